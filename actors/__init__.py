@@ -1,0 +1,1 @@
+"""The hero, room and boss actors, and what hosts them."""

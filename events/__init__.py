@@ -1,0 +1,1 @@
+"""The immutable facts, their stored names and versions, and their codec."""

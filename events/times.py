@@ -1,0 +1,23 @@
+"""Times are stored as ms since 1970 and shown as ISO 8601 in UTC."""
+
+from datetime import UTC, datetime, timedelta
+
+EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+MILLISECOND = timedelta(milliseconds=1)
+
+
+def to_datetime(at: int) -> datetime:
+    return EPOCH + at * MILLISECOND
+
+
+def to_iso(at: int) -> str:
+    return to_datetime(at).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+def from_iso(text: str) -> int:
+    """Read an ISO 8601 time. One without an offset is in UTC."""
+    try:
+        moment = datetime.fromisoformat(text.strip())
+    except ValueError:
+        raise ValueError(f"{text!r} is not an ISO 8601 time like 2026-03-04T21:30:00Z") from None
+    return (moment.replace(tzinfo=moment.tzinfo or UTC) - EPOCH) // MILLISECOND

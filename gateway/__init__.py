@@ -1,0 +1,1 @@
+"""What game clients touch: login, WebSocket sessions and wire messages."""

@@ -1,0 +1,1 @@
+"""What staff and operators touch. This layer wires the others together."""

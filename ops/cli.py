@@ -1,0 +1,33 @@
+"""The `sagwan` command."""
+
+import importlib
+import pkgutil
+import sys
+
+import typer
+
+from ops import commands
+from ops.terminal import Failure, complain
+from persistence.errors import StoreError
+
+
+def build() -> typer.Typer:
+    app = typer.Typer(
+        name="sagwan",
+        help="An event-sourced game server. Every option is also a SAGWAN_ environment variable.",
+        no_args_is_help=True,
+        add_completion=False,
+        # A traceback with local variables could show a token or a database password.
+        pretty_exceptions_enable=False,
+    )
+    for module in pkgutil.iter_modules(commands.__path__, "ops.commands."):
+        app.add_typer(importlib.import_module(module.name).app)
+    return app
+
+
+def main() -> None:
+    try:
+        build()(prog_name="sagwan")
+    except (Failure, StoreError) as error:
+        complain(str(error))
+        sys.exit(1)

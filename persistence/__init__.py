@@ -1,0 +1,1 @@
+"""The event store and all that reads it. Every line of SQL is here or in `migrations`."""

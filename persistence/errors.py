@@ -1,0 +1,37 @@
+"""How the store fails. Each message is fit to show to an operator."""
+
+
+class StoreError(Exception):
+    pass
+
+
+class StoreBusy(StoreError):
+    """Another process holds the right to write."""
+
+
+class Unavailable(StoreError):
+    """The database did not answer. A write may or may not have happened."""
+
+
+class Conflict(StoreError):
+    """A write broke a uniqueness rule, and none of it happened."""
+
+
+class VersionTaken(Conflict):
+    """Someone else wrote to the stream, so the writer's state is stale."""
+
+
+class CommandIdTaken(Conflict):
+    pass
+
+
+class SeatTaken(Conflict):
+    """The player has a seat already."""
+
+
+class Damaged(StoreError):
+    """A stream cannot be trusted from this version on."""
+
+    def __init__(self, stream: str, version: int, problem: str) -> None:
+        super().__init__(f"{stream} is damaged at version {version}: {problem}")
+        self.stream, self.version, self.problem = stream, version, problem

@@ -1,0 +1,1 @@
+"""The game as pure functions: no actors, SQL, I/O, clock or global random state."""

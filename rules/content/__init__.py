@@ -1,0 +1,18 @@
+"""Everything that a designer may change without code."""
+
+from events.base import Value
+from rules.content.heroes import AdvancedClass, BaseClass, Progression
+
+
+class Content(Value, frozen=True):
+    """One balance of the game. Each field but `version` is read from the file of its name.
+
+    The store keeps every version as JSON, and a match finishes under the one that it began with.
+    So a field that is added later needs a default.
+    """
+
+    version: str
+    """Twelve hex digits of the hash of all the other fields."""
+    classes: dict[str, BaseClass]
+    advancements: dict[str, AdvancedClass]
+    progression: Progression

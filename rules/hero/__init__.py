@@ -1,0 +1,1 @@
+"""The lasting hero: class, XP, level, SP and advancement."""

@@ -1,0 +1,159 @@
+"""What a hero does with each command."""
+
+from collections.abc import Iterator
+from functools import reduce
+
+from msgspec.structs import astuple, replace
+
+from events.base import Commit, Event
+from events.character import Character, SpUpgrades
+from events.hero import (
+    Advanced,
+    AdvancementOpened,
+    Enhanced,
+    HeroCreated,
+    LeveledUp,
+    Rebalanced,
+    Seated,
+    SpReset,
+    SpSpent,
+    Unseated,
+    XpGained,
+)
+from events.letters import ForgetSeat, Letter, NoteSeat, PayXp, RefreshCharacter
+from events.streams import room_stream
+from rules.content import Content
+from rules.hero import refusals
+from rules.hero.commands import (
+    Advance,
+    CreateHero,
+    Enhance,
+    GrantXp,
+    OwnersCommand,
+    ResetSp,
+    SpendSp,
+)
+from rules.hero.formulas import form_of, level_at, paths_of, with_sp
+from rules.hero.state import Hero, evolve
+from rules.refusal import Decision, Refusal
+
+
+def decide(hero: Hero | None, command: object, content: Content) -> Decision:
+    """Bring the hero up to today's balance, do what was asked, then enhance if that is due."""
+    if isinstance(command, CreateHero):
+        return _create(command, content) if hero is None else refusals.HERO_EXISTS
+    if hero is None:
+        return refusals.NO_SUCH_HERO
+    if isinstance(command, OwnersCommand) and command.player_id != hero.player_id:
+        return refusals.NOT_YOUR_HERO
+
+    before = _rebalance(hero.character, content)
+    hero = reduce(evolve, before, hero)
+    events = _decide(hero.character, command, content)
+    if isinstance(events, Refusal):
+        return events
+    hero = reduce(evolve, events, hero)
+    return [*before, *events, *_enhance_if_due(hero.character, content)]
+
+
+def letters(hero: Hero, _commit: Commit) -> Iterator[tuple[str, Letter]]:
+    """A seated hero shows every change to its room."""
+    for room_id in hero.rooms:
+        yield room_stream(room_id), RefreshCharacter(hero.character)
+
+
+def _decide(character: Character, command: object, content: Content) -> Decision:
+    match command:
+        case GrantXp():
+            return _gain_xp(character, command.amount, command.source, None, content)
+        case PayXp():
+            return _gain_xp(character, command.amount, "match", command.match_id, content)
+        case SpendSp():
+            return _spend_sp(character, command, content)
+        case ResetSp():
+            refunded = sum(astuple(character.sp_upgrades))
+            return [SpReset(refunded, character.sp + refunded, character.base_stats)]
+        case Advance():
+            return _advance(character, command, content)
+        case Enhance():
+            return _why_not_enhance(character, content)
+        case NoteSeat():
+            return [Seated(command.room_id, command.room_version)]
+        case ForgetSeat():
+            return [Unseated(command.room_id, command.room_version)]
+        case _:
+            raise TypeError(f"a hero does not understand {type(command).__name__}")
+
+
+def _create(command: CreateHero, content: Content) -> Decision:
+    if command.base_class not in content.classes:
+        return refusals.NO_SUCH_CLASS
+    form = form_of(content, command.base_class, None, tier=1)
+    return [HeroCreated(command.hero_id, command.player_id, command.base_class, *form)]
+
+
+def _gain_xp(
+    character: Character, amount: int, source: str, match_id: str | None, content: Content
+) -> Decision:
+    progression = content.progression
+    xp = character.xp + amount
+    events: list[Event] = [XpGained(amount, xp, source, match_id)]
+    sp = character.sp
+    for level in range(character.level + 1, level_at(xp, progression) + 1):
+        sp += progression.sp_per_level
+        events.append(LeveledUp(level, sp))
+        if level == progression.advancement_level and character.advanced_class is None:
+            events.append(AdvancementOpened(paths_of(content, character.base_class)))
+    return events
+
+
+def _spend_sp(character: Character, command: SpendSp, content: Content) -> Decision:
+    if command.points > character.sp:
+        return refusals.not_enough_sp(command.points, character.sp)
+    stat = "attack_speed" if command.stat == "attackSpeed" else command.stat
+    total = getattr(character.sp_upgrades, stat) + command.points
+    spent: SpUpgrades = replace(character.sp_upgrades, **{stat: total})
+    stats = with_sp(character.base_stats, spent, content.progression)
+    return [SpSpent(command.stat, command.points, character.sp - command.points, spent, stats)]
+
+
+def _advance(character: Character, command: Advance, content: Content) -> Decision:
+    if command.expected_version not in (None, character.version):
+        return refusals.STATE_CHANGED
+    if character.level < content.progression.advancement_level:
+        return refusals.too_low_to_advance(content.progression.advancement_level)
+    if character.advanced_class is not None:
+        return refusals.ALREADY_ADVANCED
+    if command.advanced_class not in paths_of(content, character.base_class):
+        return refusals.WRONG_PATH
+    form = form_of(content, character.base_class, command.advanced_class, tier=1)
+    stats = with_sp(form.base_stats, character.sp_upgrades, content.progression)
+    return [Advanced(command.advanced_class, stats, *form)]
+
+
+def _why_not_enhance(character: Character, content: Content) -> Refusal:
+    if character.advanced_class is None:
+        return refusals.NOT_ADVANCED_YET
+    if character.tier == 2:
+        return refusals.ALREADY_ENHANCED
+    return refusals.too_low_to_enhance(content.progression.enhancement_level)
+
+
+def _enhance_if_due(character: Character, content: Content) -> list[Event]:
+    if character.advanced_class not in content.advancements or character.tier == 2:
+        return []
+    if character.level < content.progression.enhancement_level:
+        return []
+    form = form_of(content, character.base_class, character.advanced_class, tier=2)
+    stats = with_sp(form.base_stats, character.sp_upgrades, content.progression)
+    return [Enhanced(character.current_class, stats, form.base_stats, form.image)]
+
+
+def _rebalance(character: Character, content: Content) -> list[Event]:
+    known = content.advancements if character.advanced_class else content.classes
+    if character.current_class not in known or character.base_class not in content.classes:
+        return []  # A hero whose class was withdrawn stays as it was.
+    form = form_of(content, character.base_class, character.advanced_class, character.tier)
+    stats = with_sp(form.base_stats, character.sp_upgrades, content.progression)
+    current = (character.stats, character.base_stats, character.skills, character.image)
+    return [] if (stats, *form) == current else [Rebalanced(stats, *form)]

@@ -1,0 +1,79 @@
+"""Stats and levels from content, in integers so that every machine gets the same."""
+
+from math import isqrt
+from typing import NamedTuple
+
+from events.character import Skills, SpUpgrades, Stats
+from rules.content import Content
+from rules.content.heroes import Progression
+
+
+class Form(NamedTuple):
+    """What a class and tier give, before SP."""
+
+    base_stats: Stats
+    skills: Skills
+    image: str
+
+
+def form_of(content: Content, base_class: str, advanced_class: str | None, tier: int) -> Form:
+    base = content.classes[base_class]
+    if advanced_class is None:
+        stats = Stats(base.hp, base.attack, base.attack_interval_ms, base.speed, base.range)
+        return Form(stats, Skills(base.skill_w, base.skill_e), base.image)
+    path = content.advancements[advanced_class]
+    skills = Skills(path.skill_w, path.skill_e)
+    stats = Stats(
+        hp=_half_up(base.hp * path.hp_index, 100),
+        attack=_half_up(base.attack * path.attack_index, 100),
+        attack_interval_ms=_quickened(base.attack_interval_ms, path.attack_speed_index),
+        speed=_half_up(base.speed * path.speed_index, 100),
+        range=_half_up(base.range * path.range_index, 100),
+    )
+    if tier == 1:
+        return Form(stats, skills, path.image)
+    index = content.progression.enhancement_index
+    enhanced = Stats(
+        hp=stats.hp * index // 100,
+        attack=stats.attack * index // 100,
+        attack_interval_ms=_quickened(stats.attack_interval_ms, index),
+        speed=stats.speed * index // 100,
+        range=stats.range * index // 100,
+    )
+    return Form(enhanced, skills, path.enhanced_image)
+
+
+def with_sp(base: Stats, spent: SpUpgrades, progression: Progression) -> Stats:
+    point = progression.sp_point
+    floor_ms = min(point.interval_floor_ms, base.attack_interval_ms)
+    interval_ms = base.attack_interval_ms - spent.attack_speed * point.interval_cut_ms
+    return Stats(
+        hp=base.hp + spent.hp * point.hp,
+        attack=base.attack + spent.attack * point.attack,
+        attack_interval_ms=max(floor_ms, interval_ms),
+        speed=base.speed + spent.speed * point.speed,
+        range=base.range + spent.range * point.range,
+    )
+
+
+def paths_of(content: Content, base_class: str) -> tuple[str, ...]:
+    return tuple(path.id for path in content.advancements.values() if path.base_class == base_class)
+
+
+def xp_for(level: int, progression: Progression) -> int:
+    """The total XP at which a level begins."""
+    return progression.xp_per_level * level * (level - 1) // 2
+
+
+def level_at(xp: int, progression: Progression) -> int:
+    """The inverse of `xp_for`, up to the level cap."""
+    steps = xp // progression.xp_per_level
+    return min(progression.level_cap, (1 + isqrt(1 + 8 * steps)) // 2)
+
+
+def _half_up(dividend: int, divisor: int) -> int:
+    return (2 * dividend + divisor) // (2 * divisor)
+
+
+def _quickened(interval_ms: int, index: int) -> int:
+    return max(1, _half_up(interval_ms * 100, index))

@@ -1,0 +1,91 @@
+"""A hero, as the fold of its events."""
+
+from msgspec.structs import replace
+
+from events.base import Commit, Event, Value
+from events.character import Character, SpUpgrades
+from events.hero import (
+    Advanced,
+    Enhanced,
+    HeroCreated,
+    LeveledUp,
+    Rebalanced,
+    Seated,
+    SpReset,
+    SpSpent,
+    Unseated,
+    XpGained,
+)
+
+
+class Hero(Value, frozen=True):
+    player_id: str
+    character: Character
+    rooms: tuple[str, ...] = ()
+    """The rooms to tell of changes. Two only while word of leaving one is still on its way."""
+
+
+def fold(hero: Hero | None, commit: Commit) -> Hero:
+    for event in commit.events:
+        hero = evolve(hero, event)
+    if hero is None:
+        raise ValueError("a hero's first commit is empty")
+    return replace(hero, character=replace(hero.character, version=commit.version))
+
+
+def evolve(hero: Hero | None, event: Event) -> Hero:
+    if hero is None:
+        return _born(event)
+    match event:
+        case Seated():
+            return replace(hero, rooms=(*hero.rooms, event.room_id))
+        case Unseated():
+            return replace(hero, rooms=tuple(room for room in hero.rooms if room != event.room_id))
+        case _:
+            return replace(hero, character=_changed(hero.character, event))
+
+
+def _born(event: Event) -> Hero:
+    if not isinstance(event, HeroCreated):
+        raise ValueError(f"a hero's stream cannot begin with {type(event).__name__}")
+    character = Character(
+        id=event.hero,
+        base_class=event.base_class,
+        level=1,
+        advanced_class=None,
+        tier=1,
+        sp_upgrades=SpUpgrades(),
+        sp=0,
+        xp=0,
+        stats=event.stats,
+        base_stats=event.stats,
+        skills=event.skills,
+        image=event.image,
+        version=0,
+    )
+    return Hero(event.player_id, character)
+
+
+def _changed(old: Character, event: Event) -> Character:
+    match event:
+        case XpGained():
+            return replace(old, xp=event.xp)
+        case LeveledUp():
+            return replace(old, level=event.level, sp=event.sp)
+        case SpSpent():
+            return replace(old, sp=event.sp, sp_upgrades=event.sp_upgrades, stats=event.stats)
+        case SpReset():
+            return replace(old, sp=event.sp, sp_upgrades=SpUpgrades(), stats=event.stats)
+        case Advanced():
+            advanced = replace(old, advanced_class=event.advanced_class, skills=event.skills)
+            return _reshaped(advanced, event)
+        case Enhanced():
+            return _reshaped(replace(old, tier=2), event)
+        case Rebalanced():
+            return _reshaped(replace(old, skills=event.skills), event)
+        case _:
+            return old
+
+
+def _reshaped(old: Character, event: Advanced | Enhanced | Rebalanced) -> Character:
+    return replace(old, stats=event.stats, base_stats=event.base_stats, image=event.image)

@@ -1,0 +1,1 @@
+"""A room: its seats, its host, and the match that they play."""
