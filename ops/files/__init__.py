@@ -1,0 +1,1 @@
+"""Reads tables and TOML as people, Windows and spreadsheets really save them."""
