@@ -1,1 +1,55 @@
 """The Python client of a Sagwan server."""
+
+from sagwan_client.client import Client
+from sagwan_client.errors import BadReply, Refused, SagwanError, Stopped, TimedOut
+from sagwan_client.messages import (
+    Ack,
+    CaughtUp,
+    Commit,
+    Disconnected,
+    Event,
+    GameStateSync,
+    InputRefused,
+    Message,
+    Missed,
+    PlayerAdvanced,
+    PlayerInfo,
+    Welcome,
+)
+from sagwan_client.staff import Staff
+from sagwan_client.transport import AiohttpTransport, Socket, Transport
+from sagwan_client.views import Hero, Login, Mode, Room, Seat, Skills, SpUpgrades, Stat, Stats
+
+__all__ = [
+    "Ack",
+    "AiohttpTransport",
+    "BadReply",
+    "CaughtUp",
+    "Client",
+    "Commit",
+    "Disconnected",
+    "Event",
+    "GameStateSync",
+    "Hero",
+    "InputRefused",
+    "Login",
+    "Message",
+    "Missed",
+    "Mode",
+    "PlayerAdvanced",
+    "PlayerInfo",
+    "Refused",
+    "Room",
+    "SagwanError",
+    "Seat",
+    "Skills",
+    "Socket",
+    "SpUpgrades",
+    "Staff",
+    "Stat",
+    "Stats",
+    "Stopped",
+    "TimedOut",
+    "Transport",
+    "Welcome",
+]

@@ -1,0 +1,214 @@
+"""A player's client: every command and input of the protocol, as a method."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from random import Random
+from typing import Any, Literal, Self, TypeVar
+
+from sagwan_client.errors import BadReply, Refused
+from sagwan_client.feed import Feed
+from sagwan_client.messages import Ack
+from sagwan_client.mirror import Mirror
+from sagwan_client.servers import TIMEOUT_S, Servers
+from sagwan_client.session import LogIn, Session
+from sagwan_client.transport import Transport
+from sagwan_client.views import Hero, Login, Mode, Room, Stat
+
+T = TypeVar("T")
+
+TokenSource = Callable[[], Awaitable[str]]
+
+
+class Client:
+    """Use it as `async with Client(url, device_id=secret) as client`, on one event loop.
+
+    Log in as a guest with `device_id`, or give a `token`: a string, or an async function that
+    fetches one and is called again when it expires. Every call ends within `timeout_s`, in a
+    result or a `SagwanError`. A command takes effect once for each `id`, however often it is sent.
+    """
+
+    def __init__(
+        self,
+        urls: str | Sequence[str],
+        *,
+        device_id: str | None = None,
+        token: str | TokenSource | None = None,
+        locale: Literal["ko", "en"] | None = None,
+        resume: Mapping[str, int] | None = None,
+        timeout_s: float = TIMEOUT_S,
+        silence_s: float = 15.0,
+        feed_limit: int = 4096,
+        transport: Transport | None = None,
+        rng: Random | None = None,
+    ) -> None:
+        if device_id is None and token is None:
+            raise ValueError("Give a device_id or a token to log in with.")
+        self.feed = Feed(feed_limit)
+        self._servers = Servers(urls, timeout_s, transport, rng)
+        self._mirror = Mirror(resume or {})
+        self._session = Session(
+            self._servers,
+            self._mirror,
+            self.feed,
+            token=token if isinstance(token, str) else None,
+            log_in=_login_for(self._servers, device_id, token),
+            locale=locale,
+            silence_s=silence_s,
+        )
+
+    async def connect(self) -> None:
+        """Returns once logged in and caught up. From then on the client reconnects by itself."""
+        await self._session.start()
+
+    async def close(self) -> None:
+        """Ends the client for good. The server holds its seat as after any lost connection."""
+        await self._session.close()
+
+    async def __aenter__(self) -> Self:
+        await self.connect()
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    @property
+    def connected(self) -> bool:
+        return self._session.link is not None
+
+    @property
+    def player_id(self) -> str:
+        """Empty before the first connection."""
+        return self._mirror.player_id
+
+    @property
+    def heroes(self) -> Mapping[str, Hero]:
+        """The player's heroes by id, as of the last message received."""
+        return self._mirror.heroes
+
+    @property
+    def room(self) -> Room | None:
+        """The room where the player is seated, as of the last message received."""
+        return self._mirror.room
+
+    async def catalog(self) -> dict[str, Any]:
+        """Classes, skills, cards and the boss. It needs no connection."""
+        return await self._servers.call("/v1/catalog", dict[str, Any])
+
+    async def command(self, type: str, /, *, id: str | None = None, **fields: Any) -> Ack:
+        """Sends any command, with its fields named as on the wire."""
+        return await self._session.command(type, id, fields)
+
+    async def create_hero(self, name: str, base_class: str, *, id: str | None = None) -> Hero:
+        return await self._hero("create_hero", id, name=name, **{"class": base_class})
+
+    async def get_hero(self, hero_id: str) -> Hero:
+        return await self._hero("get_hero", None, heroId=hero_id)
+
+    async def spend_sp(
+        self, hero_id: str, stat: Stat, points: int = 1, *, id: str | None = None
+    ) -> Hero:
+        return await self._hero("spend_sp", id, heroId=hero_id, stat=stat, points=points)
+
+    async def reset_sp(self, hero_id: str, *, id: str | None = None) -> Hero:
+        return await self._hero("reset_sp", id, heroId=hero_id)
+
+    async def advance(
+        self,
+        hero_id: str,
+        advanced_class: str,
+        *,
+        expected_version: int | None = None,
+        id: str | None = None,
+    ) -> Hero:
+        """Enhancement needs no call: it follows by itself."""
+        fields = {"advancedClass": advanced_class, "expectedVersion": expected_version}
+        return await self._hero("advancement_request", id, heroId=hero_id, **fields)
+
+    async def create_room(self, hero_id: str, mode: Mode, *, id: str | None = None) -> Room:
+        return await self._room("create_room", id, heroId=hero_id, mode=mode)
+
+    async def join_room(self, room_id: str, hero_id: str, *, id: str | None = None) -> Room:
+        """`room_id` may also be the room's code."""
+        return await self._room("join_room", id, roomId=room_id, heroId=hero_id)
+
+    async def quick_join(self, hero_id: str, mode: Mode, *, id: str | None = None) -> Room:
+        return await self._room("quick_join", id, heroId=hero_id, mode=mode)
+
+    async def get_room(self, room_id: str) -> Room:
+        return await self._room("get_room", None, roomId=room_id)
+
+    async def list_rooms(self, mode: Mode | None = None) -> list[Room]:
+        return _carried((await self.command("list_rooms", mode=mode)).rooms, "rooms")
+
+    async def leave_room(self, room_id: str, *, id: str | None = None) -> Room:
+        return await self._room("leave_room", id, roomId=room_id)
+
+    async def start_match(
+        self,
+        room_id: str,
+        *,
+        phase: int | None = None,
+        practice: bool | None = None,
+        id: str | None = None,
+    ) -> Room:
+        """For the host only. `phase` and `practice` are for the boss."""
+        return await self._room("start_match", id, roomId=room_id, phase=phase, practice=practice)
+
+    async def use_skill(
+        self, slot: Literal["w", "e"], x: float, y: float, *, id: str | None = None
+    ) -> None:
+        """Aims at the point (`x`, `y`), in px."""
+        await self.command("use_skill", id=id, slot=slot, x=round(x), y=round(y))
+
+    async def pick_card(self, card: str, *, id: str | None = None) -> None:
+        await self.command("pick_card", id=id, card=card)
+
+    async def choose_awakening(self, card: str, *, id: str | None = None) -> None:
+        await self.command("choose_awakening", id=id, card=card)
+
+    def move(self, x: float, y: float, *, seq: int | None = None) -> None:
+        """Holds a direction, each part from −1 to 1, until the next move and across reconnects."""
+        self._session.input({"type": "move", "x": x, "y": y, "seq": seq})
+
+    def jump(self, *, seq: int | None = None) -> None:
+        self._session.input({"type": "jump", "seq": seq})
+
+    def dodge(self, x: float, y: float, *, seq: int | None = None) -> None:
+        self._session.input({"type": "dodge", "x": x, "y": y, "seq": seq})
+
+    def parry(self, *, seq: int | None = None) -> None:
+        self._session.input({"type": "parry", "seq": seq})
+
+    async def _hero(self, kind: str, id: str | None, /, **fields: Any) -> Hero:
+        return _carried((await self.command(kind, id=id, **fields)).hero, "hero")
+
+    async def _room(self, kind: str, id: str | None, /, **fields: Any) -> Room:
+        return _carried((await self.command(kind, id=id, **fields)).room, "room")
+
+
+def _carried(value: T | None, name: str) -> T:
+    if value is None:
+        raise BadReply("BAD_REPLY", f"The server's ack has no `{name}`.")
+    return value
+
+
+def _login_for(
+    servers: Servers, device_id: str | None, token: str | TokenSource | None
+) -> LogIn | None:
+    async def as_guest(url: str) -> str:
+        return (await servers.request(url, "/v1/auth/guest", Login, {"deviceId": device_id})).token
+
+    if not callable(token):
+        return None if device_id is None else as_guest
+
+    async def from_source(_: str) -> str:
+        try:
+            async with asyncio.timeout(servers.timeout_s):
+                return await token()
+        except Refused:
+            raise
+        except Exception as error:
+            # The studio's own backend may be down for a moment too.
+            raise ConnectionError(f"no token: {error!r}") from error
+
+    return from_source

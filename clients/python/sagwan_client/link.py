@@ -1,0 +1,70 @@
+"""One socket, from its opening to its loss: a send queue, heartbeats and a watch for silence."""
+
+import asyncio
+from collections import deque
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+
+from sagwan_client.transport import Socket
+
+MAX_QUEUED_FRAMES = 1024
+CLOSE_S = 1.0
+
+_PING = '{"type":"ping"}'
+
+
+class Link:
+    def __init__(self, socket: Socket, silence_s: float) -> None:
+        self._socket = socket
+        self._silence_s = silence_s
+        self._loop = asyncio.get_running_loop()
+        self._queue: deque[str] = deque()
+        self._queued = asyncio.Event()
+        self._heard_at = self._loop.time()
+        self._deadline = asyncio.timeout(silence_s)
+
+    @property
+    def congested(self) -> bool:
+        return len(self._queue) >= MAX_QUEUED_FRAMES
+
+    def send(self, text: str) -> None:
+        self._queue.append(text)
+        self._queued.set()
+
+    def heard(self) -> None:
+        """Puts off giving up. A new timer for every frame would cost more than decoding it."""
+        now = self._loop.time()
+        if now - self._heard_at > self._silence_s / 30:
+            self._heard_at = now
+            self._deadline.reschedule(now + self._silence_s)
+
+    async def run(self, read: Callable[[Socket], Awaitable[None]]) -> None:
+        """Runs `read` until it ends or the server falls silent, and then closes the socket."""
+        # No TaskGroup: it cancels in the order of a set, which a simulator could not repeat.
+        helpers = [asyncio.create_task(self._write()), asyncio.create_task(self._ping())]
+        try:
+            async with self._deadline:
+                await read(self._socket)
+        except TimeoutError:
+            raise ConnectionError(f"nothing heard for {self._silence_s:g} s") from None
+        finally:
+            for helper in helpers:
+                helper.cancel()
+            with suppress(OSError):
+                async with asyncio.timeout(CLOSE_S):
+                    await self._socket.close()
+
+    async def _write(self) -> None:
+        # The reader reports a dead link, after the server's last words, which may say why.
+        with suppress(OSError):
+            while True:
+                await self._queued.wait()
+                while self._queue:
+                    await self._socket.send(self._queue.popleft())
+                self._queued.clear()
+
+    async def _ping(self) -> None:
+        while True:
+            await asyncio.sleep(self._silence_s / 3)
+            if not self._queue:
+                self.send(_PING)

@@ -1,0 +1,151 @@
+"""What the client knows of its player: heroes, room, and how far it has read each stream."""
+
+from collections.abc import Callable, Mapping
+
+import msgspec
+from msgspec.structs import replace
+
+from sagwan_client.messages import Commit, Event, GameStateSync, News, PlayerInfo, Welcome
+from sagwan_client.views import Hero, Room, Seat
+
+# A hero's events carry their results under the view's own names, so no formula is needed here.
+_RESULTS = (
+    "level", "xp", "sp", "spUpgrades", "advancedClass", "stats", "baseStats", "skills", "image",
+)  # fmt: skip
+_IMPLIED: dict[str, Event] = {"Enhanced": {"tier": 2}, "SpReset": {"spUpgrades": {}}}
+
+
+class Mirror:
+    def __init__(self, resume: Mapping[str, int]) -> None:
+        self.player_id = ""
+        self.heroes: dict[str, Hero] = {}
+        self.room: Room | None = None
+        self._cursors = dict(resume)
+        self._sync_due = False
+
+    @property
+    def playing(self) -> bool:
+        return self.room is not None and self.room.status == "playing"
+
+    def resume(self) -> dict[str, int]:
+        """Commits are of no use without the state that they follow, so that is asked for first."""
+        return self._hero_cursors() if self._sync_due else dict(self._cursors)
+
+    def learn(self, news: News) -> None:
+        match news:
+            case Welcome():
+                self.player_id = news.player_id
+                self.heroes = {hero.id: hero for hero in news.heroes}
+                self.room = news.room
+                asked, self._cursors = self.resume(), dict(news.versions)
+                stream = news.room.stream if news.room else ""
+                self._sync_due = self.playing and asked.get(stream) != news.versions.get(stream)
+            case GameStateSync():
+                self.room = news.room
+                self._cursors.update(news.versions)
+                self._sync_due = False
+            case PlayerInfo() if self.room is not None:
+                self.room = _with_character(self.room, news.player_id, news.character)
+
+    def adopt(self, hero: Hero) -> None:
+        """A repeated ack shows the hero as it was then, which may be older than what is known."""
+        known = self.heroes.get(hero.id)
+        if known is None or hero.version >= known.version:
+            self.heroes[hero.id] = hero
+
+    def advance(self, commit: Commit) -> bool:
+        """Takes a commit in, or returns False for one that has come before."""
+        cursor = self._cursors.get(commit.stream)
+        if cursor is not None and commit.version <= cursor:
+            return False
+        if self.room is None and commit.live and self._seats_me(commit):
+            self._cursors = self._hero_cursors()
+            self._sync_due = True
+        elif cursor is not None and commit.version > cursor + 1:
+            raise ConnectionError(f"{commit.stream} went from version {cursor} to {commit.version}")
+        self._cursors[commit.stream] = commit.version
+        if self.room is not None and commit.stream == self.room.stream:
+            self._fold_room(self.room, commit)
+        elif hero := self.heroes.get(commit.stream.removeprefix("hero-")):
+            self._fold_hero(hero, commit)
+        return True
+
+    def _hero_cursors(self) -> dict[str, int]:
+        return {name: at for name, at in self._cursors.items() if name.startswith("hero-")}
+
+    def _seats_me(self, commit: Commit) -> bool:
+        return any(e["type"] == "PlayerJoined" and self._is_me(e) for e in commit.events)
+
+    def _is_me(self, event: Event) -> bool:
+        return event.get("playerId") == self.player_id
+
+    def _fold_hero(self, hero: Hero, commit: Commit) -> None:
+        if commit.version <= hero.version:
+            return
+        view = msgspec.to_builtins(hero) | {"version": commit.version}
+        for event in commit.events:
+            view |= {name: event[name] for name in _RESULTS if name in event}
+            view |= _IMPLIED.get(event["type"], {})
+        self.heroes[hero.id] = msgspec.convert(view, Hero)
+
+    def _fold_room(self, room: Room, commit: Commit) -> None:
+        if commit.version <= room.version:
+            return
+        for event in commit.events:
+            if (kind := event["type"]) not in _ROOM_CHANGES:
+                continue
+            if kind == "PlayerLeft" and self._is_me(event):
+                self.room = None
+                return
+            if kind == "MatchStarted" and event["mode"] == "boss":
+                self._cursors.pop(f"boss-{room.match_id}", None)
+                self._cursors.setdefault(f"boss-{event['matchId']}", 0)
+            room = _ROOM_CHANGES[kind](room, event)
+        self.room = replace(
+            room, version=commit.version, t=room.t if commit.t is None else commit.t
+        )
+
+
+def _joined(room: Room, event: Event) -> Room:
+    seat = Seat(event["playerId"], True, msgspec.convert(event["character"], Hero))
+    return replace(room, players=(*room.players, seat))
+
+
+def _left(room: Room, event: Event) -> Room:
+    return replace(room, players=tuple(s for s in room.players if s.player_id != event["playerId"]))
+
+
+def _character_changed(room: Room, event: Event) -> Room:
+    return _with_character(room, event["playerId"], msgspec.convert(event["character"], Hero))
+
+
+def _with_character(room: Room, player_id: str, new: Hero) -> Room:
+    def changed(old: Hero) -> Hero:
+        return replace(new if new.version >= old.version else old, name=new.name or old.name)
+
+    players = (
+        replace(seat, character=changed(seat.character)) if seat.player_id == player_id else seat
+        for seat in room.players
+    )
+    return replace(room, players=tuple(players))
+
+
+def _with_presence(room: Room, event: Event) -> Room:
+    connected = event["type"] == "PlayerReconnected"
+    players = (
+        replace(seat, connected=connected) if seat.player_id == event["playerId"] else seat
+        for seat in room.players
+    )
+    return replace(room, players=tuple(players))
+
+
+_ROOM_CHANGES: dict[str, Callable[[Room, Event], Room]] = {
+    "PlayerJoined": _joined,
+    "PlayerLeft": _left,
+    "PlayerDisconnected": _with_presence,
+    "PlayerReconnected": _with_presence,
+    "CharacterChanged": _character_changed,
+    "HostChanged": lambda room, event: replace(room, host_id=event["hostId"]),
+    "MatchStarted": lambda room, event: replace(room, status="playing", match_id=event["matchId"]),
+    "MatchEnded": lambda room, _: replace(room, status="ended"),
+}
