@@ -6,6 +6,7 @@ cells. So this walks the containers, and leaves the limits of each value to msgs
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from enum import Enum
 from functools import cache
 from types import NoneType, UnionType
@@ -69,12 +70,11 @@ class Builder:
             raw = [Cell(part.strip()) for part in raw.split("|")]
         if sequence and isinstance(raw, list):
             return self._sequence(sequence, raw, path)
-        if isinstance(raw, Cell):
+        # In TOML too, a choice may be in any case and a number may stand in quotes.
+        if isinstance(raw, Cell) or (isinstance(raw, str) and str not in kinds):
             return self._cell(kinds, str(raw))
         if isinstance(raw, float) and raw.is_integer() and int in kinds:
             return int(raw)
-        if isinstance(raw, str) and len(kinds) == 1 and _choices(kinds[0]):
-            return parse_choice(raw, _choices(kinds[0]))
         return raw
 
     def _struct(self, struct: type[Struct], raw: dict[str, object], path: KeyPath) -> object:
@@ -115,10 +115,8 @@ class Builder:
         if not text:
             raise ValueError("needs a value")
         for kind in kinds[:-1]:
-            try:
-                return self._parse(kind, text)
-            except ValueError:
-                continue
+            with suppress(ValueError):
+                return msgspec.convert(self._parse(kind, text), kind)
         return self._parse(kinds[-1], text)
 
     def _parse(self, kind: Any, text: str) -> object:

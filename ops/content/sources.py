@@ -12,6 +12,7 @@ from ops.files.table import Column, Row, parse_table
 from ops.files.text import Unreadable, parse_toml
 
 NOTE_HEADERS = ("note", "notes", "comment", "comments", "memo", "메모", "비고")
+UNITS = {"ms": "ms", "px": "px", "percent": "%", "index": "%"}
 
 
 class TomlSource:
@@ -76,7 +77,7 @@ class TableSource:
                 parent = raw
                 for name in path[:-1]:
                     parent = parent.setdefault(name, {})
-                parent[path[-1]] = Cell(row.cells[column.name])
+                parent[path[-1]] = Cell(_without_unit(row.cells[column.name], column.name))
         builder = Builder(self._table.decimal_mark)
         value = builder.build(self._row_type, raw)
         for where, message in builder.problems:
@@ -96,6 +97,12 @@ class TableSource:
     def _at(self, row: int | None, column: str | None, message: str) -> Finding:
         header = self._table.headers.get(column, column) if column else None
         return Finding(self._file, message, row, header)
+
+
+def _without_unit(text: str, column: str) -> str:
+    """A cell may repeat the unit that ends its column's name: `750 ms`, `110%`."""
+    unit = UNITS.get(column.rpartition("_")[2])
+    return text.removesuffix(unit).rstrip() if unit and text[:1].isdigit() else text
 
 
 class _Leaf(NamedTuple):

@@ -130,10 +130,11 @@ def _table(
     rows = []
     for number, record in enumerate(records[start + 1 :], start + 2):
         texts = [_tidy(cell) for cell in record] + [""] * (len(header) - len(record))
-        # Joining two exports repeats the header.
-        if any(texts) and texts != header:
-            cells = {each.name: "" for each in columns} | {n: texts[at] for n, at in places.items()}
-            rows.append(Row(number, cells, _fault(cells, beyond=texts[width:])))
+        cells = {each.name: "" for each in columns} | {n: texts[at] for n, at in places.items()}
+        fault = _fault(cells, beyond=texts[width:])
+        # A row with only a note in it is empty, and joining two exports repeats the header.
+        if (fault or any(cells.values())) and texts != header:
+            rows.append(Row(number, cells, fault))
     headers = {name: header[place] for name, place in places.items()}
     return Table(start + 1, headers, others, tuple(rows), mark)
 

@@ -46,25 +46,27 @@ def decode(data: bytes) -> str:
     """Text with `\\n` for line ends, no byte order mark, and Hangul composed (macOS splits it)."""
     # Old Windows tools end a file with Ctrl-Z, and joining files leaves marks in the middle.
     text = _decode(data).replace("\ufeff", "").rstrip("\x1a")
-    if _CONTROL.search(text):
-        raise Unreadable("is not a text file")
-    return unicodedata.normalize("NFC", text.replace("\r\n", "\n").replace("\r", "\n"))
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if control := _CONTROL.search(text):
+        line = text.count("\n", 0, control.start()) + 1
+        raise Unreadable(f"is not plain text: line {line} has the control code {control[0]!r}")
+    return unicodedata.normalize("NFC", text)
 
 
 def parse_toml(data: bytes) -> dict[str, Any]:
+    # Pasting from a web page, or a Korean keyboard's full-width mode, gives spaces TOML refuses.
+    text = decode(data).replace("\xa0", " ").replace("\u3000", " ")
     try:
-        return tomllib.loads(decode(data))
+        return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise Unreadable(f"is not valid TOML: {error}") from error
 
 
 def _decode(data: bytes) -> str:
     encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None)
-    if encoding is None and b"\0" in data:
+    if encoding is None and data.count(0) > len(data) // 8:
         # UTF-16 without a mark: the zeros are the high halves of ASCII characters.
         encoding = "utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"
-        if len(data) % 2 or data.count(0) < len(data) // 8:
-            raise Unreadable("is not a text file")
     try:
         return data.decode(encoding or "utf-8")
     except UnicodeDecodeError as error:
