@@ -16,6 +16,10 @@ _EITHER_WAY = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")
 _PLAIN = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d{1,2})?", re.ASCII)
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([., '])\d{3}(\1\d{3})*((?!\1)[.,]\d+)?", re.ASCII)
 _MAX_NUMBER_LENGTH = 40
+# Full-width forms, and the spaces, minus and apostrophe of number formats. NFKC would make 10² 102.
+_TO_ASCII = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
+    "\xa0\u2009\u202f\u2212\u2019", "   -'"
+)
 
 
 def normalise(name: str) -> str:
@@ -65,7 +69,7 @@ def parse_float(text: str, decimal_mark: DecimalMark = ".") -> float:
 
 def _parse(text: str, *, three_digits_after: str, whole: bool) -> Decimal:
     """`1,250` is read only where the table's decimal mark and the column's type agree on it."""
-    plain = unicodedata.normalize("NFKC", text).replace("−", "-").replace("\u2019", "'").strip()
+    plain = text.translate(_TO_ASCII).strip()
     plain = plain.removeprefix("'")  # A spreadsheet's sign for "keep this as text".
     if len(plain) > _MAX_NUMBER_LENGTH:
         raise ValueError(f"{text[:_MAX_NUMBER_LENGTH]!r}... is not a number")

@@ -73,24 +73,22 @@ def parse_table(data: bytes, columns: Sequence[Column]) -> Table:
 def _split(text: str, separator: str, *, strict: bool) -> Iterator[list[str]]:
     if separator == '"':
         raise Unreadable("a quotation mark cannot be the separator", row=1)
-    ended = False
-
-    def lines() -> Iterator[str]:
-        nonlocal ended
-        yield from io.StringIO(text)
-        ended = True
-
-    # The reader's own strict mode would also refuse a harmless space after a closing quote.
-    reader = csv.reader(lines(), delimiter=separator, skipinitialspace=True)
-    number = 0
+    # The added line lets a quote that opens on the last row run on, like any other open quote.
+    lines = [*io.StringIO(text), "\n"]
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    done = start = 0
     try:
-        for number, record in enumerate(reader, 1):
-            if ended and strict:
-                raise Unreadable("a quotation mark is opened and never closed", number)
+        for record in reader:
+            # An open quote swallows the rows below it. Strict mode sees that, but also refuses a
+            # harmless space after a closing quote, so it only judges rows of several lines.
+            if strict and reader.line_num > start + 1:
+                next(csv.reader(lines[start : reader.line_num], reader.dialect, strict=True))
             yield record
+            done, start = done + 1, reader.line_num
     except csv.Error as error:
         if strict:
-            raise Unreadable(f"{error}; is a quotation mark left open?", number + 1) from error
+            message = f"a quotation mark is left open, or a cell is too long ({error})"
+            raise Unreadable(message, done + 1) from error
 
 
 def _best_sheet(sheets: list[list[list[str]]], names: dict[str, str]) -> list[list[str]]:

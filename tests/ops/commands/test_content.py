@@ -26,7 +26,11 @@ def test_an_export_opens_in_excel_and_passes_the_check(sagwan, tmp_path):
     folder = tmp_path / "new" / "내 콘텐츠"
     assert sagwan("export", folder)[0] == 0
     assert (folder / "classes.csv").read_bytes().startswith(codecs.BOM_UTF8 + b"id,")
-    assert sagwan("check", folder) == (0, f"No problems. Content version {builtin().version}.\n", "")
+    assert sagwan("check", folder) == (
+        0,
+        f"No problems. Content version {builtin().version}.\n",
+        "",
+    )
     assert sagwan("export", folder)[0] == 0
 
 

@@ -59,7 +59,9 @@ def test_columns_fill_fields_through_aliases_nesting_tuples_and_defaults(read):
         A01,Active,화살,Arrow,750 ms,1 | 2|3,1.125,Go,가자
         P01,PASSIVE,힘,Might,,,,,"""
     assert read("cards.csv", CARDS, text) == {
-        "A01": Card("A01", "active", Text("Arrow", "화살"), 750, (1, 2, 3), 1.125, Text("Go", "가자")),
+        "A01": Card(
+            "A01", "active", Text("Arrow", "화살"), 750, (1, 2, 3), 1.125, Text("Go", "가자")
+        ),
         "P01": Card("P01", "passive", Text("Might", "힘")),
     }
 

@@ -7,7 +7,9 @@ from hypothesis import strategies as st
 from ops.files.cells import normalise, parse_bool, parse_choice, parse_float, parse_int
 
 
-@pytest.mark.parametrize("header", ["Attack Speed", " ATTACK_SPEED ", "attackSpeed", "attack-speed"])
+@pytest.mark.parametrize(
+    "header", ["Attack Speed", " ATTACK_SPEED ", "attackSpeed", "attack-speed"]
+)
 def test_case_and_spacing_do_not_matter_in_a_name(header):
     assert normalise(header) == "attackspeed"
 

@@ -71,7 +71,10 @@ def test_the_attack_interval_stops_at_300_ms():
 def test_a_hero_can_spend_the_last_point_and_no_more():
     hero = given(created("warrior"), reached(level=3))
     refusal = hero.when(spend("hp", 3))
-    assert (refusal.code, refusal.message.en) == ("NOT_ENOUGH_SP", "That takes 3 SP, and you have 2.")
+    assert (refusal.code, refusal.message.en) == (
+        "NOT_ENOUGH_SP",
+        "That takes 3 SP, and you have 2.",
+    )
     hero.when(spend("hp", 2))
     assert hero.character.sp == 0
 
