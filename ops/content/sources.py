@@ -12,7 +12,7 @@ from ops.files.table import Column, Row, parse_table
 from ops.files.text import Unreadable, parse_toml
 
 NOTE_HEADERS = ("note", "notes", "comment", "comments", "memo", "메모", "비고")
-UNITS = {"ms": "ms", "px": "px", "percent": "%", "index": "%"}
+UNITS = {"ms": "ms", "px": "px", "pct": "%", "index": "%"}
 
 
 class TomlSource:
@@ -55,7 +55,7 @@ class TableSource:
             self.findings.append(Finding(file, "has a header but no rows"))
 
         values = {}
-        for position, row in enumerate(self._table.rows, 1):
+        for position, row in enumerate(self._table.rows):
             key = row.cells["id"] if keyed else str(position)
             values[key] = self._build(row)
             first = self._row_numbers.setdefault(key, row.number)
@@ -64,7 +64,7 @@ class TableSource:
         self.value = values if keyed else tuple(values.values())
 
     def locate(self, key: object, field: str | None, message: str) -> Finding:
-        """`key` is a row's id or, in a table without ids, its position from 1."""
+        """`key` is a row's id or, in a table without ids, its index from 0."""
         return self._at(self._row_numbers.get(str(key)), field, message)
 
     def _build(self, row: Row) -> object:

@@ -24,7 +24,7 @@ class Effect(Value, frozen=True, omit_defaults=True):
     fade: str | None = None
     colors: tuple[Color, ...] = ()
     """Passed through in order."""
-    opacity_percent: Percent = 100
+    opacity_pct: Percent = 100
     particles: Count | None = None
     size_px: Count | None = None
     spacing_px: Count | None = None
@@ -33,9 +33,7 @@ class Effect(Value, frozen=True, omit_defaults=True):
 
 
 class SkillLook(Value, frozen=True):
-    description: Text
     timeline: str
-    sound: str
     effects: tuple[Effect, ...] = ()
 
 
@@ -43,7 +41,6 @@ class ClassLook(Value, frozen=True):
     color: Color
     accent: Color
     concept: Text
-    passive: Text
 
 
 class Step(Value, frozen=True, omit_defaults=True):
