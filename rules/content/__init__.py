@@ -1,6 +1,8 @@
 """Everything that a designer may change without code."""
 
 from events.base import Value
+from rules.content.arena import Arena, Enemy, Squad
+from rules.content.combat import Combat, Passive, Skill
 from rules.content.heroes import AdvancedClass, BaseClass, Progression
 
 
@@ -16,3 +18,9 @@ class Content(Value, frozen=True):
     classes: dict[str, BaseClass]
     advancements: dict[str, AdvancedClass]
     progression: Progression
+    skills: dict[str, Skill]
+    passives: dict[str, Passive]
+    combat: Combat
+    enemies: dict[str, Enemy]
+    waves: tuple[Squad, ...]
+    arena: Arena

@@ -1,49 +1,23 @@
-"""What a room hands to its match."""
+"""What a room hands to its match. The modes take these too, so they are defined below both."""
 
-from typing import Literal
+from rules.combat.clock import TICK_MS
+from rules.combat.commands import (
+    Action,
+    ChooseAwakening,
+    Direction,
+    Input,
+    PickCard,
+    Setup,
+    UseSkill,
+)
 
-from events.base import Value
-from events.character import Character
-from events.room import Mode
-
-TICK_MS = 50
-
-Direction = tuple[float, float]
-"""x and y, each from -1 to 1, with y down."""
-
-
-class Setup(Value, frozen=True):
-    match_id: str
-    mode: Mode
-    seed: int
-    party: tuple[Character, ...]
-    phase: int | None = None
-    practice: bool = False
-
-
-class Input(Value, frozen=True):
-    """What one player has pressed since the last tick."""
-
-    move: Direction | None = None
-    """None keeps the direction that was last given."""
-    jump: bool = False
-    dodge: Direction | None = None
-    parry: bool = False
-    seq: int | None = None
-
-
-class UseSkill(Value, frozen=True, tag=True):
-    slot: Literal["w", "e"]
-    x: int
-    y: int
-
-
-class PickCard(Value, frozen=True, tag=True):
-    card: str
-
-
-class ChooseAwakening(Value, frozen=True, tag=True):
-    card: str
-
-
-Action = UseSkill | PickCard | ChooseAwakening
+__all__ = [
+    "TICK_MS",
+    "Action",
+    "ChooseAwakening",
+    "Direction",
+    "Input",
+    "PickCard",
+    "Setup",
+    "UseSkill",
+]

@@ -1,0 +1,33 @@
+"""How a match of any mode begins, pays and ends, in the stream `room-ID`."""
+
+from typing import ClassVar, Literal
+
+from events.base import Event
+from events.room import Mode
+
+Outcome = Literal["victory", "defeat", "abandoned"]
+
+
+class MatchStarted(Event, frozen=True, tag="MatchStarted"):
+    match_id: str
+    mode: Mode
+    content_version: str
+    width: int
+    height: int
+
+
+class Seeded(Event, frozen=True, tag="Seeded"):
+    """Whoever knows the seed knows every roll to come."""
+
+    private: ClassVar[bool] = True
+
+    seed: int
+
+
+class XpAwarded(Event, frozen=True, tag="XpAwarded"):
+    hero: str
+    amount: int
+
+
+class MatchEnded(Event, frozen=True, tag="MatchEnded"):
+    outcome: Outcome

@@ -1,0 +1,1 @@
+"""The arena: one to four heroes against waves, seen from above."""

@@ -1,0 +1,56 @@
+"""How enemies enter, close in and attack."""
+
+from events.character import Stats
+from events.combat import Build, Spawned
+from rules.combat import boosts
+from rules.combat.attacks import attack_if_able
+from rules.combat.geometry import Point, distance_squared, polar, resized, shifted, way
+from rules.combat.movement import walk
+from rules.combat.numbers import percent
+from rules.combat.scene import AnyScene
+from rules.combat.state import Body
+from rules.content.arena import Enemy
+
+_GOLDEN_ANGLE = 137
+"""Steps of this many degrees spread any number of enemies evenly around a hero."""
+
+
+def spawn(scene: AnyScene, enemy: Enemy) -> None:
+    arena, heroes = scene.content.arena, scene.fight.team("heroes")
+    near = scene.place(heroes[scene.roll("spawn", len(heroes))])
+    dx, dy = polar(scene.roll("spawn", 360), arena.spawn_distance)
+    # Mirrored at a wall, so that nobody enters on top of a hero who stands there.
+    x = near[0] + dx if 0 <= near[0] + dx <= scene.fight.width else near[0] - dx
+    y = near[1] + dy if 0 <= near[1] + dy <= scene.fight.height else near[1] - dy
+    hp = max(1, percent(enemy.hp, arena.enemy_hp_pct[len(heroes) - 1]))
+    stats = Stats(hp, enemy.attack, enemy.attack_interval_ms, enemy.speed, enemy.range)
+    build = Build(enemy.id, stats, enemy.radius)
+    scene.emit(Spawned(f"e{scene.fight.serial}", "enemies", *scene.on_map((x, y)), build))
+
+
+def run_enemies(scene: AnyScene) -> None:
+    """They all choose their course on the same tick, which makes one row of the log, not many."""
+    reaim_ms = scene.content.arena.reaim_ms
+    if scene.t % reaim_ms == 0:
+        prey = [scene.place(hero) for hero in scene.fight.team("heroes") if hero.alive]
+        for enemy in scene.fight.team("enemies"):
+            walk(scene, enemy, _course(scene, enemy, prey), for_ms=reaim_ms)
+    for enemy in scene.fight.team("enemies"):
+        if enemy.motion.still:
+            attack_if_able(scene, enemy)
+
+
+def _course(scene: AnyScene, enemy: Body, prey: list[Point]) -> Point:
+    if not prey or not enemy.is_free(scene.t):
+        return 0, 0
+    here, reach = scene.place(enemy), enemy.build.stats.range
+    gap_squared, hero = min([(distance_squared(here, place), place) for place in prey])
+    if gap_squared <= reach * reach:
+        return 0, 0
+    # Each makes for a side of its own, or a crowd would merge into one point.
+    side = polar(int(enemy.id[1:]) * _GOLDEN_ANGLE, reach * 2 // 3)
+    speed = boosts.speed(scene, enemy)
+    wanted = resized(way(here, scene.on_map(shifted(hero, side))), speed)
+    current = enemy.motion.vx, enemy.motion.vy
+    # A turn of less than about ten degrees is not worth an event.
+    return current if distance_squared(current, wanted) * 36 < speed * speed else wanted
