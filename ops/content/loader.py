@@ -13,7 +13,7 @@ import msgspec
 from msgspec import Struct
 
 from ops.content.builder import fields_of
-from ops.content.checks import hero_problems
+from ops.content.checks import problems
 from ops.content.problems import BadContent, Finding
 from ops.content.sources import TableSource, TomlSource
 from ops.files.text import Unreadable, read_bytes
@@ -75,7 +75,7 @@ def _load(folder: Traversable) -> Content:
     content = Content(version=version, **values)
     findings = [
         sources[table].locate(key, field, message)
-        for table, key, field, message in hero_problems(content)
+        for table, key, field, message in problems(content)
     ]
     if findings:
         raise BadContent(findings)

@@ -4,6 +4,7 @@ from events.base import Value
 from rules.content.arena import Arena, Enemy, Squad
 from rules.content.combat import Combat, Passive, Skill
 from rules.content.heroes import AdvancedClass, BaseClass, Progression
+from rules.content.presentation import Presentation
 
 
 class Content(Value, frozen=True):
@@ -24,3 +25,4 @@ class Content(Value, frozen=True):
     enemies: dict[str, Enemy]
     waves: tuple[Squad, ...]
     arena: Arena
+    presentation: Presentation

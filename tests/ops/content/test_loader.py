@@ -107,6 +107,21 @@ def test_a_missing_file_is_never_filled_in_from_the_built_in_one(folder):
             "level_cap = 30",
             "key level_cap: must be at least enhancement_level, 40",
         ),
+        ("classes.csv", ",charge,", ",rush,", "row 2, column skill_w: there is no skill 'rush'"),
+        ("waves.csv", "1,melee", "1,slime", "row 2, column enemy: there is no enemy 'slime'"),
+        (
+            "presentation.toml",
+            "[classes.healer]",
+            "[classes.priest]",
+            "key classes.healer: is missing; each class needs colours and a concept",
+        ),
+        (
+            "presentation.toml",
+            '"blood_trail"',
+            '"blod_trail"',
+            "key skills.blood_rush.effects[2].sprite: 'blod_trail' is unknown; "
+            "did you mean blood_trail?",
+        ),
     ],
 )
 def test_a_problem_between_tables_is_traced_to_its_place(folder, file, old, new, problem):
