@@ -19,17 +19,25 @@ class Link:
         self._silence_s = silence_s
         self._loop = asyncio.get_running_loop()
         self._queue: deque[str] = deque()
+        self._late_move: str | None = None
         self._queued = asyncio.Event()
         self._heard_at = self._loop.time()
         self._deadline = asyncio.timeout(silence_s)
 
-    @property
-    def congested(self) -> bool:
-        return len(self._queue) >= MAX_QUEUED_FRAMES
-
     def send(self, text: str) -> None:
         self._queue.append(text)
         self._queued.set()
+
+    def send_input(self, text: str) -> None:
+        if len(self._queue) < MAX_QUEUED_FRAMES:
+            self.send(text)
+
+    def send_move(self, text: str) -> None:
+        """A lost move would leave the hero running, so the latest waits beside a full queue."""
+        if self._late_move is None and len(self._queue) < MAX_QUEUED_FRAMES:
+            self.send(text)
+        else:
+            self._late_move = text
 
     def heard(self) -> None:
         """Puts off giving up. A new timer for every frame would cost more than decoding it."""
@@ -61,6 +69,9 @@ class Link:
                 await self._queued.wait()
                 while self._queue:
                     await self._socket.send(self._queue.popleft())
+                    if self._late_move is not None:
+                        self._queue.append(self._late_move)
+                        self._late_move = None
                 self._queued.clear()
 
     async def _ping(self) -> None:

@@ -94,8 +94,8 @@ class Disconnected(msgspec.Struct):
     reason: str
 
 
-class InputRefused(msgspec.Struct):
-    """The server dropped an input. Inputs have no id, so it cannot say which."""
+class Complaint(msgspec.Struct):
+    """An error that answers no command: a malformed input, or the quarantine of the room."""
 
     code: str
     message: str
@@ -108,7 +108,7 @@ class Missed(msgspec.Struct):
 
 
 News = Welcome | CaughtUp | Commit | GameStateSync | PlayerInfo | PlayerAdvanced
-Message = News | Disconnected | InputRefused | Missed
+Message = News | Disconnected | Complaint | Missed
 """Everything that the feed yields."""
 Incoming = News | Ack | Error | Ping | Pong
 

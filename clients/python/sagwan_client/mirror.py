@@ -42,7 +42,7 @@ class Mirror:
                 self._sync_due = self.playing and asked.get(stream) != news.versions.get(stream)
             case GameStateSync():
                 self.room = news.room
-                self._cursors.update(news.versions)
+                self._cursors = self._hero_cursors() | news.versions
                 self._sync_due = False
             case PlayerInfo() if self.room is not None:
                 self.room = _with_character(self.room, news.player_id, news.character)
@@ -59,7 +59,6 @@ class Mirror:
         if cursor is not None and commit.version <= cursor:
             return False
         if self.room is None and commit.live and self._seats_me(commit):
-            self._cursors = self._hero_cursors()
             self._sync_due = True
         elif cursor is not None and commit.version > cursor + 1:
             raise ConnectionError(f"{commit.stream} went from version {cursor} to {commit.version}")

@@ -14,10 +14,10 @@ from sagwan_client.messages import (
     Ack,
     CaughtUp,
     Commit,
+    Complaint,
     Disconnected,
     Error,
     Incoming,
-    InputRefused,
     Ping,
     Pong,
     Welcome,
@@ -30,7 +30,6 @@ from sagwan_client.transport import Socket
 
 MAX_FRAME_BYTES = 64 * 1024
 MAX_ID_LENGTH = 64
-MOVE_RETRY_S = 0.25
 
 LogIn = Callable[[str], Awaitable[str]]
 """Gets a fresh token, given the URL of the server that is being tried."""
@@ -69,7 +68,6 @@ class Session:
         self._trouble = f"{servers.url}: no answer"
         self._waiting: dict[str, _Waiting] = {}
         self._held_move: str | None = None
-        self._move_retry: asyncio.TimerHandle | None = None
         self._task: asyncio.Task[None] | None = None
         self._settled = asyncio.Event()
         self._stopped: Stopped | None = None
@@ -119,8 +117,8 @@ class Session:
         if fields["type"] == "move":
             self._held_move = encode(fields)
             self._send_move()
-        elif self.link is not None and not self.link.congested:
-            self.link.send(encode(fields))
+        elif self.link is not None:
+            self.link.send_input(encode(fields))
 
     def _check(self, id: str, text: str) -> None:
         """Refuses here what the server could not answer under the command's id."""
@@ -148,17 +146,8 @@ class Session:
             waiting.reply.set_result(reply)
 
     def _send_move(self) -> None:
-        if self.link is None or self._held_move is None:
-            return
-        if self.link.congested:
-            self._send_move_later()
-        else:
-            self.link.send(self._held_move)
-
-    def _send_move_later(self) -> None:
-        if self._move_retry is not None:
-            self._move_retry.cancel()
-        self._move_retry = asyncio.get_running_loop().call_later(MOVE_RETRY_S, self._send_move)
+        if self.link is not None and self._held_move is not None:
+            self.link.send_move(self._held_move)
 
     async def _run(self) -> None:
         try:
@@ -249,14 +238,14 @@ class Session:
         self._settled.set()
 
     def _complain(self, error: Error) -> None:
-        """An error without an id is about the connection, or else about an input."""
-        if error.retryable and not self._welcomed:
+        """An error without an id is about the connection, the room or an input."""
+        if error.retryable:
             raise ConnectionError(f"{error.code}: {error.message}")
         if not self._welcomed or error.code in ("SESSION_REPLACED", "BANNED", "UNAUTHORIZED"):
             raise Refused(error.code, error.message)
-        self._feed.put(InputRefused(error.code, error.message))
-        if error.retryable:
-            self._send_move_later()
+        if error.code == "QUARANTINED":
+            self._mirror.room = None
+        self._feed.put(Complaint(error.code, error.message))
 
     def _stop(self, stopped: Stopped) -> None:
         if self._stopped is not None:

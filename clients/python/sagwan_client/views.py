@@ -37,8 +37,8 @@ class Skills(View, frozen=True):
 
 class Hero(View, frozen=True, kw_only=True):
     id: str
-    name: str = ""
-    """Events hold no names, so a newcomer to the room has none until their `PlayerInfo`."""
+    name: str | None = None
+    """None once erased. Events hold no names, so a newcomer has none until their `PlayerInfo`."""
     base_class: str = msgspec.field(name="class")
     level: int
     advanced_class: str | None
