@@ -4,6 +4,7 @@
 cells. So this walks the containers, and leaves the limits of each value to msgspec.
 """
 
+import math
 import re
 from collections.abc import Sequence
 from contextlib import suppress
@@ -73,6 +74,9 @@ class Builder:
         # In TOML too, a choice may be in any case and a number may stand in quotes.
         if isinstance(raw, Cell) or (isinstance(raw, str) and str not in kinds):
             return self._cell(kinds, str(raw))
+        # TOML has nan and inf, but JSON, in which the store keeps content, has not.
+        if isinstance(raw, float) and not math.isfinite(raw):
+            raise ValueError(f"{raw} is not a number")
         if isinstance(raw, float) and raw.is_integer() and int in kinds:
             return int(raw)
         return raw

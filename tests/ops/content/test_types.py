@@ -104,6 +104,12 @@ def test_a_tuple_in_toml_stands_under_the_files_name(read):
     assert read("hits.toml", tuple[Damage, ...], "[[hits]]\nattack_percent = 5") == (Damage(5),)
 
 
+def test_a_number_that_the_store_could_not_keep_is_refused(read):
+    assert read("rates.toml", dict[str, float], "a = inf") == [
+        "rates.toml, key a: inf is not a number"
+    ]
+
+
 def test_every_bad_key_is_named_by_its_path(read):
     text = """[a]
         onSelf = true
