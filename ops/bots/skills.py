@@ -13,6 +13,7 @@ from rules.content.parts import Area, Dash, Heal, Regen, Shoot, Step, Trail
 
 _SIGHT = 400
 _CLOSE_FIGHT = 250
+_UNDER_ATTACK = 150
 
 
 def ready_skills(me: Body, t: int, content: Content) -> Iterator[tuple[Literal["w", "e"], Skill]]:
@@ -30,7 +31,7 @@ def choose_skill(
     gap = distance(me.motion.place(t), target)
     for slot, skill in ready_skills(me, t, content):
         if all(_heals(step) for step in skill.steps):
-            useful = party_hurt
+            useful = party_hurt or gap <= _UNDER_ATTACK
         else:
             useful = gap <= max(_reach(step) for step in skill.steps)
         if useful:

@@ -34,7 +34,8 @@ def run_enemies(scene: AnyScene) -> None:
     if scene.t % reaim_ms == 0:
         prey = [scene.place(hero) for hero in scene.fight.team("heroes") if hero.alive]
         for enemy in scene.fight.team("enemies"):
-            walk(scene, enemy, _course(scene, enemy, prey), for_ms=reaim_ms)
+            if enemy.dash_until <= scene.t:
+                walk(scene, enemy, _course(scene, enemy, prey), for_ms=reaim_ms)
     for enemy in scene.fight.team("enemies"):
         if enemy.motion.still:
             attack_if_able(scene, enemy)

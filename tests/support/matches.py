@@ -99,7 +99,7 @@ class Yard(Game):
 
     def __init__(self, kind, *allies, level=15, content=CONTENT, **more):
         quiet = replace(content, arena=replace(content.arena, first_wave_ms=10**9))
-        super().__init__([character(kind, level), *allies], content=quiet, **more)
+        super().__init__([character(kind, level, content=content), *allies], content=quiet, **more)
         self.put("hero", 0, 0)
 
     def at(self, x, y=0):
@@ -112,10 +112,10 @@ class Yard(Game):
     def put(self, body, x, y=0):
         self.commit([Moved(body, *self.at(x, y))])
 
-    def dummy(self, x, y=0, hp=100_000, attack=0, reach=0, boss=False):
-        """An enemy that cannot walk. With an attack and a reach, it hits once a second."""
+    def dummy(self, x, y=0, hp=100_000, attack=0, reach=0, speed=0, boss=False):
+        """An enemy that only stands there. Given an attack and a reach, it hits once a second."""
         body = f"e{self.match.serial}"
-        build = Build("dummy", Stats(hp, attack, 1000, 0, reach), boss=boss)
+        build = Build("dummy", Stats(hp, attack, 1000, speed, reach), boss=boss)
         self.commit([Spawned(body, "enemies", *self.at(x, y), build)])
         return body
 
