@@ -13,6 +13,8 @@ class HeroCreated(Event, frozen=True, tag="HeroCreated"):
     stats: Stats
     skills: Skills
     image: str
+    bot: bool = False
+    """Said by the client, so that analysts can leave load tests out. It changes no rule."""
 
 
 class XpGained(Event, frozen=True, tag="XpGained"):

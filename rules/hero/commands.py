@@ -8,6 +8,7 @@ class CreateHero(Value, frozen=True):
     hero_id: str
     player_id: str
     base_class: str
+    bot: bool = False
 
 
 class OwnersCommand(Value, frozen=True):

@@ -89,12 +89,14 @@ def _create(command: CreateHero, content: Content) -> Decision:
     if command.base_class not in content.classes:
         return refusals.NO_SUCH_CLASS
     form = form_of(content, command.base_class, None, tier=1)
-    return [HeroCreated(command.hero_id, command.player_id, command.base_class, *form)]
+    return [HeroCreated(command.hero_id, command.player_id, command.base_class, *form, command.bot)]
 
 
 def _gain_xp(
     character: Character, amount: int, source: str, match_id: str | None, content: Content
 ) -> Decision:
+    if amount <= 0:
+        raise ValueError("a gain of XP must be positive")
     progression = content.progression
     xp = character.xp + amount
     events: list[Event] = [XpGained(amount, xp, source, match_id)]
@@ -108,6 +110,8 @@ def _gain_xp(
 
 
 def _spend_sp(character: Character, command: SpendSp, content: Content) -> Decision:
+    if command.points <= 0:
+        raise ValueError("the points to spend must be positive")
     if command.points > character.sp:
         return refusals.not_enough_sp(command.points, character.sp)
     stat = "attack_speed" if command.stat == "attackSpeed" else command.stat
