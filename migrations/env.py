@@ -1,0 +1,6 @@
+"""Runs the revisions in the transaction that `persistence.migrate` opens."""
+
+from alembic import context
+
+context.configure(connection=context.config.attributes["connection"], transactional_ddl=True)
+context.run_migrations()

@@ -1,0 +1,1 @@
+"""One file for each revision, numbered in order."""

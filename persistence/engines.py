@@ -1,0 +1,162 @@
+"""All that differs between opening a SQLite file and a PostgreSQL database."""
+
+import sqlite3
+from contextlib import ExitStack
+from enum import Enum
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+from sqlalchemy import URL, Engine, create_engine, event, make_url
+from sqlalchemy.exc import ArgumentError
+from sqlalchemy.pool import QueuePool
+
+from persistence.errors import StoreBusy, StoreError
+
+READERS = 4
+CONNECT_TIMEOUT_S = 5
+WRITE_TIMEOUT_S = 30
+LOCK_WAIT_S = 1
+"""Long enough for a killed server's lock to be let go."""
+WAL_LIMIT_BYTES = 16 * 2**20
+
+_WRITER_LOCK = 0x5A67_0001
+
+
+class Access(Enum):
+    READ = "read"
+    WRITE = "write"
+    """As the only writer."""
+    SHARED = "shared"
+    """As one node of a cluster."""
+
+
+def parse_location(location: str) -> URL:
+    """Take a SQLAlchemy URL or a file path."""
+    if "://" not in location:
+        return URL.create("sqlite", database=str(Path(location).expanduser().resolve()))
+    try:
+        url = make_url(location)
+    except (ArgumentError, ValueError):
+        raise StoreError("--db is neither a file path nor a database URL") from None
+    backend = url.get_backend_name()
+    if backend in ("postgresql", "postgres"):
+        return url.set(drivername="postgresql+psycopg")
+    if backend != "sqlite":
+        raise StoreError(f"a store is SQLite or PostgreSQL, not {backend}")
+    if url.database in (None, "", ":memory:"):
+        raise StoreError("a SQLite store needs a file: one in memory would lose everything")
+    return parse_location(str(url.database))
+
+
+def describe(url: URL) -> str:
+    """Names a store without its password."""
+    if url.get_backend_name() == "sqlite":
+        return str(url.database)
+    return url.set(drivername="postgresql", query={}).render_as_string(hide_password=True)
+
+
+def reading_engine(url: URL) -> Engine:
+    """Each transaction sees one moment of the store, and cannot write."""
+    if url.get_backend_name() == "postgresql":
+        engine = _postgres(url, pool_size=READERS, isolation_level="REPEATABLE READ")
+        return engine.execution_options(postgresql_readonly=True)
+    if not Path(str(url.database)).is_file():
+        raise StoreError(f"there is no store at {describe(url)}")
+    return _sqlite(url, "ro", "BEGIN", pool_size=READERS)
+
+
+def writing_engine(url: URL, access: Access, cleanup: ExitStack) -> Engine:
+    """One connection, and a lock that the system takes back if the process is killed."""
+    if url.get_backend_name() == "postgresql":
+        return _postgres_writer(url, access)
+    if access is Access.SHARED:
+        raise StoreError("a cluster needs PostgreSQL: a SQLite file has only one writer")
+    try:
+        lock = FileLock(f"{url.database}.lock", timeout=LOCK_WAIT_S, thread_local=False)
+        cleanup.enter_context(lock)
+    except Timeout:
+        raise _busy(url) from None
+    except OSError as error:
+        raise StoreError(f"cannot write to {describe(url)}: {error.strerror}") from None
+    return _sqlite(
+        url,
+        "rwc",
+        "BEGIN IMMEDIATE",
+        "journal_mode = WAL",
+        "synchronous = FULL",
+        f"journal_size_limit = {WAL_LIMIT_BYTES}",
+        # Erased personal text must not linger in free pages.
+        "secure_delete = ON",
+        pool_size=1,
+    )
+
+
+def _sqlite(url: URL, mode: str, begin: str, *pragmas: str, pool_size: int) -> Engine:
+    def connect() -> sqlite3.Connection:
+        connection = sqlite3.connect(
+            f"{Path(str(url.database)).as_uri()}?mode={mode}",
+            uri=True,
+            timeout=CONNECT_TIMEOUT_S,
+            # The driver's own BEGIN would leave reads and DDL outside the transaction.
+            isolation_level=None,
+            check_same_thread=False,
+            cached_statements=512,
+        )
+        # A damaged byte must fail its own hash check, not the whole query.
+        connection.text_factory = partial(str, encoding="utf-8", errors="replace")
+        for pragma in pragmas:
+            connection.execute(f"PRAGMA {pragma}")
+        return connection
+
+    engine = create_engine(
+        url, creator=connect, poolclass=QueuePool, pool_size=pool_size, hide_parameters=True
+    )
+    event.listen(engine, "begin", lambda connection: connection.exec_driver_sql(begin))
+    return engine
+
+
+def _postgres(url: URL, **options: Any) -> Engine:
+    network = {"connect_timeout": CONNECT_TIMEOUT_S, "tcp_user_timeout": WRITE_TIMEOUT_S * 1000}
+    try:
+        return create_engine(
+            url,
+            connect_args=network | {"client_encoding": "utf8"},
+            hide_parameters=True,
+            **options,
+        )
+    except ImportError:
+        raise StoreError("PostgreSQL needs the `postgres` extra of Sagwan") from None
+
+
+def _postgres_writer(url: URL, access: Access) -> Engine:
+    """The writing connection itself holds the lock, so it cannot lose the lock and write on."""
+    engine = _postgres(url, pool_size=1)
+    from psycopg.errors import LockNotAvailable  # An optional dependency.
+
+    lock = "pg_advisory_lock_shared" if access is Access.SHARED else "pg_advisory_lock"
+
+    @event.listens_for(engine, "connect")
+    def take_lock(connection: Any, _record: object) -> None:
+        connection.execute(f"SET statement_timeout = '{WRITE_TIMEOUT_S}s'")
+        # If this machine vanishes, PostgreSQL notices and frees the lock in about 10 s.
+        connection.execute(
+            "SET tcp_keepalives_idle = 4; SET tcp_keepalives_interval = 2; "
+            "SET tcp_keepalives_count = 3"
+        )
+        if connection.execute("SHOW synchronous_commit").fetchone()[0] == "off":
+            connection.execute("SET synchronous_commit = on")
+        connection.execute(f"SET LOCAL lock_timeout = '{LOCK_WAIT_S}s'")
+        try:
+            connection.execute(f"SELECT {lock}({_WRITER_LOCK})")
+        except LockNotAvailable:
+            connection.close()
+            raise _busy(url) from None
+        connection.commit()
+
+    return engine
+
+
+def _busy(url: URL) -> StoreBusy:
+    return StoreBusy(f"another server is using {describe(url)}; stop it, or choose another --db")

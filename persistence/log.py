@@ -1,0 +1,99 @@
+"""Appends to a stream, and reads it back with every hash checked."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from sqlalchemy import Connection, bindparam, select
+
+from events.base import Commit
+from events.streams import partition_of
+from persistence import personal
+from persistence.changes import Change, inserts, upserts
+from persistence.errors import Damaged
+from persistence.rows import COLUMNS, Cause, Head, Row, unseal
+from persistence.schema import commits, heads
+
+PAGE = 1000
+
+_insert_commit = inserts(commits, *Row._fields)
+_move_head = upserts(heads)
+
+_in_stream = commits.c.stream == bindparam("stream")
+_HEAD = select(heads.c.version, heads.c.hash).where(heads.c.stream == bindparam("stream"))
+_HEAD_AT = select(commits.c.version, commits.c.hash, commits.c.at).where(
+    _in_stream, commits.c.version == bindparam("version")
+)
+_ROWS = (
+    select(commits.c.id, *COLUMNS)
+    .where(_in_stream, commits.c.version > bindparam("after"))
+    .order_by(commits.c.version)
+    .limit(bindparam("limit"))
+)
+_COMMAND = select(commits.c.stream, commits.c.version, commits.c.digest).where(
+    commits.c.caller == bindparam("caller"), commits.c.command_id == bindparam("command_id")
+)
+
+
+class Entry(NamedTuple):
+    id: int
+    """Orders the commits of different streams that share a millisecond."""
+    row: Row
+    commit: Commit
+
+
+class Receipt(NamedTuple):
+    """Where a command took effect."""
+
+    stream: str
+    version: int
+    same_body: bool
+
+
+def append(row: Row) -> list[Change]:
+    head = _move_head(row.stream, row.version, row.hash, partition_of(row.stream))
+    return [(_insert_commit, row), head]
+
+
+def head_at(connection: Connection, stream: str, version: int) -> Head:
+    if version == 0:
+        return Head()
+    found = connection.execute(_HEAD_AT, {"stream": stream, "version": version}).first()
+    if found is None:
+        raise Damaged(stream, version, "the commit is missing")
+    return Head(*found)
+
+
+def walk(connection: Connection, stream: str, after: Head, page: int = PAGE) -> Iterator[Entry]:
+    """Every commit after `after`, in bounded memory. At the end, the stream's head must agree."""
+    while True:
+        where = {"stream": stream, "after": after.version, "limit": page}
+        rows = connection.execute(_ROWS, where).all()
+        for found in rows:
+            row = Row._make(found[1:])
+            yield Entry(found[0], row, unseal(row, after))
+            after = row.head
+        if len(rows) < page:
+            break
+    version, link = connection.execute(_HEAD, {"stream": stream}).first() or (0, b"")
+    if version > after.version:
+        raise Damaged(stream, after.version + 1, f"the commits up to {version} are lost")
+    if (version, link) != (after.version, after.hash):
+        raise Damaged(stream, after.version, "the stream's head does not match its last commit")
+
+
+def read(connection: Connection, stream: str, after: int, limit: int = PAGE) -> list[Commit]:
+    """At most `limit` commits, from the one after version `after`."""
+    found = walk(connection, stream, head_at(connection, stream, after), limit)
+    return [entry.commit for entry in islice(found, limit)]
+
+
+def find_command(connection: Connection, cause: Cause) -> Receipt | None:
+    where = {"caller": cause.caller, "command_id": cause.command_id}
+    found = connection.execute(_COMMAND, where).first()
+    if found is None:
+        return None
+    stream, version, digest = found
+    # Once its text is erased, the rest of the body is all that is left to compare.
+    same_text = personal.of_commit(connection, stream, version) in ({}, cause.personal)
+    return Receipt(stream, version, digest == cause.digest and same_text)

@@ -1,0 +1,36 @@
+"""Who the players are, how they log in, and which heroes are theirs."""
+
+from typing import Literal
+
+from sqlalchemy import Connection, select
+
+from persistence.changes import inserts
+from persistence.schema import players, roster
+
+LoginKind = Literal["device", "custom"]
+
+register = inserts(players, "player_id", "created_at", "login_kind", "login")
+enrol_hero = inserts(roster, "hero_id", "player_id", "created_at")
+
+
+def with_login(connection: Connection, kind: LoginKind, login: str) -> str | None:
+    query = select(players.c.player_id).where(
+        players.c.login_kind == kind, players.c.login == login
+    )
+    return connection.execute(query).scalar_one_or_none()
+
+
+def can_log_in(connection: Connection, player_id: str) -> bool:
+    login = connection.scalar(select(players.c.login).where(players.c.player_id == player_id))
+    return login is not None
+
+
+def heroes_of(connection: Connection, player_id: str) -> list[str]:
+    """Oldest first."""
+    query = select(roster.c.hero_id).where(roster.c.player_id == player_id)
+    return list(connection.scalars(query.order_by(roster.c.created_at, roster.c.hero_id)))
+
+
+def owner_of(connection: Connection, hero_id: str) -> str | None:
+    query = select(roster.c.player_id).where(roster.c.hero_id == hero_id)
+    return connection.execute(query).scalar_one_or_none()

@@ -1,0 +1,60 @@
+"""Any stream's state, now or at any moment, from its events."""
+
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from sqlalchemy import Connection
+
+from events.base import Commit
+from persistence import log, snapshots
+from persistence.errors import Damaged
+from persistence.models import Model
+from persistence.rows import Head
+
+S = TypeVar("S")
+
+
+@dataclass(frozen=True)
+class Replayed(Generic[S]):
+    state: S | None
+    """None if the stream had not begun."""
+    head: Head
+    snapshot_version: int
+
+
+def replay(
+    connection: Connection,
+    model: Model[S],
+    stream: str,
+    *,
+    version: int | None = None,
+    at: int | None = None,
+    use_snapshot: bool = True,
+) -> Replayed[S]:
+    """Fold up to and including `version` and `at`. Raises `Damaged` rather than guess."""
+
+    def too_late(head: Head) -> bool:
+        return (version is not None and head.version > version) or (at is not None and head.at > at)
+
+    state: S | None = None
+    head = Head()
+    snapshot = snapshots.load(connection, model, stream) if use_snapshot else None
+    if snapshot is not None and not too_late(snapshot[1]):
+        state, head = snapshot
+    snapshot_version = head.version
+    if head.version != version:
+        for _, row, commit in log.walk(connection, stream, head):
+            if too_late(row.head):
+                break
+            state, head = fold(model, state, commit), row.head
+            if head.version == version:
+                break
+    return Replayed(state, head, snapshot_version)
+
+
+def fold(model: Model[S], state: S | None, commit: Commit) -> S:
+    try:
+        return model.fold(state, commit)
+    except Exception as error:
+        problem = f"its events do not follow from those before: {error!r}"
+        raise Damaged(commit.stream, commit.version, problem) from error

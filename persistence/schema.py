@@ -1,0 +1,154 @@
+"""The tables of the log and of what commits with it. `migrations` creates them."""
+
+from sqlalchemy import (
+    BigInteger,
+    Column,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    SmallInteger,
+    Table,
+    Text,
+    text,
+)
+
+metadata = MetaData()
+
+commits = Table(
+    "commits",
+    metadata,
+    # (txid, id) orders the whole log: see `persistence.tail`.
+    Column("id", BigInteger, nullable=False),
+    Column("txid", BigInteger, nullable=False),
+    Column("stream", Text, nullable=False),
+    Column("version", Integer, nullable=False),
+    Column("at", BigInteger, nullable=False),
+    Column("t", Integer),
+    Column("content", BigInteger, nullable=False),
+    Column("caller", Text),
+    Column("command_id", Text),
+    Column("digest", LargeBinary),
+    Column("hash", LargeBinary, nullable=False),
+    # One of the two is set: JSON text for a hero, the same JSON compressed for a room or boss.
+    Column("events", Text),
+    Column("packed", LargeBinary),
+    Index("commits_by_version", "stream", "version", unique=True),
+    Index(
+        "commits_by_command_id",
+        "caller",
+        "command_id",
+        unique=True,
+        sqlite_where=text("command_id IS NOT NULL"),
+        postgresql_where=text("command_id IS NOT NULL"),
+    ),
+)
+
+# Without each stream's last version and hash, a lost tail would go unseen.
+heads = Table(
+    "heads",
+    metadata,
+    Column("stream", Text, primary_key=True),
+    Column("version", Integer, nullable=False),
+    Column("hash", LargeBinary, nullable=False),
+    Column("partition", SmallInteger, nullable=False),
+)
+
+snapshots = Table(
+    "snapshots",
+    metadata,
+    Column("stream", Text, primary_key=True),
+    Column("version", Integer, nullable=False),
+    Column("state", Text, nullable=False),
+    Column("checksum", LargeBinary, nullable=False),
+)
+
+outbox = Table(
+    "outbox",
+    metadata,
+    Column("receiver", Text, primary_key=True),
+    Column("sender", Text, primary_key=True),
+    Column("version", Integer, primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("at", BigInteger, nullable=False),
+    Column("partition", SmallInteger, nullable=False),
+    Column("letter", Text, nullable=False),
+)
+
+quarantine = Table(
+    "quarantine",
+    metadata,
+    Column("stream", Text, primary_key=True),
+    Column("version", Integer, nullable=False),
+    Column("problem", Text, nullable=False),
+    Column("at", BigInteger, nullable=False),
+)
+
+contents = Table(
+    "contents",
+    metadata,
+    Column("version", Text, primary_key=True),
+    Column("content", Text, nullable=False),
+)
+
+# Open rooms only. A room keeps its own row up to date, in the transaction of its commit.
+open_rooms = Table(
+    "open_rooms",
+    metadata,
+    Column("room_id", Text, primary_key=True),
+    Column("code", Text, nullable=False),
+    Column("mode", Text, nullable=False),
+    Column("status", Text, nullable=False),
+    Column("free_seats", SmallInteger, nullable=False),
+    Column("opened_at", BigInteger, nullable=False),
+    Column("partition", SmallInteger, nullable=False),
+    Index("open_rooms_by_code", "code", unique=True),
+)
+
+seats = Table(
+    "seats",
+    metadata,
+    Column("player_id", Text, primary_key=True),
+    Column("room_id", Text, nullable=False),
+    Column("hero_id", Text, nullable=False),
+)
+
+roster = Table(
+    "roster",
+    metadata,
+    Column("hero_id", Text, primary_key=True),
+    Column("player_id", Text, nullable=False),
+    Column("created_at", BigInteger, nullable=False),
+    Index("roster_by_player", "player_id"),
+)
+
+players = Table(
+    "players",
+    metadata,
+    Column("player_id", Text, primary_key=True),
+    Column("created_at", BigInteger, nullable=False),
+    # `device` with the SHA-256 of the device's secret, or `custom` with the studio's account id.
+    Column("login_kind", Text),
+    Column("login", Text),
+    Index("players_by_login", "login_kind", "login", unique=True),
+)
+
+# Names, notes and other text that people wrote. Unlike the log, it can be erased.
+personal = Table(
+    "personal",
+    metadata,
+    Column("stream", Text, primary_key=True),
+    Column("version", Integer, primary_key=True),
+    Column("field", Text, primary_key=True),
+    Column("text", Text, nullable=False),
+    # A hero's name as searches compare it; null for other text.
+    Column("search_key", Text),
+    Index("personal_by_search_key", "search_key"),
+)
+
+settings = Table(
+    "settings",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("value", Text, nullable=False),
+)

@@ -1,0 +1,30 @@
+"""The few values that a store keeps about itself, such as the key that signs its tokens."""
+
+from sqlalchemy import Connection, select, text
+
+from persistence.changes import apply, upserts
+from persistence.schema import settings
+
+_put = upserts(settings)
+
+
+def get(connection: Connection, name: str) -> str | None:
+    query = select(settings.c.value).where(settings.c.name == name)
+    return connection.execute(query).scalar_one_or_none()
+
+
+def put(connection: Connection, name: str, value: str) -> None:
+    apply(connection, [_put(name, value)])
+
+
+def set_default(connection: Connection, name: str, value: str) -> str:
+    """The value that stands afterwards: of nodes that start together, the first one's."""
+    connection.execute(
+        text("INSERT INTO settings VALUES (:name, :value) ON CONFLICT DO NOTHING"),
+        {"name": name, "value": value},
+    )
+    return str(get(connection, name))
+
+
+def ping(connection: Connection) -> None:
+    connection.execute(select(1))

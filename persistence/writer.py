@@ -1,0 +1,95 @@
+"""Group commit: what all actors write while the disk is busy shares the next transaction."""
+
+import asyncio
+from collections.abc import Sequence
+from itertools import chain
+from typing import NamedTuple
+
+from prometheus_client import Histogram
+from sqlalchemy import Connection
+from sqlalchemy.exc import IntegrityError
+
+from persistence.changes import Change, apply
+from persistence.database import Database
+from persistence.errors import CommandIdTaken, Conflict, SeatTaken, Unavailable, VersionTaken
+
+WRITES_PER_BATCH = 1024
+LATENCY_BUCKETS_S = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5)
+
+_COMMIT_SECONDS = Histogram(
+    "sagwan_commit_seconds", "Time to put one batch on disk", buckets=LATENCY_BUCKETS_S
+)
+
+# SQLite names the columns of a broken constraint, and PostgreSQL the constraint.
+_CONFLICTS = {
+    "commits.command_id": CommandIdTaken,
+    "commits_by_command_id": CommandIdTaken,
+    "commits.version": VersionTaken,
+    "commits_by_version": VersionTaken,
+    "seats.player_id": SeatTaken,
+    "seats_pkey": SeatTaken,
+}
+
+
+class _Write(NamedTuple):
+    changes: Sequence[Change]
+    done: asyncio.Future[None]
+
+
+class Writer:
+    """Its queue is bounded by the number of actors, since each has one write in flight."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._waiting: list[_Write] = []
+        self._flushing: asyncio.Task[None] | None = None
+
+    def write(self, changes: Sequence[Change]) -> asyncio.Future[None]:
+        """Apply all of the changes or none. The future is done when they are on disk.
+
+        It raises `Conflict` if nothing was written, and `Unavailable` if nobody can tell.
+        """
+        loop = asyncio.get_running_loop()
+        done: asyncio.Future[None] = loop.create_future()
+        self._waiting.append(_Write(changes, done))
+        if self._flushing is None:
+            self._flushing = loop.create_task(self._flush())
+        return done
+
+    async def _flush(self) -> None:
+        try:
+            while self._waiting:
+                batch = self._waiting[:WRITES_PER_BATCH]
+                del self._waiting[:WRITES_PER_BATCH]
+                await self._commit(batch)
+        finally:
+            self._flushing = None
+
+    async def _commit(self, batch: list[_Write]) -> None:
+        failure: Exception | None = None
+        try:
+            with _COMMIT_SECONDS.time():
+                await self._database.write(self._apply, [write.changes for write in batch])
+        except Exception as error:
+            if len(batch) > 1 and not isinstance(error, Unavailable):
+                # One write is at fault. Halving finds it, and lets the others through in order.
+                await self._commit(batch[: len(batch) // 2])
+                await self._commit(batch[len(batch) // 2 :])
+                return
+            failure = _conflict(error) if isinstance(error, IntegrityError) else error
+        for write in batch:
+            if write.done.cancelled():
+                continue
+            if failure is None:
+                write.done.set_result(None)
+            else:
+                write.done.set_exception(failure)
+
+    def _apply(self, connection: Connection, writes: list[Sequence[Change]]) -> None:
+        apply(connection, chain(*writes))
+
+
+def _conflict(error: IntegrityError) -> Conflict:
+    constraint = str(error.orig).partition("\n")[0]  # Later lines quote the client's own text.
+    kind = next((kind for name, kind in _CONFLICTS.items() if name in constraint), Conflict)
+    return kind(constraint)
