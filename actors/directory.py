@@ -1,0 +1,82 @@
+"""Finds a stream's actor, and starts it on first use."""
+
+import asyncio
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+import pykka
+
+from actors import loop_actor
+from actors.hero import HeroActor
+from actors.host import Host
+from actors.loop_actor import MailboxFull
+from actors.messages import UNAVAILABLE, Accepted, Read, Request
+from actors.room import RoomActor
+from actors.world import World
+from events.streams import hero_stream, kind_of, room_stream
+from persistence.rows import Cause
+from rules.hero.refusals import NO_SUCH_HERO
+from rules.hero.state import Hero
+from rules.refusal import Refusal
+from rules.room.refusals import NO_SUCH_ROOM
+from rules.room.state import Room
+
+KINDS: Mapping[str, type[Host[Any]]] = {"hero": HeroActor, "room": RoomActor}
+
+
+class Directory:
+    """Lookup and start happen in one step of the loop, so a stream never has two actors."""
+
+    def __init__(self, world: World, kinds: Mapping[str, type[Host[Any]]] = KINDS) -> None:
+        self.world = world
+        self.refs: dict[str, pykka.ActorRef[Any]] = {}
+        self._kinds = kinds
+        self._stopping = False
+
+    async def send(
+        self, stream: str, command: object, cause: Cause | None = None
+    ) -> Accepted[Any] | Refusal:
+        outcome: Accepted[Any] | Refusal = await self.ask(stream, Request(command, cause))
+        return outcome
+
+    async def hero(self, hero_id: str) -> Hero | Refusal:
+        return await self.ask(hero_stream(hero_id), Read()) or NO_SUCH_HERO
+
+    async def room(self, room_id: str) -> Room | Refusal:
+        return await self.ask(room_stream(room_id), Read()) or NO_SUCH_ROOM
+
+    async def ask(self, stream: str, message: object) -> Any:
+        """The actor's answer, or `UNAVAILABLE` if it is overloaded, slow or stopping."""
+        if self._stopping:
+            return UNAVAILABLE
+        try:
+            reply = self._ref(stream).ask(message, block=False)
+            async with asyncio.timeout(self.world.timings.reply_s):
+                return await reply
+        except (MailboxFull, TimeoutError, pykka.ActorDeadError):
+            return UNAVAILABLE
+
+    def tell(self, stream: str, message: object) -> None:
+        """Only for what may be lost: an input, or a nudge that the sweep would repeat."""
+        if not self._stopping:
+            with suppress(MailboxFull):
+                self._ref(stream).tell(message)
+
+    def remove(self, stream: str) -> None:
+        del self.refs[stream]
+
+    async def stop(self) -> None:
+        """Refuse what is new, and let each actor finish what it has been asked."""
+        self._stopping = True
+        with suppress(TimeoutError):
+            async with asyncio.timeout(self.world.timings.drain_s):
+                stops = (loop_actor.stop(ref) for ref in self.refs.values())
+                await asyncio.gather(*stops, return_exceptions=True)
+        self.refs.clear()
+
+    def _ref(self, stream: str) -> pykka.ActorRef[Any]:
+        ref = self.refs.get(stream)
+        if ref is None or not ref.is_alive():
+            ref = self.refs[stream] = self._kinds[kind_of(stream)].start(self, stream)
+        return ref

@@ -1,0 +1,42 @@
+"""The hero's actor."""
+
+from collections.abc import Iterable
+
+import structlog
+
+from actors.host import Host
+from events.base import Commit, name_of
+from events.hero import Advanced, Enhanced
+from events.letters import Letter
+from persistence import players
+from persistence.changes import Change
+from rules.hero import decisions
+from rules.hero.state import Hero
+from rules.refusal import Decision
+
+logger = structlog.get_logger()
+
+
+class HeroActor(Host[Hero]):
+    snapshot_every = 32
+
+    def decide(self, command: object) -> Decision:
+        return decisions.decide(self.journal.state, command, self.content)
+
+    def letters(self, state: Hero, commit: Commit) -> Iterable[tuple[str, Letter]]:
+        return decisions.letters(state, commit)
+
+    def changes(self, state: Hero, commit: Commit) -> Iterable[Change]:
+        if commit.version == 1:
+            yield players.enrol_hero(state.character.id, state.player_id, commit.at)
+
+    def on_committed(self, state: Hero, commit: Commit) -> None:
+        for event in commit.events:
+            if isinstance(event, Advanced | Enhanced):
+                logger.info(
+                    f"hero {name_of(event).lower()}",
+                    stream=self.stream,
+                    player=state.player_id,
+                    advanced_class=event.advanced_class,
+                    tier=1 if isinstance(event, Advanced) else 2,
+                )

@@ -1,0 +1,79 @@
+"""One stream's state in memory, kept equal to the fold of its log."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from actors.world import World
+from events.base import Commit, Event
+from persistence import log, personal, quarantine, snapshots
+from persistence.changes import Change
+from persistence.database import Connection
+from persistence.models import Model
+from persistence.replay import Replayed, replay
+from persistence.rows import Cause, Head, seal
+
+S = TypeVar("S")
+
+
+@dataclass(slots=True)
+class Draft(Generic[S]):
+    """A commit that is not yet on disk, with the state that it leads to."""
+
+    commit: Commit
+    state: S
+    head: Head
+    changes: list[Change]
+    receivers: list[str]
+    """Those for whom the changes leave a letter."""
+
+
+class Journal(Generic[S]):
+    def __init__(self, world: World, model: Model[S], stream: str, snapshot_every: int) -> None:
+        self._world, self._model, self._stream = world, model, stream
+        self._snapshot_every = snapshot_every
+        self._snapshot_version = 0
+        self.state: S | None = None
+        self.head = Head()
+        self.loaded = False
+
+    async def load(self) -> None:
+        replayed = await self._world.database.read(self._replay)
+        self.state, self.head = replayed.state, replayed.head
+        self._snapshot_version = replayed.snapshot_version
+        self.loaded = True
+        # A commit whose result was unknown has not been published, and may be in the log.
+        self._world.feed.publish(self._stream, self.head.version, None)
+
+    def forget(self) -> None:
+        self.state, self.loaded = None, False
+
+    def draft(
+        self, events: Sequence[Event], t: int | None, content_version: str, cause: Cause | None
+    ) -> Draft[S]:
+        """Fold first, so that events which cannot be folded are never stored."""
+        at = max(self._world.now_ms(), self.head.at)
+        commit = Commit(self._stream, self.head.version + 1, at, t, tuple(events))
+        state = self._model.fold(self.state, commit)
+        row = seal(commit, self.head, content_version, cause)
+        changes = log.append(row)
+        if cause is not None and cause.personal:
+            changes += personal.keep(commit, cause.personal)
+        if self._snapshot_is_due(row.version):
+            changes.append(snapshots.save(self._model, self._stream, state, row.head))
+        return Draft(commit, state, row.head, changes, [])
+
+    def adopt(self, draft: Draft[S]) -> None:
+        """Call this once the draft's changes are on disk."""
+        self.state, self.head = draft.state, draft.head
+        if self._snapshot_is_due(draft.head.version):
+            self._snapshot_version = draft.head.version
+        self._world.feed.publish(self._stream, draft.head.version, draft.commit)
+
+    def _snapshot_is_due(self, version: int) -> bool:
+        return version - self._snapshot_version >= self._snapshot_every
+
+    def _replay(self, connection: Connection) -> Replayed[S]:
+        if (damage := quarantine.finding(connection, self._stream)) is not None:
+            raise damage
+        return replay(connection, self._model, self._stream)

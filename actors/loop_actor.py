@@ -1,0 +1,149 @@
+"""A pykka actor that runs on the asyncio loop instead of a thread of its own.
+
+With a thread each, a hundred rooms on one core tick some 200 ms late. This is the only file that
+uses pykka's private methods, which is why pykka is pinned to a minor version.
+"""
+
+import asyncio
+import inspect
+import sys
+from collections import deque
+from collections.abc import Callable, Generator
+from enum import Enum
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+
+import pykka
+from pykka.messages import _ActorStop
+
+if TYPE_CHECKING:
+    from pykka._envelope import Envelope
+    from pykka._types import OptExcInfo
+
+T = TypeVar("T")
+
+
+class MailboxFull(Exception):
+    pass
+
+
+class Signal(Enum):
+    """A message with no content. It always fits in a mailbox, which holds one of each."""
+
+
+class LoopFuture(pykka.Future[T]):
+    """Await it. `get` never waits, because that would stop every actor on the loop."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._future: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+
+    def get(self, *, timeout: float | None = None) -> T:
+        if self._get_hook is not None:
+            return super().get(timeout=timeout)
+        if not self._future.done():
+            raise pykka.Timeout("the reply has not come: ask with block=False, and await it")
+        return self._future.result()
+
+    def set(self, value: Any = None) -> None:
+        if not self._future.cancelled():  # The asker may have given up.
+            self._future.set_result(value)
+
+    def set_exception(self, exc_info: "OptExcInfo | None" = None) -> None:
+        error = (exc_info or sys.exc_info())[1]
+        if error is not None and not self._future.cancelled():
+            self._future.set_exception(error)
+
+    def __await__(self) -> Generator[Any, None, T]:
+        return self._future.__await__()
+
+
+class Mailbox:
+    def __init__(self) -> None:
+        self.limit = 0
+        self.on_put: Callable[[], None] = lambda: None
+        self._envelopes: deque[Envelope[Any]] = deque()
+        self._signals: set[Signal] = set()
+
+    def put(self, envelope: "Envelope[Any]", /) -> None:
+        message = envelope.message
+        if isinstance(message, Signal):
+            if message in self._signals:
+                return
+            self._signals.add(message)
+        elif len(self._envelopes) >= self.limit and not isinstance(message, _ActorStop):
+            raise MailboxFull
+        self._envelopes.append(envelope)
+        self.on_put()
+
+    def get(self) -> "Envelope[Any]":
+        envelope = self._envelopes.popleft()
+        if isinstance(envelope.message, Signal):
+            self._signals.discard(envelope.message)
+        return envelope
+
+    def empty(self) -> bool:
+        return not self._envelopes
+
+    def __len__(self) -> int:
+        return len(self._envelopes)
+
+
+class LoopActor(pykka.Actor):
+    """Handles one message at a time; `on_receive` may be a coroutine.
+
+    Start it and talk to it from the loop's thread only. An idle actor has no task.
+    """
+
+    mailbox_limit: ClassVar[int] = 256
+
+    actor_inbox: Mailbox
+    _worker: asyncio.Task[None] | None = None
+
+    @staticmethod
+    def _create_actor_inbox() -> Mailbox:
+        return Mailbox()
+
+    @staticmethod
+    def _create_future() -> LoopFuture[Any]:
+        return LoopFuture()
+
+    def _start_actor_loop(self) -> None:
+        self.actor_inbox.limit = self.mailbox_limit
+        # pykka's own references are weak, so this is also what keeps the actor alive.
+        self.actor_inbox.on_put = self._wake
+        self._actor_loop_setup()
+
+    def _wake(self) -> None:
+        if self._worker is None:
+            self._worker = asyncio.get_running_loop().create_task(self._work())
+
+    async def _work(self) -> None:
+        try:
+            while not self.actor_inbox.empty() and not self.actor_stopped.is_set():
+                await self._handle(self.actor_inbox.get())
+        finally:
+            self._worker = None
+        if self.actor_stopped.is_set():
+            self._actor_loop_teardown()
+            self.actor_inbox.on_put = lambda: None
+
+    async def _handle(self, envelope: "Envelope[Any]") -> None:
+        try:
+            reply = self._handle_receive(envelope.message)
+            if inspect.iscoroutine(reply):
+                reply = await reply
+        except Exception:
+            if envelope.reply_to is not None:
+                envelope.reply_to.set_exception()
+                return
+            self._handle_failure(*sys.exc_info())
+            self.on_failure(*sys.exc_info())
+        else:
+            if envelope.reply_to is not None:
+                envelope.reply_to.set(reply)
+
+
+async def stop(ref: pykka.ActorRef[Any]) -> None:
+    """Returns once the actor has handled what was in its mailbox, and stopped."""
+    if ref.is_alive():
+        await ref.ask(_ActorStop(), block=False)

@@ -1,0 +1,61 @@
+"""What is said to an actor, and what it answers."""
+
+from typing import Any, Generic, TypeVar
+
+from actors.loop_actor import Signal
+from events.base import Commit, Value
+from persistence.rows import Cause
+from rules.match.commands import Input
+from rules.refusal import refusal
+
+S = TypeVar("S")
+
+
+class Request(Value, frozen=True):
+    """A command of the rules. The answer is `Accepted` or a `Refusal`."""
+
+    command: Any
+    cause: Cause | None = None
+
+
+class Read(Value, frozen=True):
+    """The answer is the state, None if the stream has not begun, or a `Refusal`."""
+
+
+class Press(Value, frozen=True):
+    """A player's input, for the room's next tick. It has no answer."""
+
+    player_id: str
+    input: Input
+
+
+class Nudge(Signal):
+    WAKE = "wake"
+    """Something may be due: the timer has rung, or a player has come or gone."""
+    MAIL = "mail"
+    """There are letters in the outbox."""
+    RELOAD = "reload"
+    """The stream was repaired or quarantined behind the actor's back."""
+
+
+class Accepted(Value, Generic[S], frozen=True):
+    state: S
+    commit: Commit | None
+    """None if there was nothing to do."""
+
+
+UNAVAILABLE = refusal(
+    "UNAVAILABLE",
+    "The server could not finish that. Please try again.",
+    "서버가 요청을 처리하지 못했습니다. 다시 시도해주세요.",
+)
+QUARANTINED = refusal(
+    "QUARANTINED",
+    "These records are damaged, and are set aside until support has repaired them.",
+    "데이터가 손상되어 복구될 때까지 이용할 수 없습니다. 고객 지원에 문의해주세요.",
+)
+COMMAND_ID_REUSED = refusal(
+    "COMMAND_ID_REUSED",
+    "This id was used for another command.",
+    "이미 다른 명령에 사용된 ID입니다.",
+)

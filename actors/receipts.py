@@ -1,0 +1,54 @@
+"""Makes a command take effect once, however often it is sent.
+
+The log's unique index on `(caller, command id)` is the guard, so a new command costs no lookup.
+One that is refused may be the echo of one that was accepted, so look it up before saying no.
+"""
+
+from hashlib import blake2b
+from typing import Any
+
+import msgspec
+
+from actors.directory import Directory
+from actors.messages import COMMAND_ID_REUSED, QUARANTINED, UNAVAILABLE, Accepted
+from persistence import log
+from persistence.database import Connection, Database
+from persistence.errors import Damaged, StoreError
+from persistence.models import model_of
+from persistence.replay import replay
+from persistence.rows import Cause
+from rules.refusal import Refusal
+
+
+def digest_of(body: object) -> bytes:
+    return blake2b(msgspec.json.encode(body), digest_size=16).digest()
+
+
+async def send_once(
+    directory: Directory, stream: str, command: object, cause: Cause
+) -> Accepted[Any] | Refusal:
+    outcome = await directory.send(stream, command, cause)
+    if isinstance(outcome, Refusal) and not outcome.retryable:
+        return await recall(directory.world.database, cause) or outcome
+    return outcome
+
+
+async def recall(database: Database, cause: Cause) -> Accepted[Any] | Refusal | None:
+    """The first outcome of the command with this id, or None if the id is new."""
+    try:
+        return await database.read(_first_outcome, cause)
+    except Damaged:
+        return QUARANTINED
+    except StoreError:
+        return UNAVAILABLE
+
+
+def _first_outcome(connection: Connection, cause: Cause) -> Accepted[Any] | Refusal | None:
+    receipt = log.find_command(connection, cause)
+    if receipt is None:
+        return None
+    stream, version, same_body = receipt
+    if not same_body:
+        return COMMAND_ID_REUSED
+    state = replay(connection, model_of(stream), stream, version=version).state
+    return Accepted(state, log.read(connection, stream, after=version - 1, limit=1)[0])

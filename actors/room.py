@@ -1,0 +1,136 @@
+"""The room's actor: it keeps the time for the rules, which have no clock."""
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from prometheus_client import Histogram
+
+from actors import room_log
+from actors.absences import Absences
+from actors.host import Host
+from actors.messages import Press
+from events.base import Commit, Event
+from events.letters import Letter
+from events.match import MatchStarted
+from events.room import PlayerJoined, PlayerLeft
+from persistence import contents, lobby
+from persistence.changes import Change
+from persistence.writer import LATENCY_BUCKETS_S
+from rules.content import Content
+from rules.match.commands import TICK_MS, Input
+from rules.refusal import Decision
+from rules.room import decisions
+from rules.room.commands import Tick
+from rules.room.inputs import merged
+from rules.room.state import Room
+
+if TYPE_CHECKING:
+    from actors.directory import Directory
+
+TICK_S = TICK_MS / 1000
+CATCH_UP_S = 0.25
+"""A room that is further behind than this slows down, rather than race through the lost time."""
+TIMER_SLACK_S = 0.001
+"""uvloop counts in whole ms, so its timers can ring this much early."""
+
+TICK_LATENESS = Histogram(
+    "sagwan_tick_lateness_seconds", "How late each tick began", buckets=LATENCY_BUCKETS_S
+)
+
+
+class RoomActor(Host[Room]):
+    snapshot_every = 200
+
+    def __init__(self, directory: "Directory", stream: str) -> None:
+        super().__init__(directory, stream)
+        self._match_content = self.world.content
+        # A tick with no events is no commit, so this can run ahead of the room's `t`.
+        self._clock = 0
+        self._next_tick_at: float | None = None
+        self._inputs: dict[str, Input] = {}
+        self._absences = Absences(self.world)
+
+    @property
+    def content(self) -> Content:
+        return self._match_content if self._is_playing() else self.world.content
+
+    def decide(self, command: object) -> Decision:
+        return decisions.decide(self.journal.state, command, self._clock, self.content)
+
+    def letters(self, state: Room, commit: Commit) -> Iterable[tuple[str, Letter]]:
+        return decisions.letters(state, commit)
+
+    def changes(self, state: Room, commit: Commit) -> Iterable[Change]:
+        before = self.journal.state
+        if before and before.seats is state.seats and before.status == state.status:
+            return
+        for event in commit.events:
+            if isinstance(event, PlayerJoined):
+                yield lobby.take_seat(event.player_id, state.id, event.hero)
+            elif isinstance(event, PlayerLeft):
+                yield lobby.free_seat(event.player_id, state.id)
+        yield lobby.unlist_room(state.id) if state.closed else lobby.list_room(state)
+
+    def clock_of(self, events: Sequence[Event]) -> int | None:
+        if self._is_playing():
+            return self._clock
+        return 0 if any(isinstance(event, MatchStarted) for event in events) else None
+
+    async def on_loaded(self) -> None:
+        room = self.journal.state
+        self._clock, self._next_tick_at = room.t if room else 0, None
+        match = room.running_match if room else None
+        if match is not None and match.content_version != self._match_content.version:
+            self._match_content = await self.world.database.read(
+                contents.load, match.content_version
+            )
+
+    def on_committed(self, state: Room, commit: Commit) -> None:
+        if state.match_version == commit.version:
+            self._clock, self._match_content, self._inputs = 0, self.world.content, {}
+        room_log.report(state, commit)
+
+    async def handle(self, message: object) -> object:
+        if not isinstance(message, Press):
+            return await super().handle(message)
+        if self._is_playing():
+            earlier = self._inputs.get(message.player_id)
+            self._inputs[message.player_id] = merged(earlier, message.input)
+        return None
+
+    def due_at(self) -> float | None:
+        room, now = self.journal.state, self.loop.time()
+        if room is None or room.closed:
+            return None
+        if (roll := self._absences.roll_call(room, now)) and self.decide(roll):
+            return now
+        if not self._clock_runs(room):
+            self._next_tick_at = None
+            return self._absences.next_deadline(now)
+        if self._next_tick_at is None:
+            self._next_tick_at = now + TICK_S
+        return self._next_tick_at
+
+    async def on_due(self) -> None:
+        if self.journal.state is None:
+            return
+        if roll := self._absences.roll_call(self.journal.state, self.loop.time()):
+            await self.execute(roll)
+        if self._next_tick_at is not None and self._clock_runs(self.journal.state):
+            lateness_s = self.loop.time() - self._next_tick_at
+            if lateness_s >= -TIMER_SLACK_S:
+                TICK_LATENESS.observe(max(0, lateness_s))
+                self._next_tick_at += TICK_S + (lateness_s if lateness_s > CATCH_UP_S else 0)
+                await self._tick()
+
+    async def _tick(self) -> None:
+        self._clock += TICK_MS
+        await self.execute(Tick(self._inputs))
+        self._inputs = {}
+
+    def _is_playing(self) -> bool:
+        return self.journal.state is not None and self.journal.state.running_match is not None
+
+    def _clock_runs(self, room: Room) -> bool:
+        match = room.running_match
+        return match is not None and not match.paused and any(s.connected for s in room.seats)

@@ -1,0 +1,63 @@
+"""Wakes the actors that have unfinished business, at start-up and from then on."""
+
+import asyncio
+
+import structlog
+from prometheus_client import Gauge
+
+from actors.directory import Directory
+from actors.loop_actor import Mailbox
+from actors.messages import Nudge
+from events.streams import room_stream
+from persistence import contents, lobby, outbox, quarantine, settings
+from persistence.errors import StoreError
+
+logger = structlog.get_logger()
+
+_ACTORS = Gauge("sagwan_actors", "Actors in memory")
+_MAILBOX_DEPTH = Gauge("sagwan_mailbox_depth", "Messages waiting in the fullest mailbox")
+_OUTBOX_AGE = Gauge("sagwan_outbox_age_seconds", "Age of the oldest letter that can be delivered")
+_QUARANTINED = Gauge("sagwan_quarantined_streams", "Streams that wait for repair")
+
+
+class Upkeep:
+    def __init__(self, directory: Directory) -> None:
+        self._directory, self._world = directory, directory.world
+        self.store_is_up = True
+
+    async def resume(self) -> None:
+        """Open rooms must run even if nobody returns to them, so that their holds run out."""
+        await self._world.database.write(contents.keep, self._world.content)
+        for room_id in await self._world.database.read(lobby.all_rooms):
+            self._directory.tell(room_stream(room_id), Nudge.WAKE)
+        await self.sweep()
+
+    async def run(self) -> None:
+        while True:
+            await asyncio.sleep(self._world.timings.sweep_s)
+            try:
+                # On PostgreSQL, reconnecting the writer also takes the store's lock again.
+                await self._world.database.write(settings.ping)
+                await self.sweep()
+            except StoreError as error:
+                if self.store_is_up:
+                    logger.error("store is down", error=str(error))
+                self.store_is_up = False
+            else:
+                if not self.store_is_up:
+                    logger.info("store is back")
+                self.store_is_up = True
+
+    async def sweep(self) -> None:
+        """A sender wakes its receiver at once. This is for those that a failure left asleep."""
+        waiting_since = await self._world.database.read(outbox.receivers)
+        for receiver in waiting_since:
+            self._directory.tell(receiver, Nudge.MAIL)
+        now = self._world.now_ms()
+        _OUTBOX_AGE.set((now - min(waiting_since.values(), default=now)) / 1000)
+        _QUARANTINED.set(await self._world.database.read(quarantine.count))
+        inboxes = [ref.actor_inbox for ref in self._directory.refs.values()]
+        _ACTORS.set(len(inboxes))
+        _MAILBOX_DEPTH.set(
+            max((len(box) for box in inboxes if isinstance(box, Mailbox)), default=0)
+        )
