@@ -1,0 +1,232 @@
+"""Keeps one player up to date: their heroes, their room, and the notices that go with them."""
+
+import asyncio
+from collections import deque
+from collections.abc import Awaitable, Callable, Mapping
+from functools import partial
+
+from actors.messages import QUARANTINED, Nudge
+from events.base import Commit
+from events.hero import Seated
+from events.room import PlayerAdvanced, PlayerJoined, PlayerLeft
+from events.streams import hero_stream, id_of, kind_of, room_stream
+from gateway import outbound
+from gateway.cursors import Cursors
+from gateway.limits import MAX_CATCH_UP_MS
+from gateway.link import Link
+from gateway.services import Services
+from gateway.views import hero_sync, hero_view
+from persistence import lobby, log, players
+from persistence.errors import Unavailable
+from rules import match as matches
+from rules.hero.state import Hero
+from rules.refusal import Refusal
+from rules.room.state import Room
+
+Chore = Callable[[], Awaitable[None]]
+
+
+class Follower:
+    """Its coroutines run one at a time, on the session's worker. What is noticed meanwhile, and
+    has to wait for something, becomes a chore."""
+
+    def __init__(
+        self, services: Services, link: Link, player_id: str, on_chore: Callable[[], None]
+    ) -> None:
+        self._services, self._link, self._player_id = services, link, player_id
+        self._database, self._directory = services.world.database, services.directory
+        self._cursors = Cursors(services, link, self._notice, self._fall_behind)
+        self._chores: deque[Chore] = deque()
+        self._on_chore = on_chore
+        # The room's version when we learned of our seat. What came before it is history.
+        self._news_after = 0
+        self.room_id: str | None = None
+        self.hero_count = 0
+
+    async def welcome(self, resume: Mapping[str, int]) -> None:
+        hero_ids = await self._database.read(players.heroes_of, self._player_id)
+        self.hero_count = len(hero_ids)
+        found = await asyncio.gather(*map(self._hold_hero, hero_ids))
+        heroes = [hero.character for hero in found if hero is not None]
+        room = await self._hold_room()
+
+        heads = {hero_stream(hero.id): hero.version for hero in heroes}
+        starts = {stream: min(head, resume.get(stream, head)) for stream, head in heads.items()}
+        resumes_room = False
+        if room is not None:
+            stream = room_stream(room.id)
+            resumes_room = await self._can_resume(room, resume.get(stream))
+            heads[stream] = room.version
+            starts[stream] = resume[stream] if resumes_room else room.version
+
+        names = await self._services.names.of(hero_ids)
+        welcome = outbound.Welcome(
+            self._player_id,
+            heroes=[hero_view(hero, names) for hero in heroes],
+            room=await self._services.names.room_view(room) if room else None,
+            quarantined=[id for id, hero in zip(hero_ids, found, strict=True) if hero is None],
+            versions=starts,
+        )
+        self._link.send(welcome)
+        for stream, start in starts.items():
+            self._cursors.place(stream, start)
+            await self._cursors.send_through(stream, heads[stream])
+        if room is not None and not resumes_room:
+            await self._send_state(room)
+        self._link.send(outbound.CaughtUp())
+        for stream in starts:
+            self._cursors.release(stream)
+
+    async def show(self, commit: Commit) -> None:
+        """Make sure that the client has a command's commit, before it gets the ack."""
+        stream = commit.stream
+        if stream not in self._cursors:
+            if kind_of(stream) == "hero" and commit.version == 1:
+                self._cursors.follow(stream)
+                self.hero_count += 1
+                self._add_chore(partial(self._catch_up_with_hero, id_of(stream)))
+            elif any(self._is_me(event, PlayerJoined) for event in commit.events):
+                await self._take_seat(joined=commit)
+        self._cursors.offer(stream, commit.version, commit)
+        await self._cursors.send_through(stream, commit.version)
+
+    async def do_chores(self) -> None:
+        while self._chores:
+            await self._chores.popleft()()
+
+    def request_sync(self) -> None:
+        self._add_chore(self._sync)
+
+    def stop(self) -> None:
+        self._cursors.unfollow_all()
+        if self.room_id is not None:
+            self._directory.tell(room_stream(self.room_id), Nudge.WAKE)
+
+    async def _hold_hero(self, hero_id: str) -> Hero | None:
+        self._cursors.follow(hero_stream(hero_id), held=True)
+        hero = await self._directory.hero(hero_id)
+        if isinstance(hero, Refusal):
+            self._cursors.unfollow(hero_stream(hero_id))
+            _raise_if_retryable(hero)
+            return None
+        return hero
+
+    async def _catch_up_with_hero(self, hero_id: str) -> None:
+        hero = await self._directory.hero(hero_id)
+        if isinstance(hero, Hero):
+            await self._cursors.send_through(hero_stream(hero_id), hero.character.version)
+
+    async def _hold_room(self) -> Room | None:
+        """The player's room, if any, with its feed held until the caller has placed it."""
+        room_id = await self._database.read(lobby.room_of, self._player_id)
+        if room_id is None or room_id == self.room_id:
+            return None
+        self._leave_room()
+        stream, self.room_id = room_stream(room_id), room_id
+        self._cursors.follow(stream, held=True)
+        self._directory.tell(stream, Nudge.WAKE)  # So that it counts us as connected.
+        room = await self._directory.room(room_id)
+        if isinstance(room, Refusal):
+            _raise_if_retryable(room)
+        elif room.seat_of(self._player_id) is not None:
+            self._news_after = room.version
+            return room
+        self._leave_room()
+        return None
+
+    async def _take_seat(self, joined: Commit | None = None) -> None:
+        room = await self._hold_room()
+        if room is None:
+            return
+        stream = room_stream(room.id)
+        self._cursors.place(stream, room.version)
+        if joined is not None and joined.stream == stream and room.running_match is None:
+            self._news_after = joined.version
+            self._cursors.place(stream, joined.version - 1)
+            await self._cursors.send_through(stream, room.version)
+        await self._send_state(room)
+        self._cursors.release(stream)
+
+    def _leave_room(self) -> None:
+        if self.room_id is not None:
+            self._cursors.unfollow(room_stream(self.room_id))
+            self.room_id = None
+
+    async def _can_resume(self, room: Room, version: int | None) -> bool:
+        if version is None or version > room.version:
+            return False
+        if room.running_match is None:
+            return True
+        seen_t = 0
+        if version > room.match_version:
+            last_seen = await self._database.read(log.read, room_stream(room.id), version - 1, 1)
+            seen_t = last_seen[0].t or 0
+        return room.t - seen_t <= MAX_CATCH_UP_MS
+
+    async def _sync(self) -> None:
+        if self.room_id is None:
+            return
+        stream = room_stream(self.room_id)
+        with self._cursors.holding(stream):
+            room = await self._directory.room(self.room_id)
+            if isinstance(room, Room):
+                await self._cursors.send_through(stream, room.version)
+                if self.room_id is not None:
+                    await self._send_state(room)
+            elif room == QUARANTINED:
+                self._leave_room()
+                self._link.refuse(None, room)
+
+    async def _send_state(self, room: Room) -> None:
+        sync = outbound.GameStateSync(
+            room=await self._services.names.room_view(room),
+            match=matches.public(room.match) if room.match else None,
+            heroes={seat.player_id: hero_sync(seat.character, room) for seat in room.seats},
+            versions={room_stream(room.id): room.version},
+        )
+        self._link.send(sync)
+
+    def _notice(self, commit: Commit) -> None:
+        if kind_of(commit.stream) == "hero":
+            # The join may have been an earlier connection's, or its ack may have been lost.
+            if any(isinstance(e, Seated) and e.room_id != self.room_id for e in commit.events):
+                self._add_chore(self._take_seat)
+            return
+        if commit.version <= self._news_after:
+            return
+        for event in commit.events:
+            if type(event) not in _NOTICED:
+                continue
+            if isinstance(event, PlayerJoined):
+                self._add_chore(partial(self._introduce, event))
+            elif isinstance(event, PlayerAdvanced):
+                self._link.send(
+                    outbound.PlayerAdvanced(
+                        event.player_id, event.advanced_class, event.tier, event.stats
+                    )
+                )
+            elif self._is_me(event, PlayerLeft):
+                self._leave_room()
+
+    async def _introduce(self, joined: PlayerJoined) -> None:
+        character = await self._services.names.hero_view(joined.character)
+        self._link.send(outbound.PlayerInfo(joined.player_id, character))
+
+    def _is_me(self, event: object, kind: type[PlayerJoined | PlayerLeft]) -> bool:
+        return isinstance(event, kind) and event.player_id == self._player_id
+
+    def _fall_behind(self) -> None:
+        self._add_chore(self._cursors.fill_gaps)
+
+    def _add_chore(self, chore: Chore) -> None:
+        if chore not in self._chores:
+            self._chores.append(chore)
+            self._on_chore()
+
+
+_NOTICED = {PlayerJoined, PlayerAdvanced, PlayerLeft}
+
+
+def _raise_if_retryable(reason: Refusal) -> None:
+    if reason.retryable:
+        raise Unavailable("an actor did not answer")

@@ -1,0 +1,104 @@
+"""What every HTTP route shares: JSON in and out, and errors as `{code, message}`."""
+
+from collections.abc import Collection
+from typing import TypeVar
+
+import msgspec
+import structlog
+from aiohttp import web
+from aiohttp.typedefs import Handler, Middleware
+
+from actors.messages import QUARANTINED, UNAVAILABLE
+from gateway.inbound import bad_message, explain
+from persistence.errors import Damaged, StoreError
+from rules.refusal import Refusal
+
+T = TypeVar("T")
+
+logger = structlog.get_logger()
+
+_STATUS = {
+    "BAD_MESSAGE": 400,
+    "UNAUTHORIZED": 401,
+    "FORBIDDEN": 403,
+    "BANNED": 403,
+    "NOT_FOUND": 404,
+    "RATE_LIMITED": 429,
+    "UNAVAILABLE": 503,
+}
+_CONFLICT = 409
+
+
+class Refused(Exception):
+    """Ends a request with the refusal as its error."""
+
+    def __init__(self, reason: Refusal) -> None:
+        super().__init__(reason.message.en)
+        self.reason = reason
+
+
+def unless_refused(outcome: T | Refusal) -> T:
+    if isinstance(outcome, Refusal):
+        raise Refused(outcome)
+    return outcome
+
+
+def json_reply(body: object, status: int = 200) -> web.Response:
+    return web.Response(
+        body=msgspec.json.encode(body), status=status, content_type="application/json"
+    )
+
+
+async def json_body(request: web.Request, shape: type[T]) -> T:
+    try:
+        return msgspec.json.decode(await request.read(), type=shape)
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise Refused(bad_message(explain(error))) from None
+
+
+@web.middleware
+async def errors_as_json(request: web.Request, handler: Handler) -> web.StreamResponse:
+    try:
+        return await handler(request)
+    except Refused as refused:
+        reason = refused.reason
+    except web.HTTPClientError as error:
+        code = "NOT_FOUND" if error.status == 404 else "BAD_MESSAGE"
+        return json_reply({"code": code, "message": error.reason}, error.status)
+    except web.HTTPException:
+        raise
+    except StoreError as error:
+        logger.warning("request failed", path=request.path, error=str(error))
+        reason = QUARANTINED if isinstance(error, Damaged) else UNAVAILABLE
+    except Exception:
+        logger.exception("request failed", path=request.path)
+        reason = UNAVAILABLE
+    korean = request.headers.get("Accept-Language", "").lower().startswith("ko")
+    body = {"code": reason.code, "message": reason.message.say("ko" if korean else "en")}
+    return json_reply(body, _STATUS.get(reason.code, _CONFLICT))
+
+
+def cross_origin(origins: Collection[str], paths: Collection[str]) -> Middleware:
+    """Lets games that are hosted elsewhere call these paths. They carry no cookies."""
+
+    @web.middleware
+    async def allow(request: web.Request, handler: Handler) -> web.StreamResponse:
+        origin = request.headers.get("Origin")
+        if not origin or request.path not in paths or not {origin, "*"} & set(origins):
+            return await handler(request)
+        asks_first = request.method == "OPTIONS"
+        response = web.Response(status=204) if asks_first else await handler(request)
+        response.headers["Access-Control-Allow-Origin"] = origin
+        response.headers["Access-Control-Allow-Headers"] = "Content-Type"
+        response.headers["Vary"] = "Origin"
+        return response
+
+    return allow
+
+
+def client_address(request: web.Request, proxies: int) -> str:
+    """Each trusted proxy appends its peer to X-Forwarded-For. Earlier entries may be forged."""
+    hops = ",".join(request.headers.getall("X-Forwarded-For", [])).split(",")
+    if 0 < proxies <= len(hops) and hops[-proxies].strip():
+        return hops[-proxies].strip()
+    return request.remote or ""

@@ -1,0 +1,49 @@
+"""The bounds on what one client can cost."""
+
+import asyncio
+from dataclasses import dataclass
+
+MAX_FRAME_BYTES = 64 * 1024
+MAX_HEROES = 1000
+MAX_LISTED_ROOMS = 50
+MAX_QUEUED_COMMANDS = 64
+"""With this many unanswered, the server stops reading from the connection until it catches up."""
+MAX_CATCH_UP_MS = 60_000
+"""A client that is further behind in a match gets the current state instead."""
+
+
+@dataclass(frozen=True)
+class Limits:
+    rate: int = 60
+    """Messages a second for a connection, and logins a second for an address. 0 lifts both."""
+    unsent_bytes: int = 2**20
+    """A client that leaves more than this unread is cut off, and may resume."""
+    hello_s: float = 10
+    ping_s: float = 5
+    """The server says something at least this often, so that silence means a dead link."""
+    silence_s: float = 15
+    sync_s: float = 30
+    token_s: int = 24 * 3600
+    proxies: int = 0
+    """How many reverse proxies stand in front, and so how far X-Forwarded-For is believed."""
+
+
+class TokenBucket:
+    """Allows `rate` a second, and a burst of two seconds' worth."""
+
+    def __init__(self, rate: int) -> None:
+        self._rate = rate
+        self._tokens = self._burst = 2.0 * rate
+        self._clock = asyncio.get_running_loop().time
+        self._filled_at = self._clock()
+
+    def take(self) -> bool:
+        if self._rate == 0:
+            return True
+        now = self._clock()
+        self._tokens = min(self._burst, self._tokens + (now - self._filled_at) * self._rate)
+        self._filled_at = now
+        if self._tokens < 1:
+            return False
+        self._tokens -= 1
+        return True

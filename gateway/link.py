@@ -1,0 +1,111 @@
+"""A client's socket, behind a bounded queue: nobody ever waits for a slow reader."""
+
+import asyncio
+from collections import deque
+from contextlib import suppress
+from typing import Protocol
+
+from gateway import outbound
+from gateway.limits import Limits
+from rules.refusal import Refusal
+from rules.text import Locale
+
+NORMAL = 1000
+REFUSED = 1008
+RESTARTING = 1012
+TRY_AGAIN = 1013
+
+GOODBYE_S = 2
+"""How long a closing connection gets to take what is still queued."""
+
+
+class Socket(Protocol):
+    async def receive(self) -> str | bytes | None:
+        """None once the connection has ended."""
+
+    async def send(self, text: bytes) -> None:
+        """Sends UTF-8 as a text frame. Raises ConnectionError once the connection has ended."""
+
+    async def close(self, code: int) -> None: ...
+
+    def abort(self) -> None: ...
+
+
+class Link:
+    def __init__(self, socket: Socket, limits: Limits) -> None:
+        self._socket, self._limits = socket, limits
+        self.locale: Locale = "en"
+        self._frames: deque[bytes] = deque()
+        self._unsent_bytes = 0
+        self._has_frames = asyncio.Event()
+        self._is_drained = asyncio.Event()
+        self._clock = asyncio.get_running_loop().time
+        self._spoke_at = self._clock()
+        self.closing: asyncio.Future[int] = asyncio.get_running_loop().create_future()
+
+    def send(self, message: outbound.Message) -> None:
+        self.send_frame(outbound.encode(message))
+
+    def refuse(self, command_id: str | None, reason: Refusal) -> None:
+        text = reason.message.say(self.locale)
+        self.send(outbound.Error(command_id, reason.code, text, reason.retryable))
+
+    def dismiss(self, reason: Refusal) -> None:
+        self.refuse(None, reason)
+        self.close(TRY_AGAIN if reason.retryable else REFUSED)
+
+    def send_frame(self, frame: bytes) -> None:
+        if self.closing.done():
+            return
+        if self._unsent_bytes > self._limits.unsent_bytes:
+            self._frames.clear()
+            self.close(TRY_AGAIN)
+            return
+        self._frames.append(frame)
+        self._unsent_bytes += len(frame)
+        self._has_frames.set()
+
+    async def keep_alive(self) -> None:
+        """A browser cannot see WebSocket pings, so it needs a message to know that we live."""
+        while True:
+            quiet_s = self._clock() - self._spoke_at
+            if quiet_s >= self._limits.ping_s:
+                self.send(outbound.Ping())
+                quiet_s = 0
+            await asyncio.sleep(max(0.001, self._limits.ping_s - quiet_s))
+
+    async def make_room(self) -> None:
+        """For a backlog, which can wait for its reader as live play cannot."""
+        if self._unsent_bytes > self._limits.unsent_bytes // 2:
+            self._is_drained.clear()
+            async with asyncio.timeout(self._limits.silence_s):
+                await self._is_drained.wait()
+
+    def close(self, code: int) -> None:
+        """What is queued is still sent."""
+        if not self.closing.done():
+            self.closing.set_result(code)
+            self._has_frames.set()
+
+    async def pump(self) -> None:
+        """Sends until the link is closed and its queue is empty."""
+        with suppress(ConnectionError):
+            while self._frames or not self.closing.done():
+                await self._has_frames.wait()
+                while self._frames:
+                    frame = self._frames.popleft()
+                    await self._socket.send(frame)
+                    self._unsent_bytes -= len(frame)
+                self._spoke_at = self._clock()
+                self._has_frames.clear()
+                self._is_drained.set()
+        self.close(NORMAL)
+
+    async def say_goodbye(self, pumping: asyncio.Task[None]) -> None:
+        self.close(NORMAL)
+        try:
+            async with asyncio.timeout(GOODBYE_S):
+                await pumping
+                await self._socket.close(self.closing.result())
+        except (TimeoutError, ConnectionError):
+            self._socket.abort()

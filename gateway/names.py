@@ -1,0 +1,39 @@
+"""Puts heroes' names, which no state holds, into views."""
+
+from collections import OrderedDict
+from collections.abc import Iterable
+
+from events.character import Character
+from gateway.views import HeroView, Names, RoomView, hero_view, room_view
+from persistence import personal
+from persistence.database import Database
+from rules.room.state import Room
+
+MAX_CACHED = 100_000
+
+
+class NameCache:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._names: OrderedDict[str, str] = OrderedDict()
+
+    async def of(self, hero_ids: Iterable[str]) -> Names:
+        wanted = list(hero_ids)
+        names = {hero_id: self._names[hero_id] for hero_id in wanted if hero_id in self._names}
+        if missing := [hero_id for hero_id in wanted if hero_id not in names]:
+            found = await self._database.read(personal.names_of, missing)
+            names |= found
+            self._names.update(found)
+            while len(self._names) > MAX_CACHED:
+                self._names.popitem(last=False)
+        return names
+
+    async def hero_view(self, character: Character) -> HeroView:
+        return hero_view(character, await self.of([character.id]))
+
+    async def room_view(self, room: Room) -> RoomView:
+        return room_view(room, await self.of(seat.character.id for seat in room.seats))
+
+    def forget(self, hero_ids: Iterable[str]) -> None:
+        for hero_id in hero_ids:
+            self._names.pop(hero_id, None)

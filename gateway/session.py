@@ -1,0 +1,199 @@
+"""One client's connection, from `hello` to goodbye."""
+
+import asyncio
+from collections.abc import Coroutine
+from typing import Any
+
+import structlog
+from prometheus_client import Gauge, Histogram
+
+from actors.messages import UNAVAILABLE, Press
+from events.streams import room_stream
+from gateway import inbound, outbound
+from gateway.follower import Follower
+from gateway.handlers import Handlers
+from gateway.limits import MAX_QUEUED_COMMANDS, TokenBucket
+from gateway.link import NORMAL, Link, Socket
+from gateway.services import Services
+from persistence.errors import StoreError
+from persistence.writer import LATENCY_BUCKETS_S
+from rules.match.commands import Input
+from rules.refusal import Refusal, refusal
+from rules.room.inputs import merged
+
+FRAMES_PER_TURN = 32
+"""A client with more than this waiting lets the others have the loop."""
+
+UNAUTHORIZED = refusal(
+    "UNAUTHORIZED",
+    "The token is not valid, or has expired. Please log in again.",
+    "토큰이 유효하지 않거나 만료되었습니다. 다시 로그인해주세요.",
+)
+HELLO_FIRST = refusal(
+    "UNAUTHORIZED",
+    "The first message must be `hello`, with a token.",
+    "첫 메시지는 토큰이 담긴 `hello`여야 합니다.",
+)
+RATE_LIMITED = refusal(
+    "RATE_LIMITED",
+    "Too many requests. Please slow down.",
+    "요청이 너무 많습니다. 잠시 후 다시 시도해주세요.",
+)
+
+logger = structlog.get_logger()
+
+_CONNECTIONS = Gauge("sagwan_connections", "Open client connections")
+_COMMAND_SECONDS = Histogram(
+    "sagwan_command_seconds", "Time to answer a command", buckets=LATENCY_BUCKETS_S
+)
+
+
+class Session:
+    """Commands are answered one at a time, in the order sent. Inputs do not wait for them."""
+
+    def __init__(self, services: Services, socket: Socket) -> None:
+        self.link = Link(socket, services.limits)
+        self._services, self._socket = services, socket
+        self._loop = asyncio.get_running_loop()
+        self._bucket = TokenBucket(services.limits.rate)
+        # None wakes the worker for the follower's chores.
+        self._commands: asyncio.Queue[inbound.Command | None] = asyncio.Queue(MAX_QUEUED_COMMANDS)
+        self._pressed: Input | None = None
+        self._tasks: list[asyncio.Task[None]] = []
+        self._log = logger
+
+    async def run(self) -> None:
+        pumping = self._loop.create_task(self.link.pump())
+        self._start(self._converse())
+        try:
+            with _CONNECTIONS.track_inprogress():
+                await asyncio.shield(self.link.closing)
+        finally:
+            for task in self._tasks:
+                task.cancel()
+            await self.link.say_goodbye(pumping)
+
+    def _start(self, work: Coroutine[Any, Any, None]) -> None:
+        self._tasks.append(self._loop.create_task(work))
+        self._tasks[-1].add_done_callback(self._end)
+
+    def _end(self, task: asyncio.Task[None]) -> None:
+        """Whatever went wrong, the client can reconnect and resume."""
+        if not task.cancelled() and (error := task.exception()) is not None:
+            self._report("connection failed", error)
+            self.link.dismiss(UNAVAILABLE)
+        self.link.close(NORMAL)
+
+    async def _converse(self) -> None:
+        hello = await self._await_hello()
+        if hello is None:
+            return
+        self.link.locale = hello.locale or "en"
+        player_id = await self._services.logins.player_with(hello.token)
+        if player_id is None:
+            self.link.dismiss(UNAUTHORIZED)
+            return
+        self._log = logger.bind(player=player_id)
+        presence = self._services.world.presence
+        follower = Follower(self._services, self.link, player_id, self._wake_worker)
+        presence.arrive(player_id, self.link.dismiss)
+        try:
+            self._start(self._work(follower, player_id, hello))
+            self._start(self.link.keep_alive())
+            self._start(self._sync_regularly(follower))
+            await self._read(follower, player_id)
+        finally:
+            presence.depart(player_id, self.link.dismiss)
+            follower.stop()
+
+    async def _await_hello(self) -> inbound.Hello | None:
+        try:
+            async with asyncio.timeout(self._services.limits.hello_s):
+                while (frame := await self._socket.receive()) is not None:
+                    message = inbound.parse(frame)
+                    if isinstance(message, inbound.Hello):
+                        return message
+                    if not isinstance(message, inbound.Malformed) or not self._bucket.take():
+                        break
+                    self.link.refuse(message.id, message.reason)
+        except TimeoutError:
+            pass
+        self.link.dismiss(HELLO_FIRST)
+        return None
+
+    async def _read(self, follower: Follower, player_id: str) -> None:
+        count = 0
+        while (frame := await self._socket.receive()) is not None:
+            allowed, message = self._bucket.take(), inbound.parse(frame)
+            if isinstance(message, inbound.Control):
+                if self._pressed is None:
+                    self._loop.call_soon(self._pass_input, follower, player_id)
+                self._pressed = merged(self._pressed, _input_of(message))
+            elif isinstance(message, inbound.Command):
+                if allowed:
+                    await self._commands.put(message)
+                else:
+                    self.link.refuse(message.id, RATE_LIMITED)
+            elif isinstance(message, inbound.Malformed):
+                self.link.refuse(message.id, message.reason)
+            elif isinstance(message, inbound.Ping):
+                self.link.send(outbound.Pong())
+            else:
+                self.link.refuse(None, inbound.bad_message("`type` is `hello` only once"))
+            if (count := count + 1) % FRAMES_PER_TURN == 0:
+                await asyncio.sleep(0)
+
+    def _pass_input(self, follower: Follower, player_id: str) -> None:
+        """A burst of inputs reaches the room as one, so it cannot fill the room's mailbox."""
+        pressed, self._pressed = self._pressed, None
+        if pressed is not None and follower.room_id is not None:
+            self._services.directory.tell(room_stream(follower.room_id), Press(player_id, pressed))
+
+    async def _work(self, follower: Follower, player_id: str, hello: inbound.Hello) -> None:
+        handlers = Handlers(self._services, follower, player_id)
+        await follower.welcome(hello.resume or {})
+        self._pass_input(follower, player_id)
+        while True:
+            await follower.do_chores()
+            if (command := await self._commands.get()) is not None:
+                await self._answer(handlers, command)
+
+    async def _answer(self, handlers: Handlers, command: inbound.Command) -> None:
+        began_at = self._loop.time()
+        try:
+            reply = await handlers.reply_to(command)
+        except Exception as error:
+            self._report("command failed", error, command_id=command.id)
+            reply = UNAVAILABLE
+        if isinstance(reply, Refusal):
+            self._log.debug("command refused", command_id=command.id, code=reply.code)
+            self.link.refuse(command.id, reply)
+        else:
+            self.link.send(reply)
+        _COMMAND_SECONDS.observe(self._loop.time() - began_at)
+
+    async def _sync_regularly(self, follower: Follower) -> None:
+        while True:
+            await asyncio.sleep(self._services.limits.sync_s)
+            follower.request_sync()
+
+    def _wake_worker(self) -> None:
+        if self._commands.empty():
+            self._commands.put_nowait(None)
+
+    def _report(self, what: str, error: BaseException, **fields: object) -> None:
+        if isinstance(error, StoreError | TimeoutError):
+            self._log.warning(what, error=str(error) or "timed out", **fields)
+        else:
+            self._log.error(what, exc_info=error, **fields)
+
+
+def _input_of(control: inbound.Control) -> Input:
+    match control:
+        case inbound.Move():
+            return Input(move=(control.x, control.y), seq=control.seq)
+        case inbound.Dodge():
+            return Input(dodge=(control.x, control.y), seq=control.seq)
+        case _:
+            jump = isinstance(control, inbound.Jump)
+            return Input(jump=jump, parry=not jump, seq=control.seq)

@@ -1,0 +1,101 @@
+"""`sagwan serve`."""
+
+import asyncio
+import os
+import signal
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import structlog
+import typer
+from typer import Option
+
+from ops.logs import Level
+from ops.terminal import DEFAULT_DB, Db, Json, out, print_json
+
+if TYPE_CHECKING:
+    from ops.server import Server, Settings
+
+app = typer.Typer()
+logger = structlog.get_logger()
+
+
+@app.command()
+def serve(
+    db: Db = DEFAULT_DB,
+    host: Annotated[str, Option(envvar="SAGWAN_HOST", help="Listen here.")] = "127.0.0.1",
+    port: Annotated[
+        int, Option(envvar="SAGWAN_PORT", min=0, max=65535, help="0 takes any free port.")
+    ] = 8700,
+    content: Annotated[
+        Path | None, Option(envvar="SAGWAN_CONTENT", help="A folder from `content export`.")
+    ] = None,
+    rate_limit: Annotated[
+        int,
+        Option(
+            envvar="SAGWAN_RATE_LIMIT",
+            min=0,
+            help="Messages a second for a connection, and logins for an address. 0 lifts both.",
+        ),
+    ] = 60,
+    token_seconds: Annotated[
+        int, Option(envvar="SAGWAN_TOKEN_SECONDS", min=1, help="How long a player's token lasts.")
+    ] = 86_400,
+    allow_origin: Annotated[
+        list[str] | None,
+        Option(envvar="SAGWAN_ALLOW_ORIGIN", help="A site whose pages may log players in."),
+    ] = None,
+    proxies: Annotated[
+        int, Option(envvar="SAGWAN_PROXIES", min=0, help="How many reverse proxies stand in front.")
+    ] = 0,
+    log_level: Annotated[Level, Option(envvar="SAGWAN_LOG_LEVEL")] = "info",
+    as_json: Json = False,
+) -> None:
+    """Create or upgrade the store, and serve the game.
+
+    SAGWAN_ADMIN_TOKEN is the staff token; without it, the first start makes one and shows it once.
+    SAGWAN_SECRET signs players' tokens; without it, the store keeps a key of its own.
+    """
+    from gateway.limits import Limits
+    from ops import logs, loops
+    from ops.content import builtin, load
+    from ops.server import Settings
+
+    logs.configure(log_level, as_json=as_json)
+    settings = Settings(
+        db=db,
+        host=host,
+        port=port,
+        content=load(content) if content else builtin(),
+        admin_token=os.environ.get("SAGWAN_ADMIN_TOKEN"),
+        secret=os.environ.get("SAGWAN_SECRET"),
+        allowed_origins=tuple(allow_origin or ()),
+        limits=Limits(rate=rate_limit, token_s=token_seconds, proxies=proxies),
+    )
+    loops.run(_serve_until_signalled(settings, as_json))
+
+
+async def _serve_until_signalled(settings: "Settings", as_json: bool) -> None:
+    from ops.server import serving
+
+    stop, loop = asyncio.Event(), asyncio.get_running_loop()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+    async with serving(settings) as server:
+        _announce(server, as_json)
+        await stop.wait()
+        logger.info("stopping")
+
+
+def _announce(server: "Server", as_json: bool) -> None:
+    world, token = server.node.world, server.new_admin_token
+    facts = {"url": server.url, "store": world.database.name, "content": world.content.version}
+    logger.info("serving", **facts)
+    if as_json:
+        print_json(facts | ({"adminToken": token} if token else {}))
+        sys.stdout.flush()
+        return
+    out.print(f"Sagwan is serving at {server.url}. Ctrl+C stops it.", style="bold")
+    if token:
+        out.print(f"The staff token, shown only this once: {token}", soft_wrap=True)

@@ -1,0 +1,46 @@
+"""Logs go to standard error: readable on a terminal, and JSON anywhere else."""
+
+import logging
+import sys
+from typing import Literal
+
+import structlog
+
+Level = Literal["debug", "info", "warning", "error"]
+
+
+def configure(level: Level, *, as_json: bool = False) -> None:
+    readable = sys.stderr.isatty() and not as_json
+    stamp = structlog.processors.TimeStamper(
+        fmt="%H:%M:%S" if readable else "iso", utc=not readable
+    )
+    shared: list[structlog.typing.Processor] = [structlog.processors.add_log_level, stamp]
+    # Tracebacks show no local variables, which could hold a token. Values are quoted and escaped,
+    # so that a client's text cannot forge a line.
+    render: list[structlog.typing.Processor] = (
+        [
+            structlog.dev.ConsoleRenderer(
+                exception_formatter=structlog.dev.plain_traceback,
+                repr_native_str=True,
+                sort_keys=False,
+                pad_event_to=18,
+            )
+        ]
+        if readable
+        else [structlog.processors.format_exc_info, structlog.processors.JSONRenderer()]
+    )
+    structlog.configure(
+        processors=[*shared, *render],
+        wrapper_class=structlog.make_filtering_bound_logger(level),
+        logger_factory=structlog.PrintLoggerFactory(sys.stderr),
+    )
+    libraries = logging.StreamHandler(sys.stderr)
+    libraries.setFormatter(
+        structlog.stdlib.ProcessorFormatter(
+            foreign_pre_chain=shared,
+            processors=[structlog.stdlib.ProcessorFormatter.remove_processors_meta, *render],
+        )
+    )
+    logging.basicConfig(handlers=[libraries], level=logging.WARNING, force=True)
+    # This one quotes malformed requests, headers and all.
+    logging.getLogger("aiohttp.server").setLevel(logging.CRITICAL)

@@ -1,0 +1,30 @@
+"""A running game without its sockets. A server holds one, and so does a simulator."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+
+from actors.directory import Directory
+from actors.upkeep import Upkeep
+from actors.world import World
+
+
+@dataclass(frozen=True)
+class Node:
+    world: World
+    directory: Directory
+    upkeep: Upkeep
+
+
+@asynccontextmanager
+async def running(world: World) -> AsyncIterator[Node]:
+    directory = Directory(world)
+    upkeep = Upkeep(directory)
+    await upkeep.resume()
+    sweeping = asyncio.create_task(upkeep.run())
+    try:
+        yield Node(world, directory, upkeep)
+    finally:
+        sweeping.cancel()
+        await directory.stop()

@@ -1,0 +1,89 @@
+"""Puts a node on the network."""
+
+import os
+import secrets
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass, field
+
+from aiohttp import web
+from yarl import URL
+
+from actors.world import Timings, World
+from gateway.http import cross_origin, errors_as_json
+from gateway.limits import MAX_FRAME_BYTES, Limits
+from gateway.routes import CROSS_ORIGIN_PATHS, GameRoutes
+from gateway.services import Services
+from ops.content import builtin
+from ops.health import add_health_routes
+from ops.node import Node, running
+from ops.staff.auth import StaffAuth
+from ops.staff.routes import StaffRoutes
+from ops.terminal import Failure
+from persistence import settings
+from persistence.database import Access, Database
+from persistence.writer import Writer
+from rules.content import Content
+
+
+@dataclass(frozen=True)
+class Settings:
+    db: str
+    host: str = "127.0.0.1"
+    port: int = 8700
+    content: Content = field(default_factory=builtin)
+    admin_token: str | None = field(default=None, repr=False)
+    secret: str | None = field(default=None, repr=False)
+    """Signs tokens. Without one, the store keeps its own."""
+    allowed_origins: tuple[str, ...] = ()
+    limits: Limits = field(default_factory=Limits)
+    timings: Timings = field(default_factory=Timings)
+
+
+@dataclass(frozen=True)
+class Server:
+    url: str
+    node: Node
+    services: Services
+    new_admin_token: str | None = field(repr=False)
+    """Set on the one start that made it."""
+
+
+@asynccontextmanager
+async def serving(config: Settings) -> AsyncIterator[Server]:
+    """Leaving stops in order: no new connections, then clients, then actors, then the store."""
+    async with AsyncExitStack() as stack:
+        database = stack.enter_context(Database(config.db, Access.WRITE))
+        world = World(database, Writer(database), config.content, config.timings)
+        node = await stack.enter_async_context(running(world))
+        secret = config.secret or await database.write(
+            settings.set_default, "secret", secrets.token_urlsafe(32)
+        )
+        services = Services(node.directory, secret, config.limits)
+        auth = StaffAuth(config.admin_token)
+
+        origins = cross_origin(config.allowed_origins, CROSS_ORIGIN_PATHS)
+        app = web.Application(
+            middlewares=[origins, errors_as_json], client_max_size=MAX_FRAME_BYTES
+        )
+        add_health_routes(app, node)
+        GameRoutes(services).add_to(app)
+        StaffRoutes(services, auth).add_to(app)
+
+        runner = web.AppRunner(app, access_log=None, shutdown_timeout=config.timings.drain_s)
+        await runner.setup()
+        stack.push_async_callback(runner.cleanup)
+        url = await _listen(runner, config.host, config.port)
+        # Last, because a token that was made by a start that then failed would never be shown.
+        new_admin_token = await database.write(auth.settle_admin_token)
+        yield Server(url, node, services, new_admin_token)
+
+
+async def _listen(runner: web.AppRunner, host: str, port: int) -> str:
+    try:
+        await web.TCPSite(runner, host, port, backlog=1024).start()
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
+        raise Failure(f"cannot listen on {host}:{port}: {cause}") from None
+    reachable = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return str(URL.build(scheme="http", host=reachable, port=runner.addresses[0][1]))

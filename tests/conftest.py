@@ -1,0 +1,73 @@
+from contextlib import AsyncExitStack
+from functools import partial
+
+import aiohttp
+import pytest
+import structlog
+
+from gateway.limits import Limits
+from ops.server import Settings, serving
+from persistence.database import Access, Database
+from tests.support import cli
+from tests.support.postgres import Postgres
+from tests.support.wire import ADMIN_TOKEN, Site
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture
+def db(tmp_path):
+    """A SQLite store that does not exist yet."""
+    return str(tmp_path / "test.db")
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def either_db(request, db):
+    """Runs the test once on each database."""
+    return db if request.param == "sqlite" else request.getfixturevalue("postgres").new_database()
+
+
+@pytest.fixture
+def database(either_db):
+    with Database(either_db, Access.WRITE) as opened:
+        yield opened
+
+
+@pytest.fixture
+async def http():
+    async with aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0)) as session:
+        yield session
+
+
+@pytest.fixture
+async def serve(db):
+    """Starts a server in this process, with any `Settings`. `await site.stop()` ends it early."""
+    async with AsyncExitStack() as everything:
+
+        async def start(**settings):
+            defaults = {"db": db, "port": 0, "admin_token": ADMIN_TOKEN, "limits": Limits(rate=0)}
+            stack = await everything.enter_async_context(AsyncExitStack())
+            server = await stack.enter_async_context(serving(Settings(**defaults | settings)))
+            # Clients close first, so that the server waits for none of them.
+            http = aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0))
+            site = Site(await stack.enter_async_context(http), server.url)
+            site.server, site.stop = server, stack.aclose
+            return site
+
+        yield start
+
+
+@pytest.fixture
+async def site(serve):
+    return await serve()
+
+
+@pytest.fixture
+def sagwan(capsys, monkeypatch):
+    """`sagwan("show", "Mina")` gives `.status`, `.out`, `.err`, and `.lines` for JSON."""
+    yield partial(cli.run, capsys, monkeypatch)
+    structlog.reset_defaults()

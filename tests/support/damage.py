@@ -1,0 +1,17 @@
+"""Does to a store what only a failing disk or a careless administrator could."""
+
+from sqlalchemy import text
+
+
+def tamper(connection, statement, **values):
+    if connection.dialect.name == "postgresql":
+        connection.execute(text("SET LOCAL session_replication_role = replica"))
+        connection.execute(text(statement), values)
+        return
+    listing = "SELECT name, sql FROM sqlite_master WHERE type = 'trigger' AND tbl_name = 'commits'"
+    triggers = connection.execute(text(listing)).all()
+    for name, _ in triggers:
+        connection.execute(text(f"DROP TRIGGER {name}"))
+    connection.execute(text(statement), values)
+    for _, definition in triggers:
+        connection.execute(text(definition))
