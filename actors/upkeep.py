@@ -25,11 +25,11 @@ class Upkeep:
         self._directory, self._world = directory, directory.world
         self.store_is_up = True
 
-    async def resume(self) -> None:
-        """Open rooms must run even if nobody returns to them, so that their holds run out."""
+    async def start(self, resume_rooms: bool) -> None:
         await self._world.database.write(contents.keep, self._world.content)
-        for room_id in await self._world.database.read(lobby.all_rooms):
-            self._directory.tell(room_stream(room_id), Nudge.WAKE)
+        if resume_rooms:  # Even if nobody returns to them, so that their holds run out.
+            for room_id in await self._world.database.read(lobby.all_rooms):
+                self._directory.tell(room_stream(room_id), Nudge.WAKE)
         await self.sweep()
 
     async def run(self) -> None:

@@ -18,10 +18,11 @@ class Node:
 
 
 @asynccontextmanager
-async def running(world: World) -> AsyncIterator[Node]:
+async def running(world: World, *, resume_rooms: bool = True) -> AsyncIterator[Node]:
+    """A tool that borrows a store leaves its rooms alone, so that no seat's hold runs out."""
     directory = Directory(world)
     upkeep = Upkeep(directory)
-    await upkeep.resume()
+    await upkeep.start(resume_rooms)
     sweeping = asyncio.create_task(upkeep.run())
     try:
         yield Node(world, directory, upkeep)

@@ -1,0 +1,42 @@
+"""What a bot knows of its match: the fold of the events that any client gets, and the time."""
+
+import asyncio
+from collections.abc import Sequence
+
+from events.base import Event
+from events.streams import kind_of
+from ops.bots.mind import NOTHING, Intent, Mind
+from rules import match as matches
+from rules.match import Match
+from rules.match.commands import TICK_MS
+
+
+class Sight:
+    def __init__(self) -> None:
+        self.match: Match | None = None
+        self._clock = asyncio.get_running_loop().time
+        self._t, self._heard_at = 0, self._clock()
+
+    @property
+    def is_playing(self) -> bool:
+        return self.match is not None and self.match.outcome is None
+
+    @property
+    def t(self) -> int:
+        """A tick with no events is not sent, so the clock is taken to run on between commits."""
+        if self.match is None or self.match.paused:
+            return self._t
+        return self._t + int((self._clock() - self._heard_at) * 1000) // TICK_MS * TICK_MS
+
+    def see(self, stream: str, events: Sequence[Event], t: int | None) -> None:
+        if kind_of(stream) == "room" and t is not None:
+            was_running = self.is_playing and not (self.match and self.match.paused)
+            self.match = matches.fold(self.match, events, t)
+            if t != self._t or not was_running:  # A command between ticks does not move the clock.
+                self._t, self._heard_at = t, self._clock()
+
+    def reset(self, match: Match | None, t: int) -> None:
+        self.match, self._t, self._heard_at = match, t, self._clock()
+
+    def intent_of(self, mind: Mind) -> Intent:
+        return mind.think(self.match, self.t) if self.match and self.is_playing else NOTHING

@@ -1,0 +1,1 @@
+"""Bot matches through the real actors and store, on a virtual clock."""
