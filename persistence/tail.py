@@ -5,9 +5,10 @@ There each row carries its transaction's id, and a follower reads only below the
 that is still open: nothing can appear before that point any more.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, select, text, tuple_
+import msgspec
+from sqlalchemy import Connection, LargeBinary, Select, Text, cast, func, select, text, tuple_
 
 from persistence.rows import COLUMNS, Row
 from persistence.schema import commits
@@ -19,37 +20,85 @@ class Position(NamedTuple):
 
 
 START = Position(0, 0)
+ROWS = select(commits.c.txid, commits.c.id, *COLUMNS)
 
 _SETTLED = text("txid < pg_snapshot_xmin(pg_current_snapshot())::text::bigint + txid_offset()")
 
 
-def read_after(connection: Connection, after: Position, limit: int) -> list[tuple[Position, Row]]:
+def after(connection: Connection, position: Position) -> Select[Any]:
+    """Every commit after a position, in order, also those that cannot be followed yet."""
+    if connection.dialect.name != "postgresql":
+        return ROWS.where(commits.c.id > position.id).order_by(commits.c.id)
+    order = (commits.c.txid, commits.c.id)
+    return ROWS.where(tuple_(*order) > tuple_(*position)).order_by(*order)
+
+
+def read_after(
+    connection: Connection, position: Position, limit: int
+) -> list[tuple[Position, Row]]:
     """The rows are as stored: their hashes have not been checked."""
-    query = select(commits.c.txid, commits.c.id, *COLUMNS).limit(limit)
+    query = after(connection, position).limit(limit)
+    postgres = connection.dialect.name == "postgresql"
+    return fetch(connection, query.where(_SETTLED) if postgres else query)
+
+
+def newest(connection: Connection, *, settled: bool = False) -> Position:
+    """The last commit's position, or the last before which no other can appear any more."""
+    query = select(commits.c.txid, commits.c.id)
     if connection.dialect.name == "postgresql":
-        later = tuple_(commits.c.txid, commits.c.id) > tuple_(*after)
-        query = query.where(later, _SETTLED).order_by(commits.c.txid, commits.c.id)
-    else:
-        query = query.where(commits.c.id > after.id).order_by(commits.c.id)
+        query = (query.where(_SETTLED) if settled else query).order_by(commits.c.txid.desc())
+    found = connection.execute(query.order_by(commits.c.id.desc()).limit(1)).first()
+    return Position._make(found or START)
+
+
+def fetch(connection: Connection, query: Select[Any]) -> list[tuple[Position, Row]]:
+    """Run a query that was built on `ROWS`.
+
+    SQLite's driver lets go of the GIL for every row, and beside a busy loop waits a millisecond to
+    get it back. So SQLite hands over all the rows as one JSON text.
+    """
+    if connection.dialect.name == "postgresql":
+        return [(Position._make(row[:2]), Row._make(row[2:])) for row in connection.execute(query)]
+    page = query.subquery()
+    cells = (_as_json(column) for column in page.c)
+    document = connection.scalar(select(func.json_group_array(func.json_array(*cells))))
+    unhex = bytes.fromhex
     return [
-        (Position._make(found[:2]), Row._make(found[2:])) for found in connection.execute(query)
+        (
+            Position(txid, id),
+            Row(
+                *header,
+                unhex(digest) if digest else None,
+                unhex(link),
+                events,
+                unhex(packed) if packed else None,
+            ),
+        )
+        for txid, id, *header, digest, link, events, packed in msgspec.json.decode(document)
     ]
+
+
+def _as_json(column: Any) -> Any:
+    """SQLite lets any type into a column, and one damaged cell must not fail the whole page."""
+    if isinstance(column.type, LargeBinary):
+        return func.hex(column)
+    return cast(column, Text if isinstance(column.type, Text) else column.type)
 
 
 def align(connection: Connection) -> None:
     """Keep new rows after old ones when a dump is restored on a server with lower txids."""
     if connection.dialect.name != "postgresql":
         return
-    newest, offset, upcoming = connection.execute(
+    highest, offset, upcoming = connection.execute(
         text(
             "SELECT coalesce(max(txid), 0), txid_offset(), "
             "pg_snapshot_xmax(pg_current_snapshot())::text::bigint FROM commits"
         )
     ).one()
-    if newest >= upcoming + offset:
+    if highest >= upcoming + offset:
         connection.execute(
             text(
                 "CREATE OR REPLACE FUNCTION txid_offset() RETURNS bigint STABLE LANGUAGE sql "
-                f"AS 'SELECT {int(newest)}'"
+                f"AS 'SELECT {int(highest)}'"
             )
         )

@@ -1,0 +1,120 @@
+"""What a file in `persistence.projections` is written with."""
+
+from collections.abc import Callable, Iterator, Sequence
+from operator import attrgetter
+from typing import Annotated, Any, ClassVar, NamedTuple, TypeVar, get_args
+
+import msgspec
+from msgspec import Meta
+from msgspec.structs import astuple, fields
+from sqlalchemy import BigInteger, Column, Index, MetaData, PrimaryKeyConstraint, Table, Text
+
+from events.base import Event
+from events.times import to_iso
+from persistence.changes import deletes, upserts
+from persistence.rows import Row
+
+Stamp = Row
+"""The commit that holds an event: its `stream`, `version`, `at`, `t` and `content_version`."""
+
+Time = Annotated[int, Meta(description="ms since 1970, which the table holds as ISO 8601 text")]
+
+OWNER_COLUMNS = {"hero": "hero_id", "room": "room_id", "boss": "match_id"}
+"""For each kind of stream, the column that says which one a row comes from."""
+
+_BIGINT = Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)]
+_TEXT = Annotated[str, Meta(max_length=500, pattern=r"^[^\x00]*$")]
+
+
+class TableRow(msgspec.Struct, array_like=True):
+    """Its fields are the columns: `str`, `int` or `Time`, any of them `| None`. A flag is 0 or 1.
+
+    Those types read the same on both databases, so one query serves both.
+    """
+
+    table: ClassVar[str]
+    key: ClassVar[tuple[str, ...]]
+    indexes: ClassVar[tuple[tuple[str, ...], ...]] = ()
+
+
+Rows = Iterator[TableRow]
+
+
+class Projection(msgspec.Struct, omit_defaults=True):
+    """There is one for each stream that it follows. Its fields are what it remembers of it.
+
+    Its `@on` methods yield the rows that they make or change. They depend on nothing but the
+    stream's events, so that a rebuild gives the same rows.
+    """
+
+    follows: ClassVar[str]
+    """`hero`, `room` or `boss`."""
+
+
+Handler = Callable[[Any, Any, Stamp], Rows | None]
+H = TypeVar("H", bound=Handler)
+
+
+def on(*kinds: type[Event]) -> Callable[[H], H]:
+    def mark(handler: H) -> H:
+        vars(handler)["handles"] = kinds
+        return handler
+
+    return mark
+
+
+class View(NamedTuple):
+    """Joins what different streams give. It reads tables, not other views."""
+
+    name: str
+    about: str
+    sql: str
+
+
+class Layout:
+    """How a `TableRow` is stored."""
+
+    def __init__(self, row_type: type[TableRow], follows: str) -> None:
+        self.name, self.about, self.follows = row_type.table, row_type.__doc__ or "", follows
+        owner = OWNER_COLUMNS[follows]
+        types = {field.encode_name: _options(field.type) for field in fields(row_type)}
+        if missing := {owner, *row_type.key} - types.keys():
+            raise TypeError(f"the table {self.name} needs the column {missing.pop()}")
+        indexes = {*row_type.indexes} | ({(owner,)} if row_type.key[0] != owner else set())
+        self.table = Table(
+            self.name,
+            MetaData(),
+            *(_column(self.name, name, options) for name, options in types.items()),
+            PrimaryKeyConstraint(*row_type.key),
+            *(Index(f"{self.name}_by_{'_'.join(columns)}", *columns) for columns in indexes),
+            sqlite_with_rowid=False,
+        )
+        self.owner = self.table.c[owner]
+        self.put, self.clear = upserts(self.table), deletes(self.table, owner)
+        attributes = {field.encode_name: field.name for field in fields(row_type)}
+        self.key_of = attrgetter(*(attributes[name] for name in row_type.key))
+        self._times = [index for index, options in enumerate(types.values()) if Time in options]
+        self._shape = tuple.__class_getitem__(tuple(map(_storable, types.values())))
+
+    def values(self, row: TableRow) -> Sequence[object]:
+        """Raises if a database would refuse the row, which would fail all others in its batch."""
+        values = list(msgspec.convert(astuple(row), self._shape))
+        for index in self._times:
+            if values[index] is not None:
+                values[index] = to_iso(values[index])
+        return values
+
+
+def _options(annotation: object) -> tuple[object, ...]:
+    return get_args(annotation) if type(None) in get_args(annotation) else (annotation,)
+
+
+def _column(table: str, name: str, options: tuple[object, ...]) -> Column[Any]:
+    if options[0] not in (str, int, Time):
+        raise TypeError(f"{table}.{name} must be str, int or Time")
+    return Column(name, BigInteger if options[0] is int else Text, nullable=len(options) > 1)
+
+
+def _storable(options: tuple[object, ...]) -> object:
+    kind: Any = _TEXT if options[0] is str else _BIGINT
+    return kind | None if len(options) > 1 else kind

@@ -1,0 +1,143 @@
+"""One stream on its way into the tables."""
+
+from collections.abc import Iterator, Sequence
+from typing import Self
+
+import msgspec
+from sqlalchemy import Connection
+
+from events.base import Event, name_of
+from events.streams import id_of, kind_of
+from persistence import log, quarantine
+from persistence.changes import Change
+from persistence.errors import Damaged
+from persistence.projector import ledger
+from persistence.projector.catalog import Catalog, Entry
+from persistence.projector.definition import Layout, Projection, TableRow
+from persistence.projector.ledger import Cursor, Problem
+from persistence.rows import Head, Row, unseal
+
+_decode_memories = msgspec.json.Decoder(dict[str, msgspec.Raw]).decode
+
+
+class Folding:
+    """It starts before the stream's first commit, and replaces its rows unless it is `new`."""
+
+    def __init__(self, catalog: Catalog, stream: str, *, new: bool = False) -> None:
+        self.stream, self.head = stream, Head()
+        self.problems: list[Problem] = []
+        """Those that are not yet stored."""
+        self._entries = catalog.followers.get(kind_of(stream), [])
+        self._handlers = catalog.handlers.get(kind_of(stream), {})
+        # One that has failed on this stream, or that waits for a rebuild, is not among these.
+        self._running: dict[Entry, Projection] = {entry: entry.kind() for entry in self._entries}
+        self._changed: dict[tuple[Entry, Layout, object], TableRow] = {}
+        self._afresh = not new
+
+    @classmethod
+    def resumed(cls, catalog: Catalog, cursor: Cursor) -> Self:
+        """Raises `msgspec.DecodeError` if the cursor is damaged."""
+        self = cls(catalog, cursor.stream)
+        self.head, self._afresh = Head(cursor.version, cursor.hash), False
+        memories = _decode_memories(cursor.memory)
+        self._running = {
+            entry: entry.decode(memories[entry.edition])
+            for entry in self._entries
+            if entry.edition in memories
+        }
+        return self
+
+    @classmethod
+    def of_log(
+        cls, connection: Connection, catalog: Catalog, stream: str, version: int | None = None
+    ) -> Self:
+        """The whole stream, or up to `version`. A damaged one gives no rows, only a problem."""
+        self = cls(catalog, stream)
+        if (damage := quarantine.finding(connection, stream)) is not None:
+            self._give_up(ledger.QUARANTINE, damage)
+            return self
+        try:
+            for _, row, commit in log.walk(connection, stream, Head()):
+                if version is not None and row.version > version:
+                    break
+                self._fold(row, commit.events)
+        except Damaged as error:
+            self._give_up(ledger.DAMAGE, error)
+        return self
+
+    @property
+    def editions(self) -> set[str]:
+        return {entry.edition for entry in self._running}
+
+    @property
+    def idle(self) -> bool:
+        """Nothing follows this stream now, so its commits need not be read."""
+        return not self._running
+
+    def take(self, row: Row) -> None:
+        """Raises `Damaged` unless the row is the stream's next."""
+        self._fold(row, unseal(row, self.head).events)
+
+    def rows(self) -> list[tuple[Layout, Sequence[object]]]:
+        """Those that have changed since `drain`, each once."""
+        rows = []
+        for (entry, layout, _), row in self._changed.items():
+            try:
+                if entry in self._running:
+                    rows.append((entry, layout, layout.values(row)))
+            except (msgspec.ValidationError, OverflowError) as error:
+                self._fail(entry, self.head.version, f"a row of {layout.name} is unfit: {error}")
+        return [(layout, values) for entry, layout, values in rows if entry in self._running]
+
+    def cursor(self) -> Cursor:
+        memories = {entry.edition: memory for entry, memory in self._running.items()}
+        return Cursor(self.stream, *self.head[:2], msgspec.json.encode(memories).decode())
+
+    def drain(self) -> tuple[list[Change], list[Problem]]:
+        """All that must be written, in one transaction, and the problems among it."""
+        changes: list[Change] = [(layout.put, values) for layout, values in self.rows()]
+        changes += self._clearing()
+        changes += [(ledger.put_problem, problem) for problem in self.problems]
+        exists = self.head.version or self.problems
+        changes.append(
+            (ledger.put_cursor, self.cursor()) if exists else ledger.drop_cursor(self.stream)
+        )
+        problems = self.problems
+        self._changed, self.problems, self._afresh = {}, [], False
+        return changes, problems
+
+    def _clearing(self) -> Iterator[Change]:
+        """A projection that failed loses this stream's rows, since half a count misleads."""
+        if self._afresh:
+            yield ledger.drop_problems(self.stream)
+            yield ledger.dequeue(self.stream)
+        elif not self.problems:
+            return
+        for entry in self._entries:
+            if self._afresh or any(problem.cause == entry.name for problem in self.problems):
+                yield from (layout.clear(id_of(self.stream)) for layout in entry.layouts.values())
+
+    def _fold(self, stamp: Row, events: tuple[Event, ...]) -> None:
+        for event in events:
+            for entry, handle in self._handlers.get(type(event), ()):
+                if (memory := self._running.get(entry)) is None:
+                    continue
+                try:
+                    for row in handle(memory, event, stamp) or ():
+                        layout = entry.layouts[type(row)]
+                        self._changed[entry, layout, layout.key_of(row)] = row
+                except Exception as error:  # Trying again would only raise it again.
+                    self._fail(entry, stamp.version, f"it failed on {name_of(event)}: {error!r}")
+        self.head = stamp.head
+
+    def _fail(self, entry: Entry, version: int, problem: str) -> None:
+        del self._running[entry]
+        self.problems.append(Problem(self.stream, entry.name, version, _storable(problem)))
+
+    def _give_up(self, cause: str, damage: Damaged) -> None:
+        self._running, self._changed = {}, {}
+        self.problems = [Problem(self.stream, cause, damage.version, _storable(damage.problem))]
+
+
+def _storable(problem: str) -> str:
+    return problem[:500].replace("\0", " ")

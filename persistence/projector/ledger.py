@@ -1,0 +1,140 @@
+"""The projector's own tables: how far it has come, and what it had to leave out."""
+
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+from sqlalchemy import (
+    BigInteger,
+    Column,
+    Connection,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    bindparam,
+    select,
+    union,
+    update,
+)
+
+from persistence.changes import Change, apply, deletes, upserts
+from persistence.schema import quarantine
+from persistence.tail import Position
+
+metadata = MetaData()
+
+progress = Table(
+    "projection_progress",
+    metadata,
+    Column("step", BigInteger, nullable=False),
+    Column("txid", BigInteger, nullable=False),
+    Column("id", BigInteger, nullable=False),
+    Column("edition", Text, nullable=False),
+    Column("rebuilt_to", Text),
+    Column("rebuilt", BigInteger, nullable=False),
+    Column("to_rebuild", BigInteger, nullable=False),
+)
+
+cursors = Table(
+    "projection_cursors",
+    metadata,
+    Column("stream", Text, primary_key=True),
+    Column("version", BigInteger, nullable=False),
+    Column("hash", LargeBinary, nullable=False),
+    Column("memory", Text, nullable=False),
+)
+
+problems = Table(
+    "projection_problems",
+    metadata,
+    Column("stream", Text, primary_key=True),
+    # `DAMAGE`, `QUARANTINE`, or the name of the projection that failed.
+    Column("cause", Text, primary_key=True),
+    Column("version", BigInteger, nullable=False),
+    Column("problem", Text, nullable=False),
+)
+DAMAGE, QUARANTINE = "damage", "quarantine"
+
+# Streams to fold afresh.
+queue = Table(
+    "projection_queue",
+    metadata,
+    Column("stream", Text, primary_key=True),
+    Column("reason", Text, nullable=False),
+)
+
+put_cursor, drop_cursor = upserts(cursors), deletes(cursors)
+put_problem, drop_problems = upserts(problems), deletes(problems, "stream")
+enqueue, dequeue = upserts(queue), deletes(queue)
+
+
+class Progress(NamedTuple):
+    step: int
+    """Rises with every write. Whoever writes names the step that they read."""
+    txid: int
+    id: int
+    edition: str
+    rebuilt_to: str | None
+    """The last stream that a rebuild has finished. None unless one is under way."""
+    rebuilt: int
+    to_rebuild: int
+    """Both count commits."""
+
+    @property
+    def position(self) -> Position:
+        """Every commit up to here is in the tables, or its stream waits to be folded afresh."""
+        return Position(self.txid, self.id)
+
+
+class Cursor(NamedTuple):
+    stream: str
+    version: int
+    hash: bytes
+    memory: str
+
+
+class Problem(NamedTuple):
+    stream: str
+    cause: str
+    version: int
+    problem: str
+
+
+class Overtaken(Exception):
+    """Someone else has written since this step was read. Nothing was written."""
+
+
+_PROGRESS = select(progress)
+_ADVANCE = update(progress).where(progress.c.step == bindparam("old_step"))
+_held = select(problems.c.stream).where(problems.c.cause == QUARANTINE)
+_WAITING = union(
+    select(queue.c.stream),
+    select(quarantine.c.stream).where(quarantine.c.stream.not_in(_held)),
+    _held.where(problems.c.stream.not_in(select(quarantine.c.stream))),
+).limit(bindparam("limit"))
+
+
+def read_progress(connection: Connection) -> Progress:
+    return Progress._make(connection.execute(_PROGRESS).one())
+
+
+def advance(connection: Connection, to: Progress, changes: Iterable[Change]) -> None:
+    """The row lock that this takes makes a second node wait, and then find itself overtaken."""
+    if connection.execute(_ADVANCE, to._asdict() | {"old_step": to.step - 1}).rowcount != 1:
+        raise Overtaken
+    apply(connection, changes)
+
+
+def waiting(connection: Connection, limit: int) -> list[str]:
+    """The streams that were queued, and those that have entered or left quarantine."""
+    return list(connection.scalars(_WAITING, {"limit": limit}))
+
+
+def cursors_of(connection: Connection, streams: Collection[str]) -> list[Cursor]:
+    found = connection.execute(select(cursors).where(cursors.c.stream.in_(streams)))
+    return [Cursor._make(row) for row in found]
+
+
+def problems_of(connection: Connection, stream: str) -> list[Problem]:
+    found = connection.execute(select(problems).where(problems.c.stream == stream))
+    return [Problem._make(row) for row in found]

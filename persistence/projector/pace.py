@@ -1,0 +1,33 @@
+"""Shares the event loop with the game.
+
+Folding runs on the loop because a thread would do worse: inflating a commit lets go of the GIL, and
+beside a busy loop it takes a millisecond to get it back.
+"""
+
+import asyncio
+from collections.abc import AsyncIterator, Iterable
+from itertools import islice
+from time import perf_counter
+from typing import TypeVar
+
+T = TypeVar("T")
+
+SLICE_S = 0.001
+BUSY_SHARE = 0.5
+"""When the game's turns are long, a slice grows to this share of one, or it would fall behind."""
+_BETWEEN_LOOKS = 8
+
+
+class Pace:
+    def __init__(self, *, shared: bool) -> None:
+        """A simulation does not share: where a slice ends would differ from run to run."""
+        self._shared = shared
+
+    async def slices(self, items: Iterable[T]) -> AsyncIterator[list[T]]:
+        rest, deadline = iter(items), perf_counter() + SLICE_S
+        while some := list(islice(rest, _BETWEEN_LOOKS)):
+            yield some
+            if self._shared and (paused := perf_counter()) > deadline:
+                await asyncio.sleep(0)
+                now = perf_counter()
+                deadline = now + max(SLICE_S, (now - paused) * BUSY_SHARE)

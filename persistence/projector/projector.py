@@ -1,0 +1,191 @@
+"""Follows the log, and folds afresh the streams that need it."""
+
+from collections import OrderedDict
+from collections.abc import Collection, Iterable
+from contextlib import suppress
+
+import msgspec
+import structlog
+from prometheus_client import Counter
+
+from persistence import tail
+from persistence.changes import Change
+from persistence.database import Connection, Database
+from persistence.errors import Damaged
+from persistence.projector import ledger, scan
+from persistence.projector.catalog import Catalog
+from persistence.projector.folding import Folding
+from persistence.projector.ledger import Progress
+from persistence.projector.pace import Pace
+from persistence.rows import Row
+from persistence.tail import Position
+
+PAGE = 1000
+PAGES_PER_ROUND = 16
+ROWS_PER_WRITE = 200
+"""Every commit of the game waits behind a write. One stream's rows are never split, though."""
+REFOLDS_PER_ROUND = 16
+CACHED_STREAMS = 4096
+
+logger = structlog.get_logger()
+
+_FAILURES = Counter(
+    "sagwan_projection_failures", "Times that a stream was left out of projections", ["cause"]
+)
+
+
+class Projector:
+    """Any number may run on a store without harm, but all except one waste their work."""
+
+    def __init__(self, database: Database, catalog: Catalog) -> None:
+        self._database, self._catalog = database, catalog
+        self._pace = Pace(shared=not database.inline)
+        self._progress = Progress(-1, 0, 0, "", None, 0, 0)
+        self._cache: OrderedDict[str, Folding] = OrderedDict()
+        self._unfinished: Folding | None = None
+        """The stream that a rebuild is in the middle of."""
+
+    async def round(self) -> bool:
+        """Do a bounded amount of each kind of work. Returns whether more is waiting."""
+        try:
+            progress, waiting, page = await self._database.read(self._look)
+            if progress != self._progress:
+                self._forget(progress)
+            if progress.edition != self._catalog.edition:
+                return False  # A node of another release has taken over.
+            behind = await self._follow(page)
+            await self._write([await self._refold(stream) for stream in waiting])
+            if progress.rebuilt_to is not None:
+                await self._rebuild_some(progress.rebuilt_to)
+        except BaseException as error:  # What is in memory may now be ahead of the tables.
+            self._forget(self._progress._replace(step=-1))
+            if not isinstance(error, ledger.Overtaken):
+                raise
+            return True
+        return behind or bool(waiting) or progress.rebuilt_to is not None
+
+    def _look(
+        self, connection: Connection
+    ) -> tuple[Progress, list[str], list[tuple[Position, Row]]]:
+        progress = ledger.read_progress(connection)
+        waiting = ledger.waiting(connection, REFOLDS_PER_ROUND)
+        return progress, waiting, tail.read_after(connection, progress.position, PAGE)
+
+    def _forget(self, progress: Progress) -> None:
+        self._progress, self._unfinished = progress, None
+        self._cache.clear()
+
+    async def _follow(self, page: list[tuple[Position, Row]]) -> bool:
+        """Fold several pages before writing, so that a busy row is written once."""
+        if not page:
+            return False
+        touched: dict[str, Folding] = {}
+        doubtful: set[str] = set()
+        for pages_left in reversed(range(PAGES_PER_ROUND)):
+            position, full = page[-1][0], len(page) == PAGE
+            await self._load({row.stream for _, row in page} - self._cache.keys())
+            async for some in self._pace.slices(page):
+                for _, row in some:
+                    folding = self._cache[row.stream]
+                    if row.version <= folding.head.version or folding.idle:
+                        continue
+                    try:
+                        folding.take(row)
+                        touched[row.stream] = folding
+                    except Damaged:
+                        doubtful.add(row.stream)
+            if not (full and pages_left):
+                break
+            if not (page := await self._database.read(tail.read_after, position, PAGE)):
+                break
+        queued = [ledger.enqueue(stream, "doubtful") for stream in doubtful]
+        await self._write(touched.values(), queued, txid=position.txid, id=position.id)
+        for stream in touched:
+            self._cache.move_to_end(stream)
+        for stream in doubtful:
+            del self._cache[stream]
+        while len(self._cache) > CACHED_STREAMS:
+            self._cache.popitem(last=False)
+        return full or bool(doubtful)
+
+    async def _load(self, streams: Collection[str]) -> None:
+        """Without a sound cursor a stream starts anew, and is doubtful unless it is new indeed."""
+        if not streams:
+            return
+        found = {one.stream: one for one in await self._database.read(ledger.cursors_of, streams)}
+        async for some in self._pace.slices(streams):
+            for stream in some:
+                self._cache[stream] = Folding(self._catalog, stream, new=stream not in found)
+                with suppress(KeyError, msgspec.DecodeError):
+                    self._cache[stream] = Folding.resumed(self._catalog, found[stream])
+
+    async def _refold(self, stream: str) -> Folding:
+        """The slow and sure way, which has the last word on what is damaged."""
+        self._cache.pop(stream, None)
+        return await self._database.read(Folding.of_log, self._catalog, stream)
+
+    async def _rebuild_some(self, done: str) -> None:
+        """A stream is written in the round that read its end, so it misses nothing followed."""
+        begun = self._unfinished
+        within = (begun.stream, begun.head.version) if begun else None
+        page = await self._database.read(scan.read, done, within, PAGE)
+        foldings, doubtful = {begun.stream: begun} if begun else {}, set()
+        async for some in self._pace.slices(page.rows):
+            for row in some:
+                if row.stream not in foldings:
+                    foldings[row.stream] = Folding(self._catalog, row.stream)
+                try:
+                    foldings[row.stream].take(row)
+                except Damaged:
+                    doubtful.add(row.stream)
+
+        ended = list(dict.fromkeys([*foldings, *page.ended]))
+        last = page.rows[-1].stream if len(page.rows) == PAGE else None
+        self._unfinished = foldings[last] if last and last not in doubtful else None
+        finished = []
+        for stream in ended:
+            folding, head = foldings.get(stream), page.ended.get(stream)
+            if folding is not None and folding is self._unfinished:
+                continue
+            self._cache.pop(stream, None)
+            sound = folding and head and stream not in doubtful and folding.head[:2] == head[:2]
+            finished.append(folding if folding and sound else await self._refold(stream))
+
+        rebuilt_to: str | None = last if last in doubtful else next(reversed(page.ended), done)
+        if last is None and len(page.ended) < scan.STREAMS_PER_PAGE:
+            rebuilt_to = None
+            for stream in await self._database.read(self._strays):
+                if stream not in ended:
+                    finished.append(await self._refold(stream))
+        await self._write(
+            finished,
+            rebuilt_to=rebuilt_to,
+            rebuilt=self._progress.rebuilt + len(page.rows),
+            to_rebuild=self._progress.to_rebuild or await self._database.read(scan.count_commits),
+        )
+
+    def _strays(self, connection: Connection) -> set[str]:
+        return set(scan.strays(connection, self._catalog))
+
+    async def _write(
+        self, foldings: Iterable[Folding], last: Iterable[Change] = (), **moves: object
+    ) -> None:
+        """Each stream's cursor commits with its rows, and the whole log's position after all."""
+        changes: list[Change] = []
+        async for some in self._pace.slices(foldings):
+            for folding in some:
+                drained, problems = folding.drain()
+                changes += drained
+                for problem in problems:
+                    _FAILURES.labels(problem.cause).inc()
+                    logger.error("stream left out of projections", **problem._asdict())
+            if len(changes) >= ROWS_PER_WRITE:
+                await self._advance(changes)
+                changes = []
+        if changes or moves:
+            await self._advance([*changes, *last], **moves)
+
+    async def _advance(self, changes: list[Change], **moves: object) -> None:
+        moved = self._progress._asdict() | moves | {"step": self._progress.step + 1}
+        await self._database.write(ledger.advance, Progress(**moved), changes)
+        self._progress = Progress(**moved)

@@ -1,0 +1,126 @@
+"""Runs a projector in the background, and tells when it has caught up."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+
+import structlog
+from prometheus_client import Gauge
+
+from persistence import tail
+from persistence.database import Connection, Database
+from persistence.errors import StoreError
+from persistence.projector import ledger, requests
+from persistence.projector.catalog import Catalog, builtin
+from persistence.projector.install import install
+from persistence.projector.projector import Projector
+from persistence.projector.status import status
+
+MAX_RETRY_S = 5
+POLL_S = 0.02
+REPORT_S = 2
+
+logger = structlog.get_logger()
+
+_LAG = Gauge("sagwan_projection_lag_seconds", "Age of the oldest commit that is not projected")
+_LEFT_OUT = Gauge("sagwan_projection_left_out_streams", "Streams in projection_problems")
+
+
+@asynccontextmanager
+async def projecting(
+    database: Database,
+    now_ms: Callable[[], int],
+    *,
+    every_s: float,
+    drain_s: float,
+    catalog: Catalog | None = None,
+) -> AsyncIterator[None]:
+    """Leaving waits up to `drain_s` for the tables to catch up.
+
+    A cluster enters this on one node at a time. An overlap does no harm.
+    """
+    runner = _Runner(database, catalog or builtin(), now_ms, every_s)
+    await runner.attempt()
+    task = asyncio.create_task(runner.run())
+    try:
+        yield
+    finally:
+        try:
+            runner.hurry()
+            async with asyncio.timeout(drain_s):
+                await caught_up(database)
+        except (TimeoutError, StoreError):
+            logger.warning("projections are behind, and will catch up at the next start")
+        finally:
+            task.cancel()
+            await asyncio.wait([task])
+
+
+async def caught_up(database: Database) -> None:
+    """Wait until a running projector has done all that was committed or asked for by now."""
+    goal = await database.read(tail.newest)
+    while not await database.read(_has_reached, goal):  # noqa: ASYNC110 (it may be another node)
+        await asyncio.sleep(POLL_S)
+
+
+async def catch_up(database: Database, *, rebuild: bool = False) -> None:
+    """Do the projector's work here and now, for a tool that has the store to itself."""
+    await database.write(install, builtin())
+    if rebuild:
+        await database.write(requests.rebuild)
+    projector, goal = Projector(database, builtin()), await database.read(tail.newest)
+    while (more := await projector.round()) or not await database.read(_has_reached, goal):
+        await asyncio.sleep(0 if more else POLL_S)
+
+
+def _has_reached(connection: Connection, goal: tail.Position) -> bool:
+    progress = ledger.read_progress(connection)
+    busy = progress.rebuilt_to is not None or ledger.waiting(connection, 1)
+    return progress.position >= goal and not busy
+
+
+class _Runner:
+    def __init__(
+        self, database: Database, catalog: Catalog, now_ms: Callable[[], int], every_s: float
+    ) -> None:
+        self._database, self._catalog, self._now_ms = database, catalog, now_ms
+        self._projector = Projector(database, catalog)
+        self._every_s, self._pause_s = every_s, 0.0
+        self._installed = False
+        self._failures = 0
+        self._woken = asyncio.Event()
+
+    def hurry(self) -> None:
+        self._every_s = POLL_S
+        self._woken.set()
+
+    async def run(self) -> None:
+        loop, report_at = asyncio.get_running_loop(), 0.0
+        while True:
+            timer = loop.call_later(self._pause_s, self._woken.set)
+            await self._woken.wait()
+            timer.cancel()
+            self._woken.clear()
+            if report := loop.time() >= report_at:
+                report_at = loop.time() + REPORT_S
+            await self.attempt(report=report)
+
+    async def attempt(self, *, report: bool = False) -> None:
+        """Whatever goes wrong here, play goes on."""
+        try:
+            if not self._installed:
+                await self._database.write(install, self._catalog)
+                self._installed = True
+                return
+            if report:
+                now = await self._database.read(status, self._now_ms())
+                _LAG.set(now.behind_ms / 1000)
+                _LEFT_OUT.set(now.left_out)
+            self._pause_s = 0 if await self._projector.round() else self._every_s
+            self._failures = 0
+        except Exception as error:
+            if not self._failures:
+                logger.error("projections have stalled", error=str(error).partition("\n")[0])
+            self._installed = False  # Someone may have dropped a table.
+            self._failures += 1
+            self._pause_s = min(MAX_RETRY_S, self._every_s * self._failures)

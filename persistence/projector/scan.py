@@ -1,0 +1,61 @@
+"""Reads the log stream by stream, for a rebuild."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from sqlalchemy import Connection, func, literal, select, tuple_
+
+from persistence import tail
+from persistence.projector import ledger
+from persistence.projector.catalog import Catalog
+from persistence.rows import Head, Row
+from persistence.schema import commits, heads, quarantine
+
+STREAMS_PER_PAGE = 64
+
+
+class Page(NamedTuple):
+    rows: list[Row]
+    ended: dict[str, Head | None]
+    """The streams that have no more rows, in order, with their heads unless they are in doubt."""
+
+
+def read(connection: Connection, done: str, within: tuple[str, int] | None, limit: int) -> Page:
+    """Go on after the stream `done`, or after a version `within` the next one."""
+    listing = (
+        select(heads.c.stream, heads.c.version, heads.c.hash, quarantine.c.stream)
+        .outerjoin(quarantine, quarantine.c.stream == heads.c.stream)
+        .where(heads.c.stream >= within[0] if within else heads.c.stream > done)
+        .order_by(heads.c.stream)
+    )
+    ahead = {
+        stream: None if held else Head(version, link)
+        for stream, version, link, held in connection.execute(listing.limit(STREAMS_PER_PAGE))
+    }
+    order = (commits.c.stream, commits.c.version)
+    query = tail.ROWS.where(
+        tuple_(*order) > tuple_(*map(literal, within)) if within else commits.c.stream > done
+    )
+    if len(ahead) == STREAMS_PER_PAGE:
+        query = query.where(commits.c.stream <= next(reversed(ahead)))
+    rows = [row for _, row in tail.fetch(connection, query.order_by(*order).limit(limit))]
+    if len(rows) == limit:
+        # Asked of the database, whose order of text may not be Python's.
+        before = select(heads.c.stream).where(
+            heads.c.stream.in_(ahead), heads.c.stream < rows[-1].stream
+        )
+        passed = set(connection.scalars(before))
+        ahead = {stream: head for stream, head in ahead.items() if stream in passed}
+    return Page(rows, ahead)
+
+
+def count_commits(connection: Connection) -> int:
+    return int(connection.scalar(select(func.sum(heads.c.version))) or 0)
+
+
+def strays(connection: Connection, catalog: Catalog) -> Iterator[str]:
+    """Streams that have rows or a cursor, but no head in the log."""
+    named = [literal(f"{layout.follows}-") + layout.owner for layout in catalog.layouts]
+    for stream in (*named, ledger.cursors.c.stream):
+        known = select(heads.c.stream).where(heads.c.stream == stream).exists()
+        yield from connection.scalars(select(stream).where(~known).distinct())

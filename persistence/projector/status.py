@@ -1,0 +1,48 @@
+"""How current the tables are."""
+
+from sqlalchemy import Connection, func, inspect, select
+
+from events.base import Value
+from events.times import to_iso
+from persistence import tail
+from persistence.errors import StoreError
+from persistence.projector import ledger
+from persistence.schema import commits
+
+MOST_COUNTED = 100_000
+
+
+class Status(Value, frozen=True):
+    behind: int
+    """Commits that are not in the tables yet, counted up to `MOST_COUNTED`."""
+    behind_ms: int
+    """How long the first of them has waited."""
+    complete_before: str | None
+    """The time of the first of them."""
+    rebuilding: bool
+    rebuilt: int
+    to_rebuild: int
+    waiting: bool
+    """Whether any stream waits to be folded afresh."""
+    left_out: int
+    """The streams in `projection_problems`."""
+
+
+def status(connection: Connection, now_ms: int) -> Status:
+    if not inspect(connection).has_table(ledger.progress.name):
+        raise StoreError("this store has no projections yet; `sagwan rebuild` makes them")
+    progress = ledger.read_progress(connection)
+    rest = tail.after(connection, progress.position).with_only_columns(commits.c.at)
+    first_at = connection.scalar(rest.limit(1))
+    counted = select(func.count()).select_from(rest.limit(MOST_COUNTED).subquery())
+    streams = select(func.count(ledger.problems.c.stream.distinct()))
+    return Status(
+        behind=connection.execute(counted).scalar_one(),
+        behind_ms=0 if first_at is None else max(0, now_ms - first_at),
+        complete_before=None if first_at is None else to_iso(first_at),
+        rebuilding=progress.rebuilt_to is not None,
+        rebuilt=progress.rebuilt,
+        to_rebuild=max(progress.rebuilt, progress.to_rebuild),
+        waiting=bool(ledger.waiting(connection, 1)),
+        left_out=connection.execute(streams).scalar_one(),
+    )
