@@ -26,6 +26,8 @@ class Timings:
     seat_hold_s: float = 60
     sweep_s: float = 1
     """How often the outbox is scanned for letters whose receiver was not woken."""
+    project_s: float = 0.25
+    """How often projections look for new commits."""
     drain_s: float = 10
     """How long a stopping server waits for commands that have begun."""
 

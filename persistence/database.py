@@ -32,7 +32,7 @@ class Database:
         """
         self.url = engines.parse_location(location)
         self.name = engines.describe(self.url)
-        self._inline = inline
+        self.inline = inline
         with ExitStack() as cleanup, self._outages():
             if access is not Access.READ:
                 writer = engines.writing_engine(self.url, access, cleanup)
@@ -96,7 +96,7 @@ class Database:
             raise
 
     async def _off_loop(self, threads: ThreadPoolExecutor, run: Callable[[], T]) -> T:
-        if self._inline:
+        if self.inline:
             return run()
         return await asyncio.get_running_loop().run_in_executor(threads, run)
 

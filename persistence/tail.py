@@ -22,6 +22,7 @@ class Position(NamedTuple):
 START = Position(0, 0)
 ROWS = select(commits.c.txid, commits.c.id, *COLUMNS)
 
+_BINARY = [n for n, cell in enumerate(ROWS.selected_columns) if isinstance(cell.type, LargeBinary)]
 _SETTLED = text("txid < pg_snapshot_xmin(pg_current_snapshot())::text::bigint + txid_offset()")
 
 
@@ -52,30 +53,24 @@ def newest(connection: Connection, *, settled: bool = False) -> Position:
 
 
 def fetch(connection: Connection, query: Select[Any]) -> list[tuple[Position, Row]]:
-    """Run a query that was built on `ROWS`.
+    """Run a query that was built on `ROWS`."""
+    postgres = connection.dialect.name == "postgresql"
+    found = connection.execute(query).all() if postgres else _in_one_piece(connection, query)
+    return [(Position._make(row[:2]), Row._make(row[2:])) for row in found]
 
-    SQLite's driver lets go of the GIL for every row, and beside a busy loop waits a millisecond to
-    get it back. So SQLite hands over all the rows as one JSON text.
+
+def _in_one_piece(connection: Connection, query: Select[Any]) -> Any:
+    """SQLite's driver lets go of the GIL for every row, and beside a busy loop it waits a
+    millisecond to get it back. So SQLite hands over all the rows as one JSON text.
     """
-    if connection.dialect.name == "postgresql":
-        return [(Position._make(row[:2]), Row._make(row[2:])) for row in connection.execute(query)]
     page = query.subquery()
     cells = (_as_json(column) for column in page.c)
     document = connection.scalar(select(func.json_group_array(func.json_array(*cells))))
-    unhex = bytes.fromhex
-    return [
-        (
-            Position(txid, id),
-            Row(
-                *header,
-                unhex(digest) if digest else None,
-                unhex(link),
-                events,
-                unhex(packed) if packed else None,
-            ),
-        )
-        for txid, id, *header, digest, link, events, packed in msgspec.json.decode(document)
-    ]
+    rows = msgspec.json.decode(document)
+    for row in rows:
+        for index in _BINARY:
+            row[index] = bytes.fromhex(row[index]) if row[index] else None
+    return rows
 
 
 def _as_json(column: Any) -> Any:

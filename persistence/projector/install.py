@@ -2,7 +2,18 @@
 
 from hashlib import sha256
 
-from sqlalchemy import Column, Connection, MetaData, Table, Text, insert, inspect, select, update
+from sqlalchemy import (
+    ClauseElement,
+    Column,
+    Connection,
+    MetaData,
+    Table,
+    Text,
+    insert,
+    inspect,
+    select,
+    update,
+)
 from sqlalchemy.schema import CreateIndex, CreateTable
 
 from persistence import tail
@@ -67,7 +78,7 @@ def _create_objects(connection: Connection, catalog: Catalog) -> bool:
 
 
 def _ddl(connection: Connection, table: Table) -> str:
-    statements = (CreateTable(table), *map(CreateIndex, table.indexes))
+    statements: list[ClauseElement] = [CreateTable(table), *map(CreateIndex, table.indexes)]
     return str(sorted(str(statement.compile(connection)) for statement in statements))
 
 

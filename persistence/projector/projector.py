@@ -3,6 +3,7 @@
 from collections import OrderedDict
 from collections.abc import Collection, Iterable
 from contextlib import suppress
+from typing import Any
 
 import msgspec
 import structlog
@@ -168,7 +169,7 @@ class Projector:
         return set(scan.strays(connection, self._catalog))
 
     async def _write(
-        self, foldings: Iterable[Folding], last: Iterable[Change] = (), **moves: object
+        self, foldings: Iterable[Folding], last: Iterable[Change] = (), **moves: Any
     ) -> None:
         """Each stream's cursor commits with its rows, and the whole log's position after all."""
         changes: list[Change] = []
@@ -185,7 +186,7 @@ class Projector:
         if changes or moves:
             await self._advance([*changes, *last], **moves)
 
-    async def _advance(self, changes: list[Change], **moves: object) -> None:
-        moved = self._progress._asdict() | moves | {"step": self._progress.step + 1}
-        await self._database.write(ledger.advance, Progress(**moved), changes)
-        self._progress = Progress(**moved)
+    async def _advance(self, changes: list[Change], **moves: Any) -> None:
+        moved = self._progress._replace(step=self._progress.step + 1, **moves)
+        await self._database.write(ledger.advance, moved, changes)
+        self._progress = moved

@@ -69,8 +69,12 @@ async def catch_up(database: Database, *, rebuild: bool = False) -> None:
     if rebuild:
         await database.write(requests.rebuild)
     projector, goal = Projector(database, builtin()), await database.read(tail.newest)
-    while (more := await projector.round()) or not await database.read(_has_reached, goal):
-        await asyncio.sleep(0 if more else POLL_S)
+    while True:
+        while await projector.round():
+            pass
+        if await database.read(_has_reached, goal):
+            return
+        await asyncio.sleep(POLL_S)  # On PostgreSQL, an open transaction holds the tail back.
 
 
 def _has_reached(connection: Connection, goal: tail.Position) -> bool:
