@@ -11,6 +11,7 @@ from types import ModuleType
 from typing import TypeVar
 
 import msgspec
+from sqlalchemy import Table
 
 from events.base import Event
 from persistence import projections
@@ -57,6 +58,9 @@ class Catalog:
             for event, method in entry.handlers:
                 by_event = self.handlers.setdefault(entry.kind.follows, {})
                 by_event.setdefault(event, []).append((entry, method))
+
+    def table(self, name: str) -> Table:
+        return next(layout.table for layout in self.layouts if layout.name == name)
 
 
 def builtin_modules() -> list[ModuleType]:
