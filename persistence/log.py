@@ -21,8 +21,11 @@ _move_head = upserts(heads)
 
 _in_stream = commits.c.stream == bindparam("stream")
 _HEAD = select(heads.c.version, heads.c.hash).where(heads.c.stream == bindparam("stream"))
-_HEAD_AT = select(commits.c.version, commits.c.hash, commits.c.at).where(
-    _in_stream, commits.c.version == bindparam("version")
+_HEAD_AT = (
+    select(commits.c.version, commits.c.hash, commits.c.at)
+    .where(_in_stream, commits.c.version <= bindparam("version"))
+    .order_by(commits.c.version.desc())
+    .limit(1)
 )
 _ROWS = (
     select(commits.c.id, *COLUMNS)
@@ -51,17 +54,28 @@ class Receipt(NamedTuple):
 
 
 def append(row: Row) -> list[Change]:
-    head = _move_head(row.stream, row.version, row.hash, partition_of(row.stream))
-    return [(_insert_commit, row), head]
+    return [(_insert_commit, row), move_head(row.stream, row.head)]
+
+
+def move_head(stream: str, head: Head) -> Change:
+    return _move_head(stream, head.version, head.hash, partition_of(stream))
 
 
 def head_at(connection: Connection, stream: str, version: int) -> Head:
+    """For a version that a lossy repair gave up, this is the last commit before the gap."""
     if version == 0:
         return Head()
     found = connection.execute(_HEAD_AT, {"stream": stream, "version": version}).first()
-    if found is None:
+    head = Head(*found or ())
+    if head.version != version and next(walk(connection, stream, head, 1), None) is None:
         raise Damaged(stream, version, "the commit is missing")
-    return Head(*found)
+    return head
+
+
+def recorded_head(connection: Connection, stream: str) -> Head | None:
+    """Where the stream is known to end, whatever its commits say. It has no time."""
+    found = connection.execute(_HEAD, {"stream": stream}).first()
+    return Head(*found) if found else None
 
 
 def walk(connection: Connection, stream: str, after: Head, page: int = PAGE) -> Iterator[Entry]:
@@ -75,17 +89,29 @@ def walk(connection: Connection, stream: str, after: Head, page: int = PAGE) -> 
             after = row.head
         if len(rows) < page:
             break
-    version, link = connection.execute(_HEAD, {"stream": stream}).first() or (0, b"")
-    if version > after.version:
+    version, link, _ = recorded_head(connection, stream) or Head()
+    if after.version and not link:
+        raise Damaged(stream, after.version, "the stream's head is missing")
+    if isinstance(version, int) and version > after.version and link != after.hash:
         raise Damaged(stream, after.version + 1, f"the commits up to {version} are lost")
     if (version, link) != (after.version, after.hash):
         raise Damaged(stream, after.version, "the stream's head does not match its last commit")
 
 
 def read(connection: Connection, stream: str, after: int, limit: int = PAGE) -> list[Commit]:
-    """At most `limit` commits, from the one after version `after`."""
-    found = walk(connection, stream, head_at(connection, stream, after), limit)
-    return [entry.commit for entry in islice(found, limit)]
+    """At most `limit` commits, from the one after version `after`.
+
+    Versions rise by one: each that a lossy repair gave up reads as a commit with no events.
+    """
+
+    def without_gaps(version: int) -> Iterator[Commit]:
+        for _, _, commit in walk(connection, stream, head_at(connection, stream, version), limit):
+            for lost in range(version + 1, commit.version):
+                yield Commit(stream, lost, commit.at, None, ())
+            yield commit
+            version = commit.version
+
+    return list(islice(without_gaps(after), limit))
 
 
 def find_command(connection: Connection, cause: Cause) -> Receipt | None:

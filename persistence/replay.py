@@ -6,6 +6,7 @@ from typing import Generic, TypeVar
 from sqlalchemy import Connection
 
 from events.base import Commit
+from events.recovery import recovery_in
 from persistence import log, snapshots
 from persistence.errors import Damaged
 from persistence.models import Model
@@ -17,7 +18,7 @@ S = TypeVar("S")
 @dataclass(frozen=True)
 class Replayed(Generic[S]):
     state: S | None
-    """None if the stream had not begun."""
+    """None if the stream had not begun, or a lossy repair could save nothing of it."""
     head: Head
     snapshot_version: int
 
@@ -52,7 +53,9 @@ def replay(
     return Replayed(state, head, snapshot_version)
 
 
-def fold(model: Model[S], state: S | None, commit: Commit) -> S:
+def fold(model: Model[S], state: S | None, commit: Commit) -> S | None:
+    if state is None and (recovery := recovery_in(commit)) and not recovery.state_version:
+        return None
     try:
         return model.fold(state, commit)
     except Exception as error:

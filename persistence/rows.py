@@ -1,5 +1,6 @@
 """A commit as a row of the log, and the hash that chains it to the one before."""
 
+from contextlib import suppress
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ from msgspec.structs import astuple
 
 from events.base import Commit, Value
 from events.codec import CODEC, UnreadableEvents
+from events.recovery import recovery_in
 from events.streams import kind_of
 from persistence.errors import Damaged
 from persistence.packing import pack, unpack
@@ -81,8 +83,17 @@ def seal(commit: Commit, previous: Head, content_version: str, cause: Cause | No
 
 def unseal(row: Row, previous: Head) -> Commit:
     """Raises `Damaged` unless the row is, to the byte, the one written after `previous`."""
-    if row.version != previous.version + 1:
-        raise Damaged(row.stream, previous.version + 1, "the commit is missing")
+    if row.version == previous.version + 1:
+        return _checked(row, previous)
+    # Only a lossy repair may skip versions, and it says which.
+    with suppress(Damaged):
+        commit = _checked(row, previous)
+        if (recovery := recovery_in(commit)) and recovery.lost_from == previous.version + 1:
+            return commit
+    raise Damaged(row.stream, previous.version + 1, "the commit is missing")
+
+
+def _checked(row: Row, previous: Head) -> Commit:
     try:
         events = unpack(row.packed) if row.packed is not None else str(row.events).encode()
         if _link(previous.hash, events, *row[:8]) != row.hash:

@@ -6,38 +6,64 @@ from typing import TypeVar
 import msgspec
 from sqlalchemy import Connection, bindparam, select
 
-from persistence.changes import Change, upserts
+from persistence.changes import Change, deletes, upserts
 from persistence.models import Model
 from persistence.rows import Head
 from persistence.schema import commits, snapshots
 
 S = TypeVar("S")
 
+_SHAPE_BYTES = 8
+
+discard = deletes(snapshots)
+
 _save = upserts(snapshots)
 
 _its_commit = (commits.c.stream == snapshots.c.stream) & (commits.c.version == snapshots.c.version)
 _SNAPSHOT = (
     select(commits.c.version, commits.c.hash, commits.c.at, snapshots.c.checksum, snapshots.c.state)
-    .join_from(snapshots, commits, _its_commit)
+    .join_from(snapshots, commits, _its_commit, isouter=True)
     .where(snapshots.c.stream == bindparam("stream"))
 )
 
 
 def save(model: Model[S], stream: str, state: S, head: Head) -> Change:
     encoded = msgspec.json.encode(state)
-    return _save(stream, head.version, encoded.decode(), _checksum(model, head, encoded))
+    return _save(stream, head.version, encoded.decode(), _checksum(model.shape, head, encoded))
 
 
 def load(connection: Connection, model: Model[S], stream: str) -> tuple[S, Head] | None:
+    try:
+        return read(connection, model, stream)
+    except ValueError:
+        return None
+
+
+def read(connection: Connection, model: Model[S], stream: str) -> tuple[S, Head] | None:
+    """None if there is none, or it is another release's. Raises ValueError if it is damaged."""
     found = connection.execute(_SNAPSHOT, {"stream": stream}).first()
     if found is None:
         return None
     head, state = Head(*found[:3]), str(found.state).encode(errors="replace")
-    if not isinstance(head.hash, bytes) or found.checksum != _checksum(model, head, state):
+    if not isinstance(head.hash, bytes) or not isinstance(found.checksum, bytes):
+        raise ValueError("the snapshot belongs to no commit")
+    shape = found.checksum[:_SHAPE_BYTES]
+    if found.checksum != _checksum(shape, head, state):
+        raise ValueError("the snapshot's checksum does not match")
+    if shape != model.shape[:_SHAPE_BYTES]:
         return None
-    return model.decode(state), head
+    try:
+        return model.decode(state), head
+    except msgspec.DecodeError as error:
+        raise ValueError(f"the snapshot cannot be read: {error}") from error
 
 
-def _checksum(model: Model[S], head: Head, state: bytes) -> bytes:
-    """Ties the state to its commit, and to the shape that this release gives it."""
-    return sha256(model.shape + head.hash + state).digest()
+def version_of(connection: Connection, stream: str) -> int:
+    version = connection.scalar(select(snapshots.c.version).where(snapshots.c.stream == stream))
+    return version if isinstance(version, int) else 0
+
+
+def _checksum(shape: bytes, head: Head, state: bytes) -> bytes:
+    """Ties the state to its commit. The shape is in the clear, to tell an upgrade from damage."""
+    shape = shape[:_SHAPE_BYTES]
+    return shape + sha256(shape + head.hash + state).digest()

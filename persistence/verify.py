@@ -1,0 +1,113 @@
+"""Finds damage. It only reads, in short transactions, so it can run beside a server."""
+
+from collections.abc import Callable, Generator, Iterator
+from typing import Any, Literal
+
+from sqlalchemy import Connection
+
+from events.base import Commit, Value
+from events.hero import Seated
+from events.match import MatchStarted
+from events.streams import id_of, kind_of, room_stream
+from persistence import contents, log, players, quarantine, snapshots, traces
+from persistence.database import Database
+from persistence.errors import Damaged
+from persistence.models import MODELS, Model
+from persistence.replay import fold
+from persistence.rows import Head
+from rules.hero.state import Hero
+
+Part = Literal["log", "content", "snapshot", "roster", "quarantine", "projection"]
+Progress = Callable[[int, int], None]
+"""Gets how much is done, and how much there is."""
+
+
+class Finding(Value, frozen=True):
+    stream: str
+    version: int
+    problem: str
+    part: Part = "log"
+
+
+def verify(database: Database, progress: Progress = lambda done, total: None) -> Iterator[Finding]:
+    """Every finding in a store. It blocks, so a server calls it on a thread of its own."""
+    with database.reading() as connection:
+        total = traces.stream_count(connection)
+        pages = [[f"{contents.KIND}-{version}" for version in contents.versions(connection)]]
+    total += len(pages[0])
+    done = 0
+    # Several streams may miss the same room or content, and only damage is remembered.
+    seen: set[tuple[str, Part]] = set()
+    for source in (pages, traces.all_streams(database)):
+        for streams in source:
+            with database.reading() as connection:
+                found = [finding for stream in streams for finding in examine(connection, stream)]
+            for finding in found:
+                if (finding.stream, finding.part) not in seen:
+                    seen.add((finding.stream, finding.part))
+                    yield finding
+            done += len(streams)
+            progress(done, max(done, total))
+
+
+def examine(connection: Connection, stream: str) -> list[Finding]:
+    """Of damage to the log only the first is named, since nothing after it can be proven."""
+    try:
+        if kind_of(stream) == contents.KIND:
+            contents.text_of(connection, id_of(stream))
+            return []
+        findings = list(_examine_stream(connection, stream))
+    except Damaged as damage:
+        return [_finding(damage)]
+    if damage_then := quarantine.finding(connection, stream):
+        problem = f"it is still in quarantine: {damage_then.problem}"
+        findings.append(Finding(stream, damage_then.version, problem, "quarantine"))
+    return findings
+
+
+def _examine_stream(connection: Connection, stream: str) -> Iterator[Finding]:
+    model = MODELS.get(kind_of(stream))
+    if model is None:
+        if first := next(log.walk(connection, stream, Head()), None):
+            raise Damaged(stream, first.row.version, "this release has no such kind of stream")
+        if version := snapshots.version_of(connection, stream):
+            yield Finding(stream, version, "the snapshot belongs to no commit", "snapshot")
+        return
+    kept, kept_at = yield from _snapshot(connection, model, stream)
+    state, version = None, 0
+    for _, _, commit in log.walk(connection, stream, Head()):
+        state, version = fold(model, state, commit), commit.version
+        if version == kept_at and state != kept:
+            yield Finding(stream, version, "the snapshot differs from the log", "snapshot")
+        yield from _dangling(connection, commit)
+    if not version:
+        traces.require_unborn(connection, stream)
+    if isinstance(state, Hero) and players.owner_of(connection, id_of(stream)) != state.player_id:
+        yield Finding(stream, version, "the roster does not give it to its owner", "roster")
+
+
+def _snapshot(
+    connection: Connection, model: Model[Any], stream: str
+) -> Generator[Finding, None, tuple[object, int]]:
+    try:
+        state, head = snapshots.read(connection, model, stream) or (None, Head())
+    except ValueError as error:
+        yield Finding(stream, snapshots.version_of(connection, stream), str(error), "snapshot")
+        return None, 0
+    return state, head.version
+
+
+def _dangling(connection: Connection, commit: Commit) -> Iterator[Finding]:
+    """A closed room, or a content version, may have left no trace but another stream's word."""
+    for event in commit.events:
+        if type(event) is MatchStarted:
+            yield from examine(connection, f"{contents.KIND}-{event.content_version}")
+        elif type(event) is Seated:
+            room = room_stream(event.room_id)
+            if log.recorded_head(connection, room) is None:
+                yield from examine(connection, room) or [_finding(traces.lost(room))]
+
+
+def _finding(damage: Damaged) -> Finding:
+    part: Part = "content" if kind_of(damage.stream) == contents.KIND else "log"
+    return Finding(damage.stream, damage.version, damage.problem, part)
