@@ -1,0 +1,137 @@
+"""What the store promises, on both databases."""
+
+import asyncio
+
+import pytest
+from sqlalchemy import event, text
+from sqlalchemy.exc import DBAPIError
+
+from events.base import Commit
+from events.hero import XpGained
+from events.room import HostChanged
+from persistence import lobby, log
+from persistence.errors import CommandIdTaken, Damaged, SeatTaken, VersionTaken
+from persistence.rows import Cause, Head, seal
+from persistence.writer import Writer
+from tests.support.damage import tamper
+
+CONTENT = "0123456789ab"
+GAIN = (XpGained(5, 5, "staff"),)
+
+
+def rows_of(stream, count, events=GAIN, cause=None):
+    rows, head = [], Head()
+    for version in range(1, count + 1):
+        rows.append(seal(Commit(stream, version, 1000, None, events), head, CONTENT, cause))
+        head = rows[-1].head
+    return rows
+
+
+async def fill(database, *arguments, **options):
+    writer, rows = Writer(database), rows_of(*arguments, **options)
+    for row in rows:
+        await writer.write(log.append(row))
+    return rows
+
+
+async def versions(database, stream):
+    return [commit.version for commit in await database.read(log.read, stream, 0)]
+
+
+def test_the_hash_of_a_commit_never_changes():
+    second = rows_of("hero-a", 2, cause=Cause("player:p", "명령", b"\x01"))[1]
+    assert second.hash.hex() == "5a50d83eedff226331b01661b91551baccbae95437c06ac4a4b3b34c539e49b4"
+
+
+@pytest.mark.parametrize(("stream", "events"), [("hero-a", GAIN), ("room-a", (HostChanged("p"),))])
+async def test_commits_come_back_as_written_in_pages_of_any_size(database, stream, events):
+    rows = await fill(database, stream, 5, events)
+    with database.reading() as connection:
+        for page in (1, 2, 5, 6):
+            entries = list(log.walk(connection, stream, Head(), page))
+            assert [entry.row for entry in entries] == rows
+        assert log.read(connection, stream, 3, 1) == [Commit(stream, 4, 1000, None, events)]
+
+
+async def test_a_heros_events_are_json_text(database):
+    await fill(database, "hero-a", 1)
+    with database.reading() as connection:
+        stored = connection.scalar(text("SELECT events FROM commits WHERE stream = 'hero-a'"))
+    assert stored == '[{"type":"XpGained","amount":5,"xp":5,"source":"staff"}]'
+
+
+async def test_writes_that_come_together_share_one_transaction(database):
+    transactions, writer = [], Writer(database)
+    with database.writing() as connection:
+        pass
+    event.listen(connection, "commit", transactions.append)
+    streams = [f"hero-{number}" for number in range(600)]
+    await asyncio.gather(*(writer.write(log.append(*rows_of(stream, 1))) for stream in streams))
+    assert len(transactions) == 1
+    assert await versions(database, streams[-1]) == [1]
+
+
+async def test_a_conflict_fails_its_own_write_wholly_and_no_other_in_the_batch(database):
+    cause, writer = Cause("player:p", "once"), Writer(database)
+    await fill(database, "hero-old", 1, cause=cause)
+    seat = lobby.take_seat("p", "r", "h")
+    writes = [
+        [*log.append(*rows_of("hero-a", 1)), seat],
+        log.append(*rows_of("hero-old", 1)),
+        log.append(*rows_of("hero-b", 1)),
+        log.append(*rows_of("hero-c", 1, cause=cause)),
+        [*log.append(*rows_of("hero-d", 1)), seat],
+        [*log.append(*rows_of("hero-e", 1)), lobby.take_seat("q", "r", object())],
+        log.append(*rows_of("hero-f", 1)),
+    ]
+
+    results = await asyncio.gather(*map(writer.write, writes), return_exceptions=True)
+
+    assert [type(result) for result in results[1:5]] == [
+        VersionTaken,
+        type(None),
+        CommandIdTaken,
+        SeatTaken,
+    ]
+    written = [name for name in "abcdef" if await versions(database, f"hero-{name}")]
+    assert written == ["a", "b", "f"]
+
+
+async def test_a_seat_can_be_left_and_taken_in_one_batch(database):
+    writer = Writer(database)
+    await writer.write([lobby.take_seat("p", "old", "h")])
+    moves = ([lobby.take_seat("p", "new", "h")], [lobby.free_seat("p", "old")])
+    await asyncio.gather(*map(writer.write, moves))
+    assert await database.read(lobby.room_of, "p") == "new"
+
+
+@pytest.mark.parametrize("statement", ["UPDATE commits SET at = 0", "DELETE FROM commits"])
+async def test_the_log_cannot_be_changed(database, statement):
+    await fill(database, "hero-a", 1)
+    with pytest.raises(DBAPIError, match="append-only"), database.writing() as connection:
+        connection.execute(text(statement))
+
+
+@pytest.mark.parametrize(
+    ("statement", "version"),
+    [
+        ("UPDATE commits SET events = replace(events, '5', '6') WHERE version = 2", 2),
+        ("UPDATE commits SET at = 1001 WHERE version = 2", 2),
+        ("UPDATE commits SET t = 0 WHERE version = 2", 2),
+        ("UPDATE commits SET content = 1 WHERE version = 2", 2),
+        ("UPDATE commits SET caller = 'staff:x' WHERE version = 2", 2),
+        ("UPDATE commits SET command_id = 'x' WHERE version = 2", 2),
+        ("UPDATE commits SET digest = hash WHERE version = 2", 2),
+        ("UPDATE commits SET packed = hash WHERE version = 2", 2),
+        ("DELETE FROM commits WHERE version = 2", 2),
+        ("DELETE FROM commits WHERE version = 3", 3),
+        ("DELETE FROM commits", 1),
+        ("DELETE FROM heads", 3),
+    ],
+)
+async def test_damage_is_found_and_named(database, statement, version):
+    await fill(database, "hero-a", 3)
+    await database.write(tamper, statement)
+    with pytest.raises(Damaged) as found:
+        await versions(database, "hero-a")
+    assert (found.value.stream, found.value.version) == ("hero-a", version)
