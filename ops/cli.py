@@ -17,6 +17,7 @@ def build() -> typer.Typer:
         help="An event-sourced game server. Every option is also a SAGWAN_ environment variable.",
         no_args_is_help=True,
         add_completion=False,
+        rich_markup_mode=None,  # Its boxes would break an error across lines.
         # A traceback with local variables could show a token or a database password.
         pretty_exceptions_enable=False,
     )

@@ -4,6 +4,7 @@ import asyncio
 import os
 import sys
 import tempfile
+import weakref
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Self
@@ -26,6 +27,7 @@ class ServerProcess:
         self._arguments = ("-m", "ops", "serve", "--json", "--db", db, *options)
         self._port, self._env = port, os.environ | dict(env or {})
         self._log = tempfile.TemporaryFile("a+", encoding="utf-8")  # noqa: SIM115
+        weakref.finalize(self, self._log.close)
         self.url = ""
         self.new_admin_token: str | None = None
 
@@ -35,7 +37,6 @@ class ServerProcess:
 
     async def __aexit__(self, *_: object) -> None:
         await self.stop()
-        self._log.close()
 
     @property
     def log(self) -> str:
@@ -43,10 +44,12 @@ class ServerProcess:
         self._log.seek(0)
         return self._log.read()
 
-    async def start(self) -> None:
+    async def start(self, *options: str) -> None:
+        """`options` are for this start alone."""
         self.process = await asyncio.create_subprocess_exec(
             sys.executable,
             *self._arguments,
+            *options,
             f"--port={self._port}",
             stdout=asyncio.subprocess.PIPE,
             stderr=self._log,

@@ -1,0 +1,1 @@
+"""`sagwan demo`: bots play on a real server, which is killed in mid-fight."""
