@@ -1,7 +1,7 @@
 """Finds a stream's actor, and starts it on first use."""
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -15,6 +15,7 @@ from actors.messages import UNAVAILABLE, Accepted, Read, Request
 from actors.room import RoomActor
 from actors.world import World
 from events.streams import hero_stream, kind_of, room_stream
+from persistence.changes import Change
 from persistence.rows import Cause
 from rules.hero.refusals import NO_SUCH_HERO
 from rules.hero.state import Hero
@@ -35,9 +36,9 @@ class Directory:
         self._stopping = False
 
     async def send(
-        self, stream: str, command: object, cause: Cause | None = None
+        self, stream: str, command: object, cause: Cause | None = None, along: Sequence[Change] = ()
     ) -> Accepted[Any] | Refusal:
-        outcome: Accepted[Any] | Refusal = await self.ask(stream, Request(command, cause))
+        outcome: Accepted[Any] | Refusal = await self.ask(stream, Request(command, cause, along))
         return outcome
 
     async def hero(self, hero_id: str) -> Hero | Refusal:
@@ -48,7 +49,7 @@ class Directory:
 
     async def ask(self, stream: str, message: object) -> Any:
         """The actor's answer, or `UNAVAILABLE` if it is overloaded, slow or stopping."""
-        if self._stopping:
+        if not self._reaches(stream):
             return UNAVAILABLE
         try:
             reply = self._ref(stream).ask(message, block=False)
@@ -59,7 +60,7 @@ class Directory:
 
     def tell(self, stream: str, message: object) -> None:
         """Only for what may be lost: an input, or a nudge that the sweep would repeat."""
-        if not self._stopping:
+        if self._reaches(stream):
             with suppress(MailboxFull):
                 self._ref(stream).tell(message)
 
@@ -74,6 +75,9 @@ class Directory:
                 stops = (loop_actor.stop(ref) for ref in self.refs.values())
                 await asyncio.gather(*stops, return_exceptions=True)
         self.refs.clear()
+
+    def _reaches(self, stream: str) -> bool:
+        return not self._stopping and kind_of(stream) in self._kinds
 
     def _ref(self, stream: str) -> pykka.ActorRef[Any]:
         ref = self.refs.get(stream)

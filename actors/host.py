@@ -94,7 +94,7 @@ class Host(LoopActor, Generic[S]):
     async def handle(self, message: object) -> object:
         match message:
             case Request():
-                return await self.execute(message.command, message.cause)
+                return await self.execute(message.command, message.cause, message.along)
             case Read():
                 return self.journal.state
             case Nudge.MAIL:

@@ -1,9 +1,11 @@
 """What is said to an actor, and what it answers."""
 
+from collections.abc import Sequence
 from typing import Any, Generic, TypeVar
 
 from actors.loop_actor import Signal
 from events.base import Commit, Value
+from persistence.changes import Change
 from persistence.rows import Cause
 from rules.match.commands import Input
 from rules.refusal import refusal
@@ -16,6 +18,8 @@ class Request(Value, frozen=True):
 
     command: Any
     cause: Cause | None = None
+    along: Sequence[Change] = ()
+    """Written in the commit's transaction, if there is a commit."""
 
 
 class Read(Value, frozen=True):

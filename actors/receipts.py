@@ -4,6 +4,7 @@ The log's unique index on `(caller, command id)` is the guard, so a new command 
 One that is refused may be the echo of one that was accepted, so look it up before saying no.
 """
 
+from collections.abc import Sequence
 from hashlib import blake2b
 from typing import Any
 
@@ -12,6 +13,7 @@ import msgspec
 from actors.directory import Directory
 from actors.messages import COMMAND_ID_REUSED, QUARANTINED, UNAVAILABLE, Accepted
 from persistence import log
+from persistence.changes import Change
 from persistence.database import Connection, Database
 from persistence.errors import Damaged, StoreError
 from persistence.models import model_of
@@ -25,9 +27,9 @@ def digest_of(body: object) -> bytes:
 
 
 async def send_once(
-    directory: Directory, stream: str, command: object, cause: Cause
+    directory: Directory, stream: str, command: object, cause: Cause, along: Sequence[Change] = ()
 ) -> Accepted[Any] | Refusal:
-    outcome = await directory.send(stream, command, cause)
+    outcome = await directory.send(stream, command, cause, along)
     if isinstance(outcome, Refusal) and not outcome.retryable:
         return await recall(directory.world.database, cause) or outcome
     return outcome

@@ -1,5 +1,7 @@
 """What happens to a hero, in the stream `hero-ID`."""
 
+from typing import ClassVar, Literal
+
 from msgspec import field
 
 from events.base import Event
@@ -50,6 +52,7 @@ class SpReset(Event, frozen=True, tag="SpReset"):
     refunded: int
     sp: int
     stats: Stats
+    why: Literal["asked", "staff", "overspent"] = "asked"
 
 
 class Advanced(Event, frozen=True, tag="Advanced"):
@@ -86,3 +89,63 @@ class Unseated(Event, frozen=True, tag="Unseated"):
     room_id: str
     room_version: int
     """The room's commit in which the hero left."""
+
+
+class XpTakenBack(Event, frozen=True, tag="XpTakenBack"):
+    amount: int
+    xp: int
+    """The new total."""
+
+
+class LevelLowered(Event, frozen=True, tag="LevelLowered"):
+    level: int
+    sp: int
+    """Below 0 if the lost levels' points were spent. An `SpReset` then follows in the commit."""
+
+
+class AdvancementUndone(Event, frozen=True, tag="AdvancementUndone"):
+    was: str
+    why: Literal["staff", "wrong_path", "level_too_low"]
+    advanced_class: None
+    """Like every hero event, this one gives its results under the names of the hero view."""
+    stats: Stats
+    base_stats: Stats
+    skills: Skills
+    image: str
+
+
+class TierReset(Event, frozen=True, tag="TierReset"):
+    was: int
+    why: Literal["not_advanced", "level_too_low", "no_such_tier"]
+    tier: int
+    stats: Stats
+    base_stats: Stats
+    image: str
+
+
+class Banned(Event, frozen=True, tag="Banned"):
+    """The player is banned, with all their heroes."""
+
+    private: ClassVar[bool] = True
+
+    player_id: str
+    until: int | None = None
+    """Wall time in ms, or None for good."""
+
+
+class Unbanned(Event, frozen=True, tag="Unbanned"):
+    private: ClassVar[bool] = True
+
+    player_id: str
+
+
+class Noted(Event, frozen=True, tag="Noted"):
+    """Staff left a note. Its text is personal, and is kept beside the commit."""
+
+    private: ClassVar[bool] = True
+
+
+class Erased(Event, frozen=True, tag="Erased"):
+    """The player's personal data went, in this commit's transaction or in one just after."""
+
+    private: ClassVar[bool] = True

@@ -60,22 +60,31 @@ async def json_body(request: web.Request, shape: type[T]) -> T:
 async def errors_as_json(request: web.Request, handler: Handler) -> web.StreamResponse:
     try:
         return await handler(request)
-    except Refused as refused:
-        reason = refused.reason
     except web.HTTPClientError as error:
         code = "NOT_FOUND" if error.status == 404 else "BAD_MESSAGE"
         return json_reply({"code": code, "message": error.reason}, error.status)
     except web.HTTPException:
         raise
-    except StoreError as error:
-        logger.warning("request failed", path=request.path, error=str(error))
-        reason = QUARANTINED if isinstance(error, Damaged) else UNAVAILABLE
-    except Exception:
-        logger.exception("request failed", path=request.path)
-        reason = UNAVAILABLE
+    except Exception as error:
+        reason = reason_for(error, request)
     korean = request.headers.get("Accept-Language", "").lower().startswith("ko")
     body = {"code": reason.code, "message": reason.message.say("ko" if korean else "en")}
-    return json_reply(body, _STATUS.get(reason.code, _CONFLICT))
+    return json_reply(body, status_of(reason))
+
+
+def reason_for(error: Exception, request: web.Request) -> Refusal:
+    """What the caller is told of an error. One that was not meant is logged."""
+    if isinstance(error, Refused):
+        return error.reason
+    if isinstance(error, StoreError):
+        logger.warning("request failed", path=request.path, error=str(error))
+    else:
+        logger.error("request failed", path=request.path, exc_info=error)
+    return QUARANTINED if isinstance(error, Damaged) else UNAVAILABLE
+
+
+def status_of(reason: Refusal) -> int:
+    return _STATUS.get(reason.code, _CONFLICT)
 
 
 def cross_origin(origins: Collection[str], paths: Collection[str]) -> Middleware:

@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
 from actors.directory import Directory
+from actors.hero import HeroActor
 from actors.upkeep import Upkeep
 from actors.world import World
 
@@ -18,9 +19,14 @@ class Node:
 
 
 @asynccontextmanager
-async def running(world: World, *, resume_rooms: bool = True) -> AsyncIterator[Node]:
-    """A tool that borrows a store leaves its rooms alone, so that no seat's hold runs out."""
-    directory = Directory(world)
+async def running(
+    world: World, *, resume_rooms: bool = True, heroes_only: bool = False
+) -> AsyncIterator[Node]:
+    """A tool that borrows a store leaves its rooms alone, so that no seat's hold runs out.
+
+    With `heroes_only`, not even a letter wakes a room: it waits in the outbox for a server.
+    """
+    directory = Directory(world, {"hero": HeroActor}) if heroes_only else Directory(world)
     upkeep = Upkeep(directory)
     await upkeep.start(resume_rooms)
     sweeping = asyncio.create_task(upkeep.run())

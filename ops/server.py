@@ -17,10 +17,11 @@ from gateway.services import Services
 from ops.content import builtin
 from ops.health import add_health_routes
 from ops.node import Node, running
-from ops.staff.auth import StaffAuth
-from ops.staff.routes import StaffRoutes
+from ops.staff.desk import Desk
+from ops.staff.dispatch import add_staff_routes
+from ops.staff.local import listed
 from ops.terminal import Failure
-from persistence import settings
+from persistence import servers, settings
 from persistence.database import Access, Database
 from persistence.writer import Writer
 from rules.content import Content
@@ -45,6 +46,7 @@ class Server:
     url: str
     node: Node
     services: Services
+    app: web.Application
     new_admin_token: str | None = field(repr=False)
     """Set on the one start that made it."""
 
@@ -54,13 +56,14 @@ async def serving(config: Settings) -> AsyncIterator[Server]:
     """Leaving stops in order: no new connections, then clients, then actors, then the store."""
     async with AsyncExitStack() as stack:
         database = stack.enter_context(Database(config.db, Access.WRITE))
+        await database.write(servers.forget_all)  # With the lock in hand, those listed are dead.
         world = World(database, Writer(database), config.content, config.timings)
         node = await stack.enter_async_context(running(world))
         secret = config.secret or await database.write(
             settings.set_default, "secret", secrets.token_urlsafe(32)
         )
         services = Services(node.directory, secret, config.limits)
-        auth = StaffAuth(config.admin_token)
+        desk = Desk(node, services, config.admin_token)
 
         origins = cross_origin(config.allowed_origins, CROSS_ORIGIN_PATHS)
         app = web.Application(
@@ -68,18 +71,19 @@ async def serving(config: Settings) -> AsyncIterator[Server]:
         )
         add_health_routes(app, node)
         GameRoutes(services).add_to(app)
-        StaffRoutes(services, auth).add_to(app)
+        add_staff_routes(app, desk)
 
         runner = web.AppRunner(app, access_log=None, shutdown_timeout=config.timings.drain_s)
         await runner.setup()
         stack.push_async_callback(runner.cleanup)
-        url = await _listen(runner, config.host, config.port)
+        url = await listen(runner, config.host, config.port)
+        await stack.enter_async_context(listed(desk, url))
         # Last, because a token that was made by a start that then failed would never be shown.
-        new_admin_token = await database.write(auth.settle_admin_token)
-        yield Server(url, node, services, new_admin_token)
+        new_admin_token = await database.write(desk.auth.settle_admin_token)
+        yield Server(url, node, services, app, new_admin_token)
 
 
-async def _listen(runner: web.AppRunner, host: str, port: int) -> str:
+async def listen(runner: web.AppRunner, host: str, port: int) -> str:
     try:
         await web.TCPSite(runner, host, port, backlog=1024).start()
     except OSError as error:

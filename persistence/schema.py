@@ -152,3 +152,61 @@ settings = Table(
     Column("name", Text, primary_key=True),
     Column("value", Text, nullable=False),
 )
+
+staff = Table(
+    "staff",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("roles", Text, nullable=False),
+    # Revoking clears both hashes. The row stays, so that a name in the log means one person.
+    Column("password_hash", Text),
+    Column("token_hash", Text),
+    Column("created_at", BigInteger, nullable=False),
+    Column("revoked_at", BigInteger),
+    Index("staff_by_token", "token_hash", unique=True),
+)
+
+staff_sessions = Table(
+    "staff_sessions",
+    metadata,
+    Column("session_hash", Text, primary_key=True),
+    Column("name", Text, nullable=False),
+    # The hash of the password or token that opened it. The session ends when that changes.
+    Column("credential", Text, nullable=False),
+    Column("expires_at", BigInteger, nullable=False),
+)
+
+staff_audit = Table(
+    "staff_audit",
+    metadata,
+    Column("id", BigInteger, primary_key=True),
+    Column("at", BigInteger, nullable=False),
+    Column("staff", Text, nullable=False),
+    Column("action", Text, nullable=False),
+    Column("player_id", Text),
+    Column("hero_id", Text),
+    Column("details", Text, nullable=False),
+    # Personal text, which is erased with the player.
+    Column("reason", Text),
+    Column("ticket", Text),
+    Index("staff_audit_by_player", "player_id", "id"),
+    Index("staff_audit_by_staff", "staff", "id"),
+)
+
+# Changed in the transaction of a `Banned` or `Unbanned` event.
+bans = Table(
+    "bans",
+    metadata,
+    Column("player_id", Text, primary_key=True),
+    Column("hero_id", Text, nullable=False),
+    Column("at", BigInteger, nullable=False),
+    Column("until", BigInteger),
+)
+
+# Where the command line finds a running server, and the key that this one run accepts.
+servers = Table(
+    "servers",
+    metadata,
+    Column("key", Text, primary_key=True),
+    Column("url", Text, nullable=False),
+)

@@ -5,12 +5,12 @@ import aiohttp
 import pytest
 import structlog
 
-from gateway.limits import Limits
-from ops.server import Settings, serving
 from persistence.database import Access, Database
 from tests.support import cli
 from tests.support.postgres import Postgres
-from tests.support.wire import ADMIN_TOKEN, Site
+from tests.support.servers import starter
+
+pytest_plugins = ["tests.support.browser"]
 
 
 @pytest.fixture(scope="session")
@@ -47,18 +47,7 @@ async def http():
 async def serve(db):
     """Starts a server in this process, with any `Settings`. `await site.stop()` ends it early."""
     async with AsyncExitStack() as everything:
-
-        async def start(**settings):
-            defaults = {"db": db, "port": 0, "admin_token": ADMIN_TOKEN, "limits": Limits(rate=0)}
-            stack = await everything.enter_async_context(AsyncExitStack())
-            server = await stack.enter_async_context(serving(Settings(**defaults | settings)))
-            # Clients close first, so that the server waits for none of them.
-            http = aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0))
-            site = Site(await stack.enter_async_context(http), server.url)
-            site.server, site.stop = server, stack.aclose
-            return site
-
-        yield start
+        yield starter(everything, db)
 
 
 @pytest.fixture

@@ -1,7 +1,8 @@
 """What can be asked of a hero. Rooms ask by letter: see `events.letters`."""
 
 from events.base import Value
-from events.character import Stat
+from events.character import Character, Stat
+from events.hero import Banned, Erased, Noted, Unbanned
 
 
 class CreateHero(Value, frozen=True):
@@ -38,3 +39,28 @@ class Enhance(OwnersCommand, frozen=True):
 class GrantXp(Value, frozen=True):
     amount: int
     source: str = "staff"
+
+
+class TakeBackXp(Value, frozen=True):
+    amount: int
+
+
+class RefundSp(Value, frozen=True):
+    pass
+
+
+class UndoAdvancement(Value, frozen=True):
+    pass
+
+
+class Record(Value, frozen=True):
+    """Enters an act of staff that changes nothing about the character."""
+
+    event: Banned | Unbanned | Noted | Erased
+
+
+class IfUnchanged(Value, frozen=True):
+    """A correction that holds only for the character on which it was previewed."""
+
+    seen: Character
+    command: object

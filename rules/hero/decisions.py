@@ -3,19 +3,17 @@
 from collections.abc import Iterator
 from functools import reduce
 
-from msgspec.structs import astuple, replace
+from msgspec.structs import replace
 
 from events.base import Commit, Event
 from events.character import Character, SpUpgrades
 from events.hero import (
     Advanced,
     AdvancementOpened,
-    Enhanced,
     HeroCreated,
     LeveledUp,
     Rebalanced,
     Seated,
-    SpReset,
     SpSpent,
     Unseated,
     XpGained,
@@ -23,17 +21,23 @@ from events.hero import (
 from events.letters import ForgetSeat, Letter, NoteSeat, PayXp, RefreshCharacter
 from events.streams import room_stream
 from rules.content import Content
-from rules.hero import refusals
+from rules.hero import corrections, refusals
 from rules.hero.commands import (
     Advance,
     CreateHero,
     Enhance,
     GrantXp,
+    IfUnchanged,
     OwnersCommand,
+    Record,
+    RefundSp,
     ResetSp,
     SpendSp,
+    TakeBackXp,
+    UndoAdvancement,
 )
 from rules.hero.formulas import form_of, level_at, paths_of, with_sp
+from rules.hero.repairs import enhance_if_due, refunded
 from rules.hero.state import Hero, evolve
 from rules.refusal import Decision, Refusal
 
@@ -46,6 +50,13 @@ def decide(hero: Hero | None, command: object, content: Content) -> Decision:
         return refusals.NO_SUCH_HERO
     if isinstance(command, OwnersCommand) and command.player_id != hero.player_id:
         return refusals.NOT_YOUR_HERO
+    if isinstance(command, IfUnchanged):
+        # Taking a seat raises the version, and is no reason to ask again.
+        if replace(command.seen, version=hero.character.version) != hero.character:
+            return corrections.PREVIEW_IS_STALE
+        command = command.command
+    if isinstance(command, Record):
+        return [command.event]
 
     before = _rebalance(hero.character, content)
     hero = reduce(evolve, before, hero)
@@ -53,7 +64,7 @@ def decide(hero: Hero | None, command: object, content: Content) -> Decision:
     if isinstance(events, Refusal):
         return events
     hero = reduce(evolve, events, hero)
-    return [*before, *events, *_enhance_if_due(hero.character, content)]
+    return [*before, *events, *enhance_if_due(hero.character, content)]
 
 
 def letters(hero: Hero, _commit: Commit) -> Iterator[tuple[str, Letter]]:
@@ -71,12 +82,17 @@ def _decide(character: Character, command: object, content: Content) -> Decision
         case SpendSp():
             return _spend_sp(character, command, content)
         case ResetSp():
-            refunded = sum(astuple(character.sp_upgrades))
-            return [SpReset(refunded, character.sp + refunded, character.base_stats)]
+            return [refunded(character, "asked")]
         case Advance():
             return _advance(character, command, content)
         case Enhance():
             return _why_not_enhance(character, content)
+        case TakeBackXp():
+            return corrections.take_back_xp(character, command.amount, content)
+        case RefundSp():
+            return corrections.refund_sp(character)
+        case UndoAdvancement():
+            return corrections.undo_advancement(character, content)
         case NoteSeat():
             return [Seated(command.room_id, command.room_version)]
         case ForgetSeat():
@@ -141,16 +157,6 @@ def _why_not_enhance(character: Character, content: Content) -> Refusal:
     if character.tier == 2:
         return refusals.ALREADY_ENHANCED
     return refusals.too_low_to_enhance(content.progression.enhancement_level)
-
-
-def _enhance_if_due(character: Character, content: Content) -> list[Event]:
-    if character.advanced_class not in content.advancements or character.tier == 2:
-        return []
-    if character.level < content.progression.enhancement_level:
-        return []
-    form = form_of(content, character.base_class, character.advanced_class, tier=2)
-    stats = with_sp(form.base_stats, character.sp_upgrades, content.progression)
-    return [Enhanced(character.current_class, stats, form.base_stats, form.image)]
 
 
 def _rebalance(character: Character, content: Content) -> list[Event]:

@@ -6,15 +6,19 @@ from events.base import Commit, Event, Value
 from events.character import Character, SpUpgrades
 from events.hero import (
     Advanced,
+    AdvancementUndone,
     Enhanced,
     HeroCreated,
     LeveledUp,
+    LevelLowered,
     Rebalanced,
     Seated,
     SpReset,
     SpSpent,
+    TierReset,
     Unseated,
     XpGained,
+    XpTakenBack,
 )
 
 
@@ -42,7 +46,7 @@ def evolve(hero: Hero | None, event: Event) -> Hero:
         case Unseated():
             return replace(hero, rooms=tuple(room for room in hero.rooms if room != event.room_id))
         case _:
-            return replace(hero, character=_changed(hero.character, event))
+            return replace(hero, character=changed(hero.character, event))
 
 
 def _born(event: Event) -> Hero:
@@ -66,26 +70,30 @@ def _born(event: Event) -> Hero:
     return Hero(event.player_id, character)
 
 
-def _changed(old: Character, event: Event) -> Character:
+def changed(old: Character, event: Event) -> Character:
     match event:
-        case XpGained():
+        case XpGained() | XpTakenBack():
             return replace(old, xp=event.xp)
-        case LeveledUp():
+        case LeveledUp() | LevelLowered():
             return replace(old, level=event.level, sp=event.sp)
         case SpSpent():
             return replace(old, sp=event.sp, sp_upgrades=event.sp_upgrades, stats=event.stats)
         case SpReset():
             return replace(old, sp=event.sp, sp_upgrades=SpUpgrades(), stats=event.stats)
-        case Advanced():
+        case Advanced() | AdvancementUndone():
             advanced = replace(old, advanced_class=event.advanced_class, skills=event.skills)
             return _reshaped(advanced, event)
         case Enhanced():
             return _reshaped(replace(old, tier=2), event)
+        case TierReset():
+            return _reshaped(replace(old, tier=event.tier), event)
         case Rebalanced():
             return _reshaped(replace(old, skills=event.skills), event)
         case _:
             return old
 
 
-def _reshaped(old: Character, event: Advanced | Enhanced | Rebalanced) -> Character:
+def _reshaped(
+    old: Character, event: Advanced | AdvancementUndone | Enhanced | TierReset | Rebalanced
+) -> Character:
     return replace(old, stats=event.stats, base_stats=event.base_stats, image=event.image)

@@ -1,0 +1,104 @@
+"""`sagwan staff`: accounts, and the audit log."""
+
+import sys
+from enum import StrEnum
+from typing import Annotated, Any
+from urllib.parse import quote
+
+import typer
+from rich.table import Table
+from typer import Argument, Option
+
+from ops.terminal import DEFAULT_DB, Db, Json, out, print_json
+
+app = typer.Typer()
+group = typer.Typer(no_args_is_help=True)
+app.add_typer(group, name="staff", help="Make and revoke staff accounts, and see what they did.")
+
+
+class Role(StrEnum):
+    analyst = "analyst"
+    support = "support"
+    admin = "admin"
+
+
+Name = Annotated[str, Argument(metavar="NAME")]
+Roles = Annotated[list[Role], Option("--role", envvar="SAGWAN_ROLE", help="Repeatable.")]
+
+
+@group.command()
+def add(
+    name: Name,
+    roles: Roles,
+    password_stdin: Annotated[
+        bool,
+        Option(
+            "--password-stdin",
+            envvar="SAGWAN_PASSWORD_STDIN",
+            help="Read the password from standard input, instead of making one.",
+        ),
+    ] = False,
+    db: Db = DEFAULT_DB,
+    as_json: Json = False,
+) -> None:
+    """Make an account, and show its console password and API token once."""
+    from ops.staff.client import post
+
+    password = sys.stdin.readline().rstrip("\r\n") if password_stdin else None
+    body = {"name": name, "roles": roles, "password": password}
+    _show(post(db, "/v1/staff/accounts", body, create=True), as_json)
+
+
+@group.command("roles")
+def set_roles(name: Name, roles: Roles, db: Db = DEFAULT_DB, as_json: Json = False) -> None:
+    """Give an account exactly these roles."""
+    _show(_change(db, name, "roles", roles=roles), as_json)
+
+
+@group.command()
+def reset(name: Name, db: Db = DEFAULT_DB, as_json: Json = False) -> None:
+    """Give an account a new password and token, and end its sessions."""
+    _show(_change(db, name, "reset"), as_json)
+
+
+@group.command()
+def revoke(name: Name, db: Db = DEFAULT_DB, as_json: Json = False) -> None:
+    """End an account, with its token and its sessions, at once and for good."""
+    _show(_change(db, name, "revoke"), as_json)
+
+
+@group.command("list")
+def list_accounts(db: Db = DEFAULT_DB, as_json: Json = False) -> None:
+    """List the accounts."""
+    from ops.staff.accounts import view_of
+    from persistence import staff
+    from persistence.database import Access, Database
+
+    with Database(db, Access.READ) as database, database.reading() as connection:
+        accounts = [view_of(account) for account in staff.accounts(connection)]
+    table = Table("Name", "Roles", "Made", "Revoked", box=None, pad_edge=False)
+    for account in accounts:
+        if as_json:
+            print_json(account)
+        table.add_row(
+            account.name, ", ".join(account.roles), account.created_at, account.revoked_at
+        )
+    if not as_json:
+        out.print(table if accounts else "There are no accounts. `sagwan staff add` makes one.")
+
+
+def _change(db: str, name: str, verb: str, **body: object) -> Any:
+    from ops.staff.client import post
+
+    return post(db, f"/v1/staff/accounts/{quote(name, safe='')}/{verb}", body)
+
+
+def _show(account: dict[str, Any], as_json: bool) -> None:
+    if as_json:
+        print_json(account)
+        return
+    standing = "revoked" if account["revokedAt"] else ", ".join(account["roles"])
+    out.print(f"{account['name']}: {standing}", style="bold")
+    for field, label in (("password", "Console password"), ("token", "API token")):
+        if field in account:
+            out.print(f"{label}, shown only this once: {account[field]}", soft_wrap=True)

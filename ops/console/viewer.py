@@ -1,0 +1,52 @@
+"""The language and time zone of whoever reads."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime, tzinfo
+from urllib.parse import unquote
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from aiohttp import web
+
+from events.times import EPOCH, MILLISECOND, to_datetime
+from gateway.http import Refused
+from gateway.inbound import bad_message
+from rules.text import Locale
+
+# static/console.js sets both.
+LANGUAGE_COOKIE, ZONE_COOKIE = "sagwan_language", "sagwan_zone"
+
+_LATEST = "9999-12-31T23:59:59.999"
+
+
+@dataclass(frozen=True)
+class Viewer:
+    locale: Locale
+    zone: tzinfo
+
+    @classmethod
+    def of(cls, request: web.Request) -> "Viewer":
+        wish = request.cookies.get(LANGUAGE_COOKIE) or request.headers.get("Accept-Language", "")
+        try:
+            zone: tzinfo = ZoneInfo(unquote(request.cookies.get(ZONE_COOKIE, "UTC")))
+        except (ZoneInfoNotFoundError, ValueError, OSError):
+            zone = UTC
+        return cls("ko" if wish.lower().startswith("ko") else "en", zone)
+
+    def say(self, en: str, ko: str) -> str:
+        return ko if self.locale == "ko" else en
+
+    def local(self, at: int) -> datetime:
+        return to_datetime(at).astimezone(self.zone)
+
+    def when(self, at: int) -> str:
+        return f"{self.local(at):%Y-%m-%d %H:%M:%S}"
+
+    def moment(self, text: str, *, end: bool = False) -> int:
+        """A date or time as the viewer typed it. With `end`, the last millisecond that it names."""
+        try:
+            typed = datetime.fromisoformat(text)
+            if end and typed.tzinfo is None:
+                typed = datetime.fromisoformat(text + _LATEST[len(text) :])
+            return (typed.replace(tzinfo=typed.tzinfo or self.zone) - EPOCH) // MILLISECOND
+        except (ValueError, OverflowError):
+            raise Refused(bad_message(f"{text[:40]!r} is not a date or a time")) from None

@@ -1,0 +1,86 @@
+"""Turns a request for a page into HTML."""
+
+import hmac
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from aiohttp import web
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from events.times import to_iso
+from ops.console.viewer import Viewer
+from ops.staff.credentials import new_token
+from ops.staff.desk import Call
+from ops.staff.roles import Staff
+from ops.staff.routing import Route, all_routes
+
+SESSION_COOKIE = "sagwan_session"
+"""Holds a secret from the first page on, so that the login form can be tied to its browser too."""
+
+_TEMPLATES = Environment(
+    loader=PackageLoader("ops.console"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    auto_reload=False,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_TEMPLATES.filters |= {"number": "{:,}".format, "iso": to_iso}
+
+
+@dataclass(frozen=True)
+class Visit(Call):
+    @cached_property
+    def viewer(self) -> Viewer:
+        return Viewer.of(self.request)
+
+    def render(self, template: str, *, status: int = 200, **values: object) -> web.Response:
+        """The template also gets `t(en, ko)`, `viewer`, `staff`, `url` and `csrf`."""
+        return render(self.request, self.staff, template, values, status)
+
+
+def render(
+    request: web.Request,
+    staff: Staff | None,
+    template: str,
+    values: Mapping[str, object],
+    status: int = 200,
+) -> web.Response:
+    viewer, secret = Viewer.of(request), request.cookies.get(SESSION_COOKIE) or new_token()
+    html = _TEMPLATES.get_template(template).render(
+        values,
+        t=viewer.say,
+        viewer=viewer,
+        staff=staff,
+        url=request.rel_url,
+        csrf=csrf_token(secret),
+        tabs=tabs_for(staff) if staff else [],
+    )
+    response = web.Response(
+        body=html.encode(errors="replace"), status=status, content_type="text/html", charset="utf-8"
+    )
+    if secret != request.cookies.get(SESSION_COOKIE):
+        keep_secret(request, response, secret)
+    return response
+
+
+def tabs_for(staff: Staff) -> list[Route]:
+    open_to_them = (route for route in all_routes() if route.tab and staff.may(route.role))
+    return sorted(open_to_them, key=lambda route: route.tab or ())
+
+
+def csrf_token(secret: str) -> str:
+    return hmac.new(secret.encode(errors="replace"), b"csrf", "sha256").hexdigest()
+
+
+def keep_secret(request: web.Request, response: web.StreamResponse, secret: str) -> None:
+    # Lax, not Strict, so that a link in a ticket opens without another login.
+    secure = request.secure or request.headers.get("X-Forwarded-Proto") == "https"
+    response.set_cookie(
+        SESSION_COOKIE, secret, path="/console", httponly=True, samesite="Lax", secure=secure
+    )
+
+
+def redirect(location: str) -> web.Response:
+    return web.Response(status=303, headers={"Location": location})

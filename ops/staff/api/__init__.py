@@ -1,0 +1,1 @@
+"""The staff API. Each module's `routes` are found by themselves."""

@@ -1,0 +1,23 @@
+"""Logging players in with the studio's own accounts."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from events.base import Value
+from gateway.inbound import PRINTABLE
+from gateway.login import Login
+from ops.staff.desk import Call
+from ops.staff.routing import Routes
+
+routes = Routes()
+
+
+class CustomLogin(Value, frozen=True):
+    external_id: Annotated[str, Meta(min_length=1, max_length=256, pattern=PRINTABLE)]
+
+
+# Whoever may call this can play as anybody.
+@routes.post("/v1/auth/custom", role="admin")
+async def log_in_custom(call: Call) -> Login:
+    return await call.services.logins.custom((await call.body(CustomLogin)).external_id)

@@ -1,0 +1,177 @@
+"""Gives a command the staff API of a store, whether or not a server runs on it.
+
+Only the holder of a store's lock may write. So a command either takes the lock and serves the API
+to itself, or finds the server that has it. Either way each power is written once, as a route.
+"""
+
+import asyncio
+import getpass
+from collections.abc import AsyncIterator, Mapping
+from contextlib import AsyncExitStack, asynccontextmanager
+from typing import Any
+
+import aiohttp
+import msgspec
+from aiohttp import web
+
+from actors.world import World, wall_clock_ms
+from gateway.http import errors_as_json
+from gateway.limits import MAX_FRAME_BYTES, Limits
+from gateway.login import Tokens
+from gateway.services import Services
+from ops import logs, loops
+from ops.content import builtin
+from ops.node import running
+from ops.server import listen
+from ops.staff.auth import LOCAL_AUDIENCE
+from ops.staff.credentials import new_token
+from ops.staff.desk import Desk
+from ops.staff.dispatch import add_staff_routes
+from ops.staff.local import PROOF_PATH, SERVED_CONTENT, proof
+from ops.terminal import Failure
+from persistence import contents, servers, settings
+from persistence.database import Access, Connection, Database
+from persistence.errors import StoreBusy, StoreError
+from persistence.servers import Listing
+from persistence.writer import Writer
+from rules.content import Content
+
+TOKEN_S = 60
+PROOF_S = 5
+FIND_S = 15
+"""How long to wait for a server that is starting, or for another command to finish."""
+SILENCE_S = 3600
+"""How long a server may work on one request without a word."""
+
+
+class ApiError(Failure):
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+
+
+class StaffClient:
+    def __init__(self, http: aiohttp.ClientSession, server: Listing) -> None:
+        self._http, self._url = http, server.url
+        self._tokens = Tokens(server.key, wall_clock_ms)
+
+    async def get(self, path: str, **query: str | int | None) -> Any:
+        given = {name: value for name, value in query.items() if value is not None}
+        async with self.request("GET", path, params=given) as reply:
+            return msgspec.json.decode(await reply.read())
+
+    async def post(self, path: str, body: object = None) -> Any:
+        async with self.request("POST", path, data=msgspec.json.encode(body or {})) as reply:
+            return msgspec.json.decode(await reply.read())
+
+    @asynccontextmanager
+    async def request(
+        self, method: str, path: str, **options: Any
+    ) -> AsyncIterator[aiohttp.ClientResponse]:
+        """For a reply that is streamed. Raises `ApiError` for a refusal."""
+        token = self._tokens.issue(LOCAL_AUDIENCE, _os_user(), TOKEN_S)
+        headers = {"Authorization": f"Bearer {token}"}
+        try:
+            async with self._http.request(
+                method, self._url + path, headers=headers, allow_redirects=False, **options
+            ) as reply:
+                if not reply.ok:
+                    error = await reply.json()
+                    raise ApiError(error["code"], error["message"])
+                yield reply
+        except aiohttp.ClientError as error:
+            message = f"lost the server at {self._url}, so the outcome is unknown: {error}"
+            raise ApiError("UNAVAILABLE", message) from None
+
+
+@asynccontextmanager
+async def staff_client(db: str, *, create: bool = False) -> AsyncIterator[StaffClient]:
+    """Acts as an admin, under the name of the OS user. `create` allows for a new store."""
+    if not create:
+        Database(db, Access.READ).close()
+    logs.configure("error")
+    async with AsyncExitStack() as stack:
+        timeout = aiohttp.ClientTimeout(sock_connect=PROOF_S, sock_read=SILENCE_S)
+        http = aiohttp.ClientSession(timeout=timeout)
+        try:
+            yield StaffClient(http, await _reach(db, http, stack))
+        finally:
+            await http.close()
+
+
+def post(db: str, path: str, body: Mapping[str, object], *, create: bool = False) -> Any:
+    """One request, for a command that needs no more."""
+
+    async def send() -> Any:
+        async with staff_client(db, create=create) as client:
+            return await client.post(path, body)
+
+    return loops.run(send())
+
+
+async def _reach(db: str, http: aiohttp.ClientSession, stack: AsyncExitStack) -> Listing:
+    """The lock comes first: while it is free, every listed address is stale."""
+    give_up_at = asyncio.get_running_loop().time() + FIND_S
+    while asyncio.get_running_loop().time() < give_up_at:
+        try:
+            database = stack.enter_context(Database(db, Access.WRITE))
+        except StoreBusy:
+            for server in _listed(db):
+                if await _proves_itself(http, server):
+                    return server
+        else:
+            return await stack.enter_async_context(_standing_in(database))
+    raise Failure(
+        "the store is in use, but no server of it answers on this machine; "
+        "run this where the server runs, or wait for the command that is using it"
+    )
+
+
+def _listed(db: str) -> list[Listing]:
+    try:
+        with Database(db, Access.READ) as database, database.reading() as connection:
+            return servers.listed(connection)
+    except StoreError:  # Whoever has the lock may still be creating it.
+        return []
+
+
+async def _proves_itself(http: aiohttp.ClientSession, server: Listing) -> bool:
+    nonce = new_token()
+    try:
+        async with (
+            asyncio.timeout(PROOF_S),
+            http.get(f"{server.url}{PROOF_PATH}?nonce={nonce}", allow_redirects=False) as reply,
+        ):
+            return bool(await reply.json() == {"proof": proof(server.key, nonce)})
+    except (aiohttp.ClientError, TimeoutError, ValueError):
+        return False
+
+
+@asynccontextmanager
+async def _standing_in(database: Database) -> AsyncIterator[Listing]:
+    """A server for one command: on loopback, unlisted, with no players, rooms or admin token."""
+    await database.write(servers.forget_all)
+    world = World(database, Writer(database), await database.read(_served_content))
+    async with running(world, resume_rooms=False, heroes_only=True) as node:
+        desk = Desk(node, Services(node.directory, new_token(), Limits()), admin_token=None)
+        app = web.Application(middlewares=[errors_as_json], client_max_size=MAX_FRAME_BYTES)
+        add_staff_routes(app, desk)
+        runner = web.AppRunner(app, access_log=None)
+        await runner.setup()
+        try:
+            yield Listing(desk.auth.local_key, await listen(runner, "127.0.0.1", 0))
+        finally:
+            await runner.cleanup()
+
+
+def _served_content(connection: Connection) -> Content:
+    """Under any other content, a correction would also rebalance its hero."""
+    version = settings.get(connection, SERVED_CONTENT)
+    return contents.load(connection, version) if version else builtin()
+
+
+def _os_user() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # A container may run under a number with no name.
+        return "unknown"

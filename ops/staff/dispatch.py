@@ -1,0 +1,91 @@
+"""Puts the declared routes on a server, each behind the check of its role."""
+
+from functools import partial
+
+from aiohttp import web
+
+from gateway.http import Refused, client_address, json_reply, reason_for, status_of
+from ops.console import door
+from ops.console.visit import Visit, render
+from ops.staff.auth import NOT_STAFF
+from ops.staff.desk import Call, Desk
+from ops.staff.local import PROOF_PATH, proof
+from ops.staff.roles import Staff
+from ops.staff.routing import Route, all_routes
+from rules.refusal import refusal
+
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
+        "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    ),
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+def add_staff_routes(app: web.Application, desk: Desk) -> None:
+    async def prove(request: web.Request) -> web.Response:
+        return json_reply({"proof": proof(desk.auth.local_key, request.query.get("nonce", ""))})
+
+    app.router.add_get(PROOF_PATH, prove)
+    door.add_to(app, desk)
+    for route in all_routes():
+        handler = partial(_visit if route.in_console else _call, desk, route)
+        app.router.add_route(route.method, route.path, handler)
+    app.on_response_prepare.append(_harden)
+
+
+async def _call(desk: Desk, route: Route, request: web.Request) -> web.StreamResponse:
+    staff = await _bearer(desk, request)
+    if staff is None:
+        raise Refused(NOT_STAFF)
+    return await _answer(route, Call(request, desk, staff))
+
+
+async def _visit(desk: Desk, route: Route, request: web.Request) -> web.StreamResponse:
+    staff = None
+    try:
+        by_token = await _bearer(desk, request)
+        staff = by_token or await door.visitor(desk, request)
+        if staff is None:
+            return door.ask_to_log_in(request)
+        # A browser never adds a bearer token by itself, so only a cookie can be ridden on.
+        if route.method == "POST" and by_token is None:
+            await door.require_own_form(request)
+        return await _answer(route, Visit(request, desk, staff))
+    except web.HTTPException:
+        raise
+    except Exception as error:
+        reason = reason_for(error, request)
+        return render(request, staff, "error.html", {"reason": reason}, status_of(reason))
+
+
+async def _bearer(desk: Desk, request: web.Request) -> Staff | None:
+    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+    if scheme.lower() != "bearer":
+        return None
+    address = client_address(request, desk.services.limits.proxies)
+    return await desk.auth.behind_token(token.strip(), address)
+
+
+async def _answer(route: Route, call: Call) -> web.StreamResponse:
+    if not call.staff.may(route.role):
+        raise Refused(
+            refusal(
+                "FORBIDDEN",
+                f"This needs the {route.role} role.",
+                f"{route.role} 권한이 필요합니다.",
+            )
+        )
+    if not all(part.isprintable() for part in call.request.match_info.values()):
+        raise web.HTTPNotFound
+    reply = await route.handler(call)
+    return reply if isinstance(reply, web.StreamResponse) else json_reply(reply)
+
+
+async def _harden(request: web.Request, response: web.StreamResponse) -> None:
+    if request.path.startswith(("/console", "/v1/staff")):
+        cache = "no-cache" if request.path.startswith(door.STATIC_PATH) else "no-store"
+        for name, value in (_HEADERS | {"Cache-Control": cache}).items():
+            response.headers.setdefault(name, value)

@@ -1,0 +1,29 @@
+"""How a server lets the command line find it. `ops.staff.client` is the other half."""
+
+import hmac
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+
+from ops.staff.desk import Desk
+from persistence import servers, settings
+from persistence.errors import StoreError
+
+PROOF_PATH = "/v1/proof"
+SERVED_CONTENT = "served_content"
+
+
+def proof(key: str, nonce: str) -> str:
+    """Shows that a server holds the key that the store lists for it, without giving it away."""
+    return hmac.new(key.encode(), f"proof {nonce!a}".encode(), "sha256").hexdigest()
+
+
+@asynccontextmanager
+async def listed(desk: Desk, url: str) -> AsyncIterator[None]:
+    world, key = desk.node.world, desk.auth.local_key
+    await world.database.write(settings.put, SERVED_CONTENT, world.content.version)
+    await world.writer.write([servers.enter(key, url)])
+    try:
+        yield
+    finally:
+        with suppress(StoreError):  # A listing that stays behind is harmless.
+            await world.writer.write([servers.leave(key)])

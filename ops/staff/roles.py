@@ -1,0 +1,26 @@
+"""Who is asking, and what they may do."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Role = Literal["analyst", "support", "admin"]
+Need = Role | Literal["staff"]
+"""What a route asks of its caller: one role, or with `staff` any of them."""
+
+
+@dataclass(frozen=True)
+class Staff:
+    name: str
+    """An account's name, `admin` for the admin token, or `os:USER` for the command line."""
+    roles: frozenset[str]
+
+    def may(self, need: Need) -> bool:
+        return need == "staff" or need in self.roles or "admin" in self.roles
+
+    @property
+    def caller(self) -> str:
+        """As the log names them."""
+        return f"staff:{self.name}"
+
+
+ADMIN = Staff("admin", frozenset({"admin"}))

@@ -1,0 +1,45 @@
+"""Staff, as tests need them."""
+
+import re
+
+import aiohttp
+
+from tests.support.wire import ADMIN_TOKEN
+
+
+async def hire(site, name, *roles):
+    """A new account, with its `password` and `token`."""
+    body = {"name": name, "roles": roles or [name]}
+    status, account = await site.call("/v1/staff/accounts", body, ADMIN_TOKEN)
+    assert status == 200, account
+    return account
+
+
+class Console:
+    """The console without a browser: cookies are kept, and redirects are not followed."""
+
+    def __init__(self, site):
+        self._site, self.cookies, self.csrf = site, {}, ""
+
+    async def get(self, path, **options):
+        return await self.request("GET", path, **options)
+
+    async def post(self, path, headers=None, **form):
+        return await self.request("POST", path, data={"csrf": self.csrf} | form, headers=headers)
+
+    async def request(self, method, path, **options):
+        async with (
+            aiohttp.ClientSession(cookies=self.cookies) as http,
+            http.request(method, self._site.url + path, allow_redirects=False, **options) as reply,
+        ):
+            reply.html = (await reply.read()).decode(errors="replace")
+        self.cookies |= {name: cookie.value for name, cookie in reply.cookies.items()}
+        if found := re.search(r'name="csrf-token" content="(\w+)"', reply.html):
+            self.csrf = found[1]
+        return reply
+
+    async def log_in(self, name="", password=ADMIN_TOKEN):
+        await self.get("/console")
+        reply = await self.post("/console/login", name=name, password=password)
+        await self.get("/console/account")
+        return reply
