@@ -163,6 +163,17 @@ class Pierced(Event, frozen=True, tag="Pierced"):
     target: str
 
 
+class Veered(Event, frozen=True, tag="Veered"):
+    """A projectile has turned, to chase a body or to leap to the next."""
+
+    projectile: int
+    x: int
+    y: int
+    until: int
+    vx: int = 0
+    vy: int = 0
+
+
 class Landed(Event, frozen=True, tag="Landed"):
     projectile: int
     x: int

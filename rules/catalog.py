@@ -6,9 +6,11 @@ from events.base import Value
 from events.character import Skills, Stats
 from rules.content import Content
 from rules.content.arena import Arena, Enemy
+from rules.content.cards import TERMS, Card, tags_of
 from rules.content.combat import Combat, Passive, Skill
 from rules.content.heroes import AdvancedClass, BaseClass, Progression
 from rules.content.presentation import Effect, Fade, Notice, Sprite, Step
+from rules.content.survivor import Spirit, Survivor
 from rules.hero.formulas import form_of, paths_of
 from rules.text import Text
 
@@ -43,6 +45,12 @@ class SkillEntry(Skill, frozen=True):
     effects: tuple[Effect, ...] = ()
 
 
+class CardEntry(Card, frozen=True):
+    tags: tuple[str, ...] = ()
+    awakens_into: tuple[str, ...] = ()
+    """The awakenings that take this active or this passive."""
+
+
 class Catalog(Value, frozen=True):
     content_version: str
     classes: dict[str, ClassEntry]
@@ -51,6 +59,10 @@ class Catalog(Value, frozen=True):
     combat: Combat
     enemies: dict[str, Enemy]
     arena: Arena
+    cards: dict[str, CardEntry]
+    card_terms: dict[str, Text]
+    spirits: dict[str, Spirit]
+    survivor: Survivor
     notices: dict[str, Notice]
     timelines: dict[str, tuple[Step, ...]]
     fades: dict[str, Fade]
@@ -68,6 +80,10 @@ def catalog(content: Content) -> Catalog:
         combat=content.combat,
         enemies=content.enemies,
         arena=content.arena,
+        cards={key: _card_entry(card, content) for key, card in content.cards.items()},
+        card_terms=TERMS,
+        spirits=content.spirits,
+        survivor=content.survivor,
         notices=content.presentation.notices,
         timelines=content.presentation.timelines,
         fades=content.presentation.fades,
@@ -98,6 +114,15 @@ def _class_entry(row: BaseClass | AdvancedClass, content: Content) -> ClassEntry
         ),
         tiers=tuple(tiers),
         **asdict(content.presentation.classes[row.id]),
+    )
+
+
+def _card_entry(card: Card, content: Content) -> CardEntry:
+    awakenings = [one for one in content.cards.values() if one.kind == "awakening"]
+    return CardEntry(
+        **asdict(card),
+        tags=tags_of(card, content.cards),
+        awakens_into=tuple(one.id for one in awakenings if card.id in one.links),
     )
 
 

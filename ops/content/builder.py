@@ -14,12 +14,13 @@ from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 from msgspec.structs import FieldInfo
 
 from ops.files.cells import (
     DecimalMark,
     did_you_mean,
+    normalise,
     parse_bool,
     parse_choice,
     parse_float,
@@ -61,6 +62,9 @@ class Builder:
 
     def _build(self, annotation: Any, raw: object, path: KeyPath) -> object:
         kinds = alternatives(annotation)
+        if isinstance(raw, str) and (words := declared(annotation, "words")):
+            meanings = {normalise(word): meaning for word, meaning in words.items()}
+            raw = type(raw)(meanings.get(normalise(raw), raw))
         if isinstance(raw, dict):
             if structs := [kind for kind in kinds if is_struct(kind)]:
                 return self._struct(_by_tag(structs, raw), raw, path)
@@ -151,6 +155,13 @@ def alternatives(annotation: Any) -> list[Any]:
     if get_origin(annotation) in (list, set, frozenset):
         raise TypeError(f"content is frozen and ordered, so use a tuple for {annotation}")
     return [] if annotation is NoneType else [annotation]
+
+
+def declared(annotation: Any, key: str) -> Any:
+    """What `Meta(extra={key: ...})` says of a field, if anything."""
+    notes = get_args(annotation)[1:] if get_origin(annotation) is Annotated else ()
+    extras = [note.extra for note in notes if isinstance(note, Meta) and note.extra]
+    return next((extra[key] for extra in extras if key in extra), None)
 
 
 def is_struct(kind: Any) -> bool:

@@ -6,12 +6,14 @@ from ops.files.cells import did_you_mean
 from rules.content import Content
 from rules.content.checks import Problem
 from rules.content.checks import problems as fighting_problems
+from rules.content.survivor_checks import survivor_problems
 
 
 def problems(content: Content) -> Iterator[Problem]:
     yield from _path_problems(content)
     yield from _level_problems(content)
     yield from fighting_problems(content)
+    yield from survivor_problems(content)
     yield from _presentation_problems(content)
 
 

@@ -1,11 +1,11 @@
 """One file of content: its value, and the way from a problem back to its place in the file."""
 
 from collections.abc import Iterator
-from typing import Annotated, Any, NamedTuple, get_args, get_origin
+from typing import Any, NamedTuple, get_args, get_origin
 
-from msgspec import Meta, Struct
+from msgspec import Struct
 
-from ops.content.builder import Builder, Cell, KeyPath, alternatives, fields_of, is_struct
+from ops.content.builder import Builder, Cell, KeyPath, alternatives, declared, fields_of, is_struct
 from ops.content.problems import Finding
 from ops.files.cells import did_you_mean, normalise
 from ops.files.table import Column, Row, parse_table
@@ -119,16 +119,9 @@ def _leaves(
     """A column for each field, with nested structs laid flat: `name_en`, `name_ko`."""
     for field in fields_of(struct):
         path, needed = (*prefix, field.name), required and field.required
-        header = (headers or {}).get(field.name) or _declared_header(field.type)
+        header = (headers or {}).get(field.name) or declared(field.type, "header")
         kind = alternatives(field.type)[0]
         if is_struct(kind):
             yield from _leaves(kind, path, needed, header)
         else:
             yield _Leaf(path, Column("_".join(path), needed, (header,) if header else ()))
-
-
-def _declared_header(annotation: Any) -> Any:
-    """`Meta(extra={"header": "분류"})`, or `{"header": {"ko": "이름"}}` on a nested struct."""
-    notes = get_args(annotation)[1:] if get_origin(annotation) is Annotated else ()
-    extras = [note.extra for note in notes if isinstance(note, Meta) and note.extra]
-    return next((extra["header"] for extra in extras if "header" in extra), None)

@@ -4,15 +4,12 @@ from events.character import Stats
 from events.combat import Build, Spawned
 from rules.combat import boosts
 from rules.combat.attacks import attack_if_able
-from rules.combat.geometry import Point, distance_squared, polar, resized, shifted, way
-from rules.combat.movement import walk
+from rules.combat.geometry import Point, distance_squared, polar, shifted
+from rules.combat.movement import course_to, side_of, walk
 from rules.combat.numbers import percent
 from rules.combat.scene import AnyScene
 from rules.combat.state import Body
 from rules.content.arena import Enemy
-
-_GOLDEN_ANGLE = 137
-"""Steps of this many degrees spread any number of enemies evenly around a hero."""
 
 
 def spawn(scene: AnyScene, enemy: Enemy) -> None:
@@ -48,10 +45,5 @@ def _course(scene: AnyScene, enemy: Body, prey: list[Point]) -> Point:
     gap_squared, hero = min([(distance_squared(here, place), place) for place in prey])
     if gap_squared <= reach * reach:
         return 0, 0
-    # Each makes for a side of its own, or a crowd would merge into one point.
-    side = polar(int(enemy.id[1:]) * _GOLDEN_ANGLE, reach * 2 // 3)
-    speed = boosts.speed(scene, enemy)
-    wanted = resized(way(here, scene.on_map(shifted(hero, side))), speed)
-    current = enemy.motion.vx, enemy.motion.vy
-    # A turn of less than about ten degrees is not worth an event.
-    return current if distance_squared(current, wanted) * 36 < speed * speed else wanted
+    goal = scene.on_map(shifted(hero, side_of(enemy, reach * 2 // 3)))
+    return course_to(enemy, here, goal, boosts.speed(scene, enemy))

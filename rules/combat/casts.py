@@ -13,28 +13,30 @@ from rules.content.combat import Skill
 from rules.content.parts import Area, Dash, Drop, Shoot, Single, Step, Trail
 
 
-def begin_cast(scene: AnyScene, caster: Body, skill: Skill, aim: Point) -> None:
+def begin_cast(
+    scene: AnyScene, caster: Body, skill: Skill, aim: Point, ready_at: int | None = None
+) -> Cast:
     """Whether the caster may is for the caller to check. The first steps come on the next tick."""
     t, here = scene.t, scene.place(caster)
     offset = way(here, aim) if aim != here else RIGHT
     aim = shifted(here, kept_in(scene.content.combat.screen, offset))
     locks_on = any(isinstance(step, Single) for step in skill.steps)
     marks = _on_screen(scene, caster, aim) if locks_on else []
-    scene.emit(
-        SkillUsed(
-            caster.id,
-            skill.id,
-            *here,
-            *aim,
-            since=t,
-            until=on_tick(t + max(TICK_MS, *(step.last_ms for step in skill.steps))),
-            ready_at=t + skill.cooldown_ms,
-            rooted_until=t + skill.rooted_ms if skill.rooted_ms else 0,
-            target=marks[0].id if marks else None,
-        )
+    cast = SkillUsed(
+        caster.id,
+        skill.id,
+        *here,
+        *aim,
+        since=t,
+        until=on_tick(t + max(TICK_MS, *(step.last_ms for step in skill.steps))),
+        ready_at=ready_at or t + skill.cooldown_ms,
+        rooted_until=t + skill.rooted_ms if skill.rooted_ms else 0,
+        target=marks[0].id if marks else None,
     )
+    scene.emit(cast)
     if skill.rooted_ms and caster.dash_until <= t:
         stop(scene, caster)
+    return cast
 
 
 def advance_casts(scene: AnyScene) -> None:
@@ -66,7 +68,7 @@ def touch_area(
             targets = [source]
     if area.shape is not None:
         targets = scene.within(targets, area.shape, centre, facing)
-    affect(scene, origin, targets, area.effects)
+    affect(scene, origin._replace(centre=centre), targets, area.effects)
 
 
 def _take_step(scene: AnyScene, origin: Origin, cast: Cast, index: int, step: Step) -> None:
@@ -81,13 +83,15 @@ def _take_step(scene: AnyScene, origin: Origin, cast: Cast, index: int, step: St
             crossed = scene.within(scene.fight.foes(caster), path, start, way(start, here))
             affect(scene, origin, crossed, step.effects)
         case Area():
-            touch_area(scene, origin, step, aim if step.around == "aim" else here, facing)
+            centre = shifted(aim if step.around == "aim" else here, step.offset)
+            touch_area(scene, origin, step, centre, facing)
         case Single():
             marks = _on_screen(scene, caster, aim)
             locked = [mark for mark in marks if mark.id == cast.target]
             affect(scene, origin, locked or marks[:1], step.effects)
         case Shoot():
-            projectiles.shoot(scene, origin, index, step, facing)
+            muzzle = shifted(aim if step.around == "aim" else here, step.offset)
+            projectiles.shoot(scene, origin, index, step, muzzle, facing)
         case Drop():
             projectiles.drop(scene, origin, index, step, aim)
 

@@ -6,9 +6,10 @@ from typing import NamedTuple
 from events.combat import Boost, Parried, StatusApplied, StatusKind, Struck
 from rules.combat import boosts
 from rules.combat.clock import TICK_MS, due_times, on_tick
+from rules.combat.geometry import Point
 from rules.combat.health import heal, hurt
 from rules.combat.mode import Hit
-from rules.combat.movement import interrupt, stop
+from rules.combat.movement import dash, interrupt, stop
 from rules.combat.numbers import percent
 from rules.combat.scene import AnyScene
 from rules.combat.state import Body
@@ -21,6 +22,7 @@ from rules.content.parts import (
     Modify,
     Regen,
     Shield,
+    Shove,
     Stun,
 )
 
@@ -33,6 +35,8 @@ class Origin(NamedTuple):
     due: int
     """When they fell due, which may be before this tick. Durations count from here."""
     crit: bool = False
+    centre: Point | None = None
+    """The middle of the area that they fill, if any."""
 
 
 def affect(
@@ -125,13 +129,17 @@ def _bestow(scene: AnyScene, origin: Origin, target: Body, effect: Effect) -> No
             _stun(scene, origin, target, duration_ms)
         case Invulnerable(duration_ms):
             give_status(scene, origin, target, "invulnerable", duration_ms)
-        case Shield(duration_ms, max_hp_pct):
-            amount = percent(target.max_hp, max_hp_pct)
+        case Shield(duration_ms, max_hp_pct, points):
+            amount = points + percent(target.max_hp, max_hp_pct)
             give_status(scene, origin, target, "shield", duration_ms, amount=amount)
+        case Shove(distance, duration_ms) if not target.build.boss:
+            from_x, _ = origin.centre or scene.place(source)
+            away = -1 if scene.place(target)[0] < from_x else 1
+            dash(scene, target, (away, 0), distance, duration_ms)
         case Modify(duration_ms, boost):
             give_status(scene, origin, target, "boost", duration_ms, boost=boost)
-        case Burn(duration_ms, every_ms, attack_pct):
-            amount = boosts.damage_dealt(scene, source, target, attack_pct)
+        case Burn(duration_ms, every_ms, attack_pct, points):
+            amount = boosts.damage_dealt(scene, source, target, attack_pct, points)
             give_status(
                 scene, origin, target, "burn", duration_ms, amount=amount, every_ms=every_ms
             )

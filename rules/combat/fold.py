@@ -137,6 +137,15 @@ def _pierced(fight: AnyFight, event: combat.Pierced, t: int) -> None:
     )
 
 
+@_on(combat.Veered)
+def _veered(fight: AnyFight, event: combat.Veered, t: int) -> None:
+    motion = Motion(t, event.x, event.y, event.vx, event.vy)
+    fight.projectiles = tuple(
+        replace(one, motion=motion, until=event.until) if one.id == event.projectile else one
+        for one in fight.projectiles
+    )
+
+
 @_on(combat.Landed)
 def _landed(fight: AnyFight, event: combat.Landed, t: int) -> None:
     fight.projectiles = tuple(one for one in fight.projectiles if one.id != event.projectile)

@@ -3,10 +3,13 @@
 from events.combat import Dashed, Interrupted, Moved
 from events.match import MatchEnded, Outcome
 from rules.combat.clock import TICK_MS, on_tick
-from rules.combat.geometry import Point, resized, shifted, way
+from rules.combat.geometry import Point, distance_squared, polar, resized, shifted, way
 from rules.combat.numbers import clamp, toward_zero
 from rules.combat.scene import AnyScene
 from rules.combat.state import Body, Fight, P
+
+_GOLDEN_ANGLE = 137
+"""Steps of this many degrees spread any number of enemies evenly around a hero."""
 
 
 def walk(
@@ -21,6 +24,17 @@ def walk(
     vy = clamp(velocity[1], -(y * 1000 // for_ms), (scene.fight.height - y) * 1000 // for_ms)
     if vx != body.motion.vx or vy != body.motion.vy or seq is not None:
         scene.emit(Moved(body.id, x, y, vx, vy, seq=seq))
+
+
+def side_of(enemy: Body, distance: int) -> Point:
+    """Each enemy makes for a side of its own, or a crowd would merge into one point."""
+    return polar(int(enemy.id[1:]) * _GOLDEN_ANGLE, distance)
+
+
+def course_to(body: Body, here: Point, goal: Point, speed: int) -> Point:
+    """A velocity towards a goal. A turn of less than about ten degrees is not worth an event."""
+    wanted, current = resized(way(here, goal), speed), (body.motion.vx, body.motion.vy)
+    return current if distance_squared(current, wanted) * 36 < speed * speed else wanted
 
 
 def stop(scene: AnyScene, body: Body) -> None:

@@ -2,9 +2,11 @@
 
 from events.base import Value
 from rules.content.arena import Arena, Enemy, Squad
+from rules.content.cards import Card
 from rules.content.combat import Combat, Passive, Skill
 from rules.content.heroes import AdvancedClass, BaseClass, Progression
 from rules.content.presentation import Presentation
+from rules.content.survivor import Horde, Spirit, Survivor
 
 
 class Content(Value, frozen=True):
@@ -25,4 +27,8 @@ class Content(Value, frozen=True):
     enemies: dict[str, Enemy]
     waves: tuple[Squad, ...]
     arena: Arena
+    cards: dict[str, Card]
+    spirits: dict[str, Spirit]
+    hordes: tuple[Horde, ...]
+    survivor: Survivor
     presentation: Presentation

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from rules.content import Content
 from rules.content.heroes import AdvancedClass, BaseClass
 
-RESERVED_IDS = ("basic", "dodge", "parry", "respawn")
+RESERVED_IDS = ("basic", "dodge", "parry", "respawn", "mercy", "awakening", "level", "chest")
 """These name timers and causes of the engine's own."""
 
 

@@ -43,7 +43,15 @@ class Invulnerable(Value, frozen=True, tag="invulnerable"):
 
 class Shield(Value, frozen=True, tag="shield"):
     duration_ms: Duration
-    max_hp_pct: Amount
+    max_hp_pct: Amount = 0
+    points: Amount = 0
+
+
+class Shove(Value, frozen=True, tag="shove"):
+    """Drives the target left or right, away from where the effect comes from."""
+
+    distance: Px
+    duration_ms: Duration
 
 
 class Modify(Value, frozen=True, tag="modify"):
@@ -54,7 +62,8 @@ class Modify(Value, frozen=True, tag="modify"):
 class Burn(Value, frozen=True, tag="burn"):
     duration_ms: Duration
     every_ms: Duration
-    attack_pct: Amount
+    attack_pct: Amount = 0
+    points: Amount = 0
 
 
 class Regen(Value, frozen=True, tag="regen"):
@@ -63,7 +72,7 @@ class Regen(Value, frozen=True, tag="regen"):
     max_hp_pct: Amount
 
 
-Effect = Damage | Heal | Stun | Invulnerable | Shield | Modify | Burn | Regen
+Effect = Damage | Heal | Stun | Invulnerable | Shield | Shove | Modify | Burn | Regen
 
 
 class Timed(Value, frozen=True, kw_only=True):
@@ -99,6 +108,7 @@ class Area(Timed, frozen=True, tag="area"):
     effects: tuple[Effect, ...]
     shape: Shape | None = None
     around: Literal["caster", "aim"] = "caster"
+    offset: tuple[int, int] = (0, 0)
 
 
 class Single(Timed, frozen=True, tag="single"):
@@ -119,6 +129,13 @@ class Shoot(Timed, frozen=True, tag="shoot"):
     pierces: bool = False
     blast_radius: Amount = 0
     """If set, it bursts on the first foe that it meets, or as far away as it was aimed."""
+    around: Literal["caster", "aim"] = "caster"
+    offset: tuple[int, int] = (0, 0)
+    towards: Literal["aim", "nearest", "side"] = "aim"
+    """`nearest` takes aim afresh at a foe in range, or holds fire. `side` is left or right."""
+    homes: bool = False
+    bounces: Amount = 0
+    """How often it leaps on from the foe that it has hit to the nearest other."""
 
 
 class Drop(Timed, frozen=True, tag="drop"):

@@ -5,9 +5,12 @@ from typing import Any, TypeAlias
 from rules.arena.mode import ArenaMode
 from rules.arena.progress import ArenaProgress
 from rules.combat.mode import Mode
+from rules.survivor.mode import SurvivorMode
+from rules.survivor.progress import SurvivorProgress
 
-Progress: TypeAlias = ArenaProgress
+Progress: TypeAlias = ArenaProgress | SurvivorProgress
 
 MODES: dict[str, Mode[Any]] = {
     "arena": ArenaMode(),
+    "survivor": SurvivorMode(),
 }

@@ -1,0 +1,146 @@
+"""What can be wrong between the cards, the hordes and the stage."""
+
+from collections.abc import Iterator
+from itertools import accumulate
+
+from rules.content import Content
+from rules.content.cards import CATEGORIES, ELEMENTS, MAX_LEVEL, TAGS, Card, at
+from rules.content.checks import RESERVED_IDS, Problem
+
+_BOONS = ("heal", "shield", "guard_ms", "haste_pct")
+_PICKS_TO_AWAKEN = MAX_LEVEL + 1
+
+
+def survivor_problems(content: Content) -> Iterator[Problem]:
+    yield from _stage_problems(content)
+    yield from _horde_problems(content)
+    for card in content.cards.values():
+        checks = (_identity, _links, _levels, _workings)
+        for field, message in (fault for check in checks for fault in check(card, content)):
+            yield Problem("cards", card.id, field, message)
+
+
+Faults = Iterator[tuple[str | None, str]]
+
+
+def _identity(card: Card, content: Content) -> Faults:
+    if card.id in RESERVED_IDS:
+        yield "id", f"the id {card.id!r} is reserved"
+    if card.category not in CATEGORIES[card.kind]:
+        names = ", ".join(f"{name.ko} ({key})" for key, name in CATEGORIES[card.kind].items())
+        yield "category", f"{card.category!r} is no category of {card.kind} cards: {names}"
+
+
+def _links(card: Card, content: Content) -> Faults:
+    if len(set(card.links)) < len(card.links):
+        yield "links", "names the same thing twice"
+    if card.kind != "awakening":
+        names = ", ".join(f"{name.ko} ({key})" for key, name in TAGS.items())
+        yield from (("links", f"{t!r} is no tag: {names}") for t in card.links if t not in TAGS)
+    elif broken := list(_pairing(card, content)):
+        yield from broken
+    elif reason := _why_unreachable(card, content):
+        yield "links", f"no run can reach this awakening: {reason}"
+
+
+def _pairing(card: Card, content: Content) -> Faults:
+    if not card.passives:
+        yield "links", "needs an active and then at least one passive, as in A17|P12|P13"
+        return
+    for link, kind in ((card.active, "active"), *((one, "passive") for one in card.passives)):
+        if link not in content.cards:
+            yield "links", f"there is no card {link!r}"
+        elif content.cards[link].kind != kind:
+            yield "links", f"{link} is not {kind}: list an active first, and then passives"
+
+
+def _why_unreachable(card: Card, content: Content) -> str | None:
+    if not content.cards[card.active].weight:
+        return f"{card.active} has a weight of 0, so it is never offered"
+    if not any(content.cards[passive].weight for passive in card.passives):
+        return f"each of its passives ({', '.join(card.passives)}) has a weight of 0"
+    return None
+
+
+def _levels(card: Card, content: Content) -> Faults:
+    figures = card.figures()
+    uneven = [name for name, figure in figures.items() if len(figure) not in (1, card.max_level)]
+    wanted = "one value" if card.max_level == 1 else f"one value, or {MAX_LEVEL} with | between"
+    for name in uneven:
+        yield name, f"needs {wanted}, and has {len(figures[name])}"
+    for level in () if uneven else range(2, card.max_level + 1):
+        if all(at(figure, level) == at(figure, level - 1) for figure in figures.values()):
+            yield None, f"level {level} is the same as level {level - 1}; change a figure"
+            return
+
+
+def _workings(card: Card, content: Content) -> Faults:
+    acts = card.form is not None or any(any(getattr(card, boon)) for boon in _BOONS)
+    if acts and card.trigger is None:
+        yield "trigger", "needs a value, or the card never fires"
+    if card.trigger is not None and not acts:
+        yield "form", f"the card fires and does nothing: give a form, or one of {', '.join(_BOONS)}"
+    if not (acts or card.trigger or card.stat or any(card.hearts)):
+        yield None, "the card does nothing: give it a trigger, a stat or hearts"
+    if card.form in ("sweep", "charge") and not all(card.radius):
+        yield "radius", f"a {card.form} needs a radius above 0"
+    if card.anchor and card.form not in ("sweep", "shot"):
+        yield "anchor", "only a sweep or a shot can have an anchor"
+    if card.anchor and not all(card.duration_ms):
+        yield "duration_ms", "what has an anchor needs a duration above 0"
+    if card.lures and card.anchor not in ("here", "foe"):
+        yield "lures", "only what is anchored here or on a foe can lure"
+    if (card.stat is None) == any(card.amount):
+        yield "amount" if card.stat else "stat", "a stat and its amount go together"
+    if card.stat == "mastery_pct" and ELEMENTS.keys().isdisjoint(card.links):
+        yield "links", "a mastery needs the tag of an element"
+
+
+def _stage_problems(content: Content) -> Iterator[Problem]:
+    stage, hero = content.survivor.stage, content.survivor.hero
+    if stage.ground_y > stage.height:
+        yield Problem("survivor", "stage", "ground_y", f"must be at most height, {stage.height}")
+    for number, one in enumerate(stage.platforms, 1):
+        if not (one.left < one.right <= stage.width and one.y < stage.ground_y):
+            message = "must run from left to right, inside the stage and above the ground"
+            yield Problem("survivor", "stage", f"platforms[{number}]", message)
+    if hero.max_hearts < hero.hearts:
+        yield Problem("survivor", "hero", "max_hearts", f"must be at least hearts, {hero.hearts}")
+
+
+def _horde_problems(content: Content) -> Iterator[Problem]:
+    faults = []
+    for index, horde in enumerate(content.hordes):
+        if horde.spirit not in content.spirits:
+            faults.append(
+                Problem("hordes", index, "spirit", f"there is no spirit {horde.spirit!r}")
+            )
+        if horde.last_ms < horde.first_ms:
+            message = f"must be at least first_ms, {horde.first_ms}"
+            faults.append(Problem("hordes", index, "last_ms", message))
+    yield from faults or _timetable_problems(content)
+
+
+def _timetable_problems(content: Content) -> Iterator[Problem]:
+    limit_ms, growth = content.survivor.stage.time_limit_ms, content.survivor.growth
+    entering = [
+        (content.spirits[horde.spirit], horde.count)
+        for horde in content.hordes
+        if horde.first_ms < limit_ms
+    ]
+    if (last := sum(count for spirit, count in entering if spirit.rank == "last")) != 1:
+        message = f"one spirit of rank last must enter before the time limit, and {last} do"
+        yield Problem("hordes", None, None, message)
+    if not any(card.kind == "awakening" for card in content.cards.values()):
+        return
+    chests = sum(count for spirit, count in entering if spirit.rank == "elite")
+    lucky = any(card.stat == "chest_per_mille" and card.weight for card in content.cards.values())
+    xp = sum(spirit.xp * count for spirit, count in entering)
+    costs = accumulate(growth.next_xp(level) for level in range(1, _PICKS_TO_AWAKEN + 1))
+    levels = sum(cost <= xp for cost in costs)
+    if not (chests or lucky):
+        yield Problem("hordes", None, None, "no run can reach an awakening: nothing drops a chest")
+    # Only levels give new cards. Every chest but the one that awakens can raise the active.
+    elif levels < 2 or (not lucky and levels + chests - 1 < _PICKS_TO_AWAKEN):
+        message = f"no run can reach an awakening: its {xp} XP buys only {levels} levels"
+        yield Problem("hordes", None, None, message)
