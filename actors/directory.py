@@ -8,6 +8,7 @@ from typing import Any
 import pykka
 
 from actors import loop_actor
+from actors.boss import BossActor
 from actors.hero import HeroActor
 from actors.host import Host
 from actors.loop_actor import MailboxFull
@@ -23,7 +24,7 @@ from rules.refusal import Refusal
 from rules.room.refusals import NO_SUCH_ROOM
 from rules.room.state import Room
 
-KINDS: Mapping[str, type[Host[Any]]] = {"hero": HeroActor, "room": RoomActor}
+KINDS: Mapping[str, type[Host[Any]]] = {"hero": HeroActor, "room": RoomActor, "boss": BossActor}
 
 
 class Directory:

@@ -7,18 +7,24 @@ from prometheus_client import Histogram
 
 from actors import room_log
 from actors.absences import Absences
+from actors.boss import Proposal, Written
 from actors.host import Host
-from actors.messages import Press
+from actors.messages import Nudge, Press
 from events.base import Commit, Event
 from events.letters import Letter
 from events.match import MatchStarted
 from events.room import PlayerJoined, PlayerLeft
+from events.streams import boss_stream
 from persistence import contents, lobby
 from persistence.changes import Change
+from persistence.errors import Unavailable
 from persistence.writer import LATENCY_BUCKETS_S
+from rules import match as matches
+from rules.boss.resolution import Resolution
 from rules.content import Content
+from rules.match import Match
 from rules.match.commands import TICK_MS, Input
-from rules.refusal import Decision
+from rules.refusal import Decision, Refusal
 from rules.room import decisions
 from rules.room.commands import Tick
 from rules.room.inputs import merged
@@ -125,8 +131,38 @@ class RoomActor(Host[Room]):
 
     async def _tick(self) -> None:
         self._clock += TICK_MS
-        await self.execute(Tick(self._inputs))
+        tick, room = Tick(self._inputs), self.journal.state
+        if room is not None and room.match is not None and room.match.mode == "boss":
+            await self._tick_with_boss(tick, room.match)
+        else:
+            await self.execute(tick)
         self._inputs = {}
+
+    async def _tick_with_boss(self, tick: Tick, match: Match) -> None:
+        """Both commits enter one write. The boss never asks the room, so this wait has no cycle."""
+        heroes_part = self.decide(tick)
+        assert not isinstance(heroes_part, Refusal), "only a running match is ticked"
+        stream = boss_stream(match.id)
+        resolution = Resolution(match, self._clock, heroes_part, self.content)
+        answer: Proposal | Refusal = await self.directory.ask(stream, resolution.report)
+        if isinstance(answer, Refusal):
+            if answer.retryable:
+                raise Unavailable(f"{stream} did not answer")
+            # The boss cannot be trusted, but the room can: its players may retry or leave.
+            draft = self.draft(matches.abandon(match, self._clock), None)
+            await self.world.writer.write(draft.changes)
+            self.adopt(draft)
+        elif events := resolution.complete(answer.boss, answer.commit):
+            try:
+                draft = self.draft(events, None)
+                await self.world.writer.write([*answer.changes, *draft.changes])
+            except Exception:
+                self.directory.tell(stream, Nudge.RELOAD)
+                raise
+            if answer.commit is not None:
+                # The boss publishes first, so that `MatchEnded` is the last that a client hears.
+                await self.directory.ask(stream, Written(answer.commit.version))
+            self.adopt(draft)
 
     def _is_playing(self) -> bool:
         return self.journal.state is not None and self.journal.state.running_match is not None

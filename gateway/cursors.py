@@ -9,9 +9,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from events.base import Commit
+from events.streams import kind_of
 from gateway.link import Link
 from gateway.services import Services
 from persistence import log
+from persistence.errors import Damaged
 
 COMMITS_PER_READ = 200
 
@@ -55,6 +57,10 @@ class Cursors:
     def place(self, stream: str, after: int) -> None:
         self._cursors[stream].sent = after
 
+    def hold(self, stream: str) -> None:
+        if (cursor := self._cursors.get(stream)) is not None:
+            cursor.held = True
+
     def release(self, stream: str) -> None:
         if (cursor := self._cursors.get(stream)) is not None:
             cursor.held = False
@@ -64,7 +70,7 @@ class Cursors:
     @contextmanager
     def holding(self, stream: str) -> Iterator[None]:
         """Keeps the feed from running past a state that is being fetched."""
-        self._cursors[stream].held = True
+        self.hold(stream)
         try:
             yield
         finally:
@@ -82,21 +88,35 @@ class Cursors:
         else:
             self._on_behind()
 
-    async def send_through(self, stream: str, version: int) -> None:
-        while (cursor := self._cursors.get(stream)) is not None and cursor.sent < version:
-            count = min(COMMITS_PER_READ, version - cursor.sent)
-            commits = await self._world.database.read(log.read, stream, cursor.sent, count)
-            if not commits:
+    async def send_through(self, stream: str, version: int | None) -> None:
+        """Without a version, it sends all that the log has."""
+        while (cursor := self._cursors.get(stream)) is not None:
+            count = COMMITS_PER_READ if version is None else version - cursor.sent
+            if count <= 0:
+                return
+            commits = await self._read(stream, cursor.sent, min(count, COMMITS_PER_READ))
+            if version is not None and not commits and stream in self._cursors:
                 raise LookupError(f"{stream} ends before version {version}")
             for commit in commits:
                 await self._link.make_room()
                 if self._cursors.get(stream) is cursor and commit.version == cursor.sent + 1:
                     self._send(cursor, commit)
+            if version is None and len(commits) < count:
+                return
 
     async def fill_gaps(self) -> None:
         for stream, cursor in list(self._cursors.items()):
             while stream in self._cursors and not cursor.held and cursor.sent < cursor.newest:
                 await self.send_through(stream, cursor.newest)
+
+    async def _read(self, stream: str, after: int, count: int) -> list[Commit]:
+        try:
+            return await self._world.database.read(log.read, stream, after, count)
+        except Damaged:
+            if kind_of(stream) != "boss":
+                raise
+            self.unfollow(stream)  # Its room goes on, and so must the player's connection.
+            return []
 
     def _send(self, cursor: _Cursor, commit: Commit) -> None:
         cursor.sent = commit.version

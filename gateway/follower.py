@@ -1,4 +1,4 @@
-"""Keeps one player up to date: their heroes, their room, and the notices that go with them."""
+"""Keeps one player up to date: their heroes, their room and its boss, and the notices."""
 
 import asyncio
 from collections import deque
@@ -11,6 +11,7 @@ from events.hero import Seated
 from events.room import PlayerAdvanced, PlayerJoined, PlayerLeft
 from events.streams import hero_stream, id_of, kind_of, room_stream
 from gateway import outbound
+from gateway.boss_feed import BossFeed
 from gateway.cursors import Cursors
 from gateway.limits import MAX_CATCH_UP_MS
 from gateway.link import Link
@@ -36,6 +37,7 @@ class Follower:
         self._services, self._link, self._player_id = services, link, player_id
         self._database, self._directory = services.world.database, services.directory
         self._cursors = Cursors(services, link, self._notice, self._fall_behind)
+        self._bosses = BossFeed(self._cursors, self._database, self._catch_up_with_boss)
         self._chores: deque[Chore] = deque()
         self._on_chore = on_chore
         # The room's version when we learned of our seat. What came before it is history.
@@ -52,12 +54,15 @@ class Follower:
 
         heads = {hero_stream(hero.id): hero.version for hero in heroes}
         starts = {stream: min(head, resume.get(stream, head)) for stream, head in heads.items()}
-        resumes_room = False
+        resumes_room, needs_boss = False, False
+        boss_starts: dict[str, int] = {}
         if room is not None:
             stream = room_stream(room.id)
             resumes_room = await self._can_resume(room, resume.get(stream))
             heads[stream] = room.version
             starts[stream] = resume[stream] if resumes_room else room.version
+            room_after = starts[stream] if resumes_room else None
+            boss_starts, needs_boss = await self._bosses.resume(room, resume, room_after)
 
         names = await self._services.names.of(hero_ids)
         welcome = outbound.Welcome(
@@ -65,17 +70,20 @@ class Follower:
             heroes=[hero_view(hero, names) for hero in heroes],
             room=await self._services.names.room_view(room) if room else None,
             quarantined=[id for id, hero in zip(hero_ids, found, strict=True) if hero is None],
-            versions=starts,
+            versions=starts | boss_starts,
         )
         self._link.send(welcome)
         for stream, start in starts.items():
             self._cursors.place(stream, start)
             await self._cursors.send_through(stream, heads[stream])
-        if room is not None and not resumes_room:
-            await self._send_state(room)
+        if room is not None:
+            await self._bosses.send_through(room)
+            if needs_boss or not resumes_room:
+                await self._send_state(room)
         self._link.send(outbound.CaughtUp())
         for stream in starts:
             self._cursors.release(stream)
+        self._catch_up_with_boss()
 
     async def show(self, commit: Commit) -> None:
         """Make sure that the client has a command's commit, before it gets the ack."""
@@ -146,10 +154,12 @@ class Follower:
             await self._cursors.send_through(stream, room.version)
         await self._send_state(room)
         self._cursors.release(stream)
+        self._catch_up_with_boss()
 
     def _leave_room(self) -> None:
         if self.room_id is not None:
             self._cursors.unfollow(room_stream(self.room_id))
+            self._bosses.leave()
             self.room_id = None
 
     async def _can_resume(self, room: Room, version: int | None) -> bool:
@@ -167,6 +177,8 @@ class Follower:
         if self.room_id is None:
             return
         stream = room_stream(self.room_id)
+        self._bosses.hold()
+        self._catch_up_with_boss()
         with self._cursors.holding(stream):
             room = await self._directory.room(self.room_id)
             if isinstance(room, Room):
@@ -178,11 +190,13 @@ class Follower:
                 self._link.refuse(None, room)
 
     async def _send_state(self, room: Room) -> None:
+        boss, boss_version = await self._bosses.state_of(room)
         sync = outbound.GameStateSync(
             room=await self._services.names.room_view(room),
             match=matches.public(room.match) if room.match else None,
+            boss=boss,
             heroes={seat.player_id: hero_sync(seat.character, room) for seat in room.seats},
-            versions={room_stream(room.id): room.version},
+            versions={room_stream(room.id): room.version} | boss_version,
         )
         self._link.send(sync)
 
@@ -192,6 +206,9 @@ class Follower:
             if any(isinstance(e, Seated) and e.room_id != self.room_id for e in commit.events):
                 self._add_chore(self._take_seat)
             return
+        if kind_of(commit.stream) == "boss":
+            return
+        self._bosses.notice(commit)
         if commit.version <= self._news_after:
             return
         for event in commit.events:
@@ -214,6 +231,9 @@ class Follower:
 
     def _is_me(self, event: object, kind: type[PlayerJoined | PlayerLeft]) -> bool:
         return isinstance(event, kind) and event.player_id == self._player_id
+
+    def _catch_up_with_boss(self) -> None:
+        self._add_chore(self._bosses.release)
 
     def _fall_behind(self) -> None:
         self._add_chore(self._cursors.fill_gaps)

@@ -6,6 +6,7 @@ from events.base import Commit, Event, Value
 from events.character import Stats
 from events.times import to_iso
 from gateway.views import HeroSync, HeroView, RoomView
+from rules.boss.state import Boss
 from rules.match import Match
 
 encode = msgspec.json.Encoder().encode
@@ -54,6 +55,7 @@ class Events(Message, frozen=True, tag="events"):
 class GameStateSync(Message, frozen=True, tag="game_state_sync"):
     room: RoomView
     match: Match | None
+    boss: Boss | None
     heroes: dict[str, HeroSync]
     versions: dict[str, int]
 

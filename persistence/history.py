@@ -1,23 +1,24 @@
-"""All that happened to one hero: in its own stream, and in the rooms where it sat."""
+"""All that happened to one hero: in its own stream, its rooms, and the bosses that it fought."""
 
 import heapq
 from collections.abc import Iterable, Iterator
-from itertools import takewhile
+from itertools import islice, takewhile
 
 from sqlalchemy import Connection
 
 from events.base import Commit, Event, Value
+from events.boss import BossAnswered, PhaseChanged
 from events.hero import Seated
 from events.letters import NoteSeat
 from events.match import MatchEnded, MatchStarted
 from events.room import HostChanged, PlayerLeft
-from events.streams import hero_stream, kind_of, room_stream
+from events.streams import boss_stream, hero_stream, kind_of, room_stream
 from events.times import to_iso
 from persistence import log, outbox
 from persistence.rows import Head
 
 _HERO_FIELDS = ("hero", "source", "target", "body")
-_FOR_THE_WHOLE_PARTY = (MatchStarted, MatchEnded, HostChanged)
+_FOR_THE_WHOLE_PARTY = (MatchStarted, MatchEnded, HostChanged, PhaseChanged)
 
 
 class Record(Value, frozen=True):
@@ -73,7 +74,14 @@ def _seats_taken(
 
 
 def _stay(connection: Connection, hero_id: str, stream: str, joined: int) -> Iterator[log.Entry]:
+    """The room's commits, each after the boss's commit that it shares a transaction with."""
+    boss: Iterator[log.Entry] = iter(())
     for entry in log.walk(connection, stream, log.head_at(connection, stream, joined - 1)):
+        for event in entry.commit.events:
+            if isinstance(event, MatchStarted):
+                boss = log.walk(connection, boss_stream(event.match_id), Head())
+            elif isinstance(event, BossAnswered):
+                yield from islice(boss, 1)
         yield entry
         if any(isinstance(e, PlayerLeft) and e.hero == hero_id for e in entry.commit.events):
             return

@@ -9,6 +9,7 @@ import msgspec
 
 from events.base import Commit
 from events.streams import kind_of
+from rules.boss import state as boss
 from rules.hero import state as hero
 from rules.room import state as room
 
@@ -29,8 +30,9 @@ class Model(Generic[S]):
 
 HERO = Model(hero.Hero, hero.fold)
 ROOM = Model(room.Room, room.fold)
+BOSS = Model(boss.Boss, boss.fold)
 
-MODELS: dict[str, Model[Any]] = {"hero": HERO, "room": ROOM}
+MODELS: dict[str, Model[Any]] = {"hero": HERO, "room": ROOM, "boss": BOSS}
 
 
 def model_of(stream: str) -> Model[Any]:

@@ -7,6 +7,7 @@ from events.character import Skills, Stats
 from rules.content import Content
 from rules.content.arena import Arena, Enemy
 from rules.content.cards import TERMS, Card, tags_of
+from rules.content.boss import BossSheet
 from rules.content.combat import Combat, Passive, Skill
 from rules.content.heroes import AdvancedClass, BaseClass, Progression
 from rules.content.presentation import Effect, Fade, Notice, Sprite, Step
@@ -63,6 +64,8 @@ class Catalog(Value, frozen=True):
     card_terms: dict[str, Text]
     spirits: dict[str, Spirit]
     survivor: Survivor
+    boss: BossSheet
+    """The one that new matches are played against."""
     notices: dict[str, Notice]
     timelines: dict[str, tuple[Step, ...]]
     fades: dict[str, Fade]
@@ -84,6 +87,7 @@ def catalog(content: Content) -> Catalog:
         card_terms=TERMS,
         spirits=content.spirits,
         survivor=content.survivor,
+        boss=content.boss.roster[content.boss.opponent],
         notices=content.presentation.notices,
         timelines=content.presentation.timelines,
         fades=content.presentation.fades,

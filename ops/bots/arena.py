@@ -2,6 +2,7 @@
 
 from ops.bots.mind import NOTHING, Intent, Level
 from ops.bots.skills import choose_skill, ready_skills
+from rules.boss.state import Boss
 from rules.combat.clock import TICK_MS
 from rules.combat.commands import Direction, Input, UseSkill
 from rules.combat.controls import FULL_TILT, heading_of
@@ -28,7 +29,7 @@ class ArenaMind:
         self._content = content
         self._next_thought_at = 0
 
-    def think(self, match: Match, t: int) -> Intent:
+    def think(self, match: Match, t: int, boss: Boss | None = None) -> Intent:
         think_ms = _THINK_MS[self._level]
         # The clock is further back than a thought ago only in a rematch.
         if self._next_thought_at - think_ms <= t < self._next_thought_at:
@@ -39,7 +40,7 @@ class ArenaMind:
             return NOTHING
         view = _View(match, me, t)
         if not view.foes:
-            return Intent(_pressed(me, view.regroup()))
+            return Intent(pressed(me, view.regroup()))
         return self._fight(view) if self._level == "skilled" else self._flail(view)
 
     def _fight(self, view: "_View") -> Intent:
@@ -49,9 +50,7 @@ class ArenaMind:
         blows = view.blows_due(self._content.combat.parry.duration_ms)
         parry = blows > 0 and me.is_ready("parry", t)
         dodge = blows > 1 and not parry and not action and me.is_free(t) and me.is_ready("dodge", t)
-        return Intent(
-            _pressed(me, view.footwork(), parry, view.escape() if dodge else None), action
-        )
+        return Intent(pressed(me, view.footwork(), parry, view.escape() if dodge else None), action)
 
     def _flail(self, view: "_View") -> Intent:
         gap, place, _ = view.foes[0]
@@ -61,7 +60,7 @@ class ArenaMind:
             if self._whim(view.t, slot, 6) == 0:
                 miss = self._whim(view.t, "x", 301) - 150, self._whim(view.t, "y", 301) - 150
                 action = UseSkill(slot, *shifted(place, miss))
-        return Intent(_pressed(view.me, course), action)
+        return Intent(pressed(view.me, course), action)
 
     def _whim(self, t: int, about: str, sides: int) -> int:
         return die(self._seed, t, f"{self._hero_id}:{about}", 0, sides)
@@ -114,7 +113,7 @@ class _View:
         )
 
 
-def _pressed(
+def pressed(
     me: Body, course: Point, parry: bool = False, dodge: Point | None = None
 ) -> Input | None:
     """Like a person, a bot presses nothing new while its course is about right."""

@@ -2,6 +2,7 @@
 
 from typing import Literal, NamedTuple, Protocol
 
+from rules.boss.state import Boss
 from rules.combat.commands import Action, Input
 from rules.match import Match
 
@@ -17,5 +18,5 @@ NOTHING = Intent()
 
 
 class Mind(Protocol):
-    def think(self, match: Match, t: int) -> Intent:
-        """Called once a tick, or less often by a bot that lags."""
+    def think(self, match: Match, t: int, boss: Boss | None = None) -> Intent:
+        """Called once a tick, or less often by a bot that lags. Only a boss fight has `boss`."""

@@ -3,9 +3,11 @@
 from collections.abc import Callable
 
 from ops.bots.arena import ArenaMind
+from ops.bots.boss import BossMind
 from ops.bots.mind import NOTHING, Intent, Level, Mind
 from ops.bots.picks import answer_offer
 from ops.bots.survivor import SurvivorMind
+from rules.boss.state import Boss
 from rules.content import Content
 from rules.match import Match
 from rules.survivor.progress import SurvivorProgress
@@ -15,6 +17,7 @@ __all__ = ["Intent", "Level", "Mind", "make_mind"]
 _MINDS: dict[str, Callable[[Level, str, int, Content], Mind]] = {
     "arena": ArenaMind,
     "survivor": SurvivorMind,
+    "boss": BossMind,
 }
 
 
@@ -23,7 +26,7 @@ class IdleMind:
         self._seed = seed
         self._content = content
 
-    def think(self, match: Match, t: int) -> Intent:
+    def think(self, match: Match, t: int, boss: Boss | None = None) -> Intent:
         if isinstance(match.progress, SurvivorProgress):
             return answer_offer("idle", match.progress, self._seed, self._content)
         return NOTHING

@@ -9,7 +9,7 @@ from rules.combat.attacks import attack_if_able
 from rules.combat.casts import begin_cast
 from rules.combat.commands import Action, Direction, Input, UseSkill
 from rules.combat.effects import Origin, give_status
-from rules.combat.geometry import RIGHT, Point, distance_squared, resized
+from rules.combat.geometry import RIGHT, Point, distance_squared, resized, shifted
 from rules.combat.movement import dash, interrupt, walk
 from rules.combat.numbers import toward_zero
 from rules.combat.scene import AnyScene
@@ -56,7 +56,8 @@ def walk_heroes(scene: AnyScene, inputs: Mapping[str, Input]) -> None:
     for hero in scene.fight.team("heroes"):
         seq = inputs[hero.id].seq if hero.id in inputs else None
         if hero.dash_until <= scene.t:
-            walk(scene, hero, _velocity(scene, hero), seq=seq)
+            velocity = shifted(_velocity(scene, hero), scene.mode.drift(scene, hero))
+            walk(scene, hero, velocity, seq=seq)
         elif seq is not None:
             scene.emit(Moved(hero.id, *scene.place(hero), hero.motion.vx, hero.motion.vy, seq=seq))
 

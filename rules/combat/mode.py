@@ -7,6 +7,7 @@ from typing import Generic
 from events.base import Event, Value
 from events.character import Character
 from rules.combat.commands import Action, Input, Setup
+from rules.combat.geometry import Point
 from rules.combat.scene import Scene
 from rules.combat.state import Body, P
 from rules.content import Content
@@ -57,6 +58,10 @@ class Mode(ABC, Generic[P]):
     def skill(self, scene: Scene[P], caster: Body, skill_id: str) -> Skill:
         """What an id stands for. A mode may make its own skills, by phase or by card level."""
         return scene.content.skills[skill_id]
+
+    def drift(self, scene: Scene[P], hero: Body) -> Point:
+        """A velocity that is added to a walking hero's own, such as suction."""
+        return 0, 0
 
     def weigh(self, scene: Scene[P], hit: Hit) -> Hit:
         """The last word on a hit, after every boost and before shields. An amount of 0 misses."""

@@ -48,7 +48,7 @@ def dash(scene: AnyScene, body: Body, direction: Point, distance: int, duration_
     dx, dy = way(start, scene.on_map(shifted(start, resized(direction, distance))))
     duration_ms = on_tick(duration_ms)
     scene.emit(Dashed(body.id, scene.t + duration_ms))
-    scene.emit(Moved(body.id, *start, _pace(dx, duration_ms), _pace(dy, duration_ms)))
+    scene.emit(Moved(body.id, *start, pace(dx, duration_ms), pace(dy, duration_ms)))
 
 
 def end_dashes(scene: AnyScene) -> None:
@@ -73,6 +73,6 @@ def finish(scene: AnyScene, outcome: Outcome) -> None:
         scene.emit(event)
 
 
-def _pace(px: int, duration_ms: int) -> int:
+def pace(px: int, duration_ms: int) -> int:
     """The highest speed that does not overshoot, given that places are rounded towards zero."""
     return toward_zero(px * 1000 + (999 if px > 0 else -999), duration_ms) if px else 0

@@ -3,6 +3,7 @@
 from events.base import Value
 from rules.content.arena import Arena, Enemy, Squad
 from rules.content.cards import Card
+from rules.content.boss import Bosses
 from rules.content.combat import Combat, Passive, Skill
 from rules.content.heroes import AdvancedClass, BaseClass, Progression
 from rules.content.presentation import Presentation
@@ -31,4 +32,5 @@ class Content(Value, frozen=True):
     spirits: dict[str, Spirit]
     hordes: tuple[Horde, ...]
     survivor: Survivor
+    boss: Bosses
     presentation: Presentation

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from rules.content import Content
+from rules.content.boss_checks import flaws
 from rules.content.heroes import AdvancedClass, BaseClass
 
 RESERVED_IDS = ("basic", "dodge", "parry", "respawn", "mercy", "awakening", "level", "chest")
@@ -25,6 +26,7 @@ def problems(content: Content) -> Iterator[Problem]:
         yield from _missing_skills("advancements", path, content)
     yield from _combat_problems(content)
     yield from _wave_problems(content)
+    yield from (Problem("boss", key, None, message) for key, message in flaws(content.boss))
 
 
 def _missing_skills(

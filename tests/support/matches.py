@@ -33,6 +33,8 @@ def party(*kinds, level=15):
 class Game:
     """Drives a match as a room would, and keeps its commits in `log` as (t, events)."""
 
+    boss = None
+
     def __init__(self, heroes, mode="arena", seed=1, content=CONTENT, previous=None, **setup):
         self.content, self.seed, self.t, self.log, self.match = content, seed, 0, [], previous
         self.commit(rules.start(Setup("m", mode, seed, tuple(heroes), **setup), previous, content))
@@ -66,7 +68,7 @@ class Game:
             if self.match.outcome:
                 break
             seen = rules.public(self.match)
-            intents = {hero: mind.think(seen, self.t) for hero, mind in minds.items()}
+            intents = {hero: mind.think(seen, self.t, self.boss) for hero, mind in minds.items()}
             for hero, intent in intents.items():
                 if intent.action:
                     self.act(hero, intent.action)

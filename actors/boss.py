@@ -1,0 +1,111 @@
+"""The boss's actor. It has no clock: it acts only when its room reports a tick.
+
+Its commits share a transaction with the room's, so the room writes them. The boss proposes one,
+and keeps to its state on disk until it is told that the commit is there too.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from actors.host import Host
+from actors.journal import Draft
+from events.base import Commit, Event, Value
+from events.letters import Letter
+from persistence import contents
+from persistence.changes import Change
+from persistence.errors import Damaged
+from rules.boss import decisions
+from rules.boss.state import Boss
+from rules.boss.turn import Report
+from rules.content import Content
+from rules.refusal import Refusal, refusal
+
+if TYPE_CHECKING:
+    from actors.directory import Directory
+
+OUT_OF_STEP = refusal(
+    "WRONG_STATE", "The boss is ahead of its room.", "보스의 기록이 방의 기록보다 앞서 있습니다."
+)
+
+
+class Proposal(Value, frozen=True):
+    """The answer to a `Report`. None of it has happened until the changes are written."""
+
+    boss: Boss
+    commit: Commit | None = None
+    changes: Sequence[Change] = ()
+
+
+class Written(Value, frozen=True):
+    """The proposal of this version is on disk."""
+
+    version: int
+
+
+class BossActor(Host[Boss]):
+    snapshot_every = 100
+
+    def __init__(self, directory: "Directory", stream: str) -> None:
+        super().__init__(directory, stream)
+        self._match_content = self.world.content
+        self._t = 0
+        self._proposed: Draft[Boss] | None = None
+
+    @property
+    def content(self) -> Content:
+        return self._match_content
+
+    def decide(self, command: object) -> Refusal:
+        raise TypeError(f"a boss commits only with its room, so it takes no {type(command)}")
+
+    def letters(self, state: Boss, commit: Commit) -> Iterable[tuple[str, Letter]]:
+        return ()
+
+    def changes(self, state: Boss, commit: Commit) -> Iterable[Change]:
+        return ()
+
+    def clock_of(self, events: Sequence[Event]) -> int:
+        return self._t
+
+    async def on_loaded(self) -> None:
+        self._proposed = None
+
+    def due_at(self) -> float | None:
+        """An actor whose stream has not begun would be retired at once, first proposal and all."""
+        idle_at = self._used_at + self.world.timings.idle_s
+        return idle_at if self._proposed is not None and self.loop.time() < idle_at else None
+
+    async def handle(self, message: object) -> object:
+        match message:
+            case Report():
+                return await self._propose(message)
+            case Written():
+                if self._proposed is not None and self._proposed.commit.version == message.version:
+                    self.adopt(self._proposed)
+                self._proposed = None
+                await self._catch_up(message.version)
+                return None
+            case _:
+                return await super().handle(message)
+
+    async def _propose(self, report: Report) -> Proposal | Refusal:
+        self._proposed = None
+        agreed = report.fight.progress.boss_version
+        await self._catch_up(agreed)
+        if self.journal.head.version > agreed:
+            return OUT_OF_STEP
+        if (version := report.fight.content_version) != self._match_content.version:
+            self._match_content = await self.world.database.read(contents.load, version)
+        self._t, boss = report.t, self.journal.state
+        events = decisions.decide(boss, report, self.content)
+        if boss is not None and not events:
+            return Proposal(boss)
+        self._proposed = draft = self.draft(events, None)
+        return Proposal(draft.state, draft.commit, draft.changes)
+
+    async def _catch_up(self, version: int) -> None:
+        """The room knows what was written, so a lost message or a restart costs only a reload."""
+        if self.journal.head.version != version:
+            await self.journal.load()
+        if (found := self.journal.head.version) < version:
+            raise Damaged(self.stream, found + 1, f"its room has seen commits up to {version}")
