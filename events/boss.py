@@ -6,7 +6,7 @@ The boss's stream also holds `Damaged` and `Died`, with the target `boss`.
 from typing import Literal
 
 from events.base import Event, Value
-from events.shapes import Shape
+from events.shapes import Box, Shape
 
 BOSS = "boss"
 """The id of the boss's body, whichever boss it is."""
@@ -53,6 +53,8 @@ class BossAwoke(Event, frozen=True, tag="BossAwoke"):
     max_stagger: int
     close_px: int
     mid_px: int
+    screen: Box
+    """What a hero is taken to see. With the two distances, it lets a fight be audited."""
     until: int
 
 

@@ -6,8 +6,8 @@ from events.base import Value
 from events.character import Skills, Stats
 from rules.content import Content
 from rules.content.arena import Arena, Enemy
-from rules.content.cards import TERMS, Card, tags_of
 from rules.content.boss import BossSheet
+from rules.content.cards import TERMS, Card, tags_of
 from rules.content.combat import Combat, Passive, Skill
 from rules.content.heroes import AdvancedClass, BaseClass, Progression
 from rules.content.presentation import Effect, Fade, Notice, Sprite, Step

@@ -9,6 +9,7 @@ import msgspec
 from events.codec import CODEC
 from ops.bots.mind import Mind
 from ops.bots.sight import Sight
+from rules.boss.state import Boss
 from rules.match import Match
 from rules.match.commands import TICK_MS, Action, Input, PickCard, UseSkill
 from sagwan_client import Client, Commit, GameStateSync, Message, Refused
@@ -37,7 +38,11 @@ class Pilot:
                 events = CODEC.decode(msgspec.json.encode(message.events))
                 self.sight.see(message.stream, events, message.t)
             elif isinstance(message, GameStateSync):
-                self.sight.reset(msgspec.convert(message.match, Match | None), message.room.t or 0)
+                self.sight.reset(
+                    msgspec.convert(message.match, Match | None),
+                    message.room.t or 0,
+                    msgspec.convert(message.boss, Boss | None),
+                )
             match = self.sight.match
             if match is not None and match.id == match_id and match.outcome is not None:
                 return match

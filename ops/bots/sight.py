@@ -3,10 +3,12 @@
 import asyncio
 from collections.abc import Sequence
 
-from events.base import Event
-from events.streams import kind_of
+from events.base import Commit, Event
+from events.streams import boss_stream, kind_of
 from ops.bots.mind import NOTHING, Intent, Mind
 from rules import match as matches
+from rules.boss import state as bosses
+from rules.boss.state import Boss
 from rules.match import Match
 from rules.match.commands import TICK_MS
 
@@ -14,6 +16,7 @@ from rules.match.commands import TICK_MS
 class Sight:
     def __init__(self) -> None:
         self.match: Match | None = None
+        self.boss: Boss | None = None
         self._clock = asyncio.get_running_loop().time
         self._t, self._heard_at = 0, self._clock()
 
@@ -31,12 +34,19 @@ class Sight:
     def see(self, stream: str, events: Sequence[Event], t: int | None) -> None:
         if kind_of(stream) == "room" and t is not None:
             was_running = self.is_playing and not (self.match and self.match.paused)
-            self.match = matches.fold(self.match, events, t)
+            before, self.match = self.match, matches.fold(self.match, events, t)
+            if before and self.match and before.id != self.match.id:
+                self.boss = None
             if t != self._t or not was_running:  # A command between ticks does not move the clock.
                 self._t, self._heard_at = t, self._clock()
+        elif self.match is not None and stream == boss_stream(self.match.id):
+            version = self.boss.version + 1 if self.boss else 1
+            self.boss = bosses.fold(self.boss, Commit(stream, version, 0, t, tuple(events)))
 
-    def reset(self, match: Match | None, t: int) -> None:
-        self.match, self._t, self._heard_at = match, t, self._clock()
+    def reset(self, match: Match | None, t: int, boss: Boss | None = None) -> None:
+        self.match, self.boss, self._t, self._heard_at = match, boss, t, self._clock()
 
     def intent_of(self, mind: Mind) -> Intent:
-        return mind.think(self.match, self.t) if self.match and self.is_playing else NOTHING
+        if self.match is None or not self.is_playing:
+            return NOTHING
+        return mind.think(self.match, self.t, self.boss)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from events.survivor import Physics
 from ops.bots.mind import NOTHING, Intent, Level
 from ops.bots.picks import answer_offer
+from rules.boss.state import Boss
 from rules.combat.commands import Input
 from rules.combat.controls import FULL_TILT
 from rules.combat.numbers import die
@@ -44,7 +45,7 @@ class SurvivorMind:
         self._content = content
         self._next_thought_at = 0
 
-    def think(self, match: Match, t: int) -> Intent:
+    def think(self, match: Match, t: int, boss: Boss | None = None) -> Intent:
         me, run = match.bodies.get(self._hero_id), match.progress
         if me is None or match.outcome or not isinstance(run, SurvivorProgress) or not run.physics:
             return NOTHING

@@ -37,6 +37,7 @@ def _awakening(report: Report, content: Content) -> BossAwoke:
         max_stagger=max(1, sheet.stagger.gauge * max_hp // sum(shares)),
         close_px=sheet.choice.close_px,
         mid_px=sheet.choice.mid_px,
+        screen=content.combat.screen,
         until=report.t + sheet.waking_ms,
     )
 

@@ -2,8 +2,8 @@
 
 from events.base import Value
 from rules.content.arena import Arena, Enemy, Squad
-from rules.content.cards import Card
 from rules.content.boss import Bosses
+from rules.content.cards import Card
 from rules.content.combat import Combat, Passive, Skill
 from rules.content.heroes import AdvancedClass, BaseClass, Progression
 from rules.content.presentation import Presentation

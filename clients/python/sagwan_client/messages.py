@@ -52,6 +52,7 @@ class GameStateSync(Frame, tag="game_state_sync"):
     match: dict[str, Any] | None
     heroes: dict[str, dict[str, Any]]
     versions: dict[str, int]
+    boss: dict[str, Any] | None = None
 
 
 class PlayerInfo(Frame, tag="player_info"):
