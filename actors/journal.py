@@ -38,6 +38,7 @@ class Journal(Generic[S]):
         self.loaded = False
 
     async def load(self) -> None:
+        await self._world.writer.settle()
         replayed = await self._world.database.read(self._replay)
         self.state, self.head = replayed.state, replayed.head
         self._snapshot_version = replayed.snapshot_version

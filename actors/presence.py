@@ -6,6 +6,7 @@ message cannot leave a room with the wrong idea, and after a restart everyone is
 
 from collections.abc import Callable
 
+from actors.messages import UNAVAILABLE
 from rules.refusal import Refusal, refusal
 
 Dismiss = Callable[[Refusal], None]
@@ -21,6 +22,7 @@ SESSION_REPLACED = refusal(
 class Presence:
     def __init__(self) -> None:
         self._connections: dict[str, Dismiss] = {}
+        self._instances: dict[str, str | None] = {}
 
     def __len__(self) -> int:
         return len(self._connections)
@@ -28,14 +30,19 @@ class Presence:
     def is_online(self, player_id: str) -> bool:
         return player_id in self._connections
 
-    def arrive(self, player_id: str, dismiss: Dismiss) -> None:
-        """A player's newest connection wins."""
-        self.dismiss(player_id, SESSION_REPLACED)
-        self._connections[player_id] = dismiss
+    def arrive(self, player_id: str, dismiss: Dismiss, instance: str | None = None) -> None:
+        """A player's newest connection wins.
+
+        The `hello` of a connection that a client gave up may arrive after that of its next one.
+        So a client that replaces itself is only told to try again, never to stop.
+        """
+        is_itself = instance is not None and instance == self._instances.get(player_id)
+        self.dismiss(player_id, UNAVAILABLE if is_itself else SESSION_REPLACED)
+        self._connections[player_id], self._instances[player_id] = dismiss, instance
 
     def depart(self, player_id: str, dismiss: Dismiss) -> None:
         if self._connections.get(player_id) == dismiss:
-            del self._connections[player_id]
+            del self._connections[player_id], self._instances[player_id]
 
     def dismiss(self, player_id: str, reason: Refusal) -> None:
         if player_id in self._connections:

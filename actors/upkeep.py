@@ -14,6 +14,7 @@ from persistence.errors import StoreError
 
 logger = structlog.get_logger()
 
+_STORE_UP = Gauge("sagwan_store_up", "1 while the store can be read and written")
 _ACTORS = Gauge("sagwan_actors", "Actors in memory")
 _MAILBOX_DEPTH = Gauge("sagwan_mailbox_depth", "Messages waiting in the fullest mailbox")
 _OUTBOX_AGE = Gauge("sagwan_outbox_age_seconds", "Age of the oldest letter that can be delivered")
@@ -31,13 +32,13 @@ class Upkeep:
             for room_id in await self._world.database.read(lobby.all_rooms):
                 self._directory.tell(room_stream(room_id), Nudge.WAKE)
         await self.sweep()
+        _STORE_UP.set(1)
 
     async def run(self) -> None:
         while True:
             await asyncio.sleep(self._world.timings.sweep_s)
             try:
-                # On PostgreSQL, reconnecting the writer also takes the store's lock again.
-                await self._world.database.write(settings.ping)
+                await self._probe()
                 await self.sweep()
             except StoreError as error:
                 if self.store_is_up:
@@ -47,6 +48,14 @@ class Upkeep:
                 if not self.store_is_up:
                     logger.info("store is back")
                 self.store_is_up = True
+            _STORE_UP.set(self.store_is_up)
+
+    async def _probe(self) -> None:
+        """On PostgreSQL, reconnecting the writer also takes the store's lock again."""
+        if self._world.writer.failing:
+            await self._world.writer.write([settings.probe(self._world.now_ms())])
+        else:
+            await self._world.database.write(settings.ping)
 
     async def sweep(self) -> None:
         """A sender wakes its receiver at once. This is for those that a failure left asleep."""

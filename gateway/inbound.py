@@ -30,6 +30,8 @@ class Hello(Message, frozen=True, tag="hello"):
     token: str
     locale: Locale | None = None
     resume: dict[str, Version] | None = None
+    instance: Id | None = None
+    """Random, and the same on every connection of one running client."""
 
 
 class Ping(Message, frozen=True, tag="ping"):

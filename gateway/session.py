@@ -96,7 +96,7 @@ class Session:
         self._log = logger.bind(player=player_id)
         presence = self._services.world.presence
         follower = Follower(self._services, self.link, player_id, self._wake_worker)
-        presence.arrive(player_id, self.link.dismiss)
+        presence.arrive(player_id, self.link.dismiss, hello.instance)
         try:
             self._start(self._work(follower, player_id, hello))
             self._start(self.link.keep_alive())

@@ -1,5 +1,6 @@
 """All that differs between opening a SQLite file and a PostgreSQL database."""
 
+import secrets
 import sqlite3
 from contextlib import ExitStack
 from enum import Enum
@@ -131,7 +132,12 @@ def _postgres(url: URL, **options: Any) -> Engine:
 
 
 def _postgres_writer(url: URL, access: Access) -> Engine:
-    """The writing connection itself holds the lock, so it cannot lose the lock and write on."""
+    """The writing connection itself holds the lock, so it cannot lose the lock and write on.
+
+    A second lock is this process's own. With it a new connection waits out a broken one, whose
+    last commit may still be under way, also where the first lock is shared.
+    """
+    own_lock = secrets.randbits(63)
     engine = _postgres(url, pool_size=1)
     from psycopg.errors import LockNotAvailable  # An optional dependency.
 
@@ -149,7 +155,7 @@ def _postgres_writer(url: URL, access: Access) -> Engine:
             connection.execute("SET synchronous_commit = on")
         connection.execute(f"SET LOCAL lock_timeout = '{LOCK_WAIT_S}s'")
         try:
-            connection.execute(f"SELECT {lock}({_WRITER_LOCK})")
+            connection.execute(f"SELECT {lock}({_WRITER_LOCK}), pg_advisory_lock({own_lock})")
         except LockNotAvailable:
             connection.close()
             raise _busy(url) from None

@@ -2,7 +2,7 @@
 
 from sqlalchemy import Connection, select, text
 
-from persistence.changes import apply, upserts
+from persistence.changes import Change, apply, upserts
 from persistence.schema import settings
 
 _put = upserts(settings)
@@ -24,6 +24,11 @@ def set_default(connection: Connection, name: str, value: str) -> str:
         {"name": name, "value": value},
     )
     return str(get(connection, name))
+
+
+def probe(at: int) -> Change:
+    """Something to write, since a full disk still answers `ping`."""
+    return _put("probed_at", str(at))
 
 
 def ping(connection: Connection) -> None:

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from prometheus_client import Histogram
+from prometheus_client import Counter, Histogram
 from sqlalchemy import Connection
 from sqlalchemy.exc import IntegrityError
 
+from persistence import settings
 from persistence.changes import Change, apply
 from persistence.database import Database
 from persistence.errors import CommandIdTaken, Conflict, SeatTaken, Unavailable, VersionTaken
@@ -19,6 +20,7 @@ LATENCY_BUCKETS_S = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5)
 _COMMIT_SECONDS = Histogram(
     "sagwan_commit_seconds", "Time to put one batch on disk", buckets=LATENCY_BUCKETS_S
 )
+_FAILURES = Counter("sagwan_commit_failures", "Batches that failed with an unknown result")
 
 # SQLite names the columns of a broken constraint, and PostgreSQL the constraint.
 _CONFLICTS = {
@@ -43,6 +45,8 @@ class Writer:
         self._database = database
         self._waiting: list[_Write] = []
         self._flushing: asyncio.Task[None] | None = None
+        self.failing = False
+        """From a batch that ends in `Unavailable` until one is written."""
 
     def write(self, changes: Sequence[Change]) -> asyncio.Future[None]:
         """Apply all of the changes or none. The future is done when they are on disk.
@@ -55,6 +59,15 @@ class Writer:
         if self._flushing is None:
             self._flushing = loop.create_task(self._flush())
         return done
+
+    async def settle(self) -> None:
+        """Returns once no write that was reported as failed can still reach the log.
+
+        PostgreSQL may finish a commit after its connection broke. That connection holds a lock
+        until then, which the next one waits for, so any answer on the writing connection is proof.
+        """
+        if self.failing:
+            await self._database.write(settings.ping)
 
     async def _flush(self) -> None:
         try:
@@ -77,6 +90,11 @@ class Writer:
                 await self._commit(batch[len(batch) // 2 :])
                 return
             failure = _conflict(error) if isinstance(error, IntegrityError) else error
+        if isinstance(failure, Unavailable):
+            self.failing = True
+            _FAILURES.inc()
+        elif failure is None:
+            self.failing = False
         for write in batch:
             if write.done.cancelled():
                 continue

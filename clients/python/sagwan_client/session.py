@@ -60,6 +60,7 @@ class Session:
         self.token = token
         self._log_in = log_in
         self._locale = locale
+        self._instance = servers.new_id()
         self._silence_s = silence_s
         self.link: Link | None = None
         """Set from `caught_up` until the link is lost."""
@@ -177,7 +178,7 @@ class Session:
             self.token = await self._log_in(url)
         hello = {"token": self.token, "locale": self._locale, "resume": self._mirror.resume()}
         link = Link(await self._servers.open(url), self._silence_s)
-        link.send(encode({"type": "hello", **hello}))
+        link.send(encode({"type": "hello", "instance": self._instance, **hello}))
         try:
             await link.run(partial(self._read, link))
         except Refused as error:

@@ -158,7 +158,7 @@ async def test_the_client_returns_while_its_old_socket_still_looks_open(proxy, c
     room = await client.create_room((await client.create_hero("Mina", "mage")).id, "arena")
     proxy.cut_client_side()
     assert (await client.get_room(room.id)).players[0].connected
-    await until(lambda: b"SESSION_REPLACED" in proxy.lost_replies)
+    await until(lambda: b"UNAVAILABLE" in proxy.lost_replies)
     assert await client.get_room(room.id) == client.room
 
 
@@ -265,3 +265,21 @@ async def test_a_server_that_breaks_the_protocol_is_named(site, connect):
     transport = Tampering(lambda frame: [frame.replace('"playerId"', '"player"')])
     with pytest.raises(Stopped, match=r"BAD_REPLY.*welcome.*playerId"):
         await connect(site.url, transport=transport)
+
+
+async def test_a_late_hello_from_a_connection_that_was_given_up_does_not_stop_the_client(
+    site, connect
+):
+    class Recording(AiohttpTransport):
+        async def open(self, url):
+            socket = await super().open(url)
+            send = socket.send
+            socket.send = lambda text: sent.append(text) or send(text)
+            return socket
+
+    sent = []
+    client = await connect(site.url, transport=Recording())
+    late = await site.open({"token": None})
+    await late.socket.send_str(sent[0])
+    await read_through(client, Disconnected)
+    assert (await client.create_hero("Mina", "warrior")).name == "Mina"
