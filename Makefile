@@ -1,25 +1,38 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
+NODE_READY := node_modules/.package-lock.json
 
-.PHONY: demo test lint lock
+.PHONY: demo test lint lint-js protocol lock
 
 demo: $(READY)
 	$(BIN)/sagwan demo $(ARGS)
 
-test: $(READY)
+test: $(READY) $(NODE_READY)
 	$(BIN)/pytest -n 2 $(ARGS)
 
-lint: $(READY)
+lint: $(READY) lint-js
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+lint-js: $(NODE_READY)
+	npx biome check --error-on-warnings
+	npx tsc
+
+# Publishes a change to a message, an event, a match's state or the catalog.
+protocol:
+	$(BIN)/sagwan protocol > docs/protocol.schema.json
+	$(BIN)/sagwan protocol --typescript > clients/js/src/protocol.ts
+
 # Pins every dependency anew after a change to pyproject.toml. Needs uv.
 lock:
 	uv pip compile pyproject.toml --all-extras --group dev --universal --python-version 3.11 \
 		--no-header --no-annotate --quiet --output-file requirements.lock
+
+$(NODE_READY): package.json package-lock.json
+	npm ci --silent
 
 $(READY): pyproject.toml requirements.lock
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Sagwan needs Python 3.11 or later: make PYTHON=python3.11")'

@@ -1,0 +1,284 @@
+/** A player's client: every command and input of the protocol, as a method. */
+
+import { newId } from "./calls.js";
+import { SagwanError } from "./errors.js";
+import { ATTEMPT_MS, request, Servers } from "./servers.js";
+import { Session } from "./session.js";
+import { Intents } from "./storage.js";
+
+/** @import { Topics } from "./news.js" */
+/** @import * as wire from "./protocol.js" */
+
+/**
+ * @typedef {object} Options
+ * @property {string} [deviceId] A guest's secret, of 16 to 128 characters.
+ * @property {string | (() => Promise<string>)} [token] A function is called again on expiry.
+ * @property {"ko" | "en"} [locale] The language of error messages.
+ * @property {import("./storage.js").Store} [storage] Keeps a pending advancement over a reload.
+ * @property {import("./link.js").SocketClass} [WebSocket] Needed before Node 22.
+ * @property {number} [timeoutMs] For a whole call: 30 s.
+ * @property {number} [silenceMs] After which a connection counts as lost: 15 s.
+ */
+
+/**
+ * @typedef {object} PendingAdvancement
+ * @property {string} heroId
+ * @property {string} advancedClass
+ * @property {boolean} done Whether the server has carried it out.
+ * @property {() => Promise<wire.HeroView>} retry
+ */
+
+/** @typedef {{ id?: string }} Once A command takes effect once for each `id`. */
+/** @typedef {wire.RoomView["mode"]} Mode */
+
+/** Every call ends within `timeoutMs`, in a result or a `SagwanError`. */
+export class Client {
+  #servers;
+  #session;
+  #storage;
+
+  /**
+   * @param {string | readonly string[]} urls Servers of one store, tried in turn.
+   * @param {Options} options
+   */
+  constructor(urls, options) {
+    const { deviceId, token, WebSocket = globalThis.WebSocket } = options ?? {};
+    if (!deviceId && !token) throw new TypeError("Give a deviceId or a token to log in with.");
+    if (!WebSocket) {
+      throw new TypeError(
+        "There is no WebSocket here. Use Node 22, or pass one: " +
+          '`import WebSocket from "ws"`, then `new Client(url, { WebSocket, … })`.',
+      );
+    }
+    this.#storage = options.storage;
+    this.#servers = new Servers(urls, options.timeoutMs ?? 30_000);
+    this.#session = new Session(this.#servers, {
+      token: typeof token === "string" ? token : null,
+      logIn: loginFor(options),
+      locale: options.locale,
+      silenceMs: options.silenceMs ?? 15_000,
+      WebSocket,
+    });
+  }
+
+  /** Resolves once logged in and caught up. From then on the client reconnects by itself. */
+  connect() {
+    return this.#session.start();
+  }
+
+  /** Ends the client for good. The server holds its seat as after any lost connection. */
+  close() {
+    this.#session.stop(new SagwanError("stopped", "CLOSED", "The client has been closed."));
+  }
+
+  /**
+   * @template {keyof Topics} T
+   * @param {T} topic
+   * @param {(...news: Topics[T]) => void} listener
+   * @returns {() => void} Unsubscribes.
+   */
+  on(topic, listener) {
+    return this.#session.news.on(topic, listener);
+  }
+
+  get connected() {
+    return this.#session.live;
+  }
+
+  get latencyMs() {
+    return this.#session.link?.latencyMs ?? null;
+  }
+
+  get playerId() {
+    return this.#session.mirror.playerId;
+  }
+
+  /** @returns {ReadonlyMap<string, wire.HeroView>} */
+  get heroes() {
+    return this.#session.mirror.heroes;
+  }
+
+  get room() {
+    return this.#session.mirror.room;
+  }
+
+  /** The match as of the last commit. Each commit makes a new view, and leaves the old as it was. */
+  get view() {
+    return this.#session.mirror.view;
+  }
+
+  /** A change holds from the next connection on. */
+  get locale() {
+    return this.#session.settings.locale;
+  }
+
+  set locale(locale) {
+    this.#session.settings.locale = locale;
+  }
+
+  /**
+   * Classes, skills, cards and the boss. It needs no connection.
+   * @returns {Promise<wire.Catalog>}
+   */
+  catalog() {
+    return this.#servers.get("/v1/catalog", this.#session.stopped);
+  }
+
+  /** Sends any command, with its fields named as on the wire.
+   * @param {string} type @param {Once & Record<string, unknown>} [fields] */
+  command(type, { id = newId(), ...fields } = {}) {
+    return this.#session.command({ ...fields, type, id });
+  }
+
+  /** @param {string} name @param {string} baseClass @param {Once} [options] */
+  createHero(name, baseClass, options) {
+    return this.#ask("hero", "create_hero", { name, class: baseClass, ...options });
+  }
+
+  /** @param {string} heroId */
+  getHero(heroId) {
+    return this.#ask("hero", "get_hero", { heroId });
+  }
+
+  /** @param {string} heroId @param {keyof wire.SpUpgrades} stat @param {Once} [options] */
+  spendSp(heroId, stat, points = 1, options = {}) {
+    return this.#ask("hero", "spend_sp", { heroId, stat, points, ...options });
+  }
+
+  /** @param {string} heroId @param {Once} [options] */
+  resetSp(heroId, options) {
+    return this.#ask("hero", "reset_sp", { heroId, ...options });
+  }
+
+  /**
+   * Enhancement needs no call: it follows by itself.
+   * @param {string} heroId
+   * @param {string} advancedClass
+   * @param {Once & { expectedVersion?: number }} [options]
+   */
+  async advance(heroId, advancedClass, { id = newId(), expectedVersion } = {}) {
+    const intents = new Intents(this.#storage, this.playerId);
+    const intent = { id, heroId, advancedClass, expectedVersion };
+    intents.save(intent);
+    try {
+      const hero = await this.#ask("hero", "advancement_request", intent);
+      intents.settle(id);
+      return hero;
+    } catch (error) {
+      if (error instanceof SagwanError && error.kind === "refused") intents.settle(id);
+      throw error;
+    }
+  }
+
+  /**
+   * The advancement that an earlier page asked for in the last minute, and never heard back about.
+   * Call it after `connect`. It is given once.
+   * @returns {PendingAdvancement | null}
+   */
+  takePendingAdvancement() {
+    const intent = new Intents(this.#storage, this.playerId).take();
+    const hero = intent && this.heroes.get(intent.heroId);
+    if (!hero) return null;
+    const { heroId, advancedClass } = intent;
+    const retry = () => this.advance(heroId, advancedClass, intent);
+    return { heroId, advancedClass, done: hero.advancedClass === advancedClass, retry };
+  }
+
+  /** @param {string} heroId @param {Mode} mode @param {Once} [options] */
+  createRoom(heroId, mode, options) {
+    return this.#ask("room", "create_room", { heroId, mode, ...options });
+  }
+
+  /** @param {string} roomId Or the room's code. @param {string} heroId @param {Once} [options] */
+  joinRoom(roomId, heroId, options) {
+    return this.#ask("room", "join_room", { roomId, heroId, ...options });
+  }
+
+  /** @param {string} heroId @param {Mode} mode @param {Once} [options] */
+  quickJoin(heroId, mode, options) {
+    return this.#ask("room", "quick_join", { heroId, mode, ...options });
+  }
+
+  /** @param {string} roomId */
+  getRoom(roomId) {
+    return this.#ask("room", "get_room", { roomId });
+  }
+
+  /** @param {Mode} [mode] */
+  listRooms(mode) {
+    return this.#ask("rooms", "list_rooms", { mode });
+  }
+
+  /** @param {string} roomId @param {Once} [options] */
+  leaveRoom(roomId, options) {
+    return this.#ask("room", "leave_room", { roomId, ...options });
+  }
+
+  /** @param {string} roomId @param {Once & { phase?: number, practice?: boolean }} [options] */
+  startMatch(roomId, options) {
+    return this.#ask("room", "start_match", { roomId, ...options });
+  }
+
+  /** @param {"w" | "e"} slot @param {number} x @param {number} y @param {Once} [options] */
+  async useSkill(slot, x, y, options) {
+    await this.command("use_skill", { slot, x: Math.round(x), y: Math.round(y), ...options });
+  }
+
+  /** @param {string} card @param {Once} [options] */
+  async pickCard(card, options) {
+    await this.command("pick_card", { card, ...options });
+  }
+
+  /** @param {string} card @param {Once} [options] */
+  async chooseAwakening(card, options) {
+    await this.command("choose_awakening", { card, ...options });
+  }
+
+  /** Holds a direction, each part from −1 to 1, until the next move and across reconnects.
+   * @param {number} x @param {number} y @param {number} [seq] */
+  move(x, y, seq) {
+    this.#session.input({ type: "move", x, y, seq });
+  }
+
+  /** @param {number} [seq] */
+  jump(seq) {
+    this.#session.input({ type: "jump", seq });
+  }
+
+  /** @param {number} x @param {number} y @param {number} [seq] */
+  dodge(x, y, seq) {
+    this.#session.input({ type: "dodge", x, y, seq });
+  }
+
+  /** @param {number} [seq] */
+  parry(seq) {
+    this.#session.input({ type: "parry", seq });
+  }
+
+  /**
+   * @template {"hero" | "room" | "rooms"} K
+   * @param {K} wanted
+   * @param {string} type
+   * @param {Once & Record<string, unknown>} fields
+   */
+  async #ask(wanted, type, fields) {
+    return /** @type {NonNullable<wire.Ack[K]>} */ ((await this.command(type, fields))[wanted]);
+  }
+}
+
+/**
+ * @param {Options} options
+ * @returns {((url: string) => Promise<string>) | null}
+ */
+function loginFor({ deviceId, token }) {
+  if (typeof token === "function") {
+    // The studio's own backend may hang or be down for a moment too.
+    return () =>
+      new Promise((resolve, reject) => {
+        AbortSignal.timeout(ATTEMPT_MS).onabort = () => reject(new Error("no token came"));
+        Promise.resolve(token()).then(resolve, reject);
+      });
+  }
+  if (!deviceId) return null;
+  return async (url) => (await request(`${url}/v1/auth/guest`, { deviceId })).token;
+}

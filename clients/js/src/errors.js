@@ -1,0 +1,23 @@
+/** A call has ended without a result. Programs branch on `code`; `message` is for people. */
+export class SagwanError extends Error {
+  /**
+   * @param {"refused" | "timed_out" | "stopped"} kind
+   * @param {string} code
+   * @param {string} message
+   * @param {string | null} [commandId]
+   */
+  constructor(kind, code, message, commandId = null) {
+    super(message);
+    this.name = "SagwanError";
+    /** After `refused` nothing has changed. After the others, the outcome is unknown. */
+    this.kind = kind;
+    this.code = code;
+    /** Call again with this `id` to learn the outcome: the command takes effect at most once. */
+    this.commandId = commandId;
+  }
+}
+
+/** @param {unknown} error */
+export function describe(error) {
+  return error instanceof Error ? error.message : String(error);
+}

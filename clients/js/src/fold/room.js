@@ -1,0 +1,66 @@
+/** @import { Character, Commit, GameEvent, RoomView, SeatView } from "../protocol.js" */
+
+/**
+ * @param {RoomView} room
+ * @param {Commit} commit
+ * @returns {RoomView}
+ */
+export function foldRoom(room, commit) {
+  return { ...commit.events.reduce(evolve, room), t: commit.t ?? room.t, version: commit.version };
+}
+
+/**
+ * Names are in no event, and a notice may be older than what the events have told.
+ * @param {RoomView} room
+ * @param {string} playerId
+ * @param {Character & { name?: string | null }} news
+ */
+export function withCharacter(room, playerId, news) {
+  return withSeat(room, playerId, ({ character: old }) => ({
+    character: { ...(news.version >= old.version ? news : old), name: news.name ?? old.name },
+  }));
+}
+
+/**
+ * @param {RoomView} room
+ * @param {GameEvent} event
+ * @returns {RoomView}
+ */
+function evolve(room, event) {
+  switch (event.type) {
+    case "PlayerJoined": {
+      const character = { ...event.character, name: null };
+      const seat = { playerId: event.playerId, connected: true, character };
+      return { ...room, players: [...room.players, seat] };
+    }
+    case "PlayerLeft":
+      return { ...room, players: room.players.filter((seat) => seat.playerId !== event.playerId) };
+    case "PlayerDisconnected":
+      return withSeat(room, event.playerId, () => ({ connected: false }));
+    case "PlayerReconnected":
+      return withSeat(room, event.playerId, () => ({ connected: true }));
+    case "CharacterChanged":
+      return withCharacter(room, event.playerId, event.character);
+    case "HostChanged":
+      return { ...room, hostId: event.hostId };
+    case "MatchStarted":
+      return { ...room, status: "playing", matchId: event.matchId };
+    case "MatchEnded":
+      return { ...room, status: "ended" };
+    default:
+      return room;
+  }
+}
+
+/**
+ * @param {RoomView} room
+ * @param {string} playerId
+ * @param {(seat: SeatView) => Partial<SeatView>} change
+ * @returns {RoomView}
+ */
+function withSeat(room, playerId, change) {
+  const players = room.players.map((seat) =>
+    seat.playerId === playerId ? { ...seat, ...change(seat) } : seat,
+  );
+  return { ...room, players };
+}

@@ -1,0 +1,12 @@
+/** The Sagwan client, for browsers and Node. The wire's types are in `./protocol`. */
+
+export { Client } from "./client.js";
+export { SagwanError } from "./errors.js";
+export { hasStatus, placeOf } from "./fold/fight.js";
+export { EMPTY_VIEW, foldView, isPaused } from "./fold/view.js";
+export { guestSecret } from "./storage.js";
+
+/** @typedef {import("./client.js").Options} Options */
+/** @typedef {import("./client.js").PendingAdvancement} PendingAdvancement */
+/** @typedef {import("./fold/view.js").View} View */
+/** @typedef {import("./news.js").Topics} Topics */

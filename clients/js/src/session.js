@@ -1,0 +1,211 @@
+/** A player's presence on the server, which outlives any one socket. */
+
+import { Calls } from "./calls.js";
+import { describe, SagwanError } from "./errors.js";
+import { Link } from "./link.js";
+import { Mirror } from "./mirror.js";
+import { News } from "./news.js";
+import { backOffMs, pause } from "./servers.js";
+
+/** @import { SocketClass } from "./link.js" */
+/** @import * as wire from "./protocol.js" */
+/** @import { Servers } from "./servers.js" */
+
+/**
+ * @typedef {object} Settings
+ * @property {string | null} token
+ * @property {((url: string) => Promise<string>) | null} logIn Gets a fresh token for that server.
+ * @property {"ko" | "en" | undefined} locale
+ * @property {number} silenceMs
+ * @property {SocketClass} WebSocket
+ */
+
+const FINAL_CODES = ["SESSION_REPLACED", "BANNED", "UNAUTHORIZED"];
+
+export class Session {
+  mirror = new Mirror();
+  news = new News();
+  /** Whether the link has caught up. */
+  live = false;
+  /** @type {Link | null} */
+  link = null;
+  #servers;
+  #calls;
+  #stop = new AbortController();
+  #failures = 0;
+  #trouble;
+  /** @type {wire.Move | null} */
+  #heldMove = null;
+  /** @type {Promise<void> | null} */
+  #started = null;
+
+  /**
+   * @param {Servers} servers
+   * @param {Settings} settings
+   */
+  constructor(servers, settings) {
+    this.settings = settings;
+    this.#servers = servers;
+    this.#trouble = `${servers.url}: no answer`;
+    this.#calls = new Calls(
+      servers.timeoutMs,
+      (text) => this.#send(text),
+      (id, trouble = "no answer") => servers.timedOut(this.live ? trouble : this.#trouble, id),
+    );
+  }
+
+  /** Its `reason` is a `SagwanError`. */
+  get stopped() {
+    return this.#stop.signal;
+  }
+
+  async start() {
+    this.stopped.throwIfAborted();
+    this.#started ??= new Promise((resolve, reject) => {
+      const giveUp = () => this.stop(this.#servers.timedOut(this.#trouble));
+      const deadline = setTimeout(giveUp, this.#servers.timeoutMs);
+      this.news.on("connected", () => resolve(clearTimeout(deadline)));
+      this.news.on("stopped", (error) => {
+        clearTimeout(deadline);
+        reject(error);
+      });
+      this.#run();
+    });
+    return this.#started;
+  }
+
+  /** @param {SagwanError} reason */
+  stop(reason) {
+    if (this.stopped.aborted) return;
+    this.#stop.abort(reason);
+    this.live = false;
+    this.link?.drop(reason);
+    this.#calls.abandonAll(reason);
+    this.news.tell("stopped", reason);
+  }
+
+  /** @param {{ type: string, id: string }} command */
+  async command(command) {
+    this.stopped.throwIfAborted();
+    if (!this.#started) throw new Error("Connect first: `await client.connect()`.");
+    return this.#calls.make(command);
+  }
+
+  /**
+   * An input that cannot go now would come too late. A lost move would leave the hero running.
+   * @param {wire.Move | wire.Jump | wire.Dodge | wire.Parry} input
+   */
+  input(input) {
+    if (input.type === "move") this.#heldMove = input;
+    if (input.type === "move" || !this.link?.congested) this.#send(input);
+  }
+
+  /** @param {wire.ClientMessage | string} message */
+  #send(message) {
+    if (this.live) this.link?.send(message);
+  }
+
+  async #run() {
+    while (!this.stopped.aborted) {
+      const { url } = this.#servers;
+      const reason = await this.#visit(url).catch((error) => error);
+      if (reason instanceof SagwanError) {
+        return this.stop(new SagwanError("stopped", reason.code, reason.message));
+      }
+      this.#trouble = `${url}: ${describe(reason)}`;
+      if (this.live) {
+        this.live = false;
+        this.news.tell("disconnected", this.#trouble);
+      }
+      this.#servers.moveOnFrom(url);
+      await pause(backOffMs(this.#failures++), this.stopped);
+    }
+  }
+
+  /**
+   * Lasts as long as one socket, and gives the reason for its end. A `SagwanError` is final.
+   * @param {string} url
+   */
+  async #visit(url) {
+    const { settings } = this;
+    const fresh = settings.token === null;
+    const token = settings.token ?? (await settings.logIn?.(url));
+    if (typeof token !== "string") throw new Error("the login gave no token");
+    settings.token = token;
+    this.stopped.throwIfAborted();
+
+    const socket = new settings.WebSocket(`${url.replace(/^http/, "ws")}/v1/ws`);
+    /** @type {wire.Hello} */
+    const hello = { type: "hello", token, locale: settings.locale, resume: this.mirror.resume() };
+    const link = new Link(socket, settings.silenceMs, hello, (message) => this.#receive(message));
+    this.link = link;
+    const reason = await link.lost;
+
+    const unauthorized = reason instanceof SagwanError && reason.code === "UNAUTHORIZED";
+    if (!unauthorized || !settings.logIn || (fresh && !link.welcomed)) return reason;
+    settings.token = null;
+    return new Error("the token has expired");
+  }
+
+  /** @param {wire.ServerMessage} message */
+  #receive(message) {
+    const { mirror, news } = this;
+    switch (message.type) {
+      case "events": {
+        const before = mirror.view;
+        if (!mirror.advance(message, this.live)) return;
+        news.tell("commit", message, { live: this.live, before });
+        break;
+      }
+      case "ack":
+        if (message.hero) mirror.adopt(message.hero);
+        this.#calls.answer(message.id, message);
+        break;
+      case "error":
+        if (message.id !== null) return this.#calls.answer(message.id, message);
+        this.#complain(message);
+        break;
+      case "welcome":
+        mirror.welcome(message);
+        break;
+      case "game_state_sync":
+        mirror.sync(message);
+        news.tell("sync", message);
+        break;
+      case "player_info":
+        mirror.introduce(message);
+        news.tell("player_info", message);
+        break;
+      case "player_advanced":
+        return news.tell("player_advanced", message);
+      case "caught_up":
+        return this.#goLive();
+      default:
+        return;
+    }
+    if (mirror.room?.status !== "playing") this.#heldMove = null;
+    news.tell("change");
+  }
+
+  #goLive() {
+    this.live = true;
+    this.#failures = 0;
+    this.link?.startHeartbeat();
+    this.#calls.resendAll();
+    if (this.#heldMove) this.#send(this.#heldMove);
+    this.news.tell("connected");
+  }
+
+  /**
+   * An error without an id is about the connection, the room or an input.
+   * @param {wire.ErrorMessage} error
+   */
+  #complain(error) {
+    if (error.retryable) throw new Error(`${error.code}: ${error.message}`);
+    if (!this.link?.welcomed || FINAL_CODES.includes(error.code)) {
+      throw new SagwanError("refused", error.code, error.message);
+    }
+    if (error.code === "QUARANTINED") this.mirror.unseat();
+    this.news.tell("complaint", error);
+  }
+}
