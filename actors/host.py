@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar
 
 import structlog
 
+from actors.containment import seal_off
 from actors.journal import Draft, Journal
 from actors.loop_actor import LoopActor
 from actors.messages import (
@@ -20,7 +21,7 @@ from actors.messages import (
 )
 from events.base import Commit, Event
 from events.letters import Letter
-from persistence import outbox, quarantine
+from persistence import outbox
 from persistence.changes import Change
 from persistence.errors import CommandIdTaken, Damaged, SeatTaken, StoreError
 from persistence.models import model_of
@@ -176,7 +177,7 @@ class Host(LoopActor, Generic[S]):
         self.journal.forget()
         cause = message.cause if isinstance(message, Request) else None
         log = logger.bind(stream=self.stream, command_id=cause and cause.command_id)
-        if isinstance(error, Damaged) and await self._quarantine(error):
+        if isinstance(error, Damaged) and await self._quarantine(error, message):
             self._retire()
             return QUARANTINED
         if isinstance(error, StoreError):
@@ -187,11 +188,12 @@ class Host(LoopActor, Generic[S]):
         self._wake_at(self.loop.time() + self._retry_s)
         return UNAVAILABLE
 
-    async def _quarantine(self, damage: Damaged) -> bool:
+    async def _quarantine(self, damage: Damaged, message: object) -> bool:
+        if damage.stream != self.stream:  # Its match's content, or its boss.
+            problem = f"it needs {damage.stream}: {damage.problem}"
+            damage = Damaged(self.stream, self.journal.head.version, problem)
         try:
-            if await self.world.database.read(quarantine.finding, damage.stream) is None:
-                await self.world.writer.write(quarantine.impose(damage, self.world.now_ms()))
-                logger.error("stream quarantined", stream=damage.stream, problem=str(damage))
+            await seal_off(self.world, damage, again=message is Nudge.RELOAD)
         except StoreError:
             return False
         return True

@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 
 from actors.world import World
 from events.base import Commit, Event
-from persistence import log, personal, quarantine, snapshots
+from persistence import log, personal, quarantine, snapshots, traces
 from persistence.changes import Change
 from persistence.database import Connection
 from persistence.models import Model
@@ -77,4 +77,7 @@ class Journal(Generic[S]):
     def _replay(self, connection: Connection) -> Replayed[S]:
         if (damage := quarantine.finding(connection, self._stream)) is not None:
             raise damage
-        return replay(connection, self._model, self._stream)
+        replayed = replay(connection, self._model, self._stream)
+        if not replayed.head.version:
+            traces.require_unborn(connection, self._stream)
+        return replayed

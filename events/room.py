@@ -23,7 +23,7 @@ class PlayerJoined(Event, frozen=True, tag="PlayerJoined"):
 class PlayerLeft(Event, frozen=True, tag="PlayerLeft"):
     player_id: str
     hero: str
-    reason: Literal["left", "timeout"]
+    reason: Literal["left", "timeout", "repair"]
 
 
 class PlayerDisconnected(Event, frozen=True, tag="PlayerDisconnected"):

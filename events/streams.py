@@ -18,6 +18,11 @@ def boss_stream(match_id: str) -> str:
     return f"boss-{match_id}"
 
 
+def player_topic(player_id: str) -> str:
+    """No stream: on the feed, it says that the player's heroes or seat may have changed."""
+    return f"player-{player_id}"
+
+
 def kind_of(stream: str) -> str:
     return stream.partition("-")[0]
 

@@ -13,7 +13,7 @@ from sqlalchemy import URL, Engine, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError
 from sqlalchemy.pool import QueuePool
 
-from persistence.errors import StoreBusy, StoreError
+from persistence.errors import NoStore, StoreBusy, StoreError
 
 READERS = 4
 CONNECT_TIMEOUT_S = 5
@@ -64,7 +64,7 @@ def reading_engine(url: URL) -> Engine:
         engine = _postgres(url, pool_size=READERS, isolation_level="REPEATABLE READ")
         return engine.execution_options(postgresql_readonly=True)
     if not Path(str(url.database)).is_file():
-        raise StoreError(f"there is no store at {describe(url)}")
+        raise NoStore(f"there is no store at {describe(url)}")
     return _sqlite(url, "ro", "BEGIN", pool_size=READERS)
 
 

@@ -5,6 +5,10 @@ class StoreError(Exception):
     pass
 
 
+class NoStore(StoreError):
+    """There is no such file, or the database has no store in it."""
+
+
 class StoreBusy(StoreError):
     """Another process holds the right to write."""
 

@@ -10,7 +10,7 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import Connection, text
 
 import migrations
-from persistence.errors import StoreError
+from persistence.errors import NoStore, StoreError
 
 _MIGRATION_LOCK = 0x5A67_0002
 
@@ -28,21 +28,21 @@ def upgrade(connection: Connection, target: str = "head") -> None:
         connection.execute(text("SET LOCAL statement_timeout = 0"))
         # Nodes that start together take turns.
         connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": _MIGRATION_LOCK})
-    if _known_revision(connection) != revisions()[-1]:
+    if known_revision(connection) != revisions()[-1]:
         config = _config()
         config.attributes["connection"] = connection
         command.upgrade(config, target)
 
 
 def require_current(connection: Connection) -> None:
-    revision = _known_revision(connection)
+    revision = known_revision(connection)
     if revision is None:
-        raise StoreError("this is not a Sagwan store; `sagwan serve` creates one")
+        raise NoStore("this is not a Sagwan store; `sagwan serve` creates one")
     if revision != revisions()[-1]:
         raise StoreError("this store is from an older release; `sagwan serve` upgrades it")
 
 
-def _known_revision(connection: Connection) -> str | None:
+def known_revision(connection: Connection) -> str | None:
     revision = MigrationContext.configure(connection).get_current_revision()
     if revision is not None and revision not in revisions():
         raise StoreError(

@@ -89,6 +89,7 @@ contents = Table(
     metadata,
     Column("version", Text, primary_key=True),
     Column("content", Text, nullable=False),
+    Column("checksum", LargeBinary, nullable=False),
 )
 
 # Open rooms only. A room keeps its own row up to date, in the transaction of its commit.
@@ -209,4 +210,14 @@ servers = Table(
     metadata,
     Column("key", Text, primary_key=True),
     Column("url", Text, nullable=False),
+)
+
+# Rows that a repair took out of the log, each as a JSON object of its columns.
+set_aside = Table(
+    "set_aside",
+    metadata,
+    Column("id", BigInteger().with_variant(Integer, "sqlite"), primary_key=True),
+    Column("stream", Text, nullable=False),
+    Column("at", BigInteger, nullable=False),
+    Column("fields", Text, nullable=False),
 )

@@ -13,6 +13,7 @@ from persistence import contents, log, players, quarantine, snapshots, traces
 from persistence.database import Database
 from persistence.errors import Damaged
 from persistence.models import MODELS, Model
+from persistence.projector.drift import drifted
 from persistence.replay import fold
 from persistence.rows import Head
 from rules.hero.state import Hero
@@ -29,8 +30,24 @@ class Finding(Value, frozen=True):
     part: Part = "log"
 
 
-def verify(database: Database, progress: Progress = lambda done, total: None) -> Iterator[Finding]:
+def unwatched(_done: int, _total: int) -> None:
+    pass
+
+
+def verify(database: Database, progress: Progress = unwatched) -> Iterator[Finding]:
     """Every finding in a store. It blocks, so a server calls it on a thread of its own."""
+    damaged = set()
+    for finding in verify_log(database, progress):
+        if finding.part == "log":
+            damaged.add(finding.stream)
+        yield finding
+    for drift in drifted(database):
+        if drift.stream not in damaged:  # Its repair folds it afresh in any case.
+            yield Finding(*drift, "projection")
+
+
+def verify_log(database: Database, progress: Progress = unwatched) -> Iterator[Finding]:
+    """All but the projections."""
     with database.reading() as connection:
         total = traces.stream_count(connection)
         pages = [[f"{contents.KIND}-{version}" for version in contents.versions(connection)]]

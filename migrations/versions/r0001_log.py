@@ -1,5 +1,7 @@
 """The log, and the tables that commit with it."""
 
+from uuid import uuid4
+
 from alembic import op
 from sqlalchemy import (
     BigInteger,
@@ -27,10 +29,13 @@ def upgrade() -> None:
         "contents",
         Column("version", Text, primary_key=True),
         Column("content", Text, nullable=False),
+        Column("checksum", LargeBinary, nullable=False),
     )
     op.create_table(
         "settings", Column("name", Text, primary_key=True), Column("value", Text, nullable=False)
     )
+    # Backups carry it, so that one store is never repaired from another's.
+    op.execute(f"INSERT INTO settings VALUES ('store_id', '{uuid4().hex}')")
 
 
 def _create_commits() -> None:

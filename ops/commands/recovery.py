@@ -1,10 +1,25 @@
-"""`sagwan verify`."""
+"""`sagwan verify`, `repair`, `backup` and `restore`."""
+
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
+from rich.text import Text
+from typer import Argument, Option
 
 from ops.terminal import DEFAULT_DB, Db, Json, out, print_json
 
+if TYPE_CHECKING:
+    from ops.repair import Outcome
+    from persistence.verify import Finding
+
 app = typer.Typer()
+
+File = Annotated[Path, Argument(metavar="FILE")]
+
+_FINDINGS_PER_REQUEST = 50
+_STYLES = {"repaired": "green", "recovered": "yellow", "remains": "red"}
 
 
 @app.command()
@@ -21,7 +36,118 @@ def verify(db: Db = DEFAULT_DB, as_json: Json = False) -> None:
             if as_json:
                 print_json(finding)
             else:
-                out.print(f"{finding.stream} at version {finding.version}: {finding.problem}")
+                out.print(_named(finding), soft_wrap=True)
     if not as_json:
-        out.print(f"Findings: {count:,}. Run `sagwan repair`." if count else "No damage found.")
+        out.print(f"\nFindings: {count:,}. Run `sagwan repair`." if count else "No damage found.")
     raise typer.Exit(1 if count else 0)
+
+
+@app.command()
+def repair(
+    source: Annotated[
+        Path | None,
+        Option("--from", envvar="SAGWAN_FROM", metavar="FILE", help="A backup of this store."),
+    ] = None,
+    accept_loss: Annotated[
+        list[str] | None,
+        Option(
+            envvar="SAGWAN_ACCEPT_LOSS",
+            metavar="STREAM",
+            help="Let this stream, or `all`, go on from its last good state. Repeatable.",
+        ),
+    ] = None,
+    db: Db = DEFAULT_DB,
+    as_json: Json = False,
+) -> None:
+    """Mend what can be mended with no loss, quarantine the rest, and say what that would lose."""
+    from ops import loops
+    from ops.progress import progress_bar
+    from persistence import verify as checks
+    from persistence.backup import files
+    from persistence.database import Access, Database
+
+    # The search runs here, so that a live server spends its time only on what is damaged.
+    with Database(db, Access.READ) as database, progress_bar("Verifying") as progress:
+        if source is not None:
+            with files.opened_for(database, source):
+                source = source.resolve()
+        findings = list(checks.verify(database, progress))
+    order: dict[str, object] = {"backup": source and str(source), "acceptLoss": accept_loss or ()}
+    results = loops.run(_mend(db, findings, order, as_json)) if findings else Counter()
+    if not as_json:
+        out.print(_verdict(results), soft_wrap=True)
+    raise typer.Exit(1 if results["remains"] else 0)
+
+
+@app.command()
+def backup(file: File, db: Db = DEFAULT_DB, as_json: Json = False) -> None:
+    """Copy one moment of the store to a new file, while the game goes on."""
+    from rich.filesize import decimal
+
+    from ops.progress import progress_bar
+    from persistence.backup.files import back_up
+
+    with progress_bar("Copying") as progress:
+        back_up(db, file, progress)
+    size = file.stat().st_size
+    if as_json:
+        print_json({"file": str(file), "bytes": size})
+    else:
+        out.print(f"Backed up to {file} ({decimal(size)}).", soft_wrap=True)
+
+
+@app.command()
+def restore(file: File, db: Db = DEFAULT_DB, as_json: Json = False) -> None:
+    """Check a backup, and load it into an empty SQLite or PostgreSQL store."""
+    from ops import logs, loops
+    from ops.progress import progress_bar
+    from persistence.backup.restore import restore as load
+    from persistence.database import Access, Database
+    from persistence.projector.running import catch_up
+
+    logs.configure("error")
+    with progress_bar("Restoring") as progress:
+        commits = load(file, db, progress)
+    with Database(db, Access.WRITE) as database, progress_bar("Filling the projections"):
+        loops.run(catch_up(database, rebuild=True))
+    if as_json:
+        print_json({"file": str(file), "commits": commits})
+    else:
+        out.print(f"Restored {commits:,} commits into {database.name}.", soft_wrap=True)
+
+
+async def _mend(
+    db: str, findings: "list[Finding]", order: dict[str, object], as_json: bool
+) -> Counter[str]:
+    import msgspec
+
+    from ops.repair import Outcome
+    from ops.staff.client import staff_client
+
+    results: Counter[str] = Counter()
+    async with staff_client(db) as client:
+        for start in range(0, len(findings), _FINDINGS_PER_REQUEST):
+            some = findings[start : start + _FINDINGS_PER_REQUEST]
+            reply = await client.post("/v1/staff/repairs", order | {"findings": some})
+            for outcome in msgspec.convert(reply["outcomes"], list[Outcome]):
+                results[outcome.result] += 1
+                if as_json:
+                    print_json(outcome)
+                else:
+                    done = Text(f"\n  {outcome.result}: ", _STYLES[outcome.result])
+                    out.print(Text.assemble(_named(outcome), done, outcome.detail), soft_wrap=True)
+    return results
+
+
+def _named(finding: "Finding | Outcome") -> str:
+    where = f" at version {finding.version}" if finding.version else ""
+    return f"{finding.stream}{where}: {finding.problem}".removeprefix(": ")
+
+
+def _verdict(results: Counter[str]) -> str:
+    if results["remains"]:
+        return (
+            "\nDamage remains. `sagwan repair --from BACKUP` puts back what a backup holds. "
+            "Failing that, `--accept-loss STREAM` goes on with the loss named above."
+        )
+    return "\nNo damage remains." if results else "No damage found."

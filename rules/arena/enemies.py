@@ -6,6 +6,7 @@ from rules.combat import boosts
 from rules.combat.attacks import attack_if_able
 from rules.combat.geometry import Point, distance_squared, polar, shifted
 from rules.combat.movement import course_to, side_of, walk
+from rules.combat.names import enemy_id
 from rules.combat.numbers import percent
 from rules.combat.scene import AnyScene
 from rules.combat.state import Body
@@ -22,7 +23,7 @@ def spawn(scene: AnyScene, enemy: Enemy) -> None:
     hp = max(1, percent(enemy.hp, arena.enemy_hp_pct[len(heroes) - 1]))
     stats = Stats(hp, enemy.attack, enemy.attack_interval_ms, enemy.speed, enemy.range)
     build = Build(enemy.id, stats, enemy.radius)
-    scene.emit(Spawned(f"e{scene.fight.serial}", "enemies", *scene.on_map((x, y)), build))
+    scene.emit(Spawned(enemy_id(scene.fight.serial), "enemies", *scene.on_map((x, y)), build))
 
 
 def run_enemies(scene: AnyScene) -> None:

@@ -38,6 +38,7 @@ from rules.hero.commands import (
 )
 from rules.hero.formulas import form_of, level_at, paths_of, with_sp
 from rules.hero.repairs import enhance_if_due, refunded
+from rules.hero.saved import ImportHero, arrive
 from rules.hero.state import Hero, evolve
 from rules.refusal import Decision, Refusal
 
@@ -46,6 +47,8 @@ def decide(hero: Hero | None, command: object, content: Content) -> Decision:
     """Bring the hero up to today's balance, do what was asked, then enhance if that is due."""
     if isinstance(command, CreateHero):
         return _create(command, content) if hero is None else refusals.HERO_EXISTS
+    if isinstance(command, ImportHero):
+        return _import(command, content) if hero is None else refusals.HERO_EXISTS
     if hero is None:
         return refusals.NO_SUCH_HERO
     if isinstance(command, OwnersCommand) and command.player_id != hero.player_id:
@@ -106,6 +109,11 @@ def _create(command: CreateHero, content: Content) -> Decision:
         return refusals.NO_SUCH_CLASS
     form = form_of(content, command.base_class, None, tier=1)
     return [HeroCreated(command.hero_id, command.player_id, command.base_class, *form, command.bot)]
+
+
+def _import(command: ImportHero, content: Content) -> Decision:
+    arrival = arrive(command, content)
+    return arrival if isinstance(arrival, Refusal) else [*arrival.career, *arrival.repairs]
 
 
 def _gain_xp(

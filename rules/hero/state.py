@@ -20,6 +20,7 @@ from events.hero import (
     XpGained,
     XpTakenBack,
 )
+from events.recovery import Recovered
 
 
 class Hero(Value, frozen=True):
@@ -38,6 +39,8 @@ def fold(hero: Hero | None, commit: Commit) -> Hero:
 
 
 def evolve(hero: Hero | None, event: Event) -> Hero:
+    if isinstance(event, Recovered) and event.player_id and event.character:
+        return Hero(event.player_id, event.character, event.rooms)
     if hero is None:
         return _born(event)
     match event:

@@ -9,6 +9,7 @@ from rules.combat.clock import TICK_MS, due_times
 from rules.combat.effects import Origin, give_status
 from rules.combat.geometry import Point, distance_squared, shifted
 from rules.combat.movement import course_to, side_of, walk
+from rules.combat.names import enemy_id
 from rules.combat.state import Body
 from rules.content.survivor import Spirit
 from rules.survivor.hand import hand_of
@@ -60,7 +61,7 @@ def _spawn(scene: RunScene, spirit: Spirit, hero: Body) -> None:
         y -= scene.roll("spawn", stage.ground_y * 3 // 4 + 1)
     reach = spirit.radius + hero.build.radius
     stats = Stats(spirit.hp, spirit.attack, spirit.attack_interval_ms, spirit.speed, reach)
-    body = f"e{scene.fight.serial}"
+    body = enemy_id(scene.fight.serial)
     build = Build(spirit.id, stats, spirit.radius)
     scene.emit(Spawned(body, "enemies", *scene.on_map((x, y)), build))
     if spirit.rank == "last":

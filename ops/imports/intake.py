@@ -1,0 +1,126 @@
+"""Judges saved heroes against a store, and puts in those that may go in."""
+
+import asyncio
+from collections.abc import Sequence
+from contextlib import suppress
+
+from actors.containment import tell_player
+from actors.messages import Accepted
+from actors.world import World
+from events.streams import hero_stream
+from gateway.limits import MAX_HEROES
+from gateway.views import hero_view
+from ops.imports.entry import Entry, Report, faults_of, note_on, refused
+from ops.staff.desk import Call
+from persistence import personal, players, traces
+from persistence.database import Connection
+from persistence.errors import Conflict, Damaged, Unavailable
+from persistence.models import HERO
+from persistence.replay import replay
+from persistence.rows import Cause
+from rules.content import Content
+from rules.hero.saved import ImportHero, arrive
+from rules.refusal import Refusal
+
+CALLER = "import"
+REGISTER_ATTEMPTS = 3
+
+
+class Judge:
+    """Says what an import would do. It only reads, so it is all that a dry run needs."""
+
+    def __init__(self, content: Content) -> None:
+        self._content = content
+        self._hero_counts: dict[str, int] = {}
+
+    def reports(self, store: Connection | None, entries: Sequence[Entry]) -> list[Report]:
+        return [self._report(store, entry) for entry in entries]
+
+    def _report(self, store: Connection | None, entry: Entry) -> Report:
+        if faults := faults_of(entry):
+            return refused(*faults)
+        if store is not None and (present := _already_there(store, entry)):
+            return present
+        arrival = arrive(ImportHero("", entry), self._content)
+        if isinstance(arrival, Refusal):
+            return refused(arrival.message.en)
+        if entry.external_id and not self._has_room(store, entry.external_id):
+            return refused(f"externalId has {MAX_HEROES:,} heroes already, which is the limit")
+        notes = [note_on(repair, entry) for repair in arrival.repairs]
+        view = hero_view(arrival.character, {entry.id: entry.name})
+        return Report("repaired" if notes else "imported", view, notes)
+
+    def _has_room(self, store: Connection | None, account: str) -> bool:
+        if account not in self._hero_counts:
+            owner = store and players.with_login(store, "custom", account)
+            owned = players.heroes_of(store, owner) if store and owner else []
+            self._hero_counts[account] = len(owned)
+        self._hero_counts[account] += 1
+        return self._hero_counts[account] <= MAX_HEROES
+
+
+async def take_in(call: Call, entries: Sequence[Entry]) -> list[Report]:
+    """The ids must differ. A hero is one commit, so an import that is cut off can be rerun."""
+    reports = await call.database.read(Judge(call.world.content).reports, entries)
+    new = [e for e, r in zip(entries, reports, strict=True) if r.status in ("imported", "repaired")]
+    owners = await _owners(call.world, {entry.external_id for entry in new})
+    created = await asyncio.gather(*(_create(call, entry, owners) for entry in new))
+    beaten = {entry.id for entry, done in zip(new, created, strict=True) if not done}
+    for place, entry in enumerate(entries):
+        if entry.id in beaten:  # By another import, or by a failure of the store.
+            present = await call.database.read(_already_there, entry)
+            if present is None:
+                raise Unavailable("the store did not take every hero; run the import again")
+            reports[place] = present
+    return reports
+
+
+def _already_there(store: Connection, entry: Entry) -> Report | None:
+    stream = hero_stream(entry.id)
+    try:
+        found = replay(store, HERO, stream)
+        if not found.head.version:
+            traces.require_unborn(store, stream)
+    except Damaged:
+        return Report("skipped", None, ["this id is in the store, but damaged: see `repair`"])
+    if found.state is None:
+        lost = refused("the hero that had this id was lost in a repair; give another id")
+        return lost if found.head.version else None
+    notes = ["there already"]
+    if found.state.character.base_class != entry.base_class:
+        notes.append(f"the hero with this id has the class {found.state.character.base_class}")
+    account = entry.external_id
+    if account and players.with_login(store, "custom", account) != found.state.player_id:
+        notes.append("the hero with this id belongs to another account")
+    view = hero_view(found.state.character, personal.names_of(store, [entry.id]))
+    return Report("skipped", view, notes)
+
+
+async def _owners(world: World, accounts: set[str | None]) -> dict[str, str]:
+    """The player of each account. Those who have never logged in are registered."""
+
+    def look_up(store: Connection) -> dict[str, str | None]:
+        return {a: players.with_login(store, "custom", a) for a in sorted(filter(None, accounts))}
+
+    for _ in range(REGISTER_ATTEMPTS):
+        found = await world.database.read(look_up)
+        owners = {account: player or world.ids.new() for account, player in found.items()}
+        now = world.now_ms()
+        new = [players.register(owners[a], now, "custom", a) for a in found if found[a] is None]
+        with suppress(Conflict):  # One of them logged in meanwhile.
+            await world.writer.write(new)
+            return owners
+    raise Unavailable("the owners could not be registered; run the import again")
+
+
+async def _create(call: Call, entry: Entry, owners: dict[str, str]) -> bool:
+    world = call.world
+    owner = owners[entry.external_id] if entry.external_id else world.ids.new()
+    along = [call.audit("import", player_id=owner, hero_id=entry.id)]
+    if not entry.external_id:
+        along.append(players.register(owner, world.now_ms(), None, None))
+    cause = Cause(CALLER, entry.id, None, {personal.NAME: entry.name})
+    command = ImportHero(owner, entry)
+    outcome = await call.node.directory.send(hero_stream(entry.id), command, cause, along)
+    tell_player(world, owner)
+    return isinstance(outcome, Accepted)

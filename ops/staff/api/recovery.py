@@ -1,0 +1,138 @@
+"""Checking and repairing the store, and bringing in saved heroes."""
+
+import asyncio
+from contextlib import ExitStack
+from itertools import islice
+from pathlib import Path
+from typing import Annotated
+from weakref import WeakKeyDictionary
+
+from msgspec import Meta
+
+from events.base import Value
+from events.times import to_iso
+from gateway.http import Refused
+from gateway.inbound import PRINTABLE, bad_message
+from ops.imports.entry import MAX_BATCH, Entry
+from ops.imports.intake import take_in
+from ops.repair import Outcome, Repair
+from ops.staff.desk import Call, Desk
+from ops.staff.routing import Routes
+from persistence import quarantine
+from persistence.backup import files
+from persistence.database import Database
+from persistence.errors import StoreError
+from persistence.repair import records
+from persistence.verify import Finding, verify
+from rules.refusal import refusal
+
+MAX_LISTED = 200
+MAX_FINDINGS = 10_000
+
+BUSY = refusal(
+    "WRONG_STATE", "Another check or repair is running.", "다른 검사나 복구가 진행 중입니다."
+)
+
+routes = Routes()
+
+Word = Annotated[str, Meta(max_length=4096, pattern=PRINTABLE)]
+
+
+class Order(Value, frozen=True):
+    findings: list[Finding] | None = None
+    """Where to look. Without them, the server verifies the whole store first."""
+    backup: Word | None = None
+    """A path on the server's machine."""
+    accept_loss: tuple[Word, ...] = ()
+
+
+class Heroes(Value, frozen=True):
+    heroes: Annotated[list[Entry], Meta(max_length=MAX_BATCH)]
+
+
+class Workshop:
+    """One check or repair runs at a time, and the last check is kept for the console."""
+
+    def __init__(self) -> None:
+        self.turn = asyncio.Lock()
+        self.findings: list[Finding] = []
+        self.checked_at: int | None = None
+
+
+_workshops: WeakKeyDictionary[Desk, Workshop] = WeakKeyDictionary()
+
+
+def workshop_of(call: Call) -> Workshop:
+    return _workshops.setdefault(call.desk, Workshop())
+
+
+async def check(call: Call) -> list[Finding]:
+    workshop = workshop_of(call)
+    async with _turn(workshop):
+        workshop.findings = await asyncio.to_thread(
+            list, islice(verify(call.database), MAX_FINDINGS)
+        )
+        workshop.checked_at = call.world.now_ms()
+    return workshop.findings
+
+
+async def repair(call: Call, order: Order) -> list[Outcome]:
+    workshop = workshop_of(call)
+    findings = await check(call) if order.findings is None else order.findings
+    with ExitStack() as cleanup:
+        backup = None
+        if order.backup is not None:
+            backup = await asyncio.to_thread(_open, call, Path(order.backup), cleanup)
+        async with _turn(workshop):
+            outcomes = await Repair(call, backup, order.accept_loss).mend(findings)
+    mended = {f.stream for f in findings} - {o.stream for o in outcomes if o.result == "remains"}
+    workshop.findings = [each for each in workshop.findings if each.stream not in mended]
+    return outcomes
+
+
+def _turn(workshop: Workshop) -> asyncio.Lock:
+    if workshop.turn.locked():
+        raise Refused(BUSY)
+    return workshop.turn
+
+
+def _open(call: Call, path: Path, cleanup: ExitStack) -> Database:
+    try:
+        return cleanup.enter_context(files.opened_for(call.database, path))
+    except StoreError as error:
+        raise Refused(
+            refusal("BAD_MESSAGE", str(error), f"백업을 쓸 수 없습니다: {error}")
+        ) from None
+
+
+@routes.get("/v1/staff/recovery", role="support")
+async def overview(call: Call) -> object:
+    held = await call.database.read(quarantine.held, MAX_LISTED)
+    mail = await call.database.read(records.waiting_letters, MAX_LISTED)
+    past = await call.database.read(records.past_repairs, MAX_LISTED)
+    return {
+        "quarantined": [each._asdict() | {"at": to_iso(each.at)} for each in held],
+        "letters": [each._asdict() | {"at": to_iso(each.at)} for each in mail],
+        "repairs": [each.details | {"at": to_iso(each.at), "staff": each.staff} for each in past],
+    }
+
+
+@routes.post("/v1/staff/verify", role="admin")
+async def verify_store(call: Call) -> object:
+    return {"findings": await check(call)}
+
+
+@routes.post("/v1/staff/repairs", role="admin")
+async def repair_store(call: Call) -> object:
+    order = await call.body(Order)
+    if any("\0" in finding.stream + finding.problem for finding in order.findings or ()):
+        raise Refused(bad_message("`findings` hold a NUL"))
+    return {"outcomes": await repair(call, order)}
+
+
+@routes.post("/v1/staff/imports", role="admin")
+async def import_heroes(call: Call) -> object:
+    entries = (await call.body(Heroes)).heroes
+    if len({entry.id for entry in entries}) < len(entries):
+        raise Refused(bad_message("`heroes` has an id twice"))
+    return {"heroes": await take_in(call, entries)}

@@ -1,0 +1,141 @@
+"""Writes a backup, and opens one again."""
+
+import os
+import sqlite3
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+from sqlalchemy import Connection, Table, create_engine
+from sqlalchemy.exc import DBAPIError
+from sqlalchemy.pool import NullPool
+
+from persistence import engines, migrate, settings
+from persistence.backup import seal, tables
+from persistence.database import Access, Database
+from persistence.errors import StoreError
+from persistence.verify import Progress, unwatched
+
+_SQLITE_MAGIC = b"SQLite format 3\0"
+
+
+def back_up(location: str, path: Path, progress: Progress = unwatched) -> None:
+    """One moment of a store, of this release or an older one. It takes no lock.
+
+    The file appears only when it is whole, and only its owner may read it.
+    """
+    try:
+        if os.path.lexists(path):
+            raise FileExistsError
+        with tempfile.TemporaryDirectory(".partial", f".{path.name}.", path.parent) as folder:
+            draft = Path(folder, "backup")
+            _copy_store(location, draft, progress)
+            seal.put_on(draft)
+            _publish(draft, path)
+    except FileExistsError:
+        raise StoreError(f"{path} exists already; a backup never overwrites a file") from None
+    except OSError as error:
+        raise StoreError(f"cannot write {path}: {error.strerror}") from None
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[Database]:
+    """A backup as a store to read. Of one from an older release, a private copy is upgraded."""
+    _require_intact(path)
+    with ExitStack() as cleanup:
+        with _reading(str(path)) as connection:
+            revision = _revision_of(connection, str(path))
+        if revision != migrate.revisions()[-1]:
+            copy = Path(cleanup.enter_context(tempfile.TemporaryDirectory()), "upgraded")
+            _copy_store(str(path), copy, unwatched)
+            Database(str(copy), Access.WRITE).close()
+            path = copy
+        yield cleanup.enter_context(Database(str(path), Access.READ))
+
+
+@contextmanager
+def opened_for(store: Database, path: Path) -> Iterator[Database]:
+    """A backup from which this store may be repaired."""
+    with opened(path) as backup:
+        with backup.reading() as one, store.reading() as other:
+            if settings.get(one, "store_id") != settings.get(other, "store_id"):
+                raise StoreError(f"{path} is a backup of another store than {store.name}")
+        yield backup
+
+
+def tables_to_copy() -> set[str]:
+    """Those that this release's migrations create."""
+    with _new_store(":memory:", "head") as (_, created):
+        return {table.name for table in created}
+
+
+def _require_intact(path: Path) -> None:
+    """Reads the whole file."""
+    try:
+        with path.open("rb") as file:
+            if file.read(len(_SQLITE_MAGIC)) != _SQLITE_MAGIC:
+                raise StoreError(f"{path} is not a Sagwan backup")
+        if seal.is_broken(path):
+            raise StoreError(f"{path} is damaged or cut short: its checksum does not match")
+    except OSError as error:
+        raise StoreError(f"cannot read {path}: {error.strerror}") from None
+
+
+def _copy_store(location: str, path: Path, progress: Progress) -> None:
+    with _reading(location) as source:
+        revision = _revision_of(source, engines.describe(source.engine.url))
+        path.touch(0o600)
+        with _new_store(str(path), revision) as (target, created):
+            # A running server's address and key are no business of a copy.
+            tables.copy(source, target, [t for t in created if t.name != "servers"], progress)
+
+
+def _revision_of(connection: Connection, name: str) -> str:
+    revision = migrate.known_revision(connection)
+    if revision is None:
+        raise StoreError(f"{name} is not a Sagwan store or backup")
+    return revision
+
+
+@contextmanager
+def _reading(location: str) -> Iterator[Connection]:
+    """Unlike a `Database`, this opens a store of any revision."""
+    url = engines.parse_location(location)
+    engine = engines.reading_engine(url)
+    try:
+        with engine.begin() as connection:
+            yield connection
+    except DBAPIError as error:
+        cause = str(error.orig).partition("\n")[0]
+        raise StoreError(f"cannot copy {engines.describe(url)}: {cause}") from error
+    finally:
+        engine.dispose()
+
+
+@contextmanager
+def _new_store(file: str, revision: str) -> Iterator[tuple[Connection, list[Table]]]:
+    """It has no journal: a draft that fails is thrown away, and a backup must be one file."""
+    engine = create_engine(
+        "sqlite://", creator=lambda: sqlite3.connect(file), poolclass=NullPool, hide_parameters=True
+    )
+    with engine.begin() as connection:
+        connection.exec_driver_sql("PRAGMA journal_mode = OFF")
+        connection.exec_driver_sql("PRAGMA synchronous = OFF")
+        migrate.upgrade(connection, revision)
+        yield connection, tables.tables_of(connection)
+
+
+def _publish(draft: Path, path: Path) -> None:
+    try:
+        os.link(draft, path)  # Unlike a rename, it fails if the name has been taken meanwhile.
+    except OSError:  # Some shares and memory sticks have no links.
+        if os.path.lexists(path):
+            raise FileExistsError from None
+        draft.rename(path)
+    with suppress(OSError):  # Windows cannot sync a folder.
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)

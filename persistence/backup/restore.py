@@ -1,0 +1,70 @@
+"""Loads a backup into an empty store of either kind."""
+
+from itertools import islice
+from pathlib import Path
+
+from sqlalchemy import Connection, func, select
+
+from persistence import engines, settings, snapshots
+from persistence.backup import files, tables
+from persistence.changes import apply
+from persistence.database import Access, Database
+from persistence.errors import StoreError
+from persistence.schema import commits
+from persistence.verify import Finding, Progress, unwatched, verify_log
+
+RESTORED_THROUGH = "restored_through"
+"""The setting that holds the last id which a restore loaded. Rows up to it have txid 0."""
+
+MAX_NAMED = 10
+
+_MADE_BY_A_START = {"settings", "contents", "servers"}
+"""A store that holds only these has had a server on it, but is still empty."""
+
+
+def restore(path: Path, location: str, progress: Progress = unwatched) -> int:
+    """All or nothing, once the backup has passed its checks. Returns the number of commits."""
+    if engines.parse_location(location) == engines.parse_location(str(path)):
+        raise StoreError(f"{path} cannot be restored into itself; choose another --db")
+    with files.opened(path) as backup:
+        bad_snapshots = _check(backup, path, progress)
+        with (
+            Database(location, Access.WRITE) as store,
+            store.writing() as target,
+            backup.reading() as source,
+        ):
+            _load(source, target, store.name, progress)
+            apply(target, [snapshots.discard(stream) for stream in bad_snapshots])
+            return target.execute(select(func.count()).select_from(commits)).scalar_one()
+
+
+def _check(backup: Database, path: Path, progress: Progress) -> list[str]:
+    """Refuses damage to anything but a cache. Returns the streams whose snapshots must go."""
+    with backup.reading() as connection:
+        if connection.exec_driver_sql("PRAGMA integrity_check(1)").scalar() != "ok":
+            raise StoreError(f"{path} is damaged: SQLite's own check of the file fails")
+    findings = list(verify_log(backup, progress))
+    if damage := [each for each in findings if each.part in ("log", "content")]:
+        named = "".join(map(_line, islice(damage, MAX_NAMED)))
+        raise StoreError(
+            f"{path} holds damage, so nothing was restored:{named}\n"
+            "Use another backup, or run `sagwan repair` on a copy of this one and back that up."
+        )
+    return [each.stream for each in findings if each.part == "snapshot"]
+
+
+def _line(finding: Finding) -> str:
+    return f"\n  {finding.stream} at version {finding.version}: {finding.problem}"
+
+
+def _load(source: Connection, target: Connection, name: str, progress: Progress) -> None:
+    if target.dialect.name == "postgresql":
+        target.exec_driver_sql("SET LOCAL statement_timeout = 0")
+    wanted = files.tables_to_copy()
+    copied = [table for table in tables.tables_of(target) if table.name in wanted]
+    if any(tables.has_rows(target, table) for table in wanted - _MADE_BY_A_START):
+        raise StoreError(f"{name} is not empty; restore into a new store")
+    # Another server's transaction ids mean nothing here. Ids alone keep every cause before its
+    # effect, and with txid 0 all that is restored comes before all that will be written.
+    tables.copy(source, target, copied, progress, zeroed=(commits.name, "txid"))
+    settings.put(target, RESTORED_THROUGH, str(target.scalar(select(func.max(commits.c.id))) or 0))

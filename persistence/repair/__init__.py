@@ -1,0 +1,1 @@
+"""Mends the log. `plan` only reads, and says what can be done; `apply` does it."""

@@ -1,0 +1,73 @@
+"""Follows a stream's hash chain as far as the rows at hand can carry it."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, select
+
+from persistence.errors import Damaged
+from persistence.models import Model
+from persistence.replay import fold
+from persistence.rows import COLUMNS, Head, Row, unseal
+from persistence.schema import commits
+from persistence.tail import Position
+
+STORED = select(commits.c.txid, commits.c.id, *COLUMNS)
+
+
+class Stored(NamedTuple):
+    position: Position
+    row: Row
+
+    @classmethod
+    def of(cls, found: Sequence[Any]) -> "Stored":
+        return cls(Position._make(found[:2]), Row._make(found[2:]))
+
+
+class Rows:
+    """All that a store holds under a stream's name, unchecked."""
+
+    def __init__(self, connection: Connection, stream: str) -> None:
+        found = connection.execute(STORED.where(commits.c.stream == stream))
+        self.all = [Stored.of(each) for each in found]
+        self._at = {each.row.version: each for each in self.all}
+        self.versions = sorted(version for version in self._at if isinstance(version, int))
+
+    def after(self, version: int) -> Stored | None:
+        place = bisect_right(self.versions, version)
+        return self._at[self.versions[place]] if place < len(self.versions) else None
+
+
+class Chain:
+    """Rows that follow one from another, from the stream's first commit."""
+
+    def __init__(self, model: Model[Any]) -> None:
+        self._model = model
+        self.links: list[Stored] = []
+        self.head = Head()
+        self.state: Any = None
+
+    def extend(self, sources: Sequence[Rows], until: Head | None = None) -> "Chain":
+        """At each step, take the next row of the first source that has one which fits."""
+        while until is None or until.hash != self.head.hash:
+            if not any(self.add(source.after(self.head.version)) for source in sources):
+                break
+        return self
+
+    def add(self, stored: Stored | None) -> bool:
+        if stored is not None:
+            with suppress(Damaged):
+                self.state = fold(self._model, self.state, unseal(stored.row, self.head))
+                self.links.append(stored)
+                self.head = stored.row.head
+                return True
+        return False
+
+    def before(self, version: int) -> "Chain":
+        shorter = Chain(self._model)
+        for link in self.links:
+            if link.row.version < version:
+                shorter.add(link)
+        return shorter

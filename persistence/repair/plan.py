@@ -1,0 +1,135 @@
+"""Works out how a damaged stream can be mended, and what that would cost. It only reads."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
+
+from sqlalchemy import Connection, func, select
+
+from events.recovery import Recovered
+from events.streams import id_of, kind_of
+from persistence import log, settings, snapshots
+from persistence.backup.restore import RESTORED_THROUGH
+from persistence.errors import Damaged
+from persistence.models import HERO, MODELS, Model
+from persistence.repair.chain import STORED, Chain, Rows, Stored
+from persistence.replay import fold
+from persistence.rows import Head, Row
+from persistence.schema import commits, personal, quarantine, seats
+from persistence.tail import Position
+from rules.hero.state import Hero
+
+
+@dataclass(frozen=True)
+class Plan:
+    stream: str
+    recorded: Head | None
+    """The stream's head as the plan found it."""
+    set_aside: Sequence[Stored]
+    put_back: Sequence[Stored]
+    last: Row | None
+    """The last good commit."""
+    loss: Recovered | None
+    """None if the repair is exact."""
+    kept_commands: Sequence[Row] = ()
+    """Commits that are lost while their effects are kept, so that their ids must stay used."""
+
+
+def plan(store: Connection, backup: Connection | None, stream: str) -> Plan:
+    """It holds the one stream in memory."""
+    live, recorded = Rows(store, stream), log.recorded_head(store, stream)
+    model: Model[Any] = MODELS.get(kind_of(stream), HERO)
+    sources = [live] if backup is None else [live, Rows(backup, stream)]
+    vouched = None if backup is None else log.recorded_head(backup, stream)
+    newest = _newest_version(store, stream, live, recorded, vouched)
+
+    def follow(order: Sequence[Rows]) -> Chain:
+        # Only the store's own rows may run past its head, which is then the one at fault.
+        return Chain(model).extend(order, until=recorded).extend([live])
+
+    def reaches_head(chain: Chain) -> bool:
+        return recorded is not None and any(link.row.hash == recorded.hash for link in chain.links)
+
+    chain = follow(sources)
+    # A row that was changed and hashed again fits the row before it, but leads nowhere.
+    if backup and not reaches_head(chain) and reaches_head(other := follow(sources[::-1])):
+        chain = other
+    if reaches_head(chain):
+        return _exact(store, stream, recorded, live, chain)
+    if chain.head.version >= newest:
+        if recorded is None or (vouched is not None and vouched.hash == chain.head.hash):
+            return _exact(store, stream, recorded, live, chain)
+        chain = chain.before(
+            newest
+        )  # The head disowns the last commit, and nothing vouches for it.
+    return _lossy(store, _exact(store, stream, recorded, live, chain), chain, newest)
+
+
+def _newest_version(
+    store: Connection, stream: str, live: Rows, recorded: Head | None, vouched: Head | None
+) -> int:
+    """The highest version that the stream is known to have reached."""
+    if recorded is not None and isinstance(recorded.version, int):
+        return max(1, recorded.version)
+    noted = (
+        store.scalar(select(func.max(table.c.version)).where(table.c.stream == stream))
+        for table in (personal, quarantine)
+    )
+    known = [snapshots.version_of(store, stream), vouched and vouched.version, *noted]
+    return max(v for v in (1, *live.versions[-1:], *known) if isinstance(v, int))
+
+
+def _exact(store: Connection, stream: str, recorded: Head | None, live: Rows, chain: Chain) -> Plan:
+    good, present = set(chain.links), set(live.all)
+    renumbered = int(settings.get(store, RESTORED_THROUGH) or 0)
+    put_back = [
+        Stored(Position(0, link.position.id), link.row) if link.position.id <= renumbered else link
+        for link in chain.links
+        if link not in present
+    ]
+    set_aside = [each for each in live.all if each not in good]
+    set_aside += _strays(store, stream, put_back)
+    last = chain.links[-1].row if chain.links else None
+    return Plan(stream, recorded, set_aside, put_back, last, None)
+
+
+def _strays(store: Connection, stream: str, put_back: Sequence[Stored]) -> list[Stored]:
+    """A row whose `stream` was changed still has its place in the log, and its hash."""
+    elsewhere = STORED.where(commits.c.stream != stream)
+    return [
+        Stored.of(found)
+        for (txid, id), row in put_back
+        for found in store.execute(elsewhere.filter_by(txid=txid, id=id, hash=row.hash))
+    ]
+
+
+def _lossy(store: Connection, exact: Plan, chain: Chain, newest: int) -> Plan:
+    stream, good = exact.stream, chain.head.version
+    state, state_version = chain.state, good if chain.state else 0
+    if (cached := _cached_hero(store, stream)) and good < cached.character.version <= newest:
+        state, state_version = cached, cached.character.version
+    if not isinstance(state, Hero):
+        return replace(exact, loss=Recovered(good + 1, newest, state_version))
+    rooms = tuple(store.scalars(select(seats.c.room_id).filter_by(hero_id=id_of(stream))))
+    loss = Recovered(good + 1, newest, state_version, state.player_id, state.character, rooms)
+    kept = [
+        row
+        for _, row in exact.set_aside
+        if row.stream == stream and row.version in range(good + 1, state_version + 1)
+        # A letter has no digest, and cannot come again.
+        if isinstance(row.digest, bytes) and row.caller and row.command_id
+    ]
+    return replace(exact, loss=loss, kept_commands=sorted(kept, key=lambda row: row.version))
+
+
+def _cached_hero(store: Connection, stream: str) -> Hero | None:
+    """A snapshot beyond the damage, and the commits after it, save a hero's progress."""
+    snapshot = snapshots.load(store, HERO, stream) if kind_of(stream) == "hero" else None
+    if snapshot is None:
+        return None
+    hero: Hero | None = snapshot[0]
+    with suppress(Damaged):
+        for entry in log.walk(store, stream, snapshot[1]):
+            hero = fold(HERO, hero, entry.commit)
+    return hero

@@ -1,0 +1,45 @@
+"""What staff want to know about damage: who waits on it, and what has been done."""
+
+from typing import Any, NamedTuple
+
+import msgspec
+from sqlalchemy import Connection, select
+
+from persistence.schema import outbox, quarantine, staff_audit
+
+AUDIT_ACTION = "repair"
+
+
+class WaitingLetter(NamedTuple):
+    receiver: str
+    sender: str
+    at: int
+    letter: dict[str, Any]
+
+
+class PastRepair(NamedTuple):
+    at: int
+    staff: str
+    details: dict[str, Any]
+
+
+def waiting_letters(connection: Connection, limit: int) -> list[WaitingLetter]:
+    """Those for quarantined streams, the oldest first."""
+    query = (
+        select(outbox.c.receiver, outbox.c.sender, outbox.c.at, outbox.c.letter)
+        .where(outbox.c.receiver.in_(select(quarantine.c.stream)))
+        .order_by(outbox.c.at, outbox.c.sender, outbox.c.version, outbox.c.number)
+    )
+    return [
+        WaitingLetter(receiver, sender, at, msgspec.json.decode(letter))
+        for receiver, sender, at, letter in connection.execute(query.limit(limit))
+    ]
+
+
+def past_repairs(connection: Connection, limit: int) -> list[PastRepair]:
+    """The newest first."""
+    query = select(staff_audit).filter_by(action=AUDIT_ACTION).order_by(staff_audit.c.id.desc())
+    return [
+        PastRepair(entry.at, entry.staff, msgspec.json.decode(entry.details))
+        for entry in connection.execute(query.limit(limit))
+    ]
