@@ -9,6 +9,7 @@ from actors.directory import Directory
 from actors.hero import HeroActor
 from actors.upkeep import Upkeep
 from actors.world import World
+from persistence.projector.running import projecting
 
 
 @dataclass(frozen=True)
@@ -28,10 +29,13 @@ async def running(
     """
     directory = Directory(world, {"hero": HeroActor}) if heroes_only else Directory(world)
     upkeep = Upkeep(directory)
-    await upkeep.start(resume_rooms)
-    sweeping = asyncio.create_task(upkeep.run())
-    try:
-        yield Node(world, directory, upkeep)
-    finally:
-        sweeping.cancel()
-        await directory.stop()
+    every_s, drain_s = world.timings.project_s, world.timings.drain_s
+    # Outermost, so that projections catch up once the last actor has stopped.
+    async with projecting(world.database, world.now_ms, every_s=every_s, drain_s=drain_s):
+        await upkeep.start(resume_rooms)
+        sweeping = asyncio.create_task(upkeep.run())
+        try:
+            yield Node(world, directory, upkeep)
+        finally:
+            sweeping.cancel()
+            await directory.stop()

@@ -7,9 +7,9 @@ that is still open: nothing can appear before that point any more.
 
 from typing import Any, NamedTuple
 
-import msgspec
-from sqlalchemy import Connection, LargeBinary, Select, Text, cast, func, select, text, tuple_
+from sqlalchemy import Connection, Select, select, text, tuple_
 
+from persistence.bulk import all_rows
 from persistence.rows import COLUMNS, Row
 from persistence.schema import commits
 
@@ -22,7 +22,6 @@ class Position(NamedTuple):
 START = Position(0, 0)
 ROWS = select(commits.c.txid, commits.c.id, *COLUMNS)
 
-_BINARY = [n for n, cell in enumerate(ROWS.selected_columns) if isinstance(cell.type, LargeBinary)]
 _SETTLED = text("txid < pg_snapshot_xmin(pg_current_snapshot())::text::bigint + txid_offset()")
 
 
@@ -54,30 +53,7 @@ def newest(connection: Connection, *, settled: bool = False) -> Position:
 
 def fetch(connection: Connection, query: Select[Any]) -> list[tuple[Position, Row]]:
     """Run a query that was built on `ROWS`."""
-    postgres = connection.dialect.name == "postgresql"
-    found = connection.execute(query).all() if postgres else _in_one_piece(connection, query)
-    return [(Position._make(row[:2]), Row._make(row[2:])) for row in found]
-
-
-def _in_one_piece(connection: Connection, query: Select[Any]) -> Any:
-    """SQLite's driver lets go of the GIL for every row, and beside a busy loop it waits a
-    millisecond to get it back. So SQLite hands over all the rows as one JSON text.
-    """
-    page = query.subquery()
-    cells = (_as_json(column) for column in page.c)
-    document = connection.scalar(select(func.json_group_array(func.json_array(*cells))))
-    rows = msgspec.json.decode(document)
-    for row in rows:
-        for index in _BINARY:
-            row[index] = bytes.fromhex(row[index]) if row[index] else None
-    return rows
-
-
-def _as_json(column: Any) -> Any:
-    """SQLite lets any type into a column, and one damaged cell must not fail the whole page."""
-    if isinstance(column.type, LargeBinary):
-        return func.hex(column)
-    return cast(column, Text if isinstance(column.type, Text) else column.type)
+    return [(Position._make(row[:2]), Row._make(row[2:])) for row in all_rows(connection, query)]
 
 
 def align(connection: Connection) -> None:

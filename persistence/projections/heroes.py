@@ -4,7 +4,20 @@ from typing import ClassVar
 
 from msgspec import field
 
-from events.hero import Advanced, Enhanced, HeroCreated, LeveledUp, SpReset, SpSpent, XpGained
+from events.hero import (
+    Advanced,
+    AdvancementUndone,
+    Enhanced,
+    HeroCreated,
+    LeveledUp,
+    LevelLowered,
+    SpReset,
+    SpSpent,
+    TierReset,
+    XpGained,
+    XpTakenBack,
+)
+from events.recovery import Recovered
 from persistence.projector.definition import Projection, Rows, Stamp, TableRow, Time, on
 
 
@@ -50,8 +63,14 @@ class Heroes(Projection):
             self.hero.imported_xp += event.amount
         yield self.hero
 
-    @on(LeveledUp)
-    def leveled(self, event: LeveledUp, _: Stamp) -> Rows:
+    @on(XpTakenBack)
+    def taken_back(self, event: XpTakenBack, _: Stamp) -> Rows:
+        self.hero.xp = event.xp
+        self.hero.staff_xp -= event.amount
+        yield self.hero
+
+    @on(LeveledUp, LevelLowered)
+    def leveled(self, event: LeveledUp | LevelLowered, _: Stamp) -> Rows:
         self.hero.level, self.hero.sp = event.level, event.sp
         yield self.hero
 
@@ -60,8 +79,23 @@ class Heroes(Projection):
         self.hero.sp = event.sp
         yield self.hero
 
-    @on(Advanced, Enhanced)
-    def advanced(self, event: Advanced | Enhanced, _: Stamp) -> Rows:
+    @on(Advanced, AdvancementUndone)
+    def advanced(self, event: Advanced | AdvancementUndone, _: Stamp) -> Rows:
         self.hero.advanced_class = event.advanced_class
-        self.hero.tier = 2 if isinstance(event, Enhanced) else 1
+        yield self.hero
+
+    @on(Enhanced, TierReset)
+    def enhanced(self, event: Enhanced | TierReset, _: Stamp) -> Rows:
+        self.hero.tier = 2 if isinstance(event, Enhanced) else event.tier
+        yield self.hero
+
+    @on(Recovered)
+    def recovered(self, event: Recovered, stamp: Stamp) -> Rows:
+        if (now := event.character) is None or event.player_id is None:
+            return
+        if not self.hero.hero_id:  # Its creation was among what was lost.
+            who = (now.id, event.player_id, now.base_class, 0)
+            self.hero = Hero(*who, stamp.at, stamp.content_version)
+        self.hero.advanced_class, self.hero.tier = now.advanced_class, now.tier
+        self.hero.level, self.hero.xp, self.hero.sp = now.level, now.xp, now.sp
         yield self.hero

@@ -5,6 +5,7 @@ from typing import ClassVar
 from msgspec import field
 
 from events.match import MatchEnded, MatchStarted
+from events.recovery import Recovered
 from events.room import PlayerJoined, PlayerLeft, RoomClosed, RoomCreated
 from persistence.projector.definition import Projection, Rows, Stamp, TableRow, Time, on
 
@@ -52,7 +53,8 @@ class Rooms(Projection):
         self.room.status = "ended"
         yield self.room
 
-    @on(RoomClosed)
-    def closed(self, _event: RoomClosed, stamp: Stamp) -> Rows:
-        self.room.status, self.room.closed_at = "closed", stamp.at
-        yield self.room
+    @on(RoomClosed, Recovered)
+    def closed(self, _event: RoomClosed | Recovered, stamp: Stamp) -> Rows:
+        if self.room.room_id and self.room.closed_at is None:
+            self.room.status, self.room.closed_at = "closed", stamp.at
+            yield self.room

@@ -15,6 +15,7 @@ from sqlalchemy import Table
 
 from events.base import Event
 from persistence import projections
+from persistence.projector import ledger
 from persistence.projector.definition import Handler, Layout, Projection, TableRow, View
 
 T = TypeVar("T")
@@ -50,6 +51,8 @@ class Catalog:
         names = [layout.name for layout in self.layouts] + [view.name for view in self.views]
         if twice := {name for name in names if names.count(name) > 1}:
             raise TypeError(f"{twice.pop()} is declared twice, or its file has two projections")
+        self.readable = {*names, ledger.problems.name}
+        """All that an analyst may read."""
         self.edition = " ".join(sorted(entry.edition for entry in self.entries))
         self.followers: dict[str, list[Entry]] = {}
         self.handlers: dict[str, dict[type[Event], list[tuple[Entry, Handler]]]] = {}

@@ -17,7 +17,7 @@ from sqlalchemy import (
 from sqlalchemy.schema import CreateIndex, CreateTable
 
 from persistence import tail
-from persistence.projector import ledger, requests
+from persistence.projector import grants, ledger, requests
 from persistence.projector.catalog import Catalog
 from persistence.projector.ledger import Progress
 
@@ -39,6 +39,8 @@ def install(connection: Connection, catalog: Catalog) -> None:
         connection.exec_driver_sql("SET LOCAL lock_timeout = '1s'")
         connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_INSTALL_LOCK})")
     reshaped = _create_objects(connection, catalog)
+    if connection.dialect.name == "postgresql":
+        grants.grant(connection, catalog)
     found = connection.execute(select(ledger.progress.c.edition)).first()
     if found is None:  # The rebuild brings in all that lies before the log's end.
         start = Progress(0, *tail.newest(connection, settled=True), catalog.edition, None, 0, 0)

@@ -17,6 +17,7 @@ from sqlalchemy import (
     update,
 )
 
+from persistence.bulk import all_rows
 from persistence.changes import Change, apply, deletes, upserts
 from persistence.schema import quarantine
 from persistence.tail import Position
@@ -131,7 +132,7 @@ def waiting(connection: Connection, limit: int) -> list[str]:
 
 
 def cursors_of(connection: Connection, streams: Collection[str]) -> list[Cursor]:
-    found = connection.execute(select(cursors).where(cursors.c.stream.in_(streams)))
+    found = all_rows(connection, select(cursors).where(cursors.c.stream.in_(streams)))
     return [Cursor._make(row) for row in found]
 
 

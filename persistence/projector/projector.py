@@ -1,6 +1,5 @@
 """Follows the log, and folds afresh the streams that need it."""
 
-from collections import OrderedDict
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 from typing import Any
@@ -26,7 +25,6 @@ PAGES_PER_ROUND = 16
 ROWS_PER_WRITE = 200
 """Every commit of the game waits behind a write. One stream's rows are never split, though."""
 REFOLDS_PER_ROUND = 16
-CACHED_STREAMS = 4096
 
 logger = structlog.get_logger()
 
@@ -42,7 +40,8 @@ class Projector:
         self._database, self._catalog = database, catalog
         self._pace = Pace(shared=not database.inline)
         self._progress = Progress(-1, 0, 0, "", None, 0, 0)
-        self._cache: OrderedDict[str, Folding] = OrderedDict()
+        self._cache: dict[str, Folding] = {}
+        """The streams that the last round changed."""
         self._unfinished: Folding | None = None
         """The stream that a rebuild is in the middle of."""
 
@@ -79,6 +78,7 @@ class Projector:
     async def _follow(self, page: list[tuple[Position, Row]]) -> bool:
         """Fold several pages before writing, so that a busy row is written once."""
         if not page:
+            self._cache.clear()
             return False
         touched: dict[str, Folding] = {}
         doubtful: set[str] = set()
@@ -101,12 +101,7 @@ class Projector:
                 break
         queued = [ledger.enqueue(stream, "doubtful") for stream in doubtful]
         await self._write(touched.values(), queued, txid=position.txid, id=position.id)
-        for stream in touched:
-            self._cache.move_to_end(stream)
-        for stream in doubtful:
-            del self._cache[stream]
-        while len(self._cache) > CACHED_STREAMS:
-            self._cache.popitem(last=False)
+        self._cache = touched
         return full or bool(doubtful)
 
     async def _load(self, streams: Collection[str]) -> None:

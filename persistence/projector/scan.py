@@ -6,12 +6,13 @@ from typing import NamedTuple
 from sqlalchemy import Connection, func, literal, select, tuple_
 
 from persistence import tail
+from persistence.bulk import all_rows
 from persistence.projector import ledger
 from persistence.projector.catalog import Catalog
 from persistence.rows import Head, Row
 from persistence.schema import commits, heads, quarantine
 
-STREAMS_PER_PAGE = 64
+STREAMS_PER_PAGE = 256
 
 
 class Page(NamedTuple):
@@ -23,14 +24,14 @@ class Page(NamedTuple):
 def read(connection: Connection, done: str, within: tuple[str, int] | None, limit: int) -> Page:
     """Go on after the stream `done`, or after a version `within` the next one."""
     listing = (
-        select(heads.c.stream, heads.c.version, heads.c.hash, quarantine.c.stream)
+        select(heads.c.stream, heads.c.version, heads.c.hash, quarantine.c.stream.label("held"))
         .outerjoin(quarantine, quarantine.c.stream == heads.c.stream)
         .where(heads.c.stream >= within[0] if within else heads.c.stream > done)
         .order_by(heads.c.stream)
     )
     ahead = {
         stream: None if held else Head(version, link)
-        for stream, version, link, held in connection.execute(listing.limit(STREAMS_PER_PAGE))
+        for stream, version, link, held in all_rows(connection, listing.limit(STREAMS_PER_PAGE))
     }
     order = (commits.c.stream, commits.c.version)
     query = tail.ROWS.where(
@@ -44,7 +45,7 @@ def read(connection: Connection, done: str, within: tuple[str, int] | None, limi
         before = select(heads.c.stream).where(
             heads.c.stream.in_(ahead), heads.c.stream < rows[-1].stream
         )
-        passed = set(connection.scalars(before))
+        passed = {stream for (stream,) in all_rows(connection, before)}
         ahead = {stream: head for stream, head in ahead.items() if stream in passed}
     return Page(rows, ahead)
 

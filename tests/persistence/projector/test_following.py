@@ -20,7 +20,6 @@ def small_steps(monkeypatch):
     monkeypatch.setattr(projector, "PAGE", 37)
     monkeypatch.setattr(projector, "PAGES_PER_ROUND", 2)
     monkeypatch.setattr(projector, "ROWS_PER_WRITE", 5)
-    monkeypatch.setattr(projector, "CACHED_STREAMS", 2)
     monkeypatch.setattr(scan, "STREAMS_PER_PAGE", 3)
 
 

@@ -1,0 +1,1 @@
+"""What analysts get: exports, dashboards and their routes."""

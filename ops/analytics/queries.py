@@ -1,0 +1,67 @@
+"""Runs analysts' SQL inside a server, on threads and connections that the game never waits for."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from threading import BoundedSemaphore
+from typing import Annotated, TypeVar
+
+from aiohttp import web
+from msgspec import Meta
+
+from gateway.http import Refused
+from ops.analytics.formats import FORMATS
+from ops.staff.desk import Call
+from ops.terminal import Failure
+from persistence.query import Answer, Limits, QueryRefused, run
+from rules.refusal import refusal
+
+T = TypeVar("T")
+Sql = Annotated[str, Meta(max_length=20_000)]
+
+ON_A_PAGE = Limits(seconds=10, rows=500, bytes=2 * 10**6)
+EXPORT = Limits(seconds=10, rows=20_000, bytes=20 * 10**6)
+AT_ONCE, WAITING = 2, 6
+
+BUSY = refusal(
+    "RATE_LIMITED",
+    "Too many queries are running. Try again in a few seconds.",
+    "실행 중인 쿼리가 너무 많습니다. 잠시 후 다시 시도하세요.",
+)
+
+_threads = ThreadPoolExecutor(AT_ONCE, "query")
+_places = BoundedSemaphore(AT_ONCE + WAITING)
+
+
+async def aside(work: Callable[[], T]) -> T:
+    if not _places.acquire(blocking=False):
+        raise Refused(BUSY)
+    job = _threads.submit(work)
+    job.add_done_callback(lambda _: _places.release())
+    try:
+        return await asyncio.wrap_future(job)
+    except (QueryRefused, Failure) as error:
+        raise Refused(refusal("BAD_MESSAGE", str(error), str(error))) from None
+
+
+async def ask(call: Call, sql: str, limits: Limits) -> Answer:
+    return await aside(lambda: run(call.database.url, sql, limits))
+
+
+async def export(call: Call, sql: str, format_name: str) -> web.Response:
+    """A file cannot say that it was cut short, so too many rows are refused."""
+    chosen = FORMATS[format_name]
+
+    def encode() -> bytes:
+        answer = run(call.database.url, sql, EXPORT)
+        if answer.truncated:
+            raise QueryRefused(
+                f"the answer has over {EXPORT.rows:,} rows; narrow it, or use `sagwan query`"
+            )
+        return chosen.encode(answer)
+
+    headers = {
+        "Content-Type": chosen.media_type,
+        "Content-Disposition": f'attachment; filename="query{chosen.suffix}"',
+    }
+    return web.Response(body=await aside(encode), headers=headers)

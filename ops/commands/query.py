@@ -1,0 +1,82 @@
+"""`sagwan query`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+from typer import Argument, BadParameter, Option
+
+from ops.terminal import DEFAULT_DB, Db, Failure, Json, err
+
+app = typer.Typer()
+
+MAX_ANSWER_BYTES = 250 * 10**6
+
+_BY_SUFFIX = {".csv": "csv", ".json": "json", ".jsonl": "json", ".parquet": "parquet"}
+
+
+# SQL may open with a `--` comment.
+@app.command(context_settings={"ignore_unknown_options": True})
+def query(
+    sql: Annotated[str, Argument(metavar="SQL", help="One SELECT; `-` reads standard input.")],
+    format: Annotated[
+        Literal["table", "csv", "json", "parquet"] | None,
+        Option(envvar="SAGWAN_FORMAT", help="A table, unless the file's name says otherwise."),
+    ] = None,
+    output: Annotated[
+        Path | None, Option(envvar="SAGWAN_OUTPUT", dir_okay=False, help="Write to this file.")
+    ] = None,
+    max_rows: Annotated[
+        int, Option(envvar="SAGWAN_MAX_ROWS", min=1, max=10**7, help="More are cut off.")
+    ] = 100_000,
+    timeout: Annotated[
+        float, Option(envvar="SAGWAN_TIMEOUT", min=0.01, max=3600, help="In seconds.")
+    ] = 10,
+    db: Db = DEFAULT_DB,
+    as_json: Json = False,
+) -> None:
+    """Run read-only SQL over the projections, such as heroes, matches and plays."""
+    from actors.world import wall_clock_ms
+    from ops.analytics.currency import describe
+    from ops.analytics.formats import FORMATS
+    from persistence.database import Access, Database
+    from persistence.projector.status import status
+    from persistence.query import Limits, run
+
+    if as_json and format not in (None, "json") and output is None:
+        raise BadParameter(f"--json cannot print {format}", param_hint="--format")
+    by_name = _BY_SUFFIX.get(output.suffix.lower()) if output else None
+    chosen = format or by_name or ("json" if as_json else "table")
+    if chosen == "parquet" and output is None and sys.stdout.isatty():
+        raise BadParameter("Parquet needs a file", param_hint="--output")
+
+    with Database(db, Access.READ) as database, database.reading() as connection:
+        currency = status(connection, wall_clock_ms())
+    if output and str(output.resolve()).removesuffix("-wal") == database.name:
+        raise BadParameter("that is the store itself", param_hint="--output")
+    limits = Limits(timeout, max_rows, MAX_ANSWER_BYTES)
+    answer = run(database.url, _standard_input() if sql == "-" else sql, limits)
+    _deliver(FORMATS[chosen].encode(answer), output)
+
+    rows = f"{len(answer.rows):,} row{'s' * (len(answer.rows) != 1)}"
+    err.print(f"{rows}. {describe(currency)}", style="dim", soft_wrap=True)
+    if answer.truncated:
+        raise Failure(f"the answer was cut off at its limit of {rows}; --max-rows raises it")
+
+
+def _standard_input() -> str:
+    from ops.files.text import decode
+
+    return decode(sys.stdin.buffer.read())
+
+
+def _deliver(data: bytes, output: Path | None) -> None:
+    if output is None:
+        sys.stdout.buffer.write(data)
+        sys.stdout.flush()
+        return
+    try:
+        output.write_bytes(data)
+    except OSError as error:
+        raise Failure(f"cannot write {output}: {error.strerror}") from None

@@ -1,0 +1,51 @@
+"""`sagwan rebuild`."""
+
+import asyncio
+from typing import Any
+
+import typer
+
+from ops.terminal import DEFAULT_DB, Db, Failure, Json, err, out, print_json
+
+app = typer.Typer()
+
+POLL_S = 0.1
+STALL_S = 300
+
+
+@app.command()
+def rebuild(db: Db = DEFAULT_DB, as_json: Json = False) -> None:
+    """Fold every projection afresh from the log. The game and its analysts carry on meanwhile."""
+    from ops import loops
+
+    done = loops.run(_rebuild(db, quiet=as_json or not err.is_terminal))
+    if as_json:
+        print_json({"commits": done["rebuilt"], "leftOut": done["leftOut"]})
+    else:
+        out.print(f"Rebuilt the projections from {done['rebuilt']:,} commits.")
+    if done["leftOut"]:
+        raise Failure(
+            f"streams left out: {done['leftOut']:,}. To see which and why, run "
+            '`sagwan query "SELECT * FROM projection_problems"`'
+        )
+
+
+async def _rebuild(db: str, *, quiet: bool) -> Any:
+    from rich.progress import Progress
+
+    from ops.staff.client import staff_client
+
+    clock = asyncio.get_running_loop().time
+    async with staff_client(db) as api:
+        status = await api.post("/v1/staff/projections/rebuild")
+        with Progress(console=err, transient=True, disable=quiet) as progress:
+            bar, moved_at = progress.add_task("Rebuilding", total=None), clock()
+            while status["rebuilding"] or status["waiting"]:
+                await asyncio.sleep(POLL_S)
+                before, status = status["rebuilt"], await api.get("/v1/staff/projections")
+                progress.update(bar, completed=status["rebuilt"], total=status["toRebuild"] or None)
+                if status["rebuilt"] != before:
+                    moved_at = clock()
+                elif clock() > moved_at + STALL_S:
+                    raise Failure("the rebuild has stalled; the server's log says why")
+    return status

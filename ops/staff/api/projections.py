@@ -1,0 +1,50 @@
+"""Read-only SQL, and the upkeep of the projections that it reads."""
+
+from typing import Literal
+
+from events.base import Value
+from ops.analytics import queries
+from ops.analytics.queries import Sql
+from ops.staff.desk import Call
+from ops.staff.routing import Routes
+from persistence.changes import Change, apply
+from persistence.database import Connection
+from persistence.projector import requests
+from persistence.projector.catalog import builtin
+from persistence.projector.install import install
+from persistence.projector.status import Status, status
+
+routes = Routes()
+
+
+class Query(Value, frozen=True):
+    sql: Sql
+    format: Literal["table", "csv", "json", "parquet"] | None = None
+
+
+@routes.post("/v1/staff/query", role="analyst")
+async def query(call: Call) -> object:
+    asked = await call.body(Query)
+    if asked.format is not None:
+        return await queries.export(call, asked.sql, asked.format)
+    currency = await how_current(call)
+    answer = await queries.ask(call, asked.sql, queries.EXPORT)
+    return answer._asdict() | {"status": currency}
+
+
+@routes.get("/v1/staff/projections", role="staff")
+async def how_current(call: Call) -> Status:
+    return await call.database.read(status, call.world.now_ms())
+
+
+@routes.post("/v1/staff/projections/rebuild", role="admin")
+async def rebuild(call: Call) -> Status:
+    """Returns at once. The rebuild is over when `rebuilding` is false again."""
+    await call.database.write(_start_rebuild, call.audit("rebuild"))
+    return await how_current(call)
+
+
+def _start_rebuild(connection: Connection, audit: Change) -> None:
+    install(connection, builtin())
+    requests.rebuild(connection)
+    apply(connection, [audit])

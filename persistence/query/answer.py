@@ -1,0 +1,72 @@
+"""What a query may use, and what comes of it."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from persistence.errors import StoreError
+
+Cell = str | int | float | bool | None
+Found = tuple[list[str], Iterable[Sequence[object]]]
+
+MAX_VALUE_BYTES = 100_000
+READ_ONLY = "a query may only read: one SELECT, over the projections"
+
+
+class QueryRefused(StoreError):
+    """The query is wrong, forbidden or too costly. Nothing has changed."""
+
+
+class Limits(NamedTuple):
+    seconds: float
+    rows: int
+    bytes: int
+
+    @property
+    def too_slow(self) -> QueryRefused:
+        return QueryRefused(f"the query was cut off at its time limit of {self.seconds:g} s")
+
+    @property
+    def too_large(self) -> QueryRefused:
+        return QueryRefused(
+            f"the answer is too large: the limits are {MAX_VALUE_BYTES // 1000} KB for a value "
+            f"and {self.bytes // 10**6} MB in all"
+        )
+
+
+class Answer(NamedTuple):
+    columns: list[str]
+    """No two are the same."""
+    rows: list[list[Cell]]
+    truncated: bool
+    """Whether the limit on rows left some out."""
+
+
+def collect(columns: list[str], found: Iterable[Sequence[object]], limits: Limits) -> Answer:
+    rows: list[list[Cell]] = []
+    size = 0
+    for values in found:
+        if len(rows) == limits.rows:
+            return Answer(_distinct(columns), rows, truncated=True)
+        rows.append([_cell(value) for value in values])
+        size += sum(len(cell) if isinstance(cell, str) else 8 for cell in rows[-1])
+        if size > limits.bytes:
+            raise limits.too_large
+    return Answer(_distinct(columns), rows, truncated=False)
+
+
+def _cell(value: object) -> Cell:
+    if isinstance(value, bytes):
+        return f"\\x{value.hex()}"
+    return value if isinstance(value, Cell) else str(value)
+
+
+def _distinct(columns: list[str]) -> list[str]:
+    """A join repeats names, and a JSON object would silently keep one of each."""
+    names: dict[str, None] = {}
+    for column in columns:
+        name, number = column, 1
+        while name in names:
+            number += 1
+            name = f"{column}_{number}"
+        names[name] = None
+    return list(names)

@@ -1,0 +1,198 @@
+import importlib.util
+import sys
+
+import pytest
+from prometheus_client import REGISTRY
+from sqlalchemy import inspect, text
+from structlog.testing import capture_logs
+
+from persistence import log, quarantine
+from persistence.changes import apply
+from persistence.database import Access, Database
+from persistence.errors import Damaged, Unavailable
+from persistence.projector import requests
+from persistence.projector.catalog import Catalog, builtin_modules
+from persistence.projector.drift import drifted
+from persistence.projector.running import catch_up, caught_up, projecting
+from tests.support.damage import tamper
+from tests.support.projections import append, ask, filled, hero_rows
+from tests.support.waiting import until
+
+GAINS = """
+from typing import ClassVar
+from events.hero import XpGained
+from persistence.projector.definition import Projection, TableRow, on
+
+class Gain(TableRow):
+    table = "gains"
+    key = ("hero_id", "version")
+    hero_id: str
+    version: int
+    {column}: int
+
+class Gains(Projection):
+    follows: ClassVar[str] = "hero"
+
+    @on(XpGained)
+    def gained(self, event, stamp):
+        yield Gain(stamp.stream[5:], stamp.version, {value})
+"""
+
+
+@pytest.fixture
+def with_gains(tmp_path_factory, monkeypatch):
+    """Runs the projector with one more file among the projections."""
+
+    def project(database, value, column="amount"):
+        path = tmp_path_factory.mktemp("projection") / "gains.py"
+        path.write_text(GAINS.format(value=value, column=column))
+        spec = importlib.util.spec_from_file_location("gains", path)
+        module = importlib.util.module_from_spec(spec)
+        monkeypatch.setitem(sys.modules, "gains", module)
+        spec.loader.exec_module(module)
+        catalog = Catalog([*builtin_modules(), module])
+        return projecting(database, lambda: 0, every_s=0.005, drain_s=30, catalog=catalog)
+
+    return project
+
+
+def xp(database):
+    return dict(ask(database, "SELECT hero_id, xp FROM heroes"))
+
+
+def problems(database):
+    return ask(database, "SELECT stream, cause, version FROM projection_problems")
+
+
+async def test_a_projection_fills_itself_when_added_or_changed_and_goes_when_removed(
+    database, with_gains
+):
+    rows = hero_rows("a", 1, 2, 4)
+    await filled(database, rows[:3])
+    async with with_gains(database, "event.amount"):
+        await database.write(append, rows[3:])
+    assert ask(database, "SELECT sum(amount) FROM gains") == [(7,)]
+    async with with_gains(database, "event.amount * 10"):
+        pass
+    assert ask(database, "SELECT sum(amount) FROM gains") == [(70,)]
+    async with with_gains(database, "event.xp", column="total"):
+        pass
+    assert ask(database, "SELECT max(total) FROM gains") == [(7,)]
+    await catch_up(database)
+    assert not await database.read(lambda connection: inspect(connection).has_table("gains"))
+    assert xp(database) == {"a": 7}
+
+
+@pytest.mark.parametrize(
+    ("bug", "named"),
+    [
+        ("100 // (event.amount - 13)", "failed on XpGained: ZeroDivisionError"),
+        ("2**70 if event.amount == 13 else 1", "a row of gains is unfit"),
+    ],
+)
+async def test_a_projection_that_fails_on_one_event_loses_only_that_stream(
+    database, with_gains, bug, named
+):
+    def failures():
+        return (
+            REGISTRY.get_sample_value("sagwan_projection_failures_total", {"cause": "gains"}) or 0
+        )
+
+    before, unlucky = failures(), hero_rows("a", 1, 13, 1)
+    with capture_logs() as logs:
+        async with with_gains(database, bug):
+            for rows in (unlucky[:2], unlucky[2:3] + hero_rows("b", 14), unlucky[3:]):
+                await database.write(append, rows)
+                await caught_up(database)
+    assert xp(database) == {"a": 15, "b": 14}
+    assert ask(database, "SELECT hero_id FROM gains") == [("b",)]
+    assert problems(database) == [("hero-a", "gains", 3)]
+    assert failures() == before + 1
+    assert [(line["stream"], named in line["problem"]) for line in logs] == [("hero-a", True)]
+
+    async with with_gains(database, "event.amount"):
+        pass
+    assert ask(database, "SELECT sum(amount) FROM gains") == [(29,)]
+    assert problems(database) == []
+
+
+@pytest.mark.parametrize("when", ["following", "rebuilding"])
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "UPDATE commits SET events = replace(events, '20', '99') WHERE {}",
+        "UPDATE commits SET events = replace(events, 'XpGained', 'FromTheFuture') WHERE {}",
+        "DELETE FROM commits WHERE {}",
+    ],
+)
+async def test_a_damaged_stream_is_left_out_alone_and_returns_once_repaired(database, when, damage):
+    rows, spot = hero_rows("a", 10, 20, 30), "stream = 'hero-a' AND version = 3"
+    await filled(database, rows[:2])
+    await database.write(append, rows[2:] + hero_rows("b", 5))
+    await database.write(tamper, damage.format(spot))
+    await catch_up(database, rebuild=when == "rebuilding")
+    assert xp(database) == {"b": 5}
+    assert problems(database) == [("hero-a", "damage", 3)]
+
+    def repair(connection):
+        tamper(connection, f"DELETE FROM commits WHERE {spot}")
+        apply(connection, log.append(rows[2])[:1])
+        requests.refold(connection, ["hero-a"])
+
+    await database.write(repair)
+    await catch_up(database)
+    assert xp(database) == {"a": 60, "b": 5}
+    assert problems(database) == []
+    assert list(drifted(database)) == []
+
+
+@pytest.mark.parametrize("lost_from", [1, 3])
+async def test_a_rebuild_does_not_take_a_stream_that_lost_its_tail_for_whole(database, lost_from):
+    await filled(database, hero_rows("a", 1, 2) + hero_rows("b", 5))
+    lose = f"DELETE FROM commits WHERE stream = 'hero-a' AND version >= {lost_from}"
+    await database.write(tamper, lose)
+    await catch_up(database, rebuild=True)
+    assert xp(database) == {"b": 5}
+    assert problems(database) == [("hero-a", "damage", lost_from)]
+
+
+async def test_rows_leave_with_a_quarantine_and_return_when_it_is_lifted(database):
+    await filled(database, hero_rows("a", 1) + hero_rows("b", 5))
+    await database.write(apply, quarantine.impose(Damaged("hero-a", 2, "bad"), 0))
+    for rebuild in (False, True):
+        await catch_up(database, rebuild=rebuild)
+        assert (xp(database), problems(database)) == ({"b": 5}, [("hero-a", "quarantine", 2)])
+    await database.write(lambda connection: connection.execute(text("DELETE FROM quarantine")))
+    await catch_up(database)
+    assert (xp(database), problems(database)) == ({"a": 1, "b": 5}, [])
+
+
+async def test_a_table_dropped_under_a_running_projector_comes_back_full(db):
+    with Database(db, Access.WRITE) as database:
+        async with projecting(database, lambda: 0, every_s=0.005, drain_s=30):
+            await database.write(append, hero_rows("a", 1))
+            await caught_up(database)
+            await database.write(lambda connection: connection.execute(text("DROP TABLE heroes")))
+            await database.write(append, hero_rows("b", 5))
+        assert xp(database) == {"a": 1, "b": 5}
+
+
+async def test_projections_go_on_after_the_database_restarts(postgres):
+    with Database(postgres.new_database(), Access.WRITE) as database, capture_logs() as logs:
+        async with projecting(database, lambda: 0, every_s=0.005, drain_s=30):
+            await database.write(append, hero_rows("a", 1))
+            postgres.stop("fast")
+            try:
+                await until(lambda: logs)
+            finally:
+                postgres.start()
+            await until(lambda: try_to(database.write(append, hero_rows("b", 5))))
+        assert xp(database) == {"a": 1, "b": 5}
+
+
+async def try_to(write):
+    try:
+        await write
+    except Unavailable:
+        return False
+    return True
