@@ -40,8 +40,6 @@ class Projector:
         self._database, self._catalog = database, catalog
         self._pace = Pace(shared=not database.inline)
         self._progress = Progress(-1, 0, 0, "", None, 0, 0)
-        self._cache: dict[str, Folding] = {}
-        """The streams that the last round changed."""
         self._unfinished: Folding | None = None
         """The stream that a rebuild is in the middle of."""
 
@@ -50,7 +48,7 @@ class Projector:
         try:
             progress, waiting, page = await self._database.read(self._look)
             if progress != self._progress:
-                self._forget(progress)
+                self._progress, self._unfinished = progress, None
             if progress.edition != self._catalog.edition:
                 return False  # A node of another release has taken over.
             behind = await self._follow(page)
@@ -58,7 +56,7 @@ class Projector:
             if progress.rebuilt_to is not None:
                 await self._rebuild_some(progress.rebuilt_to)
         except BaseException as error:  # What is in memory may now be ahead of the tables.
-            self._forget(self._progress._replace(step=-1))
+            self._unfinished = None
             if not isinstance(error, ledger.Overtaken):
                 raise
             return True
@@ -71,28 +69,22 @@ class Projector:
         waiting = ledger.waiting(connection, REFOLDS_PER_ROUND)
         return progress, waiting, tail.read_after(connection, progress.position, PAGE)
 
-    def _forget(self, progress: Progress) -> None:
-        self._progress, self._unfinished = progress, None
-        self._cache.clear()
-
     async def _follow(self, page: list[tuple[Position, Row]]) -> bool:
         """Fold several pages before writing, so that a busy row is written once."""
         if not page:
-            self._cache.clear()
             return False
-        touched: dict[str, Folding] = {}
+        foldings: dict[str, Folding] = {}
         doubtful: set[str] = set()
         for pages_left in reversed(range(PAGES_PER_ROUND)):
             position, full = page[-1][0], len(page) == PAGE
-            await self._load({row.stream for _, row in page} - self._cache.keys())
+            foldings |= await self._load({row.stream for _, row in page} - foldings.keys())
             async for some in self._pace.slices(page):
                 for _, row in some:
-                    folding = self._cache[row.stream]
+                    folding = foldings[row.stream]
                     if row.version <= folding.head.version or folding.idle:
                         continue
                     try:
                         folding.take(row)
-                        touched[row.stream] = folding
                     except Damaged:
                         doubtful.add(row.stream)
             if not (full and pages_left):
@@ -100,24 +92,23 @@ class Projector:
             if not (page := await self._database.read(tail.read_after, position, PAGE)):
                 break
         queued = [ledger.enqueue(stream, "doubtful") for stream in doubtful]
-        await self._write(touched.values(), queued, txid=position.txid, id=position.id)
-        self._cache = touched
+        await self._write(foldings.values(), queued, txid=position.txid, id=position.id)
         return full or bool(doubtful)
 
-    async def _load(self, streams: Collection[str]) -> None:
+    async def _load(self, streams: Collection[str]) -> dict[str, Folding]:
         """Without a sound cursor a stream starts anew, and is doubtful unless it is new indeed."""
-        if not streams:
-            return
+        foldings: dict[str, Folding] = {}
         found = {one.stream: one for one in await self._database.read(ledger.cursors_of, streams)}
         async for some in self._pace.slices(streams):
             for stream in some:
-                self._cache[stream] = Folding(self._catalog, stream, new=stream not in found)
                 with suppress(KeyError, msgspec.DecodeError):
-                    self._cache[stream] = Folding.resumed(self._catalog, found[stream])
+                    foldings[stream] = Folding.resumed(self._catalog, found[stream])
+                if stream not in foldings:
+                    foldings[stream] = Folding(self._catalog, stream, new=stream not in found)
+        return foldings
 
     async def _refold(self, stream: str) -> Folding:
         """The slow and sure way, which has the last word on what is damaged."""
-        self._cache.pop(stream, None)
         return await self._database.read(Folding.of_log, self._catalog, stream)
 
     async def _rebuild_some(self, done: str) -> None:
@@ -143,7 +134,6 @@ class Projector:
             folding, head = foldings.get(stream), page.ended.get(stream)
             if folding is not None and folding is self._unfinished:
                 continue
-            self._cache.pop(stream, None)
             sound = folding and head and stream not in doubtful and folding.head[:2] == head[:2]
             finished.append(folding if folding and sound else await self._refold(stream))
 

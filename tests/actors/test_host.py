@@ -17,6 +17,7 @@ from events.hero import XpGained
 from events.letters import PayXp
 from persistence import lobby, log, outbox, quarantine
 from persistence.errors import Unavailable
+from persistence.projector.running import caught_up
 from persistence.rows import Cause
 from persistence.writer import Writer
 from rules.hero.commands import CreateHero, GrantXp, SpendSp
@@ -162,6 +163,7 @@ async def test_ten_thousand_heroes_come_and_go_and_leave_nothing_behind(db):
                     *(game.do(f"hero-{i}", CreateHero(i, "p", "mage")) for i in ids)
                 )
             await until(lambda: not pykka.ActorRegistry.get_by_class(HeroActor))
+            await caught_up(game.world.database)
             gc.collect()
             return threading.active_count(), len(gc.get_objects())
 
