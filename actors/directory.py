@@ -1,7 +1,7 @@
 """Finds a stream's actor, and starts it on first use."""
 
 import asyncio
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -65,17 +65,28 @@ class Directory:
             with suppress(MailboxFull):
                 self._ref(stream).tell(message)
 
-    def remove(self, stream: str) -> None:
-        del self.refs[stream]
+    @property
+    def is_ready(self) -> bool:
+        return not self._stopping
+
+    def owns(self, stream: str) -> bool:
+        """Whether the stream's actor belongs in this process. In a cluster, most do not."""
+        return True
+
+    def remove(self, stream: str, ref: pykka.ActorRef[Any]) -> None:
+        if self.refs.get(stream) is ref:
+            del self.refs[stream]
 
     async def stop(self) -> None:
         """Refuse what is new, and let each actor finish what it has been asked."""
         self._stopping = True
+        await self._stop_actors(list(self.refs), self.world.timings.drain_s)
+
+    async def _stop_actors(self, streams: Iterable[str], within_s: float) -> None:
+        stops = [loop_actor.stop(self.refs.pop(stream)) for stream in streams]
         with suppress(TimeoutError):
-            async with asyncio.timeout(self.world.timings.drain_s):
-                stops = (loop_actor.stop(ref) for ref in self.refs.values())
+            async with asyncio.timeout(within_s):
                 await asyncio.gather(*stops, return_exceptions=True)
-        self.refs.clear()
 
     def _reaches(self, stream: str) -> bool:
         return not self._stopping and kind_of(stream) in self._kinds

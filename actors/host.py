@@ -211,7 +211,7 @@ class Host(LoopActor, Generic[S]):
     def _retire(self) -> None:
         """With an empty mailbox and no entry in the directory, nothing can reach this actor."""
         if self.actor_inbox.empty():
-            self.directory.remove(self.stream)
+            self.directory.remove(self.stream, self.actor_ref)
             self.stop()
 
     def _wake_at(self, when: float) -> None:

@@ -36,8 +36,7 @@ class Presence:
         The `hello` of a connection that a client gave up may arrive after that of its next one.
         So a client that replaces itself is only told to try again, never to stop.
         """
-        is_itself = instance is not None and instance == self._instances.get(player_id)
-        self.dismiss(player_id, UNAVAILABLE if is_itself else SESSION_REPLACED)
+        self._replace(player_id, instance)
         self._connections[player_id], self._instances[player_id] = dismiss, instance
 
     def depart(self, player_id: str, dismiss: Dismiss) -> None:
@@ -47,3 +46,8 @@ class Presence:
     def dismiss(self, player_id: str, reason: Refusal) -> None:
         if player_id in self._connections:
             self._connections[player_id](reason)
+
+    def _replace(self, player_id: str, by_instance: str | None) -> None:
+        if player_id in self._connections:
+            is_itself = by_instance is not None and by_instance == self._instances[player_id]
+            self._connections[player_id](UNAVAILABLE if is_itself else SESSION_REPLACED)

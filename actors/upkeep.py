@@ -60,7 +60,7 @@ class Upkeep:
     async def sweep(self) -> None:
         """A sender wakes its receiver at once. This is for those that a failure left asleep."""
         waiting_since = await self._world.database.read(outbox.receivers)
-        for receiver in waiting_since:
+        for receiver in filter(self._directory.owns, waiting_since):
             self._directory.tell(receiver, Nudge.MAIL)
         now = self._world.now_ms()
         _OUTBOX_AGE.set((now - min(waiting_since.values(), default=now)) / 1000)

@@ -28,6 +28,8 @@ class Timings:
     """How often the outbox is scanned for letters whose receiver was not woken."""
     project_s: float = 0.25
     """How often projections look for new commits."""
+    lease_s: float = 5
+    """A node of a cluster that has not renewed its leases for this long is replaced."""
     drain_s: float = 10
     """How long a stopping server waits for commands that have begun."""
 

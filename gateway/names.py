@@ -1,7 +1,8 @@
 """Puts heroes' names, which no state holds, into views."""
 
+import asyncio
 from collections import OrderedDict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from events.character import Character
 from gateway.views import HeroView, Names, RoomView, hero_view, room_view
@@ -10,14 +11,21 @@ from persistence.database import Database
 from rules.room.state import Room
 
 MAX_CACHED = 100_000
+MAX_AGE_S = 60
 
 
 class NameCache:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._names: OrderedDict[str, str] = OrderedDict()
+        self._clock = asyncio.get_running_loop().time
+        self._expires_at = self._clock() + MAX_AGE_S
+        self.on_erased: Callable[[list[str]], None] = lambda _: None
 
     async def of(self, hero_ids: Iterable[str]) -> Names:
+        if self._clock() > self._expires_at:
+            self._names.clear()
+            self._expires_at = self._clock() + MAX_AGE_S
         wanted = list(hero_ids)
         names = {hero_id: self._names[hero_id] for hero_id in wanted if hero_id in self._names}
         if missing := [hero_id for hero_id in wanted if hero_id not in names]:
@@ -35,5 +43,10 @@ class NameCache:
         return room_view(room, await self.of(seat.character.id for seat in room.seats))
 
     def forget(self, hero_ids: Iterable[str]) -> None:
+        erased = list(hero_ids)
+        self.drop(erased)
+        self.on_erased(erased)
+
+    def drop(self, hero_ids: Iterable[str]) -> None:
         for hero_id in hero_ids:
             self._names.pop(hero_id, None)

@@ -13,7 +13,7 @@ def add_health_routes(app: web.Application, node: Node) -> None:
         return json_reply({"status": "alive"})
 
     async def ready(_request: web.Request) -> web.Response:
-        if not node.upkeep.store_is_up:
+        if not (node.upkeep.store_is_up and node.directory.is_ready):
             raise Refused(UNAVAILABLE)
         return json_reply({"status": "ready"})
 

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import dataclass
 
 from actors.directory import Directory
@@ -28,14 +28,23 @@ async def running(
     With `heroes_only`, not even a letter wakes a room: it waits in the outbox for a server.
     """
     directory = Directory(world, {"hero": HeroActor}) if heroes_only else Directory(world)
-    upkeep = Upkeep(directory)
-    every_s, drain_s = world.timings.project_s, world.timings.drain_s
     # Outermost, so that projections catch up once the last actor has stopped.
-    async with projecting(world.database, world.now_ms, every_s=every_s, drain_s=drain_s):
-        await upkeep.start(resume_rooms)
-        sweeping = asyncio.create_task(upkeep.run())
-        try:
-            yield Node(world, directory, upkeep)
-        finally:
-            sweeping.cancel()
-            await directory.stop()
+    async with projector_of(world), kept_up(directory, resume_rooms=resume_rooms) as node:
+        yield node
+
+
+@asynccontextmanager
+async def kept_up(directory: Directory, *, resume_rooms: bool) -> AsyncIterator[Node]:
+    upkeep = Upkeep(directory)
+    await upkeep.start(resume_rooms)
+    sweeping = asyncio.create_task(upkeep.run())
+    try:
+        yield Node(directory.world, directory, upkeep)
+    finally:
+        sweeping.cancel()
+        await directory.stop()
+
+
+def projector_of(world: World) -> AbstractAsyncContextManager[None]:
+    every_s, drain_s = world.timings.project_s, world.timings.drain_s
+    return projecting(world.database, world.now_ms, every_s=every_s, drain_s=drain_s)

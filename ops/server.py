@@ -5,6 +5,8 @@ import secrets
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from aiohttp import web
 from yarl import URL
@@ -27,6 +29,9 @@ from persistence.database import Access, Database
 from persistence.writer import Writer
 from rules.content import Content
 
+if TYPE_CHECKING:
+    from actors.cluster.steward import Steward
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -37,6 +42,8 @@ class Settings:
     admin_token: str | None = field(default=None, repr=False)
     secret: str | None = field(default=None, repr=False)
     """Signs tokens. Without one, the store keeps its own."""
+    nats: str | None = field(default=None, repr=False)
+    nats_ca: Path | None = None
     allowed_origins: tuple[str, ...] = ()
     limits: Limits = field(default_factory=Limits)
     timings: Timings = field(default_factory=Timings)
@@ -48,6 +55,8 @@ class Server:
     node: Node
     services: Services
     app: web.Application
+    steward: "Steward | None"
+    """None unless it is a node of a cluster."""
     new_admin_token: str | None = field(repr=False)
     """Set on the one start that made it."""
 
@@ -56,10 +65,17 @@ class Server:
 async def serving(config: Settings) -> AsyncIterator[Server]:
     """Leaving stops in order: no new connections, then clients, then actors, then the store."""
     async with AsyncExitStack() as stack:
-        database = stack.enter_context(Database(config.db, Access.WRITE))
-        await database.write(servers.forget_all)  # With the lock in hand, those listed are dead.
+        access = Access.SHARED if config.nats else Access.WRITE
+        database = stack.enter_context(Database(config.db, access))
         world = World(database, Writer(database), config.content, config.timings)
-        node = await stack.enter_async_context(running(world))
+        if config.nats:
+            from ops.cluster import membership  # A lone server needs none of it.
+
+            bus = await stack.enter_async_context(membership.nats_bus(config.nats, config.nats_ca))
+            node, steward = await stack.enter_async_context(membership.member(world, bus))
+        else:
+            await database.write(servers.forget_all)  # We have the lock, so those listed are dead.
+            node, steward = await stack.enter_async_context(running(world)), None
         secret = config.secret or await database.write(
             settings.set_default, "secret", secrets.token_urlsafe(32)
         )
@@ -80,9 +96,11 @@ async def serving(config: Settings) -> AsyncIterator[Server]:
         stack.push_async_callback(runner.cleanup)
         url = await listen(runner, config.host, config.port)
         await stack.enter_async_context(listed(desk, url))
+        if steward is not None:
+            membership.attach(steward, url, services.names)
         # Last, because a token that was made by a start that then failed would never be shown.
         new_admin_token = await database.write(desk.auth.settle_admin_token)
-        yield Server(url, node, services, app, new_admin_token)
+        yield Server(url, node, services, app, steward, new_admin_token)
 
 
 async def listen(runner: web.AppRunner, host: str, port: int) -> str:

@@ -20,6 +20,8 @@ CONNECT_TIMEOUT_S = 5
 WRITE_TIMEOUT_S = 30
 LOCK_WAIT_S = 1
 """Long enough for a killed server's lock to be let go."""
+FROZEN_S = 3
+"""PostgreSQL drops a node that stands still this long in a transaction, and frees its locks."""
 WAL_LIMIT_BYTES = 16 * 2**20
 
 _WRITER_LOCK = 0x5A67_0001
@@ -151,6 +153,8 @@ def _postgres_writer(url: URL, access: Access) -> Engine:
             "SET tcp_keepalives_idle = 4; SET tcp_keepalives_interval = 2; "
             "SET tcp_keepalives_count = 3"
         )
+        if access is Access.SHARED:
+            connection.execute(f"SET idle_in_transaction_session_timeout = '{FROZEN_S}s'")
         if connection.execute("SHOW synchronous_commit").fetchone()[0] == "off":
             connection.execute("SET synchronous_commit = on")
         connection.execute(f"SET LOCAL lock_timeout = '{LOCK_WAIT_S}s'")

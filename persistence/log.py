@@ -1,6 +1,6 @@
 """Appends to a stream, and reads it back with every hash checked."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import islice
 from typing import NamedTuple
 
@@ -112,6 +112,11 @@ def read(connection: Connection, stream: str, after: int, limit: int = PAGE) -> 
             version = commit.version
 
     return list(islice(without_gaps(after), limit))
+
+
+def versions_of(connection: Connection, streams: Collection[str]) -> dict[str, int]:
+    query = select(heads.c.stream, heads.c.version).where(heads.c.stream.in_(streams))
+    return dict(connection.execute(query).all())
 
 
 def find_command(connection: Connection, cause: Cause) -> Receipt | None:

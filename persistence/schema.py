@@ -221,3 +221,24 @@ set_aside = Table(
     Column("at", BigInteger, nullable=False),
     Column("fields", Text, nullable=False),
 )
+
+# The members of a cluster. `expires_at` is by the database's clock.
+nodes = Table(
+    "nodes",
+    metadata,
+    Column("node", Text, primary_key=True),
+    Column("expires_at", BigInteger, nullable=False),
+    Column("url", Text, nullable=False),
+    Column("connections", Integer, nullable=False),
+    Column("actors", Integer, nullable=False),
+    Column("rooms", Integer, nullable=False),
+)
+
+# One row for each partition. The epoch rises with each new owner.
+leases = Table(
+    "leases",
+    metadata,
+    Column("partition", SmallInteger, primary_key=True),
+    Column("node", Text),
+    Column("epoch", BigInteger, nullable=False),
+)

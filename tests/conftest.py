@@ -5,9 +5,10 @@ import aiohttp
 import pytest
 import structlog
 
+from ops.cluster.programs import Postgres
 from persistence.database import Access, Database
 from tests.support import cli
-from tests.support.postgres import Postgres
+from tests.support.programs import installed
 from tests.support.servers import starter
 
 pytest_plugins = ["tests.support.browser"]
@@ -15,7 +16,7 @@ pytest_plugins = ["tests.support.browser"]
 
 @pytest.fixture(scope="session")
 def postgres():
-    with Postgres() as server:
+    with installed(Postgres) as server:
         yield server
 
 

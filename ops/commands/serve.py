@@ -31,6 +31,13 @@ def serve(
     content: Annotated[
         Path | None, Option(envvar="SAGWAN_CONTENT", help="A folder from `content export`.")
     ] = None,
+    nats: Annotated[
+        str | None,
+        Option(envvar="SAGWAN_NATS", help="Join a cluster through this broker. Needs PostgreSQL."),
+    ] = None,
+    nats_ca: Annotated[
+        Path | None, Option(envvar="SAGWAN_NATS_CA", help="Who signed the broker's certificate.")
+    ] = None,
     rate_limit: Annotated[
         int,
         Option(
@@ -70,6 +77,8 @@ def serve(
         content=load(content) if content else builtin(),
         admin_token=os.environ.get("SAGWAN_ADMIN_TOKEN"),
         secret=os.environ.get("SAGWAN_SECRET"),
+        nats=nats,
+        nats_ca=nats_ca,
         allowed_origins=tuple(allow_origin or ()),
         limits=Limits(rate=rate_limit, token_s=token_seconds, proxies=proxies),
     )

@@ -3,6 +3,7 @@ import subprocess
 import pytest
 from sqlalchemy import create_engine, text
 
+from ops.cluster.programs import Postgres
 from persistence import tail
 from persistence.database import Access, Database
 from persistence.projector.catalog import builtin
@@ -12,7 +13,6 @@ from persistence.projector.running import catch_up
 from persistence.projector.status import status
 from persistence.query import Limits, run
 from tests.support.damage import tamper
-from tests.support.postgres import Postgres
 from tests.support.projections import append, ask, filled, hero_rows, recorded
 
 

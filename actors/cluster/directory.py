@@ -1,0 +1,130 @@
+"""Reaches an actor on whichever node owns its stream."""
+
+import asyncio
+from collections.abc import Collection
+from itertools import count
+from typing import Any
+
+from actors.cluster.parcels import pack, unpack
+from actors.cluster.peers import Peers
+from actors.cluster.tenure import Tenure
+from actors.directory import Directory
+from actors.messages import UNAVAILABLE, Accepted, Read, Request
+from actors.world import World
+from events.base import Value
+from events.streams import partition_of
+
+HANDOVER_WAIT_S = 1.5
+"""A message for a partition between two owners waits this long, so a deploy shows no errors."""
+HANDOVER_RETRY_S = 0.025
+PEER_REPLY_S = 3
+"""Shorter than a lease's term: a client must not wait on a node that has been replaced."""
+
+
+class Ask(Value, frozen=True):
+    id: int
+    stream: str
+    message: Any
+
+
+class Answer(Value, frozen=True):
+    id: int
+    reply: Any
+
+
+class Tell(Value, frozen=True):
+    stream: str
+    message: Any
+
+
+class NotHere(Value, frozen=True):
+    """The node does not own the stream, and did nothing. Asking another is safe."""
+
+
+class ClusterDirectory(Directory):
+    def __init__(self, world: World, tenure: Tenure, peers: Peers) -> None:
+        super().__init__(world)
+        self._tenure, self._peers = tenure, peers
+        self._loop = asyncio.get_running_loop()
+        self._ask_ids = count()
+        self._awaited: dict[int, asyncio.Future[Any]] = {}
+        self._answering: set[asyncio.Task[None]] = set()
+        peers.on(Ask, self._on_ask)
+        peers.on(Answer, self._on_answer)
+        peers.on(Tell, lambda _, told: self._tell_here(told.stream, unpack(told.message)))
+
+    @property
+    def is_ready(self) -> bool:
+        return super().is_ready and self._tenure.is_good
+
+    def owns(self, stream: str) -> bool:
+        return self._tenure.epoch_of(partition_of(stream)) is not None
+
+    async def ask(self, stream: str, message: object) -> Any:
+        if not isinstance(message, Request | Read):
+            # From a room to its boss. If the two have moved, their successors must not hear it.
+            reply = await self._ask_here(stream, message)
+            return UNAVAILABLE if isinstance(reply, NotHere) else reply
+        give_up_at = self._loop.time() + HANDOVER_WAIT_S
+        while self._tenure.is_good:
+            peer = self._tenure.peer_with(partition_of(stream))
+            if peer is not None:
+                reply = await self._ask_peer(peer, stream, message)
+            else:
+                reply = await self._ask_here(stream, message)
+            if not isinstance(reply, NotHere):
+                return reply
+            if self._loop.time() >= give_up_at:
+                break
+            await asyncio.sleep(HANDOVER_RETRY_S)
+        return UNAVAILABLE
+
+    def tell(self, stream: str, message: object) -> None:
+        if peer := self._tenure.peer_with(partition_of(stream)):
+            self._peers.send(peer, Tell(stream, pack(message)))
+        else:
+            self._tell_here(stream, message)
+
+    async def evict(self, partitions: Collection[int], within_s: float) -> None:
+        streams = [stream for stream in self.refs if partition_of(stream) in partitions]
+        await self._stop_actors(streams, within_s)
+
+    def _tell_here(self, stream: str, message: object) -> None:
+        if self.owns(stream):
+            super().tell(stream, message)
+
+    async def _ask_here(self, stream: str, message: object) -> Any:
+        partition = partition_of(stream)
+        epoch = self._tenure.epoch_of(partition)
+        if epoch is None:
+            return NotHere()
+        reply = await super().ask(stream, message)
+        if reply == UNAVAILABLE or (isinstance(reply, Accepted) and reply.commit is not None):
+            return reply
+        # The database vouches for a commit. For a state or a refusal, only the lease does.
+        return reply if self._tenure.epoch_of(partition) == epoch else NotHere()
+
+    async def _ask_peer(self, peer: str, stream: str, message: object) -> Any:
+        ask = Ask(next(self._ask_ids), stream, pack(message))
+        self._awaited[ask.id] = self._loop.create_future()
+        self._peers.send(peer, ask)
+        try:
+            async with asyncio.timeout(PEER_REPLY_S):
+                return unpack(await self._awaited[ask.id])
+        except TimeoutError:
+            return UNAVAILABLE
+        finally:
+            del self._awaited[ask.id]
+
+    def _on_answer(self, _peer: str, answer: Answer) -> None:
+        if (awaited := self._awaited.get(answer.id)) is not None and not awaited.done():
+            awaited.set_result(answer.reply)
+
+    def _on_ask(self, peer: str, ask: Ask) -> None:
+        async def answer() -> None:
+            reply = await self._ask_here(ask.stream, unpack(ask.message))
+            self._peers.send(peer, Answer(ask.id, pack(reply)))
+
+        task = self._loop.create_task(answer())
+        self._answering.add(task)
+        task.add_done_callback(self._answering.discard)

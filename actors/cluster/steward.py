@@ -1,0 +1,150 @@
+"""Keeps this node's leases: renews them, takes over from the dead, and hands over a surplus."""
+
+import asyncio
+from collections.abc import AsyncIterator, Collection
+from contextlib import asynccontextmanager, suppress
+from dataclasses import replace
+
+import structlog
+from prometheus_client import Gauge
+
+from actors.cluster.bus import Bus
+from actors.cluster.directory import ClusterDirectory
+from actors.cluster.feed import ClusterFeed
+from actors.cluster.peers import Peers
+from actors.cluster.presence import ClusterPresence
+from actors.cluster.tenure import Tenure
+from actors.messages import Nudge
+from actors.world import World
+from events.base import Value
+from events.streams import kind_of, partition_of, room_stream
+from persistence import leases, lobby
+from persistence.errors import StoreError
+from persistence.leases import Clock, FencedWriter, Load
+
+HANDOVER_S = 1
+"""How long a partition's actors get to finish. After that the fence stops them."""
+HEADS_CHECK_S = 2
+
+logger = structlog.get_logger()
+
+_PARTITIONS = Gauge("sagwan_partitions", "Partitions that this node owns")
+
+
+class LeasesChanged(Value, frozen=True):
+    """Only a hint to look sooner. The database has the truth."""
+
+
+class Steward:
+    def __init__(self, base: World, bus: Bus, clock: Clock = leases.database_clock) -> None:
+        """Builds this node's world from `base`, with a writer, feed and presence for a cluster."""
+        self.node, self.url = base.ids.new(), ""
+        self.peers = Peers(bus, self.node)
+        self._bus, self._clock, self._database = bus, clock, base.database
+        self._term_s = base.timings.lease_s
+        self._tenure = Tenure(self.node, bus)
+        self._writer = FencedWriter(base.database, self.node)
+        self._feed = ClusterFeed(bus)
+        self._presence = ClusterPresence(self.peers, self._tenure.now_ms)
+        self._presence.on_many_changes = self._wake_all_rooms
+        world = replace(base, writer=self._writer, feed=self._feed, presence=self._presence)
+        self.directory = ClusterDirectory(world, self._tenure, self.peers)
+        self._look_again = asyncio.Event()
+        self._rooms_to_wake: set[int] = set()
+        self.peers.on(LeasesChanged, lambda *_: self._look_again.set())
+
+    def holds(self, partition: int) -> bool:
+        return self._tenure.epoch_of(partition) is not None
+
+    @asynccontextmanager
+    async def serving(self) -> AsyncIterator[None]:
+        await self._take_turn()
+        tasks = [asyncio.create_task(work) for work in (self._keep_leases(), self._check_heads())]
+        try:
+            yield
+        finally:
+            for task in tasks:
+                task.cancel()
+            await asyncio.wait(tasks)
+            with suppress(StoreError):  # Then the others take over when our term runs out.
+                await self._step_down()
+
+    async def _keep_leases(self) -> None:
+        while True:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(self._term_s / 10):
+                    await self._look_again.wait()
+            self._look_again.clear()
+            try:
+                # Nobody could reach the partitions of a node that has lost the broker.
+                await (self._take_turn() if self._bus.connected else self._step_down())
+            except StoreError as error:
+                logger.debug("could not renew the leases", error=str(error))
+            except Exception:
+                logger.exception("could not renew the leases")
+
+    async def _take_turn(self) -> None:
+        asked_at = asyncio.get_running_loop().time()
+        allotment = await self._database.write(
+            leases.renew, self._clock, self.node, self._load(), round(self._term_s * 1000)
+        )
+        before, held = self._writer.epochs, allotment.held_by(self.node)
+        if lost := {p for p, epoch in before.items() if held.get(p) != epoch}:
+            logger.warning("partitions lost", count=len(lost))
+            await self._stop_serving(lost)
+        self._writer.epochs = held
+        self._tenure.adopt(allotment, asked_at, self._term_s)
+        _PARTITIONS.set(len(held))
+
+        others = [node for node in allotment.nodes if node != self.node]
+        has_news = others != self.peers.others or held != before
+        self.peers.others = others
+        self._presence.keep_up(others)
+        if has_news:
+            logger.info("partitions", node=self.node, held=len(held), nodes=len(others) + 1)
+            self.peers.send_to_all(LeasesChanged())
+        self._rooms_to_wake |= {p for p, epoch in held.items() if before.get(p) != epoch}
+        await self._wake_new_rooms()
+        if surplus := sorted(held)[allotment.share_of(self.node) :]:
+            await self._stop_serving(surplus)
+            await self._database.write(leases.release, self.node, surplus)
+            self._writer.epochs = {p: epoch for p, epoch in held.items() if p not in surplus}
+            self.peers.send_to_all(LeasesChanged())
+            self._look_again.set()
+
+    async def _step_down(self) -> None:
+        await self._stop_serving(list(self._writer.epochs))
+        await self._database.write(leases.leave, self.node)
+        if self._writer.epochs:
+            logger.info("partitions handed over", count=len(self._writer.epochs))
+        self._writer.epochs = {}
+        _PARTITIONS.set(0)
+        self.peers.send_to_all(LeasesChanged())
+
+    async def _stop_serving(self, partitions: Collection[int]) -> None:
+        for partition in partitions:
+            self._tenure.serving.pop(partition, None)
+        await self.directory.evict(set(partitions), HANDOVER_S)
+
+    async def _wake_new_rooms(self) -> None:
+        """Taking over is ordinary replay. It must not wait for a player's next command."""
+        if self._rooms_to_wake:
+            for stream in map(room_stream, await self._database.read(lobby.all_rooms)):
+                if partition_of(stream) in self._rooms_to_wake:
+                    self.directory.tell(stream, Nudge.WAKE)
+            self._rooms_to_wake.clear()
+
+    def _wake_all_rooms(self) -> None:
+        self._rooms_to_wake |= self._tenure.serving.keys()
+        self._look_again.set()
+
+    async def _check_heads(self) -> None:
+        while True:
+            await asyncio.sleep(HEADS_CHECK_S)
+            with suppress(StoreError):
+                await self._feed.check_heads(self._database)
+
+    def _load(self) -> Load:
+        streams = self.directory.refs
+        rooms = sum(kind_of(stream) == "room" for stream in streams)
+        return Load(self.url, len(self._presence), len(streams), rooms)

@@ -1,0 +1,1 @@
+"""Running as one node of several."""

@@ -1,0 +1,74 @@
+"""Runs a node as a member of a cluster."""
+
+import asyncio
+import secrets
+import ssl
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from pathlib import Path
+
+from actors.cluster.bus import Bus, SignedBus
+from actors.cluster.steward import Steward
+from actors.world import World
+from events.base import Value
+from gateway.names import NameCache
+from ops.node import Node, kept_up, projector_of
+from ops.terminal import Failure
+from persistence import leases, settings
+
+PROJECTING_PARTITION = 0
+"""Whoever owns it also runs the projections."""
+
+
+class NamesErased(Value, frozen=True):
+    hero_ids: list[str]
+
+
+@asynccontextmanager
+async def nats_bus(urls: str, ca_file: Path | None) -> AsyncIterator[Bus]:
+    try:
+        from actors.cluster.nats_bus import NoBroker, connected_to
+    except ImportError:
+        raise Failure("a cluster needs the `nats` extra of Sagwan") from None
+    async with AsyncExitStack() as stack:
+        try:
+            tls = ssl.create_default_context(cafile=ca_file) if ca_file else None
+            bus = await stack.enter_async_context(connected_to(urls, tls))
+        except (NoBroker, OSError) as error:
+            raise Failure(f"cannot connect to NATS: {error}") from None
+        yield bus
+
+
+@asynccontextmanager
+async def member(
+    base: World, bus: Bus, clock: leases.Clock = leases.database_clock
+) -> AsyncIterator[tuple[Node, Steward]]:
+    """Leaving hands the node's partitions to the others."""
+    key = await base.database.write(settings.set_default, "cluster_key", secrets.token_urlsafe(32))
+    steward = Steward(base, SignedBus(bus, key), clock)
+    async with kept_up(steward.directory, resume_rooms=False) as node, steward.serving():
+        projecting = asyncio.create_task(_project_in_turn(steward, node.world))
+        try:
+            yield node, steward
+        finally:
+            projecting.cancel()
+            await asyncio.wait([projecting])
+
+
+def attach(steward: Steward, url: str, names: NameCache) -> None:
+    """Connects a member to the server that it runs in."""
+    steward.url = url
+    # If this message is lost, the other nodes forget the names when their caches expire.
+    names.on_erased = lambda hero_ids: steward.peers.send_to_all(NamesErased(hero_ids))
+    steward.peers.on(NamesErased, lambda _, erased: names.drop(erased.hero_ids))
+
+
+async def _project_in_turn(steward: Steward, world: World) -> None:
+    async def until_owner_is(me: bool) -> None:
+        while steward.holds(PROJECTING_PARTITION) != me:  # noqa: ASYNC110 (a term ends unannounced)
+            await asyncio.sleep(world.timings.lease_s / 10)
+
+    while True:
+        await until_owner_is(me=True)
+        async with projector_of(world):
+            await until_owner_is(me=False)

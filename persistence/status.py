@@ -1,0 +1,54 @@
+"""Who serves a store, and how much there is to serve."""
+
+from collections import Counter, defaultdict
+
+from sqlalchemy import Connection, func, select
+
+from events.base import Value
+from events.streams import PARTITIONS
+from persistence import quarantine
+from persistence.leases import database_clock
+from persistence.schema import leases, nodes, open_rooms, outbox, seats
+
+
+class NodeStatus(Value, frozen=True):
+    node: str
+    url: str
+    alive: bool
+    """False once its term has run out, until another node notices and takes over."""
+    partitions: list[int]
+    connections: int
+    actors: int
+    rooms: int
+
+
+class Status(Value, frozen=True):
+    nodes: list[NodeStatus]
+    """Empty unless a cluster runs on the store."""
+    unserved_partitions: int
+    rooms: dict[str, int]
+    """By status."""
+    seated_players: int
+    waiting_letters: int
+    quarantined_streams: int
+
+
+def status(connection: Connection) -> Status:
+    held = defaultdict(list)
+    for partition, node in connection.execute(select(leases.c.partition, leases.c.node)):
+        held[node].append(partition)
+    rows = connection.execute(select(nodes).order_by(nodes.c.url)).all()
+    now = database_clock(connection) if rows else 0
+    members = [
+        NodeStatus(node, url, expires_at >= now, sorted(held[node]), *load)
+        for node, expires_at, url, *load in rows
+    ]
+    served = sum(len(member.partitions) for member in members if member.alive)
+    return Status(
+        nodes=members,
+        unserved_partitions=PARTITIONS - served if members else 0,
+        rooms=dict(Counter(connection.scalars(select(open_rooms.c.status)))),
+        seated_players=connection.execute(select(func.count()).select_from(seats)).scalar_one(),
+        waiting_letters=connection.execute(select(func.count()).select_from(outbox)).scalar_one(),
+        quarantined_streams=quarantine.count(connection),
+    )

@@ -1,0 +1,10 @@
+import pytest
+
+from ops.cluster.programs import Nats
+from tests.support.programs import installed
+
+
+@pytest.fixture
+def nats():
+    with installed(Nats) as server:
+        yield server

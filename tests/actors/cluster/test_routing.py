@@ -1,0 +1,186 @@
+"""Nodes in this process, on real PostgreSQL and NATS."""
+
+import asyncio
+import subprocess
+import sys
+
+import pytest
+
+from actors.cluster.nats_bus import NatsBus
+from events.streams import PARTITIONS
+from ops.cluster.programs import Nats, free_port
+from ops.terminal import Failure
+from persistence.errors import StoreBusy, StoreError
+from persistence.projector.running import caught_up
+from persistence.status import status
+from tests.support.waiting import until
+from tests.support.wire import ADMIN_TOKEN
+
+
+@pytest.fixture
+def store(postgres):
+    return postgres.new_database()
+
+
+@pytest.fixture
+async def pair(serve, store, nats):
+    sites = [await serve(db=store, nats=nats.url) for _ in range(2)]
+    await until(lambda: spread_is(sites[0], [32, 32]))
+    return sites
+
+
+async def spread_is(site, shares):
+    nodes = (await site.server.node.world.database.read(status)).nodes
+    return sorted(len(node.partitions) for node in nodes) == shares
+
+
+async def far_player(site):
+    """A player whose hero lives on another node than their connection."""
+    while True:
+        player = await site.player(xp=5250)
+        if not site.server.node.directory.owns(f"hero-{player.hero_id}"):
+            return player
+
+
+async def test_partitions_spread_evenly_as_nodes_come_and_go(serve, store, nats, pair, sagwan):
+    third = await serve(db=store, nats=nats.url)
+    await until(lambda: spread_is(third, [21, 21, 22]))
+    await pair[0].stop()
+    await until(lambda: spread_is(third, [32, 32]))
+
+    (shown,) = sagwan("status", "--db", store, "--json").lines
+    assert sorted(p for node in shown["nodes"] for p in node["partitions"]) == [*range(PARTITIONS)]
+    assert third.url in sagwan("status", "--db", store).out
+    assert (await third.call("/v1/staff/status", token=ADMIN_TOKEN))[1]["unservedPartitions"] == 0
+
+
+@pytest.mark.parametrize("mode", ["arena", "boss"])
+async def test_players_on_different_nodes_share_a_room(pair, mode):
+    host, guest = [await far_player(site) for site in pair]
+    room = await host.ok("create_room", heroId=host.hero_id, mode=mode)
+    assert [listed["id"] for listed in await guest.ok("list_rooms")] == [room["id"]]
+    assert (await guest.ok("quick_join", heroId=guest.hero_id, mode=mode))["id"] == room["id"]
+    await host.message("player_info", playerId=guest.id)
+    await host.ok("start_match", roomId=room["id"])
+
+    for mover, watcher in ((host, guest), (guest, host)):
+        await mover.ok("advancement_request", heroId=mover.hero_id, advancedClass="guardian")
+        await watcher.message("player_advanced", playerId=mover.id)
+        await mover.send("move", x=1, y=0, seq=7)
+        await watcher.event("Moved", body=mover.hero_id, seq=7)
+        await mover.ok("use_skill", slot="e", x=0, y=0)
+        assert await mover.refused("use_skill", slot="e", x=0, y=0) == "ON_COOLDOWN"
+    assert "PlayerDisconnected" not in str(host.seen)
+    if mode == "boss":
+        await asyncio.gather(host.event("Telegraphed"), guest.event("Telegraphed"))
+    await guest.socket.close()
+    await host.event("PlayerDisconnected", playerId=guest.id)
+
+
+async def test_a_token_and_a_command_id_hold_on_every_node_and_the_newest_connection_wins(pair):
+    old = await far_player(pair[0])
+    spend = {"id": "once", "heroId": old.hero_id, "stat": "hp", "points": 1}
+    first = await old.ask("spend_sp", **spend)
+
+    new = await pair[1].connect(old)
+
+    await old.closed()
+    assert old.seen[-1]["code"] == "SESSION_REPLACED"
+    assert await new.ask("spend_sp", **spend) == first
+
+
+async def test_a_feed_is_whole_and_a_command_acts_once_when_nats_drops_and_repeats(
+    pair, monkeypatch
+):
+    mina, publish = await far_player(pair[0]), NatsBus.publish
+
+    def unreliably(bus, subject, message):
+        for _ in range(0 if ".feed." in subject else 2):
+            publish(bus, subject, message)
+
+    monkeypatch.setattr(NatsBus, "publish", unreliably)
+    await mina.ok("spend_sp", heroId=mina.hero_id, stat="hp", points=1)
+    for _ in range(2):
+        await pair[1].grant(mina.hero_id, 1)
+
+    await mina.message("events", version=5)
+    assert [commit["version"] for commit in mina.commits(f"hero-{mina.hero_id}")] == [1, 2, 3, 4, 5]
+
+
+async def test_projections_run_on_one_node_and_move_with_it(pair, store, sagwan):
+    def projectors():
+        return [task for task in asyncio.all_tasks() if "_Runner.run" in repr(task)]
+
+    await until(lambda: len(projectors()) == 1)
+    first, second = sorted(pair, key=lambda site: not site.server.steward.holds(0))
+    await first.player()
+    await first.stop()
+    await second.player()
+    await caught_up(second.server.node.world.database)
+
+    counted = sagwan("query", "SELECT count(*) AS n FROM heroes", "--db", store, "--format", "json")
+    assert (counted.lines, len(projectors())) == ([{"n": 2}], 1)
+
+
+async def test_without_nats_a_node_says_so_and_recovers_by_itself(pair, nats):
+    room, mina = await pair[0].party(1)
+    await mina.ok("start_match", roomId=room["id"])
+
+    async def readiness_is(expected):
+        return {(await site.call("/readyz"))[0] for site in pair} == {expected}
+
+    nats.stop()
+    await until(lambda: readiness_is(503))
+    assert await mina.refused("reset_sp", id="r", heroId=mina.hero_id) == "UNAVAILABLE"
+    await asyncio.to_thread(nats.start)
+    await until(lambda: readiness_is(200))
+    await until(lambda: spread_is(pair[0], [32, 32]))
+
+    await mina.ok("reset_sp", id="r", heroId=mina.hero_id)
+    await mina.send("move", x=1, y=0, seq=1)
+    await mina.event("Moved", seq=1)
+
+
+async def test_a_lone_server_and_a_cluster_shut_each_other_out(serve, store, nats):
+    for first, second in [({}, {"nats": nats.url}), ({"nats": nats.url}, {})]:
+        site = await serve(db=store, **first)
+        with pytest.raises(StoreBusy):
+            await serve(db=store, **second)
+        await site.stop()
+    with pytest.raises(StoreError, match="needs PostgreSQL"):
+        await serve(nats=nats.url)
+
+
+async def test_a_broker_that_is_not_there_is_named(serve, store, monkeypatch):
+    monkeypatch.setattr("actors.cluster.nats_bus.CONNECT_S", 0.3)
+    with pytest.raises(Failure, match="cannot connect to NATS") as failed:
+        await serve(db=store, nats=f"nats://sagwan:hunter2@127.0.0.1:{free_port()}")
+    assert "hunter2" not in str(failed.value)
+
+
+async def test_nats_with_a_password_and_tls(serve, store, nats, tmp_path, monkeypatch):
+    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
+    openssl = await asyncio.create_subprocess_exec(
+        *("openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=nats"),
+        *("-addext", "subjectAltName=IP:127.0.0.1", "-keyout", key, "-out", certificate),
+        stderr=subprocess.DEVNULL,
+    )
+    assert await openssl.wait() == 0
+    tls = ("--tls", "--tlscert", str(certificate), "--tlskey", str(key))
+    with Nats("--user", "sagwan", "--pass", "secret", *tls) as broker:
+        url = f"tls://sagwan:secret@127.0.0.1:{broker.port}"
+        site = await serve(db=store, nats=url, nats_ca=certificate)
+        assert (await site.call("/readyz"))[0] == 200
+        await site.stop()
+        monkeypatch.setattr("actors.cluster.nats_bus.CONNECT_S", 1)
+        with pytest.raises(Failure, match="Authorization"):
+            await serve(db=store, nats=url.replace("secret", "wrong"), nats_ca=certificate)
+        with pytest.raises(Failure, match="certificate"):
+            await serve(db=store, nats=url)
+
+
+def test_a_lone_server_imports_nothing_of_the_cluster():
+    check = (
+        "import sys, ops.server; print([m for m in sys.modules if 'cluster' in m or 'nats' in m])"
+    )
+    assert subprocess.check_output([sys.executable, "-c", check], text=True) == "[]\n"

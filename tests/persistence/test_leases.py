@@ -1,0 +1,88 @@
+"""Leases and the fence, on PostgreSQL, with a clock that the test moves."""
+
+import asyncio
+from contextlib import ExitStack, suppress
+
+import pytest
+from sqlalchemy import text
+
+from events.streams import partition_of
+from persistence import leases, log, outbox
+from persistence.database import Access, Database
+from persistence.errors import Unavailable
+from persistence.leases import Fenced, FencedWriter, Load
+from tests.persistence.test_log import rows_of
+
+TERM_MS = 5000
+
+
+@pytest.fixture
+def nodes(postgres):
+    url = postgres.new_database()
+    with ExitStack() as stack:
+        yield [Node(stack.enter_context(Database(url, Access.SHARED)), name) for name in "ab"]
+
+
+class Node:
+    def __init__(self, database, name):
+        self.database, self.name, self.writer = database, name, FencedWriter(database, name)
+
+    async def renew(self, at):
+        allotment = await self.database.write(
+            leases.renew, lambda _: at, self.name, Load(), TERM_MS
+        )
+        self.writer.epochs = allotment.held_by(self.name)
+        return len(self.writer.epochs)
+
+
+async def test_a_lease_is_taken_only_when_its_term_is_over_and_then_the_old_node_cannot_write(
+    nodes,
+):
+    a, b = nodes
+    first, second = rows_of("hero-h", 2)
+    assert (await a.renew(at=0), await b.renew(at=TERM_MS)) == (64, 0)
+    await a.writer.write(log.append(first))
+    assert await b.renew(at=TERM_MS + 1) == 64
+
+    letter = outbox.Posted("hero-h", "room-r", 1, 0, "")
+    for changes in (log.append(second), [outbox.remove(letter)]):
+        with pytest.raises(Fenced):
+            await a.writer.write(changes)
+    await b.writer.write(log.append(second))
+    assert await a.renew(at=TERM_MS + 2) == 0
+
+
+async def test_a_partition_that_came_back_refuses_what_was_decided_under_the_old_epoch(nodes):
+    a, b = nodes
+    await a.renew(at=0)
+    old_epochs = a.writer.epochs
+    await b.renew(at=10_000)
+    await a.renew(at=20_000)
+    a.writer.epochs = old_epochs
+    with pytest.raises(Fenced):
+        await a.writer.write(log.append(*rows_of("hero-h", 1)))
+
+
+async def test_a_lost_partition_fails_no_other_write_of_its_batch(nodes):
+    a, _ = nodes
+    await a.renew(at=0)
+    await a.database.write(leases.release, "a", [partition_of("hero-lost")])
+    writes = (a.writer.write(log.append(*rows_of(s, 1))) for s in ("hero-lost", "hero-kept"))
+    lost, kept = await asyncio.gather(*writes, return_exceptions=True)
+    assert (type(lost), kept) == (Fenced, None)
+
+
+async def test_a_node_frozen_inside_a_transaction_holds_up_nobody_and_commits_nothing(nodes):
+    a, b = nodes
+    await a.renew(at=0)
+
+    async def take_over():
+        while True:
+            with suppress(Unavailable):
+                return await b.renew(at=10_000)
+
+    with pytest.raises(Unavailable), a.database.writing() as frozen:  # noqa: PT012
+        a.writer._apply(frozen, [log.append(*rows_of("hero-h", 1))])
+        assert await take_over() == 64
+    with b.database.reading() as connection:
+        assert connection.scalar(text("SELECT count(*) FROM commits")) == 0
