@@ -6,7 +6,7 @@ import structlog
 
 from actors.messages import Nudge
 from actors.world import World
-from events.streams import id_of, kind_of, player_topic, room_id_of, room_stream
+from events.streams import player_topic
 from persistence import quarantine
 from persistence.errors import Damaged
 
@@ -31,13 +31,7 @@ async def seal_off(world: World, damage: Damaged, *, again: bool = False) -> Non
 async def contain(directory: "Directory", damage: Damaged) -> None:
     """For anyone else. An actor that is in memory would not see the damage by itself."""
     await seal_off(directory.world, damage)
-    await reload(directory, damage.stream)
-
-
-async def reload(directory: "Directory", stream: str) -> None:
-    await directory.ask(stream, Nudge.RELOAD)
-    if kind_of(stream) == "boss":
-        await directory.ask(room_stream(room_id_of(id_of(stream))), Nudge.RELOAD)
+    await directory.ask(damage.stream, Nudge.RELOAD)
 
 
 def tell_player(world: World, player_id: str) -> None:

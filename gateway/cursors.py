@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from actors.containment import contain
 from events.base import Commit
-from events.streams import kind_of
 from gateway.link import Link
 from gateway.services import Services
 from persistence import log
@@ -35,7 +35,10 @@ class Cursors:
     ) -> None:
         self._world, self._frames, self._link = services.world, services.frames, link
         self._on_sent, self._on_behind = on_sent, on_behind
+        self._directory = services.directory
         self._cursors: dict[str, _Cursor] = {}
+        self.cut_at: dict[str, int] = {}
+        """How far each stream had been sent when damage ended its feed."""
 
     def __contains__(self, stream: str) -> bool:
         return stream in self._cursors
@@ -112,10 +115,11 @@ class Cursors:
     async def _read(self, stream: str, after: int, count: int) -> list[Commit]:
         try:
             return await self._world.database.read(log.read, stream, after, count)
-        except Damaged:
-            if kind_of(stream) != "boss":
-                raise
-            self.unfollow(stream)  # Its room goes on, and so must the player's connection.
+        except Damaged as damage:
+            # The connection goes on, or the player could never connect again.
+            self.unfollow(stream)
+            self.cut_at[stream] = after
+            await contain(self._directory, damage)
             return []
 
     def _send(self, cursor: _Cursor, commit: Commit) -> None:

@@ -9,16 +9,17 @@ from actors.messages import QUARANTINED, Nudge
 from events.base import Commit
 from events.hero import Seated
 from events.room import PlayerAdvanced, PlayerJoined, PlayerLeft
-from events.streams import hero_stream, id_of, kind_of, room_stream
+from events.streams import hero_stream, id_of, kind_of, player_topic, room_stream
 from gateway import outbound
 from gateway.boss_feed import BossFeed
 from gateway.cursors import Cursors
+from gateway.hero_feed import HeroFeed
 from gateway.limits import MAX_CATCH_UP_MS
 from gateway.link import Link
 from gateway.services import Services
 from gateway.views import hero_sync, hero_view
 from persistence import lobby, log, players
-from persistence.errors import Unavailable
+from persistence.errors import Damaged, Unavailable
 from rules import match as matches
 from rules.hero.state import Hero
 from rules.refusal import Refusal
@@ -38,6 +39,7 @@ class Follower:
         self._database, self._directory = services.world.database, services.directory
         self._cursors = Cursors(services, link, self._notice, self._fall_behind)
         self._bosses = BossFeed(self._cursors, self._database, self._catch_up_with_boss)
+        self._heroes = HeroFeed(services, link, self._cursors, player_id)
         self._chores: deque[Chore] = deque()
         self._on_chore = on_chore
         # The room's version when we learned of our seat. What came before it is history.
@@ -46,6 +48,7 @@ class Follower:
         self.hero_count = 0
 
     async def welcome(self, resume: Mapping[str, int]) -> None:
+        self._services.world.feed.subscribe(player_topic(self._player_id), self._on_change)
         hero_ids = await self._database.read(players.heroes_of, self._player_id)
         self.hero_count = len(hero_ids)
         found = await asyncio.gather(*map(self._hold_hero, hero_ids))
@@ -73,10 +76,11 @@ class Follower:
             versions=starts | boss_starts,
         )
         self._link.send(welcome)
+        self._heroes.quarantined.update(welcome.quarantined)
         for stream, start in starts.items():
             self._cursors.place(stream, start)
             await self._cursors.send_through(stream, heads[stream])
-        if room is not None:
+        if room is not None and room_stream(room.id) in self._cursors:
             await self._bosses.send_through(room)
             if needs_boss or not resumes_room:
                 await self._send_state(room)
@@ -106,6 +110,7 @@ class Follower:
         self._add_chore(self._sync)
 
     def stop(self) -> None:
+        self._services.world.feed.unsubscribe(player_topic(self._player_id), self._on_change)
         self._cursors.unfollow_all()
         if self.room_id is not None:
             self._directory.tell(room_stream(self.room_id), Nudge.WAKE)
@@ -169,8 +174,11 @@ class Follower:
             return True
         seen_t = 0
         if version > room.match_version:
-            last_seen = await self._database.read(log.read, room_stream(room.id), version - 1, 1)
-            seen_t = last_seen[0].t or 0
+            try:
+                seen = await self._database.read(log.read, room_stream(room.id), version - 1, 1)
+            except Damaged:
+                return False
+            seen_t = seen[0].t or 0
         return room.t - seen_t <= MAX_CATCH_UP_MS
 
     async def _sync(self) -> None:
@@ -181,13 +189,21 @@ class Follower:
         self._catch_up_with_boss()
         with self._cursors.holding(stream):
             room = await self._directory.room(self.room_id)
-            if isinstance(room, Room):
-                await self._cursors.send_through(stream, room.version)
-                if self.room_id is not None:
-                    await self._send_state(room)
-            elif room == QUARANTINED:
+            if room == QUARANTINED or stream not in self._cursors:
                 self._leave_room()
-                self._link.refuse(None, room)
+                self._link.refuse(None, QUARANTINED)
+            elif isinstance(room, Room):
+                await self._cursors.send_through(stream, room.version)
+                if stream in self._cursors:
+                    await self._send_state(room)
+
+    def _on_change(self, _topic: str, _version: int, _commit: Commit | None) -> None:
+        self._add_chore(self._review)
+
+    async def _review(self) -> None:
+        self.hero_count = await self._heroes.review()
+        if self.room_id and await self._database.read(lobby.room_of, self._player_id) is None:
+            await self._sync()
 
     async def _send_state(self, room: Room) -> None:
         boss, boss_version = await self._bosses.state_of(room)

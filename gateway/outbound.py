@@ -65,6 +65,13 @@ class PlayerInfo(Message, frozen=True, tag="player_info"):
     character: HeroView
 
 
+class HeroInfo(Message, frozen=True, tag="hero_info"):
+    """One of the player's own heroes was imported or repaired or, with no `hero`, quarantined."""
+
+    hero_id: str
+    hero: HeroView | None
+
+
 class PlayerAdvanced(Message, frozen=True, tag="player_advanced"):
     player_id: str
     advanced_class: str

@@ -7,7 +7,7 @@ from typing import Literal
 
 from msgspec.structs import asdict
 
-from actors.containment import contain, reload, tell_player
+from actors.containment import contain, tell_player
 from actors.messages import Nudge
 from events.base import Value
 from events.recovery import Recovered
@@ -78,7 +78,7 @@ class Repair:
                 return outcomes
             findings = await self._store.read(_examine, stream)
         if tried:
-            await reload(self._directory, stream)
+            await self._directory.ask(stream, Nudge.RELOAD)
             self._directory.tell(stream, Nudge.MAIL)
             if owner := await self._store.read(players.owner_of, id_of(stream)):
                 tell_player(self._world, owner)

@@ -69,3 +69,8 @@ def held(connection: Connection, limit: int) -> list[Held]:
     waiting = select(func.count()).where(letters.c.receiver == quarantine.c.stream)
     query = select(quarantine, waiting.scalar_subquery()).order_by(quarantine.c.at).limit(limit)
     return [Held(*found) for found in connection.execute(query)]
+
+
+def among(connection: Connection, streams: list[str]) -> set[str]:
+    query = select(quarantine.c.stream).where(quarantine.c.stream.in_(streams))
+    return set(connection.scalars(query))

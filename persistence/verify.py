@@ -6,9 +6,10 @@ from typing import Any, Literal
 from sqlalchemy import Connection
 
 from events.base import Commit, Value
+from events.boss import BossAnswered
 from events.hero import Seated
 from events.match import MatchStarted
-from events.streams import id_of, kind_of, room_stream
+from events.streams import boss_stream, id_of, kind_of, room_stream
 from persistence import contents, log, players, quarantine, snapshots, traces
 from persistence.database import Database
 from persistence.errors import Damaged
@@ -96,7 +97,7 @@ def _examine_stream(connection: Connection, stream: str) -> Iterator[Finding]:
         state, version = fold(model, state, commit), commit.version
         if version == kept_at and state != kept:
             yield Finding(stream, version, "the snapshot differs from the log", "snapshot")
-        yield from _dangling(connection, commit)
+        yield from _dangling(connection, commit, state)
     if not version:
         traces.require_unborn(connection, stream)
     if isinstance(state, Hero) and players.owner_of(connection, id_of(stream)) != state.player_id:
@@ -114,15 +115,22 @@ def _snapshot(
     return state, head.version
 
 
-def _dangling(connection: Connection, commit: Commit) -> Iterator[Finding]:
-    """A closed room, or a content version, may have left no trace but another stream's word."""
+def _dangling(connection: Connection, commit: Commit, state: Any) -> Iterator[Finding]:
+    """A closed room, a boss or a content version may have left no trace but another's word."""
     for event in commit.events:
         if type(event) is MatchStarted:
             yield from examine(connection, f"{contents.KIND}-{event.content_version}")
         elif type(event) is Seated:
-            room = room_stream(event.room_id)
-            if log.recorded_head(connection, room) is None:
-                yield from examine(connection, room) or [_finding(traces.lost(room))]
+            yield from _if_headless(connection, room_stream(event.room_id))
+        elif type(event) is BossAnswered and event.version == 1:
+            yield from _if_headless(connection, boss_stream(state.match.id))
+
+
+def _if_headless(connection: Connection, stream: str) -> list[Finding]:
+    if log.recorded_head(connection, stream) is not None:
+        return []
+    damage = [finding for finding in examine(connection, stream) if finding.part == "log"]
+    return damage or [_finding(traces.lost(stream))]
 
 
 def _finding(damage: Damaged) -> Finding:

@@ -15,11 +15,11 @@ from events.streams import id_of, kind_of, room_stream
 from persistence import lobby, log, outbox, snapshots
 from persistence.changes import Change, apply, deletes, inserts, upserts
 from persistence.errors import Conflict
-from persistence.models import HERO
+from persistence.models import HERO, MODELS
 from persistence.repair.chain import Stored
 from persistence.repair.plan import Plan
 from persistence.rows import Cause, Head, Row, seal
-from persistence.schema import commits, personal, roster, set_aside
+from persistence.schema import commits, heads, personal, roster, set_aside
 from rules import match as matches
 from rules.room.state import Room
 
@@ -39,7 +39,9 @@ def carry_out(connection: Connection, plan: Plan, at: int, content: str) -> None
             apply(connection, [_take_out(*stored.position) for stored in plan.set_aside])
         apply(connection, [_put_back(*position, *row) for position, row in plan.put_back])
         apply(connection, [_aside(plan.stream, at, stored) for stored in plan.set_aside])
-        if plan.loss is not None:
+        if kind_of(plan.stream) not in MODELS:  # A damaged name: there is no stream to go on.
+            connection.execute(delete(heads).filter_by(stream=plan.stream))
+        elif plan.loss is not None:
             if not unmoved:
                 raise Conflict("the stream has changed meanwhile")
             _recover(connection, plan, plan.loss, max(at, head.at), content)

@@ -104,6 +104,8 @@ export type Heal = { type: "heal"; attackPct: number; maxHpPct: number; points: 
 export type Healed = { type: "Healed"; source: string; target: string; amount: number; hp: number; maxHp: number; cause: string };
 export type Hello = { type: "hello"; token: string; locale?: "en" | "ko" | null; resume?: Record<string, number> | null; instance?: string | null };
 export type HeroCreated = { type: "HeroCreated"; hero: string; playerId: string; class: string; stats: Stats; skills: Skills; image: string; bot?: boolean };
+/** One of the player's own heroes was imported or repaired or, with no `hero`, quarantined. */
+export type HeroInfo = { type: "hero_info"; heroId: string; hero: HeroView | null };
 /** The base figures are before SP, so that a client can add upgrades without compounding. */
 export type HeroSync = { id: string; class: string; level: number; hp: number; advancedClass: string | null; tier: number; baseAttack: number; baseSpeed: number; baseAttackSpeed: number };
 export type HeroView = { id: string; class: string; level: number; advancedClass: string | null; tier: number; spUpgrades: SpUpgrades; sp: number; xp: number; stats: Stats; baseStats: Stats; skills: Skills; image: string; version: number; name: string | null };
@@ -171,7 +173,7 @@ export type PlayerAdvancedMessage = { type: "player_advanced"; playerId: string;
 export type PlayerDisconnected = { type: "PlayerDisconnected"; playerId: string; hero: string };
 export type PlayerInfo = { type: "player_info"; playerId: string; character: HeroView };
 export type PlayerJoined = { type: "PlayerJoined"; playerId: string; hero: string; character: Character };
-export type PlayerLeft = { type: "PlayerLeft"; playerId: string; hero: string; reason: "left" | "timeout" };
+export type PlayerLeft = { type: "PlayerLeft"; playerId: string; hero: string; reason: "left" | "repair" | "timeout" };
 export type PlayerReconnected = { type: "PlayerReconnected"; playerId: string; hero: string };
 export type Pong = { type: "pong" };
 export type Progression = { xpPerLevel: number; levelCap: number; spPerLevel: number; advancementLevel: number; enhancementLevel: number; enhancementIndex: number; spPoint: SpPoint };
@@ -206,7 +208,7 @@ export type RunXpGained = { type: "RunXpGained"; hero: string; amount: number };
 export type Runner = { radius: number; speed: number; heartHp: number; hearts: number; maxHearts: number; mercyMs: number; critChancePct: number; critDamagePct: number };
 export type SeatView = { playerId: string; connected: boolean; character: HeroView };
 export type Seated = { type: "Seated"; roomId: string; roomVersion: number };
-export type ServerMessage = Welcome | CaughtUp | Ack | ErrorMessage | Commit | GameStateSync | PlayerInfo | PlayerAdvancedMessage | ServerPing | Pong;
+export type ServerMessage = Welcome | CaughtUp | Ack | ErrorMessage | Commit | GameStateSync | PlayerInfo | HeroInfo | PlayerAdvancedMessage | ServerPing | Pong;
 export type ServerPing = { type: "ping" };
 export type Shaken = { type: "Shaken"; stagger: number };
 export type Shield = { type: "shield"; durationMs: number; maxHpPct: number; points: number };

@@ -60,6 +60,13 @@ class PlayerInfo(Frame, tag="player_info"):
     character: Hero
 
 
+class HeroInfo(Frame, tag="hero_info"):
+    """One of the player's own heroes was imported or repaired or, with no `hero`, quarantined."""
+
+    hero_id: str
+    hero: Hero | None
+
+
 class PlayerAdvanced(Frame, tag="player_advanced"):
     player_id: str
     advanced_class: str
@@ -108,7 +115,7 @@ class Missed(msgspec.Struct):
     count: int
 
 
-News = Welcome | CaughtUp | Commit | GameStateSync | PlayerInfo | PlayerAdvanced
+News = Welcome | CaughtUp | Commit | GameStateSync | HeroInfo | PlayerInfo | PlayerAdvanced
 Message = News | Disconnected | Complaint | Missed
 """Everything that the feed yields."""
 Incoming = News | Ack | Error | Ping | Pong

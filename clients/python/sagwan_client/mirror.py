@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 import msgspec
 from msgspec.structs import replace
 
-from sagwan_client.messages import Commit, Event, GameStateSync, News, PlayerInfo, Welcome
+from sagwan_client.messages import Commit, Event, GameStateSync, HeroInfo, News, PlayerInfo, Welcome
 from sagwan_client.views import Hero, Room, Seat
 
 # A hero's events carry their results under the view's own names, so no formula is needed here.
@@ -44,6 +44,11 @@ class Mirror:
                 self.room = news.room
                 self._cursors = self._hero_cursors() | news.versions
                 self._sync_due = False
+            case HeroInfo(hero=None):
+                self.heroes.pop(news.hero_id, None)
+            case HeroInfo(hero=Hero() as hero):
+                self.adopt(hero)
+                self._cursors.setdefault(f"hero-{hero.id}", hero.version)
             case PlayerInfo() if self.room is not None:
                 self.room = _with_character(self.room, news.player_id, news.character)
 
@@ -84,6 +89,8 @@ class Mirror:
         view = msgspec.to_builtins(hero) | {"version": commit.version}
         for event in commit.events:
             view |= {name: event[name] for name in _RESULTS if name in event}
+            if event["type"] == "Recovered":
+                view |= event.get("character", {}) | {"version": commit.version}
             view |= _IMPLIED.get(event["type"], {})
         self.heroes[hero.id] = msgspec.convert(view, Hero)
 

@@ -1,0 +1,45 @@
+"""Looks into a store, and damages it, from outside the program."""
+
+from contextlib import contextmanager
+
+from sqlalchemy import create_engine, text
+from sqlalchemy.pool import NullPool
+
+from persistence.database import Access, Database
+from persistence.engines import parse_location
+from persistence.verify import verify
+from tests.support.damage import tamper
+
+
+@contextmanager
+def connected(db):
+    with create_engine(parse_location(str(db)), poolclass=NullPool).begin() as connection:
+        yield connection
+
+
+def rows(db, query, **values):
+    with connected(db) as connection:
+        return [tuple(row) for row in connection.execute(text(query), values)]
+
+
+def whole_log(db):
+    return rows(db, "SELECT * FROM commits ORDER BY id")
+
+
+def damage(db, *statements, **values):
+    """It works beside a server too."""
+    with connected(db) as connection:
+        if connection.dialect.name == "sqlite":
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+        for statement in statements:
+            tamper(connection, statement, **values)
+
+
+def spoil(db, stream, version):
+    where = "WHERE stream = :stream AND version = :version"
+    damage(db, f"UPDATE commits SET at = at + 1 {where}", stream=stream, version=version)
+
+
+def findings(db):
+    with Database(str(db), Access.READ) as database:
+        return [(found.stream, found.version, found.part) for found in verify(database)]
