@@ -25,19 +25,23 @@ def answer_offer(level: Level, run: SurvivorProgress, seed: int, content: Conten
 
 def _worth(card: Card, held: dict[str, int], content: Content) -> int:
     """Some weapons, something to stay alive with, and then the shortest way to an awakening."""
-    kinds = [content.cards[one].kind for one in held]
+    awakenings = [one for one in content.cards.values() if one.kind == "awakening"]
+    paired = {one.active for one in awakenings if not held.keys().isdisjoint(one.passives)}
     if card.kind != "passive":
+        promise = 15 if card.id in paired else 0
         if card.id in held:
-            return 35 + 5 * held[card.id]
-        return 60 if card.form and len(kinds) - kinds.count("passive") < 3 else 30
-    unlocks = [
+            return 33 + 5 * held[card.id] + promise
+        weapons = sum(content.cards[one].form is not None for one in held)
+        return (60 if weapons < 3 else 25) + promise if card.form else 10
+    waiting = [
         held[one.active]
-        for one in content.cards.values()
-        if one.kind == "awakening" and one.active in held and card.id in one.passives
-        if held.keys().isdisjoint(one.passives)
+        for one in awakenings
+        if card.id in one.passives and one.active in held and one.active not in paired
     ]
-    if unlocks:
-        return 40 + 5 * max(unlocks)
-    if any(card.hearts) or any(card.heal) or any(card.shield):
-        return 42
+    if waiting:
+        return 50 + 5 * max(waiting)
+    if any(card.hearts) or any(card.shield):
+        return 60 if card.id not in held else 42
+    if any(card.heal):
+        return 38
     return 25 if card.id in held else 10

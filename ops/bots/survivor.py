@@ -9,17 +9,16 @@ from ops.bots.picks import answer_offer
 from rules.boss.state import Boss
 from rules.combat.commands import Input
 from rules.combat.controls import FULL_TILT
-from rules.combat.numbers import die
 from rules.combat.state import Body
 from rules.content import Content
 from rules.match import Match
 from rules.survivor.physics import landing, platform_at
 from rules.survivor.progress import SurvivorProgress
 
-_THINK_MS = {"skilled": 150, "novice": 600}
+_THINK_MS = {"skilled": 150, "novice": 500}
 _STEP_S = 0.13
 _STEPS = 7
-"""A skilled bot looks about one jump ahead."""
+"""A bot looks about one jump ahead."""
 _SIGHT = 480
 _FOES_WATCHED = 10
 _ELBOW_ROOM = 45
@@ -36,7 +35,7 @@ class _Foe(NamedTuple):
 
 
 class SurvivorMind:
-    """A skilled bot foresees each move and takes the safest. A novice backs off and hops."""
+    """It foresees each move and takes the safest. A novice looks up far less often."""
 
     def __init__(self, level: Level, hero_id: str, seed: int, content: Content) -> None:
         self._level = level
@@ -56,15 +55,9 @@ class SurvivorMind:
         if self._next_thought_at - think_ms <= t < self._next_thought_at:
             return NOTHING
         self._next_thought_at = t - t % think_ms + think_ms
-        view = _View(match, run, run.physics, me, t)
-        way, jump = view.best_move() if self._level == "skilled" else self._flail(view, t)
+        way, jump = _View(match, run, run.physics, me, t).best_move()
         turns = way * FULL_TILT != me.heading[0]
         return Intent(Input((way, 0) if turns else None, jump)) if turns or jump else NOTHING
-
-    def _flail(self, view: "_View", t: int) -> tuple[int, bool]:
-        if not view.foes or view.foes[0].gap > view.me.build.stats.range:
-            return view.wanted_way(), False
-        return (1 if view.foes[0].x < view.x else -1), die(self._seed, t, "hop", 0, 3) == 0
 
 
 class _View:

@@ -8,6 +8,7 @@ from pathlib import Path
 from rich.progress import track
 
 from ops.loops import run_virtually
+from ops.simulation.cards import CardTally
 from ops.simulation.report import balance_table, minutes, result_of
 from ops.simulation.stage import Plan, stage
 from ops.terminal import err, out, print_json
@@ -27,7 +28,7 @@ def simulate(plans: Sequence[Plan], content: Content, db: str | None, as_json: b
 async def _play_all(
     plans: Sequence[Plan], content: Content, database: Database, as_json: bool
 ) -> None:
-    results = []
+    results, cards = [], CardTally()
     quiet = as_json or len(plans) == 1
     async with stage(database, content) as ready:
         for plan in track(plans, "Playing", console=err, transient=True, disable=quiet):
@@ -38,8 +39,12 @@ async def _play_all(
                         print_json(record)
             else:
                 results.append(result_of(played))
+                cards.add(played)
     if len(results) == 1:
         only = results[0]
         out.print(f"Match {only.match_id}: {only.outcome} after {minutes(only.length_ms)}\n")
     if results:
         out.print(balance_table(results))
+    if results and plans[0].mode == "survivor":
+        out.print()
+        out.print(cards.table(content))
