@@ -146,6 +146,6 @@ class Noted(Event, frozen=True, tag="Noted"):
 
 
 class Erased(Event, frozen=True, tag="Erased"):
-    """The player's personal data went, in this commit's transaction or in one just after."""
+    """The player's personal data has just been erased."""
 
     private: ClassVar[bool] = True

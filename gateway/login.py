@@ -7,9 +7,12 @@ import jwt
 
 from actors.world import World
 from events.base import Value
-from persistence import players
+from events.times import to_datetime
+from gateway.http import Refused
+from persistence import bans, players
 from persistence.errors import Conflict
 from persistence.players import LoginKind
+from rules.refusal import Refusal, refusal
 
 _ALGORITHM = "HS256"
 
@@ -61,6 +64,17 @@ class Logins:
         known = await self._world.database.read(players.can_log_in, player_id)
         return player_id if known else None
 
+    async def ban_on(self, player_id: str) -> Refusal | None:
+        ban = await self._world.database.read(bans.in_force, player_id, self._world.now_ms())
+        if ban is None:
+            return None
+        if ban.until is None:
+            return refusal("BANNED", "This account is banned.", "이용이 정지된 계정입니다.")
+        end = f"{to_datetime(ban.until):%Y-%m-%d %H:%M} UTC"
+        return refusal(
+            "BANNED", f"This account is banned until {end}.", f"{end}까지 이용이 정지된 계정입니다."
+        )
+
     async def _log_in(self, kind: LoginKind, login: str) -> Login:
         world = self._world
         player_id = await world.database.read(players.with_login, kind, login)
@@ -72,4 +86,6 @@ class Logins:
                 player_id = await world.database.read(players.with_login, kind, login)
                 if player_id is None:
                     raise
+        if ban := await self.ban_on(player_id):
+            raise Refused(ban)
         return Login(player_id, self._tokens.issue("player", player_id, self._lifetime_s))

@@ -93,11 +93,16 @@ class Session:
         if player_id is None:
             self.link.dismiss(UNAUTHORIZED)
             return
+        if await self._turns_away_banned(player_id):
+            return
         self._log = logger.bind(player=player_id)
         presence = self._services.world.presence
         follower = Follower(self._services, self.link, player_id, self._wake_worker)
         presence.arrive(player_id, self.link.dismiss, hello.instance)
         try:
+            # Again, since a ban that came before the arrival found nobody to dismiss.
+            if await self._turns_away_banned(player_id):
+                return
             self._start(self._work(follower, player_id, hello))
             self._start(self.link.keep_alive())
             self._start(self._sync_regularly(follower))
@@ -105,6 +110,11 @@ class Session:
         finally:
             presence.depart(player_id, self.link.dismiss)
             follower.stop()
+
+    async def _turns_away_banned(self, player_id: str) -> bool:
+        if ban := await self._services.logins.ban_on(player_id):
+            self.link.dismiss(ban)
+        return ban is not None
 
     async def _await_hello(self) -> inbound.Hello | None:
         try:

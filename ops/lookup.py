@@ -1,8 +1,12 @@
-"""Finds the hero that a person means."""
+"""Finds what a command is about: the hero or player that a person means, and the content."""
 
+from ops.content import builtin
 from ops.terminal import Failure
-from persistence import personal, players
+from persistence import contents, personal, players, settings
 from persistence.database import Connection
+from rules.content import Content
+
+SERVED_CONTENT = "served_content"
 
 
 def hero_called(connection: Connection, id_or_name: str) -> str:
@@ -19,3 +23,18 @@ def hero_called(connection: Connection, id_or_name: str) -> str:
         ids = "\n  ".join(found)
         raise Failure(f"{len(found)} heroes are named {id_or_name!r}. Give one's id:\n  {ids}")
     return found[0]
+
+
+def player_called(connection: Connection, text: str) -> str:
+    """By their id, or by the id or name of one of their heroes."""
+    if players.player(connection, text) is not None:
+        return text
+    return str(players.owner_of(connection, hero_called(connection, text)))
+
+
+def served_content(connection: Connection) -> Content:
+    """That of the last server to start."""
+    version = settings.get(connection, SERVED_CONTENT)
+    if version is None or version == builtin().version:  # Then a damaged copy stops no repair.
+        return builtin()
+    return contents.load(connection, version)

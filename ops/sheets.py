@@ -1,18 +1,24 @@
 """Heroes and their histories, laid out for a terminal."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from msgspec.structs import astuple
 from rich.console import Group
 from rich.panel import Panel
-from rich.table import Table
+from rich.table import Column, Table
 from rich.text import Text
 
-from events.times import to_iso
+from events.streams import kind_of
+from events.times import from_iso, to_datetime, to_iso
 from gateway.views import HeroView
-from ops.story import tell
+from ops.content import builtin
+from ops.story.differences import Difference
+from ops.story.telling import remarked, tell
+from ops.story.words import Words, clock
 from ops.terminal import out
 from persistence.history import Record
+from persistence.search import Found
+from persistence.timeline import Remark
 
 _STATS = ("HP", "Attack", "Interval (ms)", "Speed (px/s)", "Range (px)")
 
@@ -39,17 +45,50 @@ def hero_sheet(hero: HeroView, changed_at: int) -> Panel:
     return Panel(body, title=title, title_align="left", expand=False)
 
 
-def print_history(records: Iterable[Record], hero_id: str, *, fold_combat: bool) -> None:
-    day = None
-    for record, sentence in tell(records, hero_id, fold_combat=fold_combat):
-        if record.at[:10] != day:
-            day = record.at[:10]
-            out.print(f"{day} (UTC)", style="bold")
-        clock = "" if record.t is None else f"{record.t // 60_000}:{record.t % 60_000 / 1000:04.1f}"
-        where = f"{record.stream.partition('-')[0]} v{record.version}"
-        out.print(
-            Text.assemble((f"  {record.at[11:23]}  {where:<11}{clock:>7}  ", "dim"), sentence),
-            soft_wrap=True,
-        )
+def found_table(found: Iterable[Found]) -> Table:
+    table = Table(
+        "Name", "Hero", "Player", "Class", "Level", "Last change", box=None, pad_edge=False
+    )
+    for each in found:
+        hero = each.character
+        sheet = (hero.current_class, str(hero.level)) if hero else ("(damaged)", "")
+        changed = to_iso(each.changed_at)[:16] + "Z" if each.changed_at is not None else ""
+        table.add_row(Text(each.name or "(erased)"), each.hero_id, each.player_id, *sheet, changed)
+    return table
+
+
+def differences_table(differences: Iterable[Difference]) -> Table:
+    figures = (Column(heading, justify="right") for heading in ("Before", "After"))
+    table = Table("", *figures, box=None, pad_edge=False, header_style="dim")
+    for each in differences:
+        table.add_row(each.label, str(each.before), Text(str(each.after), "bold"))
+    return table
+
+
+def print_history(
+    records: Iterable[Record],
+    hero_id: str,
+    *,
+    fold_combat: bool,
+    words: Words | None = None,
+    remarks: Mapping[int, Remark] | None = None,
+) -> None:
+    words, unsaid, day = words or Words(builtin()), dict(remarks or {}), None
+    for record, sentence in tell(records, words, hero_id, fold_combat=fold_combat):
+        when = to_datetime(from_iso(record.at)).astimezone(words.zone)
+        if when.date() != day:
+            day = when.date()
+            out.print(f"{day} ({words.zone})", style="bold")
+        kind, t = kind_of(record.stream), "" if record.t is None else clock(record.t)
+        time, where = f"{when:%H:%M:%S.%f}"[:-3], f"{kind} v{record.version}"
+        line = Text.assemble((f"  {time}  {where:<11}{t:>7}  ", "dim"), sentence)
+        if kind == "hero" and record.version in unsaid:
+            line.append(f". {one_line(remarked(unsaid.pop(record.version), words))}", "italic")
+        out.print(line, soft_wrap=True)
     if day is None:
-        out.print("Nothing was recorded that fits.")
+        out.print(words.say("Nothing was recorded that fits.", "해당하는 기록이 없습니다."))
+
+
+def one_line(text: str) -> str:
+    """Staff's text may hold line breaks and escape codes, which a terminal would act on."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)

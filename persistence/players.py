@@ -1,6 +1,6 @@
 """Who the players are, how they log in, and which heroes are theirs."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from sqlalchemy import Connection, select
 
@@ -11,6 +11,19 @@ LoginKind = Literal["device", "custom"]
 
 register = inserts(players, "player_id", "created_at", "login_kind", "login")
 enrol_hero = inserts(roster, "hero_id", "player_id", "created_at")
+
+
+class Player(NamedTuple):
+    player_id: str
+    created_at: int
+    login_kind: LoginKind | Literal["erased"] | None
+    """None for the owner of a hero that was imported without an account."""
+    login: str | None
+
+
+def player(connection: Connection, player_id: str) -> Player | None:
+    found = connection.execute(select(players).where(players.c.player_id == player_id)).first()
+    return Player(*found) if found else None
 
 
 def with_login(connection: Connection, kind: LoginKind, login: str) -> str | None:

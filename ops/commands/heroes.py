@@ -1,36 +1,45 @@
-"""`sagwan show` and `sagwan history`."""
+"""Looking at heroes: `sagwan search`, `show`, `history` and `diff`."""
 
+from datetime import UTC
 from typing import Annotated
 
 import typer
 from typer import Argument, Option
 
-from events.times import from_iso
+from ops.options import HeroArgument, Lang, Language, Zone, time_option
 from ops.terminal import DEFAULT_DB, Db, Failure, Json, out, print_json
 
 app = typer.Typer()
 
-HeroArgument = Annotated[str, Argument(metavar="HERO", help="An id or a name.")]
 
+@app.command()
+def search(
+    text: Annotated[
+        str,
+        Argument(metavar="TEXT", help="Part of a name, a hero's or player's id, or a room code."),
+    ],
+    db: Db = DEFAULT_DB,
+    as_json: Json = False,
+) -> None:
+    """Find heroes."""
+    from ops.sheets import found_table
+    from ops.staff.views import found_view
+    from persistence import search as store
+    from persistence.database import Access, Database
 
-def _time(text: str) -> int:
-    try:
-        return from_iso(text)
-    except ValueError as error:
-        raise typer.BadParameter(str(error)) from None
-
-
-def _time_option(name: str, help: str) -> typer.models.OptionInfo:
-    option: typer.models.OptionInfo = Option(
-        envvar=f"SAGWAN_{name}", parser=_time, metavar="TIME", help=help
-    )
-    return option
+    with Database(db, Access.READ) as database, database.reading() as connection:
+        found = store.search(connection, text)
+    if as_json:
+        for each in found:
+            print_json(found_view(each))
+    else:
+        out.print(found_table(found) if found else "Nothing fits.")
 
 
 @app.command()
 def show(
     hero: HeroArgument,
-    at: Annotated[int | None, _time_option("AT", "ISO 8601; UTC unless it has an offset.")] = None,
+    at: Annotated[int | None, time_option("AT", "ISO 8601; UTC unless it has an offset.")] = None,
     version: Annotated[
         int | None, Option(envvar="SAGWAN_VERSION", min=1, help="After this commit.")
     ] = None,
@@ -67,22 +76,26 @@ def show(
 @app.command()
 def history(
     hero: HeroArgument,
-    since: Annotated[int | None, _time_option("SINCE", "From this time on.")] = None,
-    until: Annotated[int | None, _time_option("UNTIL", "Up to and including this time.")] = None,
+    since: Annotated[int | None, time_option("SINCE", "From this time on.")] = None,
+    until: Annotated[int | None, time_option("UNTIL", "Up to and including this time.")] = None,
     types: Annotated[
         list[str] | None,
         Option(
             "--type", envvar="SAGWAN_TYPE", help="Only such events, such as Damaged. Repeatable."
         ),
     ] = None,
+    lang: Lang = Language.en,
+    zone: Zone = None,
     db: Db = DEFAULT_DB,
     as_json: Json = False,
 ) -> None:
     """List what happened to a hero, oldest first. Without --type or --json, combat is summed up."""
     from events.base import name_of
-    from ops.lookup import hero_called
+    from ops.lookup import hero_called, served_content
     from ops.sheets import print_history
+    from ops.story.words import Words
     from persistence import history as store
+    from persistence import timeline
     from persistence.database import Access, Database
 
     wanted = {_event_name(text) for text in types or ()}
@@ -94,7 +107,41 @@ def history(
             for record in records:
                 print_json(record)
         else:
-            print_history(records, hero_id, fold_combat=not wanted)
+            words = Words(served_content(connection), "ko" if lang == "ko" else "en", zone or UTC)
+            remarks = timeline.remarks(connection, hero_id)
+            print_history(records, hero_id, fold_combat=not wanted, words=words, remarks=remarks)
+
+
+@app.command()
+def diff(
+    hero: HeroArgument,
+    since: Annotated[int, time_option("SINCE", "The earlier moment.")],
+    until: Annotated[int | None, time_option("UNTIL", "The later one. Without it, now.")] = None,
+    db: Db = DEFAULT_DB,
+    as_json: Json = False,
+) -> None:
+    """Show what differs between a hero at two moments."""
+    from events.streams import hero_stream
+    from ops.lookup import hero_called, served_content
+    from ops.sheets import differences_table
+    from ops.story.differences import differences
+    from ops.story.words import Words
+    from persistence.database import Access, Database
+    from persistence.models import HERO
+    from persistence.replay import replay
+
+    with Database(db, Access.READ) as database, database.reading() as connection:
+        stream = hero_stream(hero_called(connection, hero))
+        before, after = (replay(connection, HERO, stream, at=at).state for at in (since, until))
+        words = Words(served_content(connection))
+    if before is None or after is None:
+        raise Failure("the hero did not exist yet at that time")
+    found = differences(before.character, after.character, words)
+    if as_json:
+        for each in found:
+            print_json(each)
+    else:
+        out.print(differences_table(found) if found else "Nothing differs.")
 
 
 def _event_name(text: str) -> str:

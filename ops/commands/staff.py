@@ -87,6 +87,38 @@ def list_accounts(db: Db = DEFAULT_DB, as_json: Json = False) -> None:
         out.print(table if accounts else "There are no accounts. `sagwan staff add` makes one.")
 
 
+@group.command()
+def log(
+    staff: Annotated[
+        str | None, Option(envvar="SAGWAN_STAFF", help="Only what this account did.")
+    ] = None,
+    player: Annotated[
+        str | None, Option(envvar="SAGWAN_PLAYER", help="Only what was done to this player id.")
+    ] = None,
+    limit: Annotated[int, Option(envvar="SAGWAN_LIMIT", min=1, max=10**6)] = 50,
+    db: Db = DEFAULT_DB,
+    as_json: Json = False,
+) -> None:
+    """Show the latest entries of the audit log, oldest first."""
+    from events.times import to_iso
+    from ops.sheets import one_line
+    from ops.staff.views import entry_view
+    from persistence import audit_log
+    from persistence.database import Access, Database
+
+    with Database(db, Access.READ) as database, database.reading() as connection:
+        entries = audit_log.entries(connection, limit, staff=staff, player_id=player)
+    for entry in reversed(entries):
+        if as_json:
+            print_json(entry_view(entry))
+            continue
+        facts = {"player": entry.player_id, "hero": entry.hero_id} | entry.details
+        facts |= {"ticket": entry.ticket, "reason": entry.reason}
+        said = " ".join(f"{name}={value}" for name, value in facts.items() if value is not None)
+        line = f"{to_iso(entry.at)}  {entry.staff}  {entry.action}  {said}"
+        out.print(one_line(line), soft_wrap=True)
+
+
 def _change(db: str, name: str, verb: str, **body: object) -> Any:
     from ops.staff.client import post
 

@@ -8,12 +8,13 @@ from functools import cached_property
 from aiohttp import web
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from events.times import to_iso
+from events.times import from_iso, to_iso
 from ops.console.viewer import Viewer
 from ops.staff.credentials import new_token
 from ops.staff.desk import Call
 from ops.staff.roles import Staff
 from ops.staff.routing import Route, all_routes
+from ops.story.words import Words, clock
 
 SESSION_COOKIE = "sagwan_session"
 """Holds a secret from the first page on, so that the login form can be tied to its browser too."""
@@ -26,7 +27,7 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.filters |= {"number": "{:,}".format, "iso": to_iso}
+_TEMPLATES.filters |= {"number": "{:,}".format, "iso": to_iso, "ms": from_iso, "clock": clock}
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,10 @@ class Visit(Call):
     @cached_property
     def viewer(self) -> Viewer:
         return Viewer.of(self.request)
+
+    @property
+    def words(self) -> Words:
+        return Words(self.world.content, self.viewer.locale, self.viewer.zone)
 
     def render(self, template: str, *, status: int = 200, **values: object) -> web.Response:
         """The template also gets `t(en, ko)`, `viewer`, `staff`, `url` and `csrf`."""

@@ -10,9 +10,8 @@ from ops.content import builtin
 from ops.imports.entry import MAX_BATCH, Entry, Report, refused
 from ops.imports.intake import Judge
 from ops.imports.roster import Line
+from ops.lookup import served_content
 from ops.staff.client import staff_client
-from ops.staff.local import SERVED_CONTENT
-from persistence import contents, settings
 from persistence.database import Access, Database
 from persistence.errors import NoStore
 from rules.content import Content
@@ -26,8 +25,7 @@ def content_of(db: str) -> Content:
     """What the store's server runs, or ran last."""
     try:
         with Database(db, Access.READ) as database, database.reading() as connection:
-            version = settings.get(connection, SERVED_CONTENT)
-            return contents.load(connection, version) if version else builtin()
+            return served_content(connection)
     except NoStore:
         return builtin()
 

@@ -77,15 +77,7 @@ class StaffAuth:
     async def log_in(self, name: str, password: str, address: str) -> str:
         """Returns the new session's secret. The admin token is the password of `admin`."""
         name = personal.search_key(name) or ADMIN.name
-        if self._by_name.spent(name) or self._by_address.spent(address):
-            raise Refused(TOO_MANY_GUESSES)
-        # Counted before the slow check, or guesses that are sent together would all get through.
-        self._by_name.count(name)
-        self._by_address.count(address)
-        credential = await self._credential(name, password)
-        self._by_name.pardon(name)
-        self._by_address.pardon(address)
-
+        credential = await self.check(name, password, address)
         secret, now = new_token(), self._world.now_ms()
         session = Session(token_hash(secret), name, credential, now + SESSION_S * 1000)
 
@@ -95,6 +87,18 @@ class StaffAuth:
 
         await self._database.write(begin)
         return secret
+
+    async def check(self, name: str, password: str, address: str) -> str:
+        """Returns the hash that the password fits."""
+        if self._by_name.spent(name) or self._by_address.spent(address):
+            raise Refused(TOO_MANY_GUESSES)
+        # Counted before the slow check, or guesses that are sent together would all get through.
+        self._by_name.count(name)
+        self._by_address.count(address)
+        credential = await self._credential(name, password)
+        self._by_name.pardon(name)
+        self._by_address.pardon(address)
+        return credential
 
     async def log_out(self, secret: str) -> None:
         await self._world.writer.write([staff.end_session(token_hash(secret))])

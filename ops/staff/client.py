@@ -8,7 +8,7 @@ import asyncio
 import getpass
 from collections.abc import AsyncIterator, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager
-from typing import Any
+from typing import IO, Any
 
 import aiohttp
 import msgspec
@@ -20,21 +20,20 @@ from gateway.limits import MAX_FRAME_BYTES, Limits
 from gateway.login import Tokens
 from gateway.services import Services
 from ops import logs, loops
-from ops.content import builtin
+from ops.lookup import served_content
 from ops.node import running
 from ops.server import listen
 from ops.staff.auth import LOCAL_AUDIENCE
 from ops.staff.credentials import new_token
 from ops.staff.desk import Desk
 from ops.staff.dispatch import add_staff_routes
-from ops.staff.local import PROOF_PATH, SERVED_CONTENT, proof
+from ops.staff.local import PROOF_PATH, proof
 from ops.terminal import Failure
-from persistence import contents, servers, settings
-from persistence.database import Access, Connection, Database
+from persistence import servers
+from persistence.database import Access, Database
 from persistence.errors import StoreBusy, StoreError
 from persistence.servers import Listing
 from persistence.writer import Writer
-from rules.content import Content
 
 TOKEN_S = 60
 PROOF_S = 5
@@ -109,6 +108,12 @@ def post(db: str, path: str, body: Mapping[str, object], *, create: bool = False
     return loops.run(send())
 
 
+async def download(db: str, path: str, file: IO[bytes]) -> None:
+    async with staff_client(db) as client, client.request("GET", path) as reply:
+        async for chunk in reply.content.iter_any():
+            file.write(chunk)
+
+
 async def _reach(db: str, http: aiohttp.ClientSession, stack: AsyncExitStack) -> Listing:
     """The lock comes first: while it is free, every listed address is stale."""
     give_up_at = asyncio.get_running_loop().time() + FIND_S
@@ -151,7 +156,8 @@ async def _proves_itself(http: aiohttp.ClientSession, server: Listing) -> bool:
 async def _standing_in(database: Database) -> AsyncIterator[Listing]:
     """A server for one command: on loopback, unlisted, with no players, rooms or admin token."""
     await database.write(servers.forget_all)
-    world = World(database, Writer(database), await database.read(_served_content))
+    # Under any other content, a correction would also rebalance its hero.
+    world = World(database, Writer(database), await database.read(served_content))
     async with running(world, resume_rooms=False, heroes_only=True) as node:
         desk = Desk(node, Services(node.directory, new_token(), Limits()), admin_token=None)
         app = web.Application(middlewares=[errors_as_json], client_max_size=MAX_FRAME_BYTES)
@@ -162,12 +168,6 @@ async def _standing_in(database: Database) -> AsyncIterator[Listing]:
             yield Listing(desk.auth.local_key, await listen(runner, "127.0.0.1", 0))
         finally:
             await runner.cleanup()
-
-
-def _served_content(connection: Connection) -> Content:
-    """Under any other content, a correction would also rebalance its hero."""
-    version = settings.get(connection, SERVED_CONTENT)
-    return contents.load(connection, version) if version else builtin()
 
 
 def _os_user() -> str:

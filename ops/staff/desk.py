@@ -1,5 +1,6 @@
 """What a staff route has to work with."""
 
+import asyncio
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ from gateway.services import Services
 from ops.node import Node
 from ops.staff.auth import StaffAuth
 from ops.staff.roles import Staff
+from ops.story.words import Words
 from persistence import audit_log
 from persistence.changes import Change
 from persistence.database import Database
@@ -29,6 +31,7 @@ class Desk:
     def __init__(self, node: Node, services: Services, admin_token: str | None) -> None:
         self.node, self.services = node, services
         self.auth = StaffAuth(node.world, admin_token)
+        self.exporting = asyncio.Lock()
 
 
 @dataclass(frozen=True)
@@ -54,6 +57,11 @@ class Call:
     @property
     def database(self) -> Database:
         return self.world.database
+
+    @property
+    def words(self) -> Words:
+        korean = self.request.headers.get("Accept-Language", "").lower().startswith("ko")
+        return Words(self.world.content, "ko" if korean else "en")
 
     def part(self, name: str) -> str:
         """What stands for `{name}` in the route's path."""

@@ -4,12 +4,12 @@ import hmac
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
+from ops.lookup import SERVED_CONTENT
 from ops.staff.desk import Desk
 from persistence import servers, settings
 from persistence.errors import StoreError
 
 PROOF_PATH = "/v1/proof"
-SERVED_CONTENT = "served_content"
 
 
 def proof(key: str, nonce: str) -> str:

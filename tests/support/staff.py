@@ -6,6 +6,9 @@ import aiohttp
 
 from tests.support.wire import ADMIN_TOKEN
 
+HOSTILE = "=1+1\"><img src=x>{{7*7}}[b]%_';DROP TABLE commits--"
+"""A formula, markup of three kinds, wildcards and SQL."""
+
 
 async def hire(site, name, *roles):
     """A new account, with its `password` and `token`."""

@@ -1,48 +1,108 @@
-"""Looking at heroes, and putting them right."""
+"""Finding heroes, looking at them, and putting them right."""
 
 from typing import Annotated
 
-from msgspec import Meta
+from msgspec import Meta, field
+from msgspec.structs import asdict
 
-from actors.receipts import digest_of, send_once
 from events.base import Value
-from events.streams import hero_stream
-from gateway.http import unless_refused
 from gateway.inbound import Id
+from ops.staff import corrections, heroes
+from ops.staff.corrections import Correction, Proposal, Reason, Ticket, Xp
 from ops.staff.desk import Call, time_in
 from ops.staff.routing import Routes
-from persistence.models import HERO
-from persistence.replay import replay
-from persistence.rows import Cause
-from rules.hero.commands import GrantXp
-from rules.hero.refusals import NO_SUCH_HERO
-
-MAX_GRANT_XP = 10**9
+from ops.staff.views import found_view
+from ops.story.differences import differences
+from persistence.search import search
+from persistence.timeline import Kind
 
 routes = Routes()
 
 
+class Search(Value, frozen=True):
+    q: Annotated[str, Meta(max_length=256)]
+
+
+class When(Value, frozen=True):
+    at: str | None = None
+    version: heroes.Version | None = None
+
+
+class Span(Value, frozen=True):
+    start: str = field(name="from")
+    end: str | None = field(name="to", default=None)
+
+
+class Filter(Value, frozen=True):
+    since: str | None = None
+    until: str | None = None
+    kind: Kind | None = None
+    match: str | None = None
+    before: heroes.Cursor | None = None
+
+
 class Grant(Value, frozen=True):
     id: Id
-    xp: Annotated[int, Meta(ge=1, le=MAX_GRANT_XP)]
-    reason: Annotated[str, Meta(min_length=1, max_length=2000, pattern=r"^[^\x00]*$")]
+    xp: Xp
+    reason: Reason
+    ticket: Ticket | None = None
+
+
+@routes.get("/v1/staff/heroes", role="support")
+async def find(call: Call) -> object:
+    text = call.query(Search).q
+    await heroes.is_current(call)
+    return {"found": list(map(found_view, await call.database.read(search, text)))}
 
 
 @routes.get("/v1/staff/heroes/{id}", role="support")
 async def show(call: Call) -> object:
-    at = time_in("at", call.request.query.get("at"))
-    if at is None:
-        hero = unless_refused(await call.node.directory.hero(call.part("id")))
-    else:
-        then = await call.database.read(replay, HERO, hero_stream(call.part("id")), at=at)
-        hero = unless_refused(then.state or NO_SUCH_HERO)
-    return {"hero": await call.services.names.hero_view(hero.character)}
+    when = call.query(When)
+    at = time_in("at", when.at)
+    then = await heroes.character(call, call.part("id"), at=at, version=when.version)
+    return {"hero": await call.services.names.hero_view(then)}
+
+
+@routes.get("/v1/staff/heroes/{id}/diff", role="support")
+async def compare(call: Call) -> object:
+    span, view = call.query(Span), call.services.names.hero_view
+    before = await heroes.character(call, call.part("id"), at=time_in("from", span.start))
+    after = await heroes.character(call, call.part("id"), at=time_in("to", span.end))
+    changes = differences(before, after, call.words)
+    return {"before": await view(before), "after": await view(after), "differences": changes}
+
+
+@routes.get("/v1/staff/heroes/{id}/timeline", role="support")
+async def timeline(call: Call) -> object:
+    wanted = call.query(Filter)
+    await heroes.owner_of(call, call.part("id"))
+    current = await heroes.is_current(call)
+    page = await call.database.read(
+        heroes.page,
+        call.part("id"),
+        call.words,
+        kind=wanted.kind,
+        match_id=wanted.match,
+        since=time_in("since", wanted.since),
+        until=time_in("until", wanted.until),
+        before=wanted.before,
+    )
+    return asdict(page) | {"current": current}
+
+
+@routes.post("/v1/staff/heroes/{id}/previews", role="support")
+async def preview(call: Call) -> object:
+    return await corrections.preview(call, call.part("id"), await call.body(Proposal))
+
+
+@routes.post("/v1/staff/heroes/{id}/corrections", role="support")
+async def correct(call: Call) -> object:
+    hero, effect = await corrections.correct(call, call.part("id"), await call.body(Correction))
+    return {"hero": await call.services.names.hero_view(hero)} | asdict(effect)
 
 
 @routes.post("/v1/staff/heroes/{id}/grants", role="support")
 async def grant(call: Call) -> object:
-    body, stream = await call.body(Grant), hero_stream(call.part("id"))
-    digest = digest_of(("grant", stream, body.xp))
-    cause = Cause(call.staff.caller, body.id, digest, {"reason": body.reason})
-    outcome = await send_once(call.node.directory, stream, GrantXp(body.xp), cause)
-    return {"hero": await call.services.names.hero_view(unless_refused(outcome).state.character)}
+    correction = Correction(kind="grant_xp", **asdict(await call.body(Grant)))
+    hero, _ = await corrections.correct(call, call.part("id"), correction)
+    return {"hero": await call.services.names.hero_view(hero)}

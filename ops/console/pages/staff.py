@@ -1,0 +1,17 @@
+"""The admin's page: who the staff are, and what they have done."""
+
+from aiohttp import web
+
+from ops.console.visit import Visit
+from ops.staff import audit
+from ops.staff.routing import Routes, Tab
+from persistence import staff
+
+routes = Routes()
+
+
+@routes.get("/console/audit", role="admin", tab=Tab(80, "Audit log", "감사 로그"))
+async def audit_log(visit: Visit) -> web.Response:
+    entries, older = await audit.page(visit)
+    accounts = await visit.database.read(staff.accounts)
+    return visit.render("audit.html", entries=entries, older=older, accounts=accounts)

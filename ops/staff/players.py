@@ -1,0 +1,117 @@
+"""A player as a whole: their standing, the export of their data, and its erasure."""
+
+import asyncio
+from tempfile import TemporaryFile
+from typing import IO
+
+import msgspec
+from aiohttp import web
+
+from events.base import Value
+from events.hero import Erased
+from events.streams import hero_stream
+from events.times import to_iso
+from gateway.http import Refused, unless_refused
+from ops.staff.desk import Call
+from persistence import bans, lobby, players, privacy
+from persistence.changes import apply
+from persistence.database import Connection
+from persistence.rows import Cause
+from rules.hero.commands import Record
+from rules.refusal import refusal
+
+NO_SUCH_PLAYER = refusal("NOT_FOUND", "There is no such player.", "플레이어를 찾을 수 없습니다.")
+ACCOUNT_ERASED = refusal("UNAUTHORIZED", "This account has been erased.", "삭제된 계정입니다.")
+EXPORT_RUNNING = refusal(
+    "RATE_LIMITED",
+    "Another export is being made. Please try again in a moment.",
+    "다른 내보내기가 진행 중입니다. 잠시 후 다시 시도해주세요.",
+)
+
+
+class BanView(Value, frozen=True):
+    hero_id: str
+    at: str
+    until: str | None
+
+
+class Standing(Value, frozen=True):
+    id: str
+    created_at: str
+    login_kind: str | None
+    external_id: str | None
+    erased: bool
+    online: bool
+    room_id: str | None
+    ban: BanView | None
+    hero_ids: list[str]
+
+
+async def standing(call: Call, player_id: str) -> Standing:
+    online, now = call.world.presence.is_online(player_id), call.world.now_ms()
+    found = await call.database.read(_standing, player_id, online, now)
+    return unless_refused(found or NO_SUCH_PLAYER)
+
+
+async def export(call: Call, player_id: str) -> web.Response:
+    """JSON lines. They are spooled, so that a slow download holds no transaction open."""
+    await standing(call, player_id)
+    if call.desk.exporting.locked():  # Each takes one of the few threads that read for the game.
+        raise Refused(EXPORT_RUNNING)
+    async with call.desk.exporting:
+        await call.world.writer.write([call.audit("export", player_id=player_id)])
+        spool = await call.database.read(_spooled, player_id)
+    name = "".join(letter for letter in player_id if letter.isascii() and letter.isalnum())
+    headers = {"Content-Disposition": f'attachment; filename="player-{name}.jsonl"'}
+    return web.Response(body=spool, content_type="application/jsonl", headers=headers)
+
+
+async def erase(call: Call, player_id: str, ticket: str | None) -> Standing:
+    """Safe to repeat."""
+    await standing(call, player_id)
+
+    def erase_on_record(connection: Connection) -> list[str]:
+        apply(connection, [call.audit(privacy.ERASE, player_id=player_id, ticket=ticket)])
+        return privacy.erase(connection, player_id)
+
+    async def to_the_end() -> None:
+        hero_ids = await call.database.write(erase_on_record)
+        call.services.names.forget(hero_ids)
+        call.world.presence.dismiss(player_id, ACCOUNT_ERASED)
+        for hero_id in hero_ids:  # One that is quarantined refuses, and is erased all the same.
+            cause = Cause(call.staff.caller, f"erase {hero_id}")
+            await call.node.directory.send(hero_stream(hero_id), Record(Erased()), cause)
+        # Again, for a hero that the player was creating, or a name that was being read.
+        call.services.names.forget(await call.database.write(privacy.erase, player_id))
+        await call.database.write(privacy.scrub)
+
+    await asyncio.shield(to_the_end())
+    return await standing(call, player_id)
+
+
+def _standing(connection: Connection, player_id: str, online: bool, now: int) -> Standing | None:
+    player = players.player(connection, player_id)
+    if player is None:
+        return None
+    ban = bans.in_force(connection, player_id, now)
+    until = to_iso(ban.until) if ban and ban.until else None
+    return Standing(
+        id=player_id,
+        created_at=to_iso(player.created_at),
+        login_kind=player.login_kind,
+        external_id=player.login if player.login_kind == "custom" else None,
+        erased=player.login_kind == "erased",
+        online=online,
+        room_id=lobby.room_of(connection, player_id),
+        ban=BanView(ban.hero_id, to_iso(ban.at), until) if ban else None,
+        hero_ids=players.heroes_of(connection, player_id),
+    )
+
+
+def _spooled(connection: Connection, player_id: str) -> IO[bytes]:
+    spool = TemporaryFile()  # noqa: SIM115 (the response closes it)
+    spool.writelines(
+        msgspec.json.encode(line) + b"\n" for line in privacy.export(connection, player_id)
+    )
+    spool.seek(0)
+    return spool

@@ -1,0 +1,146 @@
+"""A page of what happened to a hero, newest first.
+
+Two projections say which commits belong on it, and each of those is then read from the log with
+its hash checked. So a page costs the same however long the log or the hero's history is.
+"""
+
+from collections.abc import Collection
+from typing import Any, Literal, NamedTuple, get_args
+
+from sqlalchemy import Connection, Select, Table, null, select, tuple_
+
+from events.base import Commit, Value
+from events.streams import hero_stream, room_stream
+from persistence import log, personal
+from persistence.errors import Damaged
+from persistence.projector.catalog import builtin
+from persistence.schema import commits
+
+Kind = Literal["xp", "sp", "class", "staff", "match", "room"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
+
+_IN_ROOMS = ("match", "room")
+
+
+class Place(NamedTuple):
+    at: int
+    turn: int
+
+
+class Remark(Value, frozen=True):
+    """Who of the staff made a commit, and why. The text is None once it has been erased."""
+
+    staff: str
+    reason: str | None
+    ticket: str | None
+
+
+class MatchSummary(Value, frozen=True):
+    mode: str
+    party_size: int
+    outcome: str | None
+    duration_ms: int | None
+    damage_dealt: int
+    damage_taken: int
+    kills: int
+    deaths: int
+    xp: int
+
+
+class Moment(Value, frozen=True):
+    place: Place
+    kind: str
+    stream: str
+    version: int
+    commit: Commit | None
+    """None if it is damaged."""
+    match_id: str | None
+    killer: str | None
+    room_code: str | None
+    remark: Remark | None
+    summary: MatchSummary | None
+
+
+def page(
+    connection: Connection,
+    hero_id: str,
+    limit: int,
+    *,
+    kinds: Collection[Kind] = KINDS,
+    match_id: str | None = None,
+    since: int = 0,
+    before: Place | None = None,
+) -> list[Moment]:
+    """A match is one moment. With `match_id`, the page has the moments within it instead."""
+    changes, moments = builtin().table("hero_changes"), builtin().table("hero_moments")
+
+    def newest(table: Table, *where: Any) -> Select[Any]:
+        extras = (
+            table.c.get(name, null().label(name)) for name in ("room_id", "match_id", "killer")
+        )
+        query = select(table.c.at_ms, table.c.turn, table.c.kind, table.c.version, *extras)
+        query = query.where(table.c.hero_id == hero_id, table.c.at_ms >= since, *where)
+        if before is not None:
+            query = query.where(tuple_(table.c.at_ms, table.c.turn) < before)
+        # A commit can be listed under three kinds.
+        return query.order_by(table.c.at_ms.desc(), table.c.turn.desc()).limit(3 * limit)
+
+    if match_id is not None:
+        queries = [newest(moments, moments.c.match_id == match_id)]
+    else:
+        tables = {kind: moments if kind in _IN_ROOMS else changes for kind in kinds}
+        queries = [newest(table, table.c.kind == kind) for kind, table in tables.items()]
+    found = [row for query in queries for row in connection.execute(query)]
+    found.sort(key=lambda row: row.kind in ("staff", "fall"))  # Those say most, so they win.
+    by_place = {Place(row.at_ms, row.turn): row for row in found}
+    places = sorted(by_place, reverse=True)[:limit]
+    return [_moment(connection, hero_id, place, by_place[place]) for place in places]
+
+
+def remarks(connection: Connection, hero_id: str) -> dict[int, Remark]:
+    """For the hero's whole stream, by version."""
+    stream = hero_stream(hero_id)
+    query = select(commits.c.version, commits.c.caller).where(commits.c.stream == stream)
+    return {
+        version: remark
+        for version, caller in connection.execute(query).all()
+        if (remark := _remark(connection, stream, version, caller))
+    }
+
+
+def _moment(connection: Connection, hero_id: str, place: Place, found: Any) -> Moment:
+    stream = room_stream(found.room_id) if found.room_id else hero_stream(hero_id)
+    commit = remark = code = summary = None
+    try:
+        before = log.head_at(connection, stream, found.version - 1)
+        entry = next(log.walk(connection, stream, before, page=1), None)
+    except Damaged:
+        entry = None
+    if entry is not None and entry.commit.version == found.version:
+        commit, remark = entry.commit, _remark(connection, stream, found.version, entry.row.caller)
+    if found.kind == "room":
+        rooms = builtin().table("rooms")
+        code = connection.scalar(select(rooms.c.code).where(rooms.c.room_id == found.room_id))
+    elif found.kind == "match":
+        summary = _summary(connection, hero_id, found.match_id)
+    where = (place, found.kind, stream, found.version)
+    return Moment(*where, commit, found.match_id, found.killer, code, remark, summary)
+
+
+def _remark(connection: Connection, stream: str, version: int, caller: str | None) -> Remark | None:
+    if caller is None or not caller.startswith("staff:"):
+        return None
+    texts = personal.of_commit(connection, stream, version)
+    return Remark(caller.removeprefix("staff:"), texts.get("reason"), texts.get("ticket"))
+
+
+def _summary(connection: Connection, hero_id: str, match_id: str) -> MatchSummary | None:
+    match, player = builtin().table("matches").c, builtin().table("match_players").c
+    query = select(
+        *(match.mode, match.party_size, match.outcome, match.duration_ms),
+        *(player.enemy_damage, player.damage_taken, player.kills, player.deaths, player.xp),
+    ).where(
+        match.match_id == player.match_id, player.match_id == match_id, player.hero_id == hero_id
+    )
+    found = connection.execute(query).first()
+    return MatchSummary(*found) if found else None
