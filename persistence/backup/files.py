@@ -18,6 +18,8 @@ from persistence.errors import StoreError
 from persistence.verify import Progress, unwatched
 
 _SQLITE_MAGIC = b"SQLite format 3\0"
+_OF_PROCESSES = {"servers", "nodes", "leases"}
+"""These tell who runs on the original, which is no business of a copy."""
 
 
 def back_up(location: str, path: Path, progress: Progress = unwatched) -> None:
@@ -87,8 +89,7 @@ def _copy_store(location: str, path: Path, progress: Progress) -> None:
         revision = _revision_of(source, engines.describe(source.engine.url))
         path.touch(0o600)
         with _new_store(str(path), revision) as (target, created):
-            # A running server's address and key are no business of a copy.
-            tables.copy(source, target, [t for t in created if t.name != "servers"], progress)
+            tables.copy(source, target, created, progress)
 
 
 def _revision_of(connection: Connection, name: str) -> str:
@@ -123,7 +124,7 @@ def _new_store(file: str, revision: str) -> Iterator[tuple[Connection, list[Tabl
         connection.exec_driver_sql("PRAGMA journal_mode = OFF")
         connection.exec_driver_sql("PRAGMA synchronous = OFF")
         migrate.upgrade(connection, revision)
-        yield connection, tables.tables_of(connection)
+        yield connection, [t for t in tables.tables_of(connection) if t.name not in _OF_PROCESSES]
 
 
 def _publish(draft: Path, path: Path) -> None:

@@ -18,7 +18,7 @@ RESTORED_THROUGH = "restored_through"
 
 MAX_NAMED = 10
 
-_MADE_BY_A_START = {"settings", "contents", "servers"}
+_MADE_BY_A_START = {"settings", "contents"}
 """A store that holds only these has had a server on it, but is still empty."""
 
 
