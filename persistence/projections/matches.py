@@ -1,7 +1,9 @@
 """Matches of every mode."""
 
 from events.arena import WaveStarted
+from events.boss import LairOpened
 from events.match import MatchEnded, MatchStarted
+from events.recovery import Recovered
 from persistence.projector.definition import Rows, Stamp, TableRow, Time, on
 from persistence.projector.in_match import InMatch
 
@@ -37,15 +39,22 @@ class Matches(InMatch):
         self.match = Match(self.match_id, self.room_id, *what, stamp.at, stamp.version)
         yield self.match
 
+    @on(LairOpened)
+    def lair_opened(self, event: LairOpened, _: Stamp) -> Rows:
+        if self.match:
+            self.match.practice = int(event.practice)
+            yield self.match
+
     @on(WaveStarted)
     def wave_started(self, event: WaveStarted, _: Stamp) -> Rows:
         if self.match:
             self.match.wave = event.wave
             yield self.match
 
-    @on(MatchEnded)
-    def ended(self, event: MatchEnded, stamp: Stamp) -> Rows:
-        if self.match:
-            self.match.outcome, self.match.duration_ms = event.outcome, stamp.t
+    @on(MatchEnded, Recovered)
+    def ended(self, event: MatchEnded | Recovered, stamp: Stamp) -> Rows:
+        if self.match and self.match.outcome is None:
+            self.match.outcome = event.outcome if isinstance(event, MatchEnded) else "abandoned"
+            self.match.duration_ms = stamp.t
             self.match.ended_at, self.match.last_version = stamp.at, stamp.version
             yield self.match

@@ -14,6 +14,7 @@ from persistence.projector.folding import Folding
 from persistence.schema import commits, heads
 
 STREAMS_PER_READ = 100
+MOST_WAITING = 10_000
 
 
 class Drift(NamedTuple):
@@ -59,7 +60,8 @@ def _settled(connection: Connection, streams: list[str]) -> list[str]:
     if (rebuilt_to := ledger.read_progress(connection).rebuilt_to) is not None:
         done = select(heads.c.stream).where(heads.c.stream <= rebuilt_to)
         streams = list(connection.scalars(done.where(heads.c.stream.in_(streams))))
-    waiting = set(ledger.waiting(connection, 10_000))
+    queued = select(ledger.queue.c.stream).where(ledger.queue.c.stream.in_(streams))
+    waiting = {*connection.scalars(queued), *ledger.waiting(connection, MOST_WAITING)}
     return [stream for stream in streams if stream not in waiting]
 
 

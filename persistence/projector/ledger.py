@@ -12,6 +12,7 @@ from sqlalchemy import (
     Table,
     Text,
     bindparam,
+    exists,
     select,
     union,
     update,
@@ -109,7 +110,8 @@ _PROGRESS = select(progress)
 _ADVANCE = update(progress).where(progress.c.step == bindparam("old_step"))
 _held = select(problems.c.stream).where(problems.c.cause == QUARANTINE)
 _WAITING = union(
-    select(queue.c.stream),
+    # A rebuild gets through most of the queue by itself, and faster.
+    select(queue.c.stream).where(exists().where(progress.c.rebuilt_to.is_(None))),
     select(quarantine.c.stream).where(quarantine.c.stream.not_in(_held)),
     _held.where(problems.c.stream.not_in(select(quarantine.c.stream))),
 ).limit(bindparam("limit"))
