@@ -4,19 +4,22 @@ import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from threading import BoundedSemaphore
-from typing import Annotated, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 from aiohttp import web
 from msgspec import Meta
 
+from events.base import Value
 from gateway.http import Refused
 from ops.analytics.formats import FORMATS
 from ops.staff.desk import Call
 from ops.terminal import Failure
 from persistence.query import Answer, Limits, QueryRefused, run
+from persistence.query.dashboards import VERSIONS, Cut, questions
 from rules.refusal import refusal
 
 T = TypeVar("T")
+FormatName = Literal["table", "csv", "json", "parquet"]
 Sql = Annotated[str, Meta(max_length=20_000)]
 
 ON_A_PAGE = Limits(seconds=10, rows=500, bytes=2 * 10**6)
@@ -29,8 +32,16 @@ BUSY = refusal(
     "실행 중인 쿼리가 너무 많습니다. 잠시 후 다시 시도하세요.",
 )
 
+_LEVELS_ON_THE_WAY = (5, 10, 25)
+
 _threads = ThreadPoolExecutor(AT_ONCE, "query")
 _places = BoundedSemaphore(AT_ONCE + WAITING)
+
+
+class Asked(Value, frozen=True):
+    sql: str
+    columns: list[str]
+    rows: list[list[Any]]
 
 
 async def aside(work: Callable[[], T]) -> T:
@@ -48,7 +59,7 @@ async def ask(call: Call, sql: str, limits: Limits) -> Answer:
     return await aside(lambda: run(call.database.url, sql, limits))
 
 
-async def export(call: Call, sql: str, format_name: str) -> web.Response:
+async def export(call: Call, sql: str, format_name: FormatName) -> web.Response:
     """A file cannot say that it was cut short, so too many rows are refused."""
     chosen = FORMATS[format_name]
 
@@ -65,3 +76,15 @@ async def export(call: Call, sql: str, format_name: str) -> web.Response:
         "Content-Disposition": f'attachment; filename="query{chosen.suffix}"',
     }
     return web.Response(body=await aside(encode), headers=headers)
+
+
+async def dashboards(call: Call, cut: Cut) -> dict[str, Asked]:
+    progression = call.world.content.progression
+    milestones = {*_LEVELS_ON_THE_WAY, progression.advancement_level, progression.enhancement_level}
+    wanted = questions(cut, sorted(milestones)) | {"versions": VERSIONS}
+
+    def ask_all() -> dict[str, Asked]:
+        answers = {name: run(call.database.url, sql, EXPORT) for name, sql in wanted.items()}
+        return {name: Asked(wanted[name], *answers[name][:2]) for name in wanted}
+
+    return await aside(ask_all)

@@ -60,7 +60,7 @@ def query(
     _deliver(FORMATS[chosen].encode(answer), output)
 
     rows = f"{len(answer.rows):,} row{'s' * (len(answer.rows) != 1)}"
-    err.print(f"{rows}. {describe(currency)}", style="dim", soft_wrap=True)
+    err.print(f"{rows}. {describe(currency).en}", style="dim", soft_wrap=True)
     if answer.truncated:
         raise Failure(f"the answer was cut off at its limit of {rows}; --max-rows raises it")
 

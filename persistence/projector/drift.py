@@ -1,6 +1,6 @@
 """Finds rows that differ from a fresh fold of the log."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from sqlalchemy import Connection, inspect, select
@@ -24,13 +24,14 @@ class Drift(NamedTuple):
     problem: str
 
 
-def drifted(database: Database, catalog: Catalog | None = None) -> Iterator[Drift]:
+def drifted(database: Database, progress: Callable[[int], None] | None = None) -> Iterator[Drift]:
     """Safe beside a live server: a stream's rows, cursor and commits are read at one moment.
 
     It holds one stream's rows at a time. Being behind is not drift, and neither is damage to the
     log itself, which a check of the log names better. `requests.refold` mends what it finds.
+    `progress` is told how many more streams are done.
     """
-    catalog = catalog or builtin()
+    catalog = builtin()
     with database.reading() as connection:
         present = inspect(connection).get_table_names()
         if ledger.progress.name not in present:
@@ -53,6 +54,8 @@ def drifted(database: Database, catalog: Catalog | None = None) -> Iterator[Drif
                 for drift in _compare(connection, catalog, stream)
             ]
         yield from found
+        if progress is not None:
+            progress(len(streams))
 
 
 def _settled(connection: Connection, streams: list[str]) -> list[str]:

@@ -24,6 +24,12 @@ SHORT_PLAY = (
     Plan("arena", ("warrior", "mage"), 1, "skilled", 1, 25),
     Plan("arena", ("sniper",), 40, "novice", 2, 15),
 )
+EVERY_MODE = (
+    *SHORT_PLAY,
+    Plan("boss", ("archer", "mage"), 15, "novice", 1, 60),
+    Plan("boss", ("sniper", "archmage"), 100, "skilled", 1, 90),
+    Plan("survivor", ("knight",), 1, "skilled", 1, 45),
+)
 
 
 @functools.cache
@@ -68,6 +74,14 @@ def hero_rows(hero_id, *gains, at=1_000, bot=False):
             step = (at, XpGained(step, xp, "match"))
         commit = Commit(f"hero-{hero_id}", head.version + 1, step[0], None, step[1:])
         rows.append(seal(commit, head, "0" * 12, None))
+        head = rows[-1].head
+    return rows
+
+
+def stream_rows(stream, *commits):
+    rows, head = [], Head()
+    for events in commits:
+        rows.append(seal(Commit(stream, head.version + 1, 0, 0, events), head, "0" * 12, None))
         head = rows[-1].head
     return rows
 

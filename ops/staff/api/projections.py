@@ -1,10 +1,8 @@
 """Read-only SQL, and the upkeep of the projections that it reads."""
 
-from typing import Literal
-
 from events.base import Value
 from ops.analytics import queries
-from ops.analytics.queries import Sql
+from ops.analytics.queries import FormatName, Sql
 from ops.staff.desk import Call
 from ops.staff.routing import Routes
 from persistence.changes import Change, apply
@@ -19,7 +17,7 @@ routes = Routes()
 
 class Query(Value, frozen=True):
     sql: Sql
-    format: Literal["table", "csv", "json", "parquet"] | None = None
+    format: FormatName | None = None
 
 
 @routes.post("/v1/staff/query", role="analyst")

@@ -1,0 +1,24 @@
+"""What an analyst can read."""
+
+from typing import NamedTuple
+
+from sqlalchemy import Connection, text
+
+from persistence.projector import ledger
+from persistence.projector.catalog import builtin
+
+
+class Readable(NamedTuple):
+    name: str
+    about: str
+    columns: list[str]
+
+
+def readable(connection: Connection) -> list[Readable]:
+    catalog = builtin()
+    found = [Readable(one.name, one.about, one.table.c.keys()) for one in catalog.layouts]
+    for view in catalog.views:
+        nothing = connection.execute(text(f'SELECT * FROM "{view.name}" LIMIT 0'))
+        found.append(Readable(view.name, view.about, list(nothing.keys())))
+    about = "Streams that are left out, and why."
+    return sorted([*found, Readable(ledger.problems.name, about, ledger.problems.c.keys())])
