@@ -63,13 +63,13 @@ class Charts:
         return bars
 
     def retention(self, today: date) -> Grid:
-        """A day that has not come yet is blank, since nobody could have returned on it."""
+        """A day that is not over yet is blank, since its share would be too low."""
         columns = [(self._say(f"Day {days}", f"{days}일 후"), "") for days in RETENTION_DAYS]
         rows = []
         for first_day, cohort, *returned in self._rows["retention"]:
             age = (today - date.fromisoformat(first_day)).days
             pairs = zip(RETENTION_DAYS, returned, strict=True)
-            shares = [Share(n / cohort, cohort) if days <= age else None for days, n in pairs]
+            shares = [Share(n / cohort, cohort) if days < age else None for days, n in pairs]
             rows.append((first_day, shares))
         return Grid(columns, rows)
 

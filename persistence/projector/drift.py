@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, inspect, select
 
-from events.streams import id_of
+from events.streams import id_of, kind_of
 from persistence import tail
 from persistence.database import Database
 from persistence.projector import ledger, scan
@@ -69,6 +69,8 @@ def _settled(connection: Connection, streams: list[str]) -> list[str]:
 
 
 def _compare(connection: Connection, catalog: Catalog, stream: str) -> Iterator[Drift]:
+    if kind_of(stream) not in catalog.followers:
+        return
     cursor = next(iter(ledger.cursors_of(connection, [stream])), None)
     version = cursor.version if cursor else 0
     problems = ledger.problems_of(connection, stream)
@@ -84,7 +86,7 @@ def _compare(connection: Connection, catalog: Catalog, stream: str) -> Iterator[
     if _was_skipped(connection, stream, version + 1) or cursor not in (None, fresh.cursor()):
         yield Drift(stream, version, "the projections' cursor does not match the log")
     for layout in catalog.layouts:
-        if stream.startswith(f"{layout.follows}-"):
+        if layout.follows == kind_of(stream):
             stored = connection.execute(select(layout.table).where(layout.owner == id_of(stream)))
             if set(map(tuple, stored)) != {tuple(row) for of, row in expected if of is layout}:
                 yield Drift(stream, version, f"the projection {layout.name} differs from the log")

@@ -11,7 +11,7 @@ from events.base import Value
 from events.room import Mode
 
 RETENTION_DAYS = (1, 3, 7, 14, 30)
-MOST_DAYS, MOST_COHORTS = 90, 14
+MOST_DAYS, MOST_COHORTS = 90, 60
 
 
 class Cut(Value, frozen=True):
