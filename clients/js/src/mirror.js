@@ -56,6 +56,19 @@ export class Mirror {
     if (hero.version >= (this.heroes.get(hero.id)?.version ?? 0)) this.heroes.set(hero.id, hero);
   }
 
+  /**
+   * Staff have imported or repaired a hero, or it has gone into quarantine.
+   * @param {wire.HeroInfo} notice
+   */
+  review({ heroId, hero }) {
+    if (hero) {
+      this.adopt(hero);
+      this.#cursors[`hero-${heroId}`] ??= hero.version;
+    } else {
+      this.heroes.delete(heroId);
+    }
+  }
+
   unseat() {
     this.room = null;
     this.view = EMPTY_VIEW;
@@ -73,7 +86,7 @@ export class Mirror {
     if (version <= cursor) return false;
     if (live && !this.room && this.#tellsOfMe(commit, "PlayerJoined")) {
       this.#syncDue = true;
-    } else if (version > cursor + 1 && commit.events[0]?.type !== "Recovered") {
+    } else if (version > cursor + 1) {
       throw new Error(`${stream} went from version ${cursor} to ${version}`);
     }
     this.#cursors[stream] = version;

@@ -10,6 +10,7 @@
  * @property {[]} change
  * @property {[]} connected
  * @property {[reason: string]} disconnected
+ * @property {[notice: wire.HeroInfo]} hero_info
  * @property {[notice: wire.PlayerInfo]} player_info
  * @property {[notice: wire.PlayerAdvancedMessage]} player_advanced
  * @property {[error: wire.ErrorMessage]} complaint

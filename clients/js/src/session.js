@@ -1,6 +1,6 @@
 /** A player's presence on the server, which outlives any one socket. */
 
-import { Calls } from "./calls.js";
+import { Calls, newId } from "./calls.js";
 import { describe, SagwanError } from "./errors.js";
 import { Link } from "./link.js";
 import { Mirror } from "./mirror.js";
@@ -32,6 +32,8 @@ export class Session {
   #servers;
   #calls;
   #stop = new AbortController();
+  /** Lets the server tell this client's own abandoned connections from another device's. */
+  #instance = newId();
   #failures = 0;
   #trouble;
   /** @type {wire.Move | null} */
@@ -136,7 +138,13 @@ export class Session {
 
     const socket = new settings.WebSocket(`${url.replace(/^http/, "ws")}/v1/ws`);
     /** @type {wire.Hello} */
-    const hello = { type: "hello", token, locale: settings.locale, resume: this.mirror.resume() };
+    const hello = {
+      type: "hello",
+      token,
+      instance: this.#instance,
+      locale: settings.locale,
+      resume: this.mirror.resume(),
+    };
     const link = new Link(socket, settings.silenceMs, hello, (message) => this.#receive(message));
     this.link = link;
     const reason = await link.lost;
@@ -175,6 +183,10 @@ export class Session {
       case "player_info":
         mirror.introduce(message);
         news.tell("player_info", message);
+        break;
+      case "hero_info":
+        mirror.review(message);
+        news.tell("hero_info", message);
         break;
       case "player_advanced":
         return news.tell("player_advanced", message);

@@ -47,6 +47,8 @@ function evolve(room, event) {
       return { ...room, status: "playing", matchId: event.matchId };
     case "MatchEnded":
       return { ...room, status: "ended" };
+    case "RoomClosed":
+      return { ...room, status: "ended", hostId: null };
     default:
       return room;
   }

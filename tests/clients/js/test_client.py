@@ -1,0 +1,52 @@
+"""The JavaScript client against the real server. The tests themselves are in the files named."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from gateway.limits import Limits
+from tests.support.node import ROOT, node_test, run
+from tests.support.wire import ADMIN_TOKEN
+
+HERE = Path(__file__).parent
+
+TYPED_USE = """
+import { Client, placeOf, type View } from "sagwan-client";
+import type { Body } from "sagwan-client/protocol";
+
+const client = new Client("http://127.0.0.1:8700", { deviceId: "a secret" });
+const view: View = client.view;
+const body: Body | undefined = view.match?.bodies.boss;
+export const x: number | undefined = body && placeOf(body.motion, view.t).x;
+client.on("commit", ({ events }) => events.map((event) => event.type === "Died" && event.cause));
+// @ts-expect-error
+client.createRoom("hero", "racing");
+// @ts-expect-error
+(await client.getHero("hero")).mana;
+"""
+
+
+@pytest.mark.parametrize("file", ["calls.js", "reconnection.js", "reloads.js"])
+async def test_the_client_passes(file, serve):
+    site = await serve(limits=Limits(rate=0, sync_s=0.3 if file == "reconnection.js" else 30))
+    await node_test(HERE / file, SERVER_URL=site.url, ADMIN_TOKEN=ADMIN_TOKEN)
+
+
+async def test_the_package_installs_with_its_types_and_runs_the_example_in_the_docs(site, tmp_path):
+    await run("npm", "pack", "--pack-destination", tmp_path, cwd=ROOT / "clients/js")
+    (tmp_path / "package.json").write_text('{"type": "module"}')
+    await run("npm", "install", "--offline", next(tmp_path.glob("*.tgz")), cwd=tmp_path)
+    installed = json.loads((tmp_path / "package-lock.json").read_text())["packages"]
+    assert set(installed) == {"", "node_modules/sagwan-client"}
+
+    (tmp_path / "game.ts").write_text(TYPED_USE)
+    strictly = ["--strict", "--noEmit", "--module", "nodenext", "--target", "es2022"]
+    await run(ROOT / "node_modules/.bin/tsc", *strictly, "game.ts", cwd=tmp_path)
+
+    (tmp_path / "node_modules/ws").symlink_to(ROOT / "node_modules/ws")
+    page = (ROOT / "docs/javascript-sdk.md").read_text("utf-8")
+    example = re.search(r"```js\n(.*?)```", page, re.DOTALL)[1]
+    (tmp_path / "game.js").write_text(example.replace("http://127.0.0.1:8700", site.url))
+    assert re.search(r"Mina is at \d+, \d+", await run("node", "game.js", cwd=tmp_path))
