@@ -3,7 +3,7 @@
 import json
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from ops.files.cells import normalise
@@ -11,7 +11,10 @@ from ops.files.table import Column, Row, Table, parse_table
 from ops.files.text import Unreadable, decode
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_OPENING = re.compile(r"\s*(\{\s*([\"'}]|\w+\s*:|$)|\[\s*([\[{\]\"]|null|$))")
+_OPENING = re.compile(
+    r"\s*(?:(?://|/\*|```).*\n\s*)?(\{\s*([\"'}]|\w+\s*:|$)|\[\s*([\[{\]\"]|null|$))"
+)
+"""JSON after a comment or a fence is taken for JSON too, so that the error names that line."""
 _BETWEEN_VALUES = re.compile(r"[\s,]*")
 
 
@@ -25,23 +28,23 @@ _decoder = json.JSONDecoder(
 )
 
 
-def parse_records(data: bytes, columns: Sequence[Column]) -> Table:
+def parse_records(data: bytes, columns: Sequence[Column], nested: Collection[str]) -> Table:
     """JSON, JSON lines, CSV or xlsx, told from the content.
 
-    In JSON, a field of a nested object answers to both names together, as `spUpgrades.hp`.
+    The first column is the id. A `nested` one holds an object, which its cell gives as JSON text.
     """
     if data.startswith(_WORKBOOKS) or not _OPENING.match(text := decode(data)):
         return parse_table(data, columns)
-    names = {normalise(name): each.name for each in columns for name in (each.name, *each.aliases)}
+    names = _names(columns)
     others: dict[str, None] = {}
     try:
-        rows = [_row(number, value, names, others) for number, value in _records(text, names)]
+        rows = [_row(n, value, names, nested, others) for n, value in _records(text, columns)]
     except RecursionError:
         raise Unreadable("is not valid JSON: it is nested too deeply") from None
     return Table(0, {}, tuple(others), tuple(rows), ".")
 
 
-def _records(text: str, names: dict[str, str]) -> list[tuple[int, object]]:
+def _records(text: str, columns: Sequence[Column]) -> list[tuple[int, object]]:
     """By their place in an array, or in JSON lines by their line."""
     try:
         values = list(_values(text))
@@ -49,7 +52,7 @@ def _records(text: str, names: dict[str, str]) -> list[tuple[int, object]]:
         return _lines(text, error)
     if len(values) > 1 and all(isinstance(value, _Object) for _, value in values):
         return values
-    return list(enumerate((each for _, value in values for each in _unwrap(value, names)), 1))
+    return list(enumerate((each for _, value in values for each in _unwrap(value, columns)), 1))
 
 
 def _values(text: str) -> Iterator[tuple[int, object]]:
@@ -81,47 +84,63 @@ def _why(error: json.JSONDecodeError) -> str:
     return f"{error.msg[:1].lower()}{error.msg[1:].removesuffix(' at')} at column {error.colno}"
 
 
-def _unwrap(value: object, names: dict[str, str]) -> Sequence[object]:
-    """An export may hold its records in an array, in one field of an object, or under their ids."""
+def _unwrap(value: object, columns: Sequence[Column]) -> Sequence[object]:
+    """An export may hold its records in an array, in a field of an object, or under their ids."""
     if not isinstance(value, _Object):
         return value if isinstance(value, list) else [value]
-    if sum(normalise(key) in names for key, _ in value) > 1:
+    if _is_record(value, columns):
         return [value]
-    arrays = {key: inner for key, inner in value if type(inner) is list}
-    holders = [key for key, inner in arrays.items() if any(isinstance(i, _Object) for i in inner)]
+    if any(_is_record(inner, columns) for _, inner in value):
+        return [_keyed(key, inner, columns[0]) for key, inner in value]
+    found = {key: _unwrap(inner, columns) for key, inner in value if isinstance(inner, list)}
+    holders = [key for key in found if any(_is_record(each, columns) for each in found[key])]
     if len(holders) > 1:
-        raise Unreadable(f"has records in more than one field ({', '.join(holders)}); keep one")
-    if arrays:
-        return arrays[holders[0]] if holders else []
-    if value and all(isinstance(inner, _Object) for _, inner in value):
-        return _unwrap(value[0][1], names) if len(value) == 1 else [inner for _, inner in value]
-    return [value]
+        raise Unreadable(f"has records in more than one field ({holders!a}); keep one")
+    if holders:
+        return found[holders[0]]
+    return [] if any(inner == [] for inner in found.values()) else [value]
 
 
-def _row(number: int, value: object, names: dict[str, str], others: dict[str, None]) -> Row:
+def _is_record(value: object, columns: Sequence[Column]) -> bool:
+    """An id says nothing, since the export itself may have one."""
+    telling = _names([each for each in columns[1:] if each.required])
+    return isinstance(value, _Object) and any(normalise(key) in telling for key, _ in value)
+
+
+def _keyed(key: str, value: object, id: Column) -> object:
+    if isinstance(value, _Object) and not any(normalise(name) in _names([id]) for name, _ in value):
+        return _Object([(id.name, key), *value])
+    return value
+
+
+def _names(columns: Sequence[Column]) -> dict[str, str]:
+    return {normalise(name): each.name for each in columns for name in (each.name, *each.aliases)}
+
+
+def _row(
+    number: int,
+    value: object,
+    names: dict[str, str],
+    nested: Collection[str],
+    others: dict[str, None],
+) -> Row:
     cells = dict.fromkeys(names.values(), "")
+    if isinstance(value, ValueError):
+        return Row(number, cells, str(value))
     if not isinstance(value, _Object):
-        return Row(
-            number, cells, str(value) if isinstance(value, ValueError) else "it is no object"
-        )
-    fault, sources = None, dict[str, str]()
-    for key, inner in _fields(value):
+        return Row(number, cells, "it is not a JSON object")
+    fault, seen = None, set()
+    for key, inner in value:
         name = names.get(normalise(key))
         if name is None:
-            if inner is not None:
-                others[key] = None
-        elif name in sources:
-            fault = f"{name} is given twice, as {sources[name]} and {key}"
+            others[key] = None
+        elif name in seen:
+            fault = f"{name} is given twice"
+        elif isinstance(inner, _Object) and name in nested:
+            cells[name] = json.dumps(dict(inner))
         elif isinstance(inner, list | bool):
-            fault = f"{key} must be text or a number"
+            fault = f"{name} must be {'an object' if name in nested else 'text or a number'}"
         else:
-            cells[name], sources[name] = unicodedata.normalize("NFC", inner or "").strip(), key
+            cells[name] = unicodedata.normalize("NFC", inner or "").strip()
+        seen.add(name)
     return Row(number, cells, fault)
-
-
-def _fields(value: _Object) -> Iterator[tuple[str, Any]]:
-    for key, inner in value:
-        if isinstance(inner, _Object):
-            yield from ((f"{key}.{name}", nested) for name, nested in inner)
-        else:
-            yield key, inner

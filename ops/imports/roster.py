@@ -1,16 +1,20 @@
 """Reads a file of saved heroes, as people and programs write them."""
 
+import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
+import msgspec
+
 from events.character import SpUpgrades
-from ops.files.cells import DecimalMark, did_you_mean, normalise, parse_int
+from ops.files.cells import DecimalMark, did_you_mean, normalise, parse_choice, parse_int
 from ops.files.records import parse_records
 from ops.files.table import Column, Row
 from ops.imports.entry import Entry, faults_of
 from rules.content import Content
 from rules.content.heroes import AdvancedClass, BaseClass
 
+_POINTS = "spUpgrades"
 _STATS = {
     "hp": ("체력",),
     "attack": ("공격력",),
@@ -26,6 +30,7 @@ COLUMNS = (
     Column("level", aliases=("lv", "lvl", "레벨")),
     Column("advancedClass", False, ("전직", "전직 직업")),
     Column("tier", False, ("티어", "단계")),
+    Column(_POINTS, False),
     *(
         Column(stat, False, (f"spUpgrades.{stat}", f"SP {stat}", *korean))
         for stat, korean in _STATS.items()
@@ -34,6 +39,11 @@ COLUMNS = (
 
 _NOTHING = {"", "-", "–", "—", "null", "none", "nil", "n/a", "na", "nan", "\\n", "없음"}
 """How people and database exports write an empty cell."""
+
+_NO_ACCOUNT = {"", "-", "NULL", "NONE", "N/A", "\\N"}
+"""Fewer, because an account may well be called `nan`."""
+_BREAKS = re.compile(r"[\t\r\n]+")
+_decode_points = msgspec.json.Decoder(dict[str, int | float | str | None]).decode
 
 
 class Line(NamedTuple):
@@ -51,7 +61,7 @@ class Roster(NamedTuple):
 
 def read_roster(data: bytes, content: Content) -> Roster:
     """Raises `Unreadable` if the file as a whole cannot be read."""
-    table = parse_records(data, COLUMNS)
+    table = parse_records(data, COLUMNS, nested=[_POINTS])
     classes, paths = _spellings(content.classes), _spellings(content.advancements)
     lines = [_Cells(row, table.decimal_mark).line(classes, paths) for row in table.rows]
     return Roster(lines, table.other_headers)
@@ -72,7 +82,15 @@ class _Cells:
     def line(self, classes: Mapping[str, str], paths: Mapping[str, str]) -> Line:
         if self._row.fault:
             return Line(self._row.number, None, [self._row.fault])
-        notes = [] if self._cells["name"] else ["name is missing: the id stands in for it"]
+        notes = []
+        name = _BREAKS.sub(" ", self._cells["name"])
+        if not name:
+            notes.append("name is missing: the id stands in for it")
+        elif name != self._cells["name"]:
+            notes.append("name had a tab or a line break, which is now a space")
+        account = self._cells["externalId"]
+        if account.upper() in _NO_ACCOUNT and account:
+            notes.append(f"externalId {account!r} is taken to mean that there is no owner")
         path = self._text("advancedClass")
         if path and normalise(path) not in paths:
             notes.append(f"advancedClass {path[:64]!r} is unknown; {_advice(path, paths)}")
@@ -80,11 +98,11 @@ class _Cells:
             id=self._cells["id"],
             base_class=self._class(classes),
             level=self._number("level", None),
-            sp_upgrades=SpUpgrades(*(self._number(stat, 0) for stat in _STATS)),
+            sp_upgrades=self._points(),
             advanced_class=path and paths.get(normalise(path), path),
             tier=self._number("tier", 1),
-            name=self._cells["name"] or self._cells["id"] or "?",
-            external_id=self._text("externalId"),
+            name=name or self._cells["id"] or "?",
+            external_id=None if account.upper() in _NO_ACCOUNT else account,
         )
         if faults := self._faults + faults_of(entry):
             return Line(self._row.number, None, faults)
@@ -101,6 +119,17 @@ class _Cells:
         elif normalise(text) not in classes:
             self._faults.append(f"class {text[:64]!r} is no base class; {_advice(text, classes)}")
         return classes.get(normalise(text or ""), "")
+
+    def _points(self) -> SpUpgrades:
+        """Beside a whole `spUpgrades`, a field such as `hp` is the hero's stat, and is not read."""
+        if (text := self._text(_POINTS)) is not None:
+            self._cells = self._cells | dict.fromkeys(_STATS, "")
+            try:
+                for stat, points in _decode_points(text.encode(errors="replace")).items():
+                    self._cells[parse_choice(stat, _STATS)] = "" if points is None else str(points)
+            except (ValueError, msgspec.DecodeError) as error:
+                self._faults.append(f"{_POINTS}: {error}")
+        return SpUpgrades(*(self._number(stat, 0) for stat in _STATS))
 
     def _number(self, column: str, default: int | None) -> int:
         text = self._text(column)

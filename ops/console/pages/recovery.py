@@ -1,0 +1,55 @@
+"""Damage, what waits on it, and its repair."""
+
+from aiohttp import web
+
+from events.base import Value
+from ops.console.visit import Visit, redirect
+from ops.repair import Outcome
+from ops.staff.api.recovery import MAX_LISTED, Order, Word, check, repair, workshop_of
+from ops.staff.routing import Routes, Tab
+from persistence import quarantine
+from persistence.repair import records
+
+PAGE = "/console/recovery"
+
+routes = Routes()
+
+
+class RepairForm(Value, frozen=True):
+    backup: Word | None = None
+    accept_loss: Word | None = None
+
+
+@routes.get(PAGE, role="support", tab=Tab(50, "Recovery", "복구"))
+async def show(visit: Visit) -> web.Response:
+    return await _page(visit, None, None)
+
+
+@routes.post(f"{PAGE}/verify", role="admin")
+async def verify(visit: Visit) -> web.Response:
+    await check(visit)
+    return redirect(PAGE)
+
+
+@routes.post(f"{PAGE}/repair", role="admin")
+async def mend(visit: Visit) -> web.Response:
+    form = await visit.form(RepairForm)
+    if form.accept_loss is None:
+        order = Order(backup=form.backup)
+    else:  # Its button stands only beside the description of that loss.
+        found = [each for each in workshop_of(visit).findings if each.stream == form.accept_loss]
+        order = Order(found, form.backup, (form.accept_loss,))
+    return await _page(visit, await repair(visit, order), form.backup)
+
+
+async def _page(visit: Visit, outcomes: list[Outcome] | None, backup: str | None) -> web.Response:
+    return visit.render(
+        "recovery.html",
+        workshop=workshop_of(visit),
+        outcomes=outcomes,
+        backup=backup or "",
+        limit=MAX_LISTED,
+        held=await visit.database.read(quarantine.held, MAX_LISTED),
+        letters=await visit.database.read(records.waiting_letters, MAX_LISTED),
+        past=await visit.database.read(records.past_repairs, MAX_LISTED),
+    )
