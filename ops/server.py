@@ -12,10 +12,10 @@ from aiohttp import web
 from yarl import URL
 
 from actors.world import Timings, World
+from gateway.assets import add_assets
 from gateway.http import cross_origin, errors_as_json
 from gateway.limits import MAX_FRAME_BYTES, Limits
 from gateway.routes import CROSS_ORIGIN_PATHS, GameRoutes
-from gateway.sdk_files import add_sdk
 from gateway.services import Services
 from ops.content import builtin
 from ops.health import add_health_routes
@@ -88,7 +88,7 @@ async def serving(config: Settings) -> AsyncIterator[Server]:
         )
         add_health_routes(app, node)
         GameRoutes(services).add_to(app)
-        add_sdk(app)
+        add_assets(app)
         add_staff_routes(app, desk)
 
         runner = web.AppRunner(app, access_log=None, shutdown_timeout=config.timings.drain_s)

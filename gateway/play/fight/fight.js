@@ -1,0 +1,168 @@
+/** One match on the screen, from its first frame until another begins or the player leaves. */
+
+import { isPaused } from "/sdk/index.js";
+import { Renderer } from "../render/renderer.js";
+import { h } from "../screens/dom.js";
+import { local, locale, say } from "../screens/words.js";
+import { MatchClock } from "./clock.js";
+import { Controls } from "./controls.js";
+import { herald } from "./herald.js";
+import { Hud } from "./hud.js";
+import { Pilot } from "./pilot.js";
+import { Prediction } from "./prediction.js";
+
+/** @import { View } from "/sdk/index.js" */
+/** @import { Commit, GameEvent, Match, Text } from "/sdk/protocol.js" */
+/** @import { Game } from "../game.js" */
+/** @import { Action } from "./controls.js" */
+
+/** How long effects go on after the end, before the picture rests. */
+const AFTERGLOW_MS = 1500;
+const RESTING_FRAME_MS = 250;
+const STILL = { x: 0, y: 0 };
+
+export class Fight {
+  /** The XP that this page has seen the hero earn in the match. */
+  xp = 0;
+  /** @type {(() => string) | null} */
+  #death = null;
+  #clock = new MatchClock();
+  #closed = new AbortController();
+  #drawnAt = 0;
+  #game;
+  #heroId;
+  #renderer;
+  #prediction;
+  #pilot;
+  #controls;
+  #hud;
+
+  /** @param {Game} game @param {HTMLElement} stage @param {Match} match @param {string} heroId */
+  constructor(game, stage, match, heroId) {
+    const canvas = h("canvas");
+    const act = (/** @type {Action} */ action) => this.#act(action);
+    this.matchId = match.id;
+    this.#game = game;
+    this.#heroId = heroId;
+    this.#renderer = new Renderer(canvas, game.catalog);
+    this.#prediction = new Prediction(game.catalog, heroId, game.client.view);
+    this.#pilot = new Pilot(game, this.#prediction);
+    this.#hud = new Hud(game, act);
+    const player = { act, steer: () => this.#steer(), active: () => this.#inPlay && !covered() };
+    this.#controls = new Controls(canvas, match.mode === "survivor", player, this.#closed.signal);
+    this.#hud.element.append(this.#controls.stick);
+    stage.className = match.mode;
+    stage.replaceChildren(canvas, this.#hud.element);
+    this.resume();
+    requestAnimationFrame(() => this.#frame());
+  }
+
+  /** Why the hero last fell, in one sentence. */
+  get death() {
+    return this.#death?.() ?? "";
+  }
+
+  close() {
+    this.#closed.abort();
+    this.#game.sound.music(null);
+  }
+
+  /** @param {Commit} commit @param {boolean} live @param {View} before */
+  take(commit, live, before) {
+    const { view } = this.#game.client;
+    for (const event of commit.events) this.#note(event, before);
+    if (!live || commit.t === null) return;
+    this.#renderer.show(commit, view, before);
+    for (const event of commit.events) herald(this.#game, this.#heroId, event);
+    if (!commit.stream.startsWith("room-")) return;
+    if (before.match && isPaused(before.match)) this.#pilot.startAfresh();
+    this.#hear(commit.events);
+  }
+
+  /** Takes up the state as it is now, after a sync or a catch-up. */
+  resume() {
+    this.#pilot.startAfresh();
+    this.#hear([]);
+  }
+
+  /** The connection is lost, so nothing more is known. */
+  freeze() {
+    this.#clock.stop();
+  }
+
+  /** @param {GameEvent[]} events */
+  #hear(events) {
+    const [{ view, connected }, now] = [this.#game.client, performance.now()];
+    this.#clock.hear(view.t, now, connected && !!view.match && !isPaused(view.match));
+    this.#prediction.reconcile(view, events, this.#clock.read(now));
+  }
+
+  /** @param {GameEvent} event @param {View} before */
+  #note(event, before) {
+    const { enemies, spirits } = this.#game.catalog;
+    if (event.type === "XpAwarded" && event.hero === this.#heroId) this.xp += event.amount;
+    if (event.type === "Respawned" && event.body === this.#heroId) this.#death = null;
+    if (event.type === "DeathExplained" && event.hero === this.#heroId)
+      this.#death = () => local(event);
+    if (event.type === "Died" && event.target === this.#heroId) {
+      const kind = before.match?.bodies[event.source]?.build.kind ?? "";
+      /** @type {Text | undefined} */
+      const name = (enemies[kind] ?? spirits[kind])?.name;
+      if (name) this.#death = () => say("felledBy", { name: local(name) });
+    }
+  }
+
+  get #inPlay() {
+    const { connected, view } = this.#game.client;
+    return connected && !!view.match && !view.match.outcome && !isPaused(view.match);
+  }
+
+  #steer() {
+    if (!this.#inPlay) return;
+    this.#pilot.steer(
+      covered() ? STILL : this.#controls.direction,
+      this.#clock.read(performance.now()),
+    );
+  }
+
+  /** @param {Action} action */
+  #act(action) {
+    if (!this.#inPlay) return;
+    const { aim } = this.#controls;
+    this.#steer();
+    this.#pilot.act(
+      action,
+      aim && this.#renderer.camera.toMap(aim),
+      this.#clock.read(performance.now()),
+    );
+  }
+
+  #frame() {
+    if (this.#closed.signal.aborted) return;
+    requestAnimationFrame(() => this.#frame());
+    const { client, catalog, sound } = this.#game;
+    const { view, room } = client;
+    const { match, boss } = view;
+    const now = performance.now();
+    const t = this.#clock.read(now);
+    if (!match) return;
+    this.#steer();
+    const hero = match.bodies[this.#heroId];
+    if (hero) this.#hud.update(match, hero, t, this.death);
+    const piece = boss ? catalog.boss.phases[boss.phase - 1]?.look.music : match.mode;
+    sound.music(match.outcome ? null : piece);
+
+    // A picture that hardly changes is not worth a phone's battery.
+    const resting = match.outcome ? t > view.t + AFTERGLOW_MS : !this.#inPlay;
+    if (resting && now < this.#drawnAt + RESTING_FRAME_MS) return;
+    this.#drawnAt = now;
+    const place = this.#prediction.place(t);
+    const names = Object.fromEntries(
+      room?.players.map(({ character }) => [character.id, character.name]) ?? [],
+    );
+    const predicted = place ? { [this.#heroId]: place } : {};
+    this.#renderer.draw(view, t, { follow: this.#heroId, names, locale: locale(), predicted });
+  }
+}
+
+const covered = () => document.querySelector("dialog[open]") !== null;

@@ -1,0 +1,121 @@
+/** The words and buttons over the canvas. */
+
+import { hand, offer } from "../screens/cards.js";
+import { h, Slot } from "../screens/dom.js";
+import { controlsHelp, KEY_NAMES } from "../screens/help.js";
+import { icon, skillIcon } from "../screens/icons.js";
+import { local, locale, say } from "../screens/words.js";
+
+/** @import { Body, Match } from "/sdk/protocol.js" */
+/** @import { Game } from "../game.js" */
+/** @import { Action } from "./controls.js" */
+
+const HELP_MS = 9000;
+
+export class Hud {
+  #status = new Slot(h("div", { class: "status" }));
+  #middle = new Slot(h("div", { class: "middle" }));
+  #vitals = new Slot(h("div", { class: "vitals" }));
+  #actions = new Slot(h("div", { class: "actions" }));
+  #hand = new Slot(h("div", { class: "hand" }));
+  #offer = new Slot(h("div"));
+  #slots = [this.#status, this.#middle, this.#vitals, this.#actions, this.#hand, this.#offer];
+  element = h("div", { class: "hud" }, ...this.#slots.map((slot) => slot.element));
+  /** @type {{button: HTMLElement, timer: string, cooldownMs: number}[]} */
+  #timers = [];
+  #game;
+  #act;
+
+  /** @param {Game} game @param {(action: Action) => void} act */
+  constructor(game, act) {
+    this.#game = game;
+    this.#act = act;
+  }
+
+  /** @param {Match} match @param {Body} hero @param {number} t @param {string} death */
+  update(match, hero, t, death) {
+    const { progress } = match;
+    const { catalog } = this.#game;
+    this.element.hidden = match.outcome !== null;
+    const status = statusOf(match, hero, t);
+    this.#status.show(status, () => [h("b", {}, status[0]), h("span", {}, status[1])]);
+
+    const returnsAt = progress.type === "arena" ? progress.returnsAt[hero.id] : undefined;
+    const fallen =
+      hero.hp > 0 ? "" : returnsAt ? say("returnIn", { n: seconds(returnsAt - t) }) : say("fallen");
+    this.#middle.show([locale(), fallen, death, t < HELP_MS], () => {
+      if (fallen) return h("div", { class: "fallen" }, h("b", {}, fallen), h("p", {}, death));
+      return t < HELP_MS && controlsHelp(match.mode);
+    });
+
+    const run = progress.type === "survivor" ? progress : null;
+    const [value, max] = run ? [run.xp, run.nextXp] : [hero.hp, hero.build.stats.hp];
+    this.#vitals.show([value, max], () => [
+      h("progress", { value, max, class: run ? "xp" : "hp", "aria-label": run ? "XP" : "HP" }),
+      !run && h("span", {}, `${value} / ${max}`),
+    ]);
+    this.#actions.show([locale(), hero.build.skills], () => this.#buttons(hero));
+    for (const { button, timer, cooldownMs } of this.#timers) {
+      const leftMs = Math.max(0, (hero.readyAt[timer] ?? 0) - t);
+      const left = leftMs ? String(seconds(leftMs)) : "";
+      if (button.dataset.left !== left) button.dataset.left = left;
+      button.style.setProperty("--cooling", (leftMs / cooldownMs).toFixed(2));
+    }
+    if (!run) return;
+    this.#hand.show([locale(), run.cards], () => hand(catalog, run));
+    this.#offer.show([locale(), run.offer, run.answeredAt], () => offer(this.#game, run));
+  }
+
+  /** @param {Body} hero */
+  #buttons({ build }) {
+    const { skills, combat, classes } = this.#game.catalog;
+    /** @type {(action: Action, name: string, picture: Element, timer?: string, cooldownMs?: number) => HTMLElement} */
+    const make = (action, name, picture, timer = action, cooldownMs = 1) => {
+      const onpointerdown = (/** @type {Event} */ event) => {
+        event.preventDefault();
+        this.#act(action);
+      };
+      const button = h(
+        "button",
+        { class: `action ${action}`, tabindex: -1, onpointerdown },
+        picture,
+        h("kbd", {}, KEY_NAMES[action]),
+        h("small", {}, name),
+      );
+      button.style.setProperty("--color", classes[build.kind]?.color ?? "");
+      this.#timers.push({ button, timer, cooldownMs });
+      return button;
+    };
+    this.#timers = [];
+    if (!build.skills) return make("jump", say("jump"), icon("jump"));
+    const held = /** @type {const} */ (["w", "e"]).map((slot) => {
+      const skill = skills[build.skills?.[slot] ?? ""];
+      return skill && make(slot, local(skill.name), skillIcon(skill), skill.id, skill.cooldownMs);
+    });
+    return [
+      ...held,
+      make("dodge", say("dodge"), icon("wind"), "dodge", combat.dodge.cooldownMs),
+      make("parry", say("parry"), icon("shield"), "parry", combat.parry.cooldownMs),
+    ];
+  }
+}
+
+/** @type {(ms: number) => number} */
+const seconds = (ms) => Math.max(0, Math.ceil(ms / 1000));
+
+/** A heading, and a line under it. @type {(match: Match, hero: Body, t: number) => string[]} */
+function statusOf({ progress, bodies }, hero, t) {
+  const time = `${Math.floor(t / 60_000)}:${String(Math.floor(t / 1000) % 60).padStart(2, "0")}`;
+  if (progress.type === "survivor") return [say("level", { n: progress.level }), time];
+  if (progress.type === "boss") return [say(progress.practice ? "practice" : "boss"), time];
+  const enemies = Object.values(bodies).filter((body) => body.team === "enemies").length;
+  const now =
+    progress.nextWaveAt === null
+      ? say("enemies", { n: enemies })
+      : say("nextWave", { n: seconds(progress.nextWaveAt - t) });
+  const lives = say("lives", { n: progress.respawns - (progress.respawnsUsed[hero.id] ?? 0) });
+  return [
+    `${say("wave", { n: Math.max(1, progress.wave) })} / ${progress.waves}`,
+    `${now} · ${lives}`,
+  ];
+}

@@ -1,0 +1,185 @@
+/** The palette, and the few strokes that all the art is made of. */
+
+/** @typedef {CanvasRenderingContext2D} Pen */
+/** @typedef {{x: number, y: number}} Point */
+/**
+ * An SVG path, its fill (null for a bare line), and the width and colour of its outline.
+ * @typedef {[path: string, fill: string | null, width?: number, line?: string]} Stroke
+ */
+
+export const INK = "#221c1a";
+export const PAPER = "#efe3c8";
+export const WHITE = "#fbf6e9";
+export const RED = "#c8372d";
+export const GREEN = "#2c7f6b";
+export const BLUE = "#27508c";
+export const GOLD = "#e2ab35";
+export const STEEL = "#cfd6d8";
+export const WOOD = "#7c5233";
+export const TURN = 2 * Math.PI;
+const SANS = '"Noto Sans KR", "Noto Sans CJK KR", system-ui, sans-serif';
+const SERIF = '"Noto Serif KR", "Noto Serif CJK KR", "Nanum Myeongjo", Georgia, serif';
+
+/** @type {(value: number, low?: number, high?: number) => number} */
+export const clamp = (value, low = 0, high = 1) => Math.max(low, Math.min(high, value));
+
+/** @type {(from: number, to: number, share: number) => number} */
+export const between = (from, to, share) => from + (to - from) * share;
+
+/** @type {(share: number) => number} */
+export const easeOut = (share) => 1 - (1 - clamp(share)) ** 3;
+
+/** @type {(x: number, y: number, rx: number, ry?: number) => string} */
+export const oval = (x, y, rx, ry = rx) =>
+  `M${x - rx} ${y}a${rx} ${ry} 0 1 0 ${2 * rx} 0a${rx} ${ry} 0 1 0 ${-2 * rx} 0Z`;
+
+/**
+ * A number from 0 to 1 that depends on its arguments alone, so scenery never shifts.
+ * @type {(a: number, b?: number) => number}
+ */
+export function noise(a, b = 0) {
+  let bits = Math.imul(a + 1, 0x9e3779b1) ^ Math.imul(b + 7, 0x85ebca6b);
+  bits = Math.imul(bits ^ (bits >>> 15), 0x2c1b3c6d);
+  return (Math.imul(bits ^ (bits >>> 13), 0x297a2d39) >>> 0) / 2 ** 32;
+}
+
+/**
+ * Mixes two colours of the form #rrggbb.
+ * @type {(from: string, to: string, share: number) => string}
+ */
+export function mix(from, to, share) {
+  const channels = [1, 3, 5].map((at) => {
+    const [a = 0, b = 0] = [from, to].map((hex) => Number.parseInt(hex.slice(at, at + 2), 16));
+    return Math.round(between(a, b, share))
+      .toString(16)
+      .padStart(2, "0");
+  });
+  return `#${channels.join("")}`;
+}
+
+/** @type {(width: number, height: number) => Pen} */
+export function sheet(width, height) {
+  return penOf(Object.assign(document.createElement("canvas"), { width, height }));
+}
+
+/** @type {(canvas: HTMLCanvasElement) => Pen} */
+export function penOf(canvas) {
+  const pen = canvas.getContext("2d");
+  if (!pen) throw new Error("this browser cannot draw on a canvas");
+  return pen;
+}
+
+/** @type {(pen: Pen, strokes: Stroke[]) => void} */
+export function paint(pen, strokes) {
+  pen.lineJoin = pen.lineCap = "round";
+  for (const [outline, fill, width = 1.4, line = INK] of strokes) {
+    const path = new Path2D(outline);
+    if (fill) {
+      pen.fillStyle = fill;
+      pen.fill(path);
+    }
+    if (width) {
+      pen.lineWidth = width;
+      pen.strokeStyle = line;
+      pen.stroke(path);
+    }
+  }
+}
+
+/**
+ * Strokes the current path over a line of ink, so that a pale colour shows on pale paper.
+ * @type {(pen: Pen, color: string, width: number) => void}
+ */
+export function inked(pen, color, width) {
+  pen.strokeStyle = `${INK}88`;
+  pen.lineWidth = width + 2;
+  pen.stroke();
+  pen.strokeStyle = color;
+  pen.lineWidth = width;
+  pen.stroke();
+}
+
+/** @type {(pen: Pen, at: Point, radius: number, squash?: number) => void} */
+export function circle(pen, { x, y }, radius, squash = 1) {
+  pen.beginPath();
+  pen.ellipse(x, y, Math.max(0, radius), Math.max(0, radius * squash), 0, 0, TURN);
+}
+
+/** @type {(pen: Pen, at: Point, radius: number, color: string) => void} */
+export function glow(pen, at, radius, color) {
+  const light = pen.createRadialGradient(at.x, at.y, 0, at.x, at.y, Math.max(1, radius));
+  light.addColorStop(0, `${color}bb`);
+  light.addColorStop(1, `${color}00`);
+  pen.fillStyle = light;
+  circle(pen, at, radius);
+  pen.fill();
+}
+
+/**
+ * One sweep of a brush along an arc: thin as it lands, full, and thin as it lifts.
+ * @type {(pen: Pen, at: Point, radius: number, from: number, to: number, width: number) => void}
+ */
+export function brushArc(pen, { x, y }, radius, from, to, width) {
+  pen.beginPath();
+  pen.arc(x, y, Math.max(0, radius), from, to, to < from);
+  for (let step = 20; step >= 0; step--) {
+    const angle = between(from, to, step / 20);
+    const inner = radius - width * Math.sin(Math.PI * (step / 20) ** 1.6);
+    pen.lineTo(x + inner * Math.cos(angle), y + inner * Math.sin(angle));
+  }
+  pen.fill();
+}
+
+/**
+ * @param {Pen} pen
+ * @param {string} text
+ * @param {Point} at
+ * @param {number} size
+ * @param {string} [color]
+ * @param {CanvasTextAlign} [align]
+ */
+export function write(pen, text, { x, y }, size, color = WHITE, align = "center") {
+  // Small Hangul with serifs blurs into its outline.
+  pen.font = `700 ${size}px ${size < 16 ? SANS : SERIF}`;
+  pen.textAlign = align;
+  pen.lineJoin = "round";
+  pen.lineWidth = size / 4;
+  pen.strokeStyle = INK;
+  pen.strokeText(text, x, y);
+  pen.fillStyle = color;
+  pen.fillText(text, x, y);
+}
+
+const STAMP_BOX = 112;
+const STAMP_FOOT = 84;
+/** @type {Map<string, HTMLCanvasElement>} */
+const stamps = new Map();
+
+/**
+ * Draws a figure that stands on the origin. It is painted once, and copied from then on. Keys come
+ * from the catalog, so the store of copies is as bounded as the catalog is.
+ * @param {Pen} pen
+ * @param {string} key
+ * @param {() => Stroke[]} strokes
+ * @param {string} [tint] Makes it a silhouette.
+ */
+export function stamp(pen, key, strokes, tint) {
+  const { a, b } = pen.getTransform();
+  const detail = clamp(2 ** Math.ceil(Math.log2(Math.hypot(a, b) * 1.1)), 1, 8);
+  const name = `${key} ${tint} ${detail}`;
+  let image = stamps.get(name);
+  if (!image) {
+    const copy = sheet(STAMP_BOX * detail, STAMP_BOX * detail);
+    copy.scale(detail, detail);
+    copy.translate(STAMP_BOX / 2, STAMP_FOOT);
+    paint(copy, strokes());
+    if (tint) {
+      copy.globalCompositeOperation = "source-in";
+      copy.fillStyle = tint;
+      copy.fillRect(-STAMP_BOX / 2, -STAMP_FOOT, STAMP_BOX, STAMP_BOX);
+    }
+    image = copy.canvas;
+    stamps.set(name, image);
+  }
+  pen.drawImage(image, -STAMP_BOX / 2, -STAMP_FOOT, STAMP_BOX, STAMP_BOX);
+}

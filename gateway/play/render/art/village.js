@@ -1,0 +1,142 @@
+/** The haunted village, seen from the side: ink mountains under a moon, and roofs to stand on. */
+
+import { circle, GOLD, GREEN, glow, INK, noise, oval, paint, RED, stamp, WHITE } from "./ink.js";
+
+/** @import { Pen, Stroke } from "./ink.js" */
+/** @import { Window } from "../camera.js" */
+/** @typedef {{left: number, right: number, y: number}} Platform */
+
+/** From the furthest: how much each keeps pace with the camera, its height, and its ink. */
+const RANGES = [
+  { pace: 0.85, height: 470, color: "#7d86a0" },
+  { pace: 0.7, height: 340, color: "#66758c" },
+  { pace: 0.5, height: 210, color: "#4f626f" },
+];
+const MIST = "#d9c9b0";
+
+/** @type {Stroke[]} */
+const PINE = [
+  ["M0 0Q7-18-1-32Q-6-46 5-60M0-32Q-10-36-20-44M1-48Q12-48 22-52", null, 3, "#4a403f"],
+  [
+    "M-14-58Q-8-72 5-70Q20-72 24-58Q5-54-14-58ZM-36-41Q-30-53-20-51Q-8-52-6-42Q-20-38-36-41ZM10-46Q16-57 26-55Q37-55 39-46Q24-43 10-46Z",
+    "#3f5a55",
+    0,
+  ],
+];
+/** @type {Stroke[]} */
+const COTTAGE = [
+  ["M-30 0V-22H30V0Z", "#9c9484", 0.6, "#4a403f"],
+  ["M-38-20Q-32-42 0-42Q32-42 38-20Q0-17-38-20Z", "#77705f", 0.6, "#4a403f"],
+  ["M-20-15H-8V-5H-20ZM6-16H18V0H6Z", "#f0cf85", 0.6, "#4a403f"],
+  ["M-14-15V-5M-20-10H-8M12-16V0M6-10H18M6-5H18", null, 0.4, "#4a403f"],
+];
+/** @type {Stroke[]} */
+const LANTERN = [
+  ["M0 0V8", null, 1],
+  ["M-6 8H6L7 15H-7Z", RED, 0.9],
+  ["M-7 15H7L6 24H-6Z", "#3c66a8", 0.9],
+  [oval(0, 15, 2.6, 4), "#ffe7a3", 0],
+];
+
+/** @type {(pen: Pen, view: Window, platforms: readonly Platform[]) => void} */
+export function drawVillage(pen, view, [ground, ...roofs]) {
+  const floor = ground?.y ?? view.bottom;
+  const [width, middle] = [view.right - view.left, (view.left + view.right) / 2];
+  const sky = pen.createLinearGradient(0, floor - 760, 0, floor);
+  sky.addColorStop(0, "#252c4a");
+  sky.addColorStop(0.5, "#7c7f9b");
+  sky.addColorStop(1, MIST);
+  pen.fillStyle = sky;
+  pen.fillRect(view.left - 9, view.top - 9, width + 18, floor - view.top + 9);
+  const moon = { x: middle + width * 0.27, y: floor - 470 };
+  glow(pen, moon, 130, "#f5e6bd");
+  pen.fillStyle = "#faf0d2";
+  circle(pen, moon, 54);
+  pen.fill();
+  for (const [seed, range] of RANGES.entries()) drawRange(pen, view, floor, range, seed);
+
+  const drift = middle * 0.25;
+  for (let n = Math.floor((view.left - drift) / 260) - 1; n * 260 + drift < view.right + 130; n++) {
+    const isPine = n % 3 !== 0;
+    pen.save();
+    pen.translate(n * 260 + drift + noise(n, 9) * 90, floor);
+    const size = 1.8 + noise(n, 8);
+    pen.scale(n % 2 ? size : -size, size);
+    pen.globalAlpha = 0.62;
+    stamp(pen, isPine ? "pine" : "cottage", () => (isPine ? PINE : COTTAGE));
+    pen.restore();
+  }
+  for (const roof of roofs) {
+    if (roof.right > view.left - 40 && roof.left < view.right + 40) drawRoof(pen, roof, floor);
+  }
+  drawTerrace(pen, view, floor);
+}
+
+/** @type {(pen: Pen, view: Window, floor: number, range: (typeof RANGES)[number], seed: number) => void} */
+function drawRange(pen, view, floor, { pace, height, color }, seed) {
+  const drift = ((view.left + view.right) / 2) * pace;
+  const wash = pen.createLinearGradient(0, floor - height, 0, floor - height * 0.1);
+  wash.addColorStop(0, color);
+  wash.addColorStop(0.35, color);
+  wash.addColorStop(1, MIST);
+  pen.beginPath();
+  pen.moveTo(view.left - 60, floor);
+  for (let n = Math.floor((view.left - drift) / 14) - 1; n * 14 + drift < view.right + 28; n++) {
+    const peaks = 1 - Math.abs(Math.sin(n * 0.11 + seed * 2));
+    const swell = Math.sin(n * 0.043 + seed) * 0.16 + Math.sin(n * 0.37) * 0.03;
+    pen.lineTo(n * 14 + drift, floor - height * (0.56 + peaks * 0.3 + swell) - noise(n, seed) * 7);
+  }
+  pen.lineTo(view.right + 60, floor);
+  pen.fillStyle = wash;
+  pen.fill();
+  pen.strokeStyle = `${INK}30`;
+  pen.lineWidth = 2;
+  pen.stroke();
+}
+
+/** @type {(pen: Pen, roof: Platform, floor: number) => void} */
+function drawRoof(pen, { left, right, y }, floor) {
+  const span = right - left;
+  const across = (/** @type {(x: number) => string} */ each, step = 14) =>
+    Array.from({ length: Math.floor(span / step) }, (_, n) => each((n + 0.7) * step)).join("");
+  pen.save();
+  pen.translate(left, y);
+  paint(pen, [
+    [`M26 30h9V${floor - y}h-9ZM${span - 35} 30h9V${floor - y}h-9Z`, "#7d3a3099", 0],
+    [`M10 24H${span - 10}V38H10Z`, GREEN],
+    [across((x) => (x < span - 30 ? `M${x - 6} 26h16v11h-16Z` : ""), 44), RED, 1, WHITE],
+    [across((x) => (x < span - 30 ? oval(x + 2, 31.5, 2.6) : ""), 44), GOLD, 0],
+    [
+      `M0 0H${span}Q${span + 4} 10 ${span + 20} 8Q${span + 8} 26 ${span - 20} 25H20Q-8 26-20 8Q-4 10 0 0Z`,
+      "#3a3f4b",
+    ],
+    [across((x) => `M${x} 5V21`), null, 2, "#5d6575"],
+    [across((x) => oval(x, 23, 2.6)), "#aeb3b8", 0.6],
+    [`M0 1.5H${span}`, null, 3.5, "#e6dfcd"],
+  ]);
+  for (const x of [2, span - 2]) {
+    pen.save();
+    pen.translate(x, 24);
+    glow(pen, { x: 0, y: 16 }, 26, "#ffd98a");
+    stamp(pen, "lantern", () => LANTERN);
+    pen.restore();
+  }
+  pen.restore();
+}
+
+/** @type {(pen: Pen, view: Window, floor: number) => void} */
+function drawTerrace(pen, view, floor) {
+  const [left, width] = [view.left - 9, view.right - view.left + 18];
+  pen.fillStyle = "#2b2625";
+  pen.fillRect(left, floor, width, Math.max(0, view.bottom - floor + 9));
+  for (let n = Math.floor(left / 64) - 1; n * 64 < view.right; n++) {
+    for (let row = 0; row < 3; row++) {
+      pen.globalAlpha = (0.35 + noise(n, row) * 0.3) / (row + 1);
+      pen.fillStyle = "#8d8574";
+      pen.fillRect(n * 64 + (row % 2) * 32, floor + 10 + row * 28, 60, 24);
+    }
+  }
+  pen.globalAlpha = 1;
+  pen.fillStyle = "#b5a888";
+  pen.fillRect(left, floor, width, 6);
+}

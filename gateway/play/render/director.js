@@ -1,0 +1,288 @@
+/** Turns a commit's events into effects, in the colours and on the layers that the catalog names. */
+
+import { placeOf } from "/sdk/index.js";
+import { GOLD, INK, RED, WHITE } from "./art/ink.js";
+import { Effects } from "./effects.js";
+import * as strokes from "./strokes.js";
+
+/** @import { View } from "/sdk/index.js" */
+/** @import * as wire from "/sdk/protocol.js" */
+/** @import { Poses } from "./figures.js" */
+/** @import { Looks } from "./looks.js" */
+/** @import { Particles } from "./particles.js" */
+
+const HEAL = "#7fd98f";
+const PARRIED = { en: "Parried!", ko: "패링!" };
+const EVADED = { en: "Miss", ko: "회피" };
+/** An enemy with a longer reach shoots rather than strikes. */
+const ARMS_LENGTH = 100;
+
+export class Director {
+  effects = new Effects();
+  /** They have a store of their own, so that a hail of numbers crowds out no skill. */
+  callouts = new Effects();
+  shake = { px: 0, until: 0 };
+  #t = 0;
+  /** @type {Record<string, wire.Body>} */
+  #bodies = {};
+  /** @type {wire.SurvivorProgress | null} */
+  #run = null;
+  #looks;
+  #particles;
+  #poses;
+
+  /** @param {Looks} looks @param {Particles} particles @param {Poses} poses */
+  constructor(looks, particles, poses) {
+    this.#looks = looks;
+    this.#particles = particles;
+    this.#poses = poses;
+  }
+
+  /** @param {Pick<wire.Commit, "events" | "t">} commit @param {View} view @param {View} before */
+  show({ events, t }, view, before) {
+    if (!view.match || t === null) return;
+    this.#t = t;
+    this.#bodies = { ...before.match?.bodies, ...view.match.bodies };
+    this.#run = view.match.progress.type === "survivor" ? view.match.progress : null;
+    for (const event of events) {
+      this.#showCombat(event, view.match, before.match);
+      this.#showMode(event, view);
+    }
+  }
+
+  clear() {
+    this.effects.clear();
+    this.callouts.clear();
+    this.shake = { px: 0, until: 0 };
+  }
+
+  /** @param {wire.GameEvent} event @param {wire.Match} match @param {wire.Match | null} before */
+  #showCombat(event, match, before) {
+    const id = "target" in event ? event.target : "body" in event ? event.body : null;
+    const body = this.#bodies[id ?? ""];
+    if (event.type === "SkillUsed") return this.#cast(event);
+    if (event.type === "Landed") {
+      const shot = before?.projectiles.find((one) => one.id === event.projectile);
+      return shot && this.#land(shot, event);
+    }
+    if (!body) return;
+    const at = this.#place(body);
+    switch (event.type) {
+      case "Attacked":
+        return this.#attack(this.#bodies[event.source], at);
+      case "Damaged":
+        return this.#hurt(event, body);
+      case "Healed":
+        // Auras and regeneration heal every second: only more than a trickle is worth a number.
+        if (event.amount * 25 >= event.maxHp) this.#say(at, `+${event.amount}`, HEAL);
+        return this.#burst(at, { count: 3, colors: [HEAL], reach: 22, drift: { x: 0, y: -40 } });
+      case "Dashed":
+        return body.team === "heroes" && this.#dash(body, match);
+      case "Parried":
+        this.#add(strokes.blast(at, 60, [GOLD, WHITE], 220));
+        return this.#say(at, PARRIED, GOLD, 22);
+      case "Evaded":
+        return this.#say(at, EVADED, WHITE);
+      case "Absorbed":
+        return this.#burst(at, { count: 5, colors: this.#looks.colors(event.shield) });
+      case "Died":
+        if (body.team === "enemies" && !body.build.boss)
+          this.#add(strokes.vanish(body, at, !this.#run));
+        return this.#burst(at, { count: 9, colors: [INK], reach: 55 });
+      case "Respawned":
+        return this.#add(strokes.pillar(body, GOLD, 700));
+      case "Refitted":
+        return before?.bodies[body.id]?.build.image !== body.build.image && this.#glorify(body);
+    }
+  }
+
+  /** @param {wire.GameEvent} event @param {View} view */
+  #showMode(event, { boss }) {
+    const look = boss && this.#looks.phase(boss.phase).look;
+    if (event.type === "BlowLanded" && look) {
+      const charges = event.area.shape.type === "line";
+      this.#add(strokes.wave(event.area, look.warning, charges ? 100 : 350));
+      this.#shake(charges ? 3 : 8, 200);
+    } else if (event.type === "Pulled" && this.#bodies[event.hero]) {
+      const wind = { count: 3, colors: [WHITE], drift: { x: event.vx, y: event.vy } };
+      this.#burst(this.#place(this.#bodies[event.hero]), wind);
+    } else if (event.type === "PhaseChanged" && look && this.#bodies.boss) {
+      const at = this.#place(this.#bodies.boss);
+      for (let n = 0; n < 3; n++)
+        this.#add(strokes.ripple(at, 800, look.glow, 1100), null, n * 600);
+      this.#shake(7, event.durationMs / 2);
+    } else if (event.type === "Awakened" && this.#bodies[event.hero]) {
+      this.#glorify(this.#bodies[event.hero]);
+    }
+  }
+
+  /** @param {wire.Body | undefined} source @param {{x: number, y: number}} to */
+  #attack(source, to) {
+    if (!source) return;
+    const { arcDegrees, stats } = source.build;
+    const colors = this.#looks.colors("basic", source.build);
+    const angle = this.#face(source, to);
+    if (arcDegrees) this.#add(strokes.slash(source, angle, stats.range, arcDegrees, colors));
+    else if (stats.range > ARMS_LENGTH) this.#add(strokes.dart(this.#place(source), to, colors[0]));
+  }
+
+  /** @param {wire.Damaged} blow @param {wire.Body} target */
+  #hurt({ source, cause, amount, crit }, target) {
+    const [looks, at, dealer] = [this.#looks, this.#place(target), this.#bodies[source]];
+    const colors = looks.colors(cause, dealer?.build);
+    const [hit, shot, drain] = ["hit", "tracer", "lifesteal"].map((name) => looks.cue(cause, name));
+    const card = looks.catalog.cards[cause];
+    this.#poses.of(target).hurtAt = this.#t;
+    this.#add(strokes.spark(at, hit?.colors?.[0] ?? colors[0], hit?.durationMs ?? 200), hit);
+    const color = target.team === "heroes" ? RED : crit ? GOLD : WHITE;
+    this.#say(at, crit ? `${amount}!` : `${amount}`, color, crit ? 25 : 17);
+    if (target.team === "heroes" && this.#run) {
+      this.#add(strokes.veil(RED, 0.2, 260, 80));
+      this.#shake(6, 200);
+    }
+    for (const status of target.statuses) {
+      const blocked = this.#t < status.until && looks.cue(status.cause, "blocked");
+      if (blocked)
+        this.#burst(at, { count: blocked.particles ?? 5, colors: blocked.colors ?? colors });
+    }
+    if (!dealer) return;
+    const from = this.#place(dealer);
+    if (shot) {
+      const color = shot.colors?.[0] ?? colors[0];
+      this.#add(strokes.tracer(from, at, color, shot.sizePx ?? 4, shot.durationMs ?? 200), shot);
+    } else if (card?.form === "strike" || card?.tags?.includes("lightning")) {
+      this.#add(strokes.tracer({ x: at.x + 30, y: at.y - 240 }, at, colors[0], 5, 180, 36));
+    }
+    if (drain) {
+      const drift = { x: from.x - at.x, y: from.y - at.y };
+      const flecks = { count: drain.particles ?? 10, colors: drain.colors ?? colors, drift };
+      this.#burst(at, { ...flecks, gathers: true, lifeMs: drain.durationMs ?? 300 });
+    }
+  }
+
+  /** @param {wire.SkillUsed} cast */
+  #cast({ source, skill, x, y, aimX, aimY }) {
+    const [looks, caster, aim] = [this.#looks, this.#bodies[source], { x: aimX, y: aimY }];
+    if (!caster) return;
+    const [colors, card] = [looks.colors(skill), looks.catalog.cards[skill]];
+    if (card) {
+      if (card.form !== "sweep" || card.anchor || !this.#run) return;
+      const { radius, degrees } = looks.sweep(card, this.#run);
+      return this.#add(strokes.slash(caster, this.#face(caster, aim), radius, degrees, colors));
+    }
+    this.#face(caster, aim);
+    const [start, darken] = [looks.cue(skill, "cast"), looks.cue(skill, "darken")];
+    const flecks = { count: start?.particles ?? 10, colors: start?.colors ?? colors };
+    this.#burst({ x, y }, { ...flecks, reach: 60, lifeMs: start?.durationMs ?? 300 });
+    if (darken) {
+      const [opacity, ms] = [
+        (darken.opacityPct ?? 30) / 100,
+        looks.moment(skill, "end")?.atMs ?? 1000,
+      ];
+      const edgeMs = looks.moment(skill, "darken")?.durationMs ?? 500;
+      this.#add(strokes.veil(darken.colors?.[0] ?? INK, opacity, ms, edgeMs), darken);
+    }
+    let stands = { x, y };
+    for (const step of looks.catalog.skills[skill]?.steps ?? []) {
+      const angle = Math.atan2(aimY - y, aimX - x);
+      if (step.type === "dash") {
+        stands = { x: x + step.distance * Math.cos(angle), y: y + step.distance * Math.sin(angle) };
+      } else if (step.type === "trail") {
+        this.#add(
+          strokes.slash(caster, angle, 70, 200, colors),
+          looks.cue(skill, "hit"),
+          step.atMs,
+        );
+      } else if (step.type === "area" && step.shape && (step.times ?? 1) === 1) {
+        const at = step.around === "aim" ? aim : stands;
+        const area = { shape: step.shape, ...at, dx: aimX - x, dy: aimY - y };
+        this.#add(strokes.wave(area, colors[0]), looks.cue(skill, "cone"), step.atMs);
+        if (step.around === "aim" && "radius" in step.shape) {
+          this.#add(strokes.rain(aim, step.shape.radius, colors[0]));
+        }
+      } else if (step.type === "area" && !step.shape && !step.atMs) {
+        const everyone = step.who !== "self";
+        this.#add(
+          strokes.ripple({ x, y }, everyone ? 260 : 70, colors[0], start?.durationMs ?? 500),
+          start,
+        );
+        if (!start?.sprite?.includes("pillar")) continue;
+        const allies = Object.values(this.#bodies).filter((one) => one.team === caster.team);
+        for (const ally of allies) this.#add(strokes.pillar(ally, colors[0], 800), start);
+      }
+    }
+  }
+
+  /** @param {wire.Projectile} shot @param {{x: number, y: number}} at */
+  #land({ skill, step }, at) {
+    const looks = this.#looks;
+    const [part, card] = [looks.catalog.skills[skill]?.steps[step], looks.catalog.cards[skill]];
+    const ofCard = card?.form === "shot" && this.#run ? looks.sweep(card, this.#run).radius : 0;
+    const radius = part && "blastRadius" in part ? part.blastRadius : ofCard;
+    if (!radius) return;
+    const [cue, shake, colors] = [
+      looks.cue(skill, "explosion"),
+      looks.cue(skill, "shake"),
+      looks.colors(skill),
+    ];
+    this.#add(strokes.blast(at, radius, colors, cue?.durationMs ?? 300), cue);
+    this.#burst(at, { count: 14, colors: [...colors, INK], reach: radius * 1.3, lifeMs: 600 });
+    if (shake) this.#shake(shake.sizePx ?? 5, shake.durationMs ?? 200);
+  }
+
+  /** @param {wire.Body} hero @param {wire.Match} match */
+  #dash(hero, match) {
+    const cast = match.casts.findLast((one) => one.source === hero.id && this.#t <= one.until);
+    const trail = this.#looks.cue(cast?.skill ?? "", "trail");
+    const fadeMs = this.#looks.catalog.fades[trail?.fade ?? "dash_trail"]?.outMs ?? 300;
+    const color = cast ? this.#looks.colors(cast.skill)[0] : INK;
+    this.#add(strokes.afterimages(hero, color, trail?.spacingPx ?? 30, fadeMs), trail);
+    const ground = this.#looks.cue(cast?.skill ?? "", "ground_trail");
+    if (ground) {
+      const [from, to] = [hero.motion, placeOf(hero.motion, hero.dashUntil)];
+      const ms = hero.dashUntil - this.#t + fadeMs;
+      this.#add(strokes.tracer(from, to, INK, 16, ms), ground);
+    }
+  }
+
+  /** What the whole room sees when a hero advances, is enhanced or awakens a card. @param {wire.Body} hero */
+  #glorify(hero) {
+    const [colors, at] = [this.#looks.colors("", hero.build), this.#place(hero)];
+    this.#add(strokes.pillar(hero, colors[0], 1200));
+    this.#add(strokes.ripple(at, 170, GOLD, 800));
+    this.#burst(at, { count: 20, colors: [...colors, GOLD], reach: 140, lifeMs: 900 });
+  }
+
+  /** Turns a body to a point, swings its arm, and returns the angle. @param {wire.Body} body @param {{x: number, y: number}} to */
+  #face(body, to) {
+    const [from, pose] = [this.#place(body), this.#poses.of(body)];
+    pose.struckAt = this.#t;
+    pose.facing = Math.sign(to.x - from.x) || pose.facing;
+    return Math.atan2(to.y - from.y, to.x - from.x);
+  }
+
+  /** @param {wire.Body} body */
+  #place(body) {
+    return placeOf(body.motion, this.#t);
+  }
+
+  /** @param {strokes.Stroke} stroke @param {wire.Effect | null} [cue] Its layer wins. */
+  #add(stroke, cue, delayMs = 0) {
+    this.effects.add({ ...stroke, layer: cue?.layer ?? stroke.layer, since: this.#t + delayMs });
+  }
+
+  /** @param {Parameters<typeof strokes.callout>} words */
+  #say(...words) {
+    this.callouts.add({ ...strokes.callout(...words), since: this.#t });
+  }
+
+  /** @param {{x: number, y: number}} at @param {import("./particles.js").Burst} burst */
+  #burst(at, burst) {
+    this.#particles.burst(this.#t, at, burst);
+  }
+
+  /** @param {number} px @param {number} ms */
+  #shake(px, ms) {
+    this.shake = { px, until: Math.max(this.shake.until, this.#t + ms) };
+  }
+}

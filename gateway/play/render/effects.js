@@ -1,0 +1,44 @@
+/** Passing things that an event has set off, each on its layer and for its time. */
+
+/** @import { Point } from "./art/ink.js" */
+/** @import { Frame, Layer } from "./frame.js" */
+
+/**
+ * @typedef {object} Passing
+ * @property {Layer} layer
+ * @property {number} since It may lie ahead.
+ * @property {number} ms
+ * @property {Point} [at] If set, it is skipped while this is far off the screen.
+ * @property {(frame: Frame, age: number) => void} paint `age` runs from 0 to 1.
+ */
+
+export const MOST_EFFECTS = 100;
+const OFF_SCREEN_PX = 400;
+
+export class Effects {
+  /** @type {Passing[]} */
+  #held = [];
+
+  get count() {
+    return this.#held.length;
+  }
+
+  /** When there are too many, the oldest makes room. @param {Passing} effect */
+  add(effect) {
+    if (this.#held.push(effect) > MOST_EFFECTS) this.#held.shift();
+  }
+
+  /** Hands the frame the newest that its quality allows, and forgets those that are over. @param {Frame} frame */
+  stage(frame) {
+    const { t } = frame;
+    this.#held = this.#held.filter((one) => t < one.since + one.ms);
+    const shown = this.#held
+      .filter((one) => one.since <= t && (!one.at || frame.sees(one.at, OFF_SCREEN_PX)))
+      .slice(-frame.quality.effects);
+    for (const one of shown) frame.on(one.layer, () => one.paint(frame, (t - one.since) / one.ms));
+  }
+
+  clear() {
+    this.#held = [];
+  }
+}

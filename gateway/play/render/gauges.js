@@ -1,0 +1,123 @@
+/** Bars, names and hearts: over the bodies, and along the top of the screen. */
+
+import { clamp, GOLD, GREEN, INK, mix, RED, WHITE, write } from "./art/ink.js";
+import { feetOf, scaleOf } from "./figures.js";
+
+/** @import { Body, Boss } from "/sdk/protocol.js" */
+/** @import { Pen } from "./art/ink.js" */
+/** @import { Frame } from "./frame.js" */
+
+const HEART = "M0 12C-19 0-14-14-6-13Q-2-13 0-8Q2-13 6-13C14-14 19 0 0 12Z";
+/** A heart empties clockwise from its top right, so these stay longest. */
+const QUARTERS = [
+  [-16, -16],
+  [-16, -2],
+  [0, -2],
+  [0, -16],
+];
+const STAGGERED = { en: "Staggered!", ko: "그로기!" };
+/** On a narrower screen, the top row belongs to the page's own buttons. */
+const WIDE_PX = 900;
+
+/** @type {(pen: Pen, x: number, y: number, width: number, height: number, share: number, color: string) => void} */
+function bar(pen, x, y, width, height, share, color) {
+  pen.fillStyle = INK;
+  pen.fillRect(x - 1.5, y - 1.5, width + 3, height + 3);
+  pen.fillStyle = "#5a4f48";
+  pen.fillRect(x, y, width, height);
+  pen.fillStyle = color;
+  pen.fillRect(x, y, width * clamp(share), height);
+}
+
+/** @type {(frame: Frame, body: Body, name?: string | null) => void} */
+export function drawPlate(frame, body, name) {
+  const { pen } = frame;
+  const isHero = body.team === "heroes";
+  if (body.build.boss || (isHero && frame.match.mode === "survivor")) return;
+  const { x, y } = feetOf(body, frame.place(body));
+  const share = body.hp / body.build.stats.hp;
+  if (isHero) bar(pen, x - 22, y + 13, 44, 4, share, share < 0.3 ? RED : "#58b878");
+  else if (share < 1) bar(pen, x - 15, y - 58 * scaleOf(body), 30, 3, share, RED);
+  const letters = [...(name ?? "")];
+  const label = letters.length > 14 ? `${letters.slice(0, 13).join("")}…` : name;
+  if (label) write(pen, label, { x, y: y + 33 }, 13);
+}
+
+/** Enemies that are off the screen, as marks at its edge. @type {(frame: Frame, body: Body) => void} */
+export function drawPointer(frame, body) {
+  const { pen, window } = frame;
+  const at = frame.place(body);
+  const x = clamp(at.x, window.left + 14, window.right - 14);
+  const y = clamp(at.y, window.top + 14, window.bottom - 14);
+  pen.translate(x, y);
+  pen.rotate(Math.atan2(at.y - y, at.x - x));
+  pen.fillStyle = body.team === "heroes" ? GREEN : `${RED}aa`;
+  pen.fill(new Path2D("M8 0L-6-7L-3 0L-6 7Z"));
+}
+
+/** @type {(frame: Frame, boss: Boss, screenWidth: number) => void} */
+export function drawBossBar({ pen, looks, locale, t }, boss, screenWidth) {
+  const phase = looks.phase(boss.phase);
+  const width = Math.min(520, screenWidth - 32);
+  const [x, y] = [(screenWidth - width) / 2, screenWidth < WIDE_PX + 200 ? 90 : 40];
+  write(pen, looks.catalog.boss.name[locale], { x, y: y - 9 }, 19, WHITE, "left");
+  const staggered = boss.stance === "stagger";
+  const title = staggered ? STAGGERED[locale] : phase.name[locale];
+  write(
+    pen,
+    title,
+    { x: x + width, y: y - 9 },
+    15,
+    staggered ? GOLD : mix(phase.look.hpBar, WHITE, 0.6),
+    "right",
+  );
+  bar(pen, x, y, width, 13, boss.hp / boss.maxHp, phase.look.hpBar);
+  pen.fillStyle = WHITE;
+  for (const floor of boss.floors) {
+    if (floor) pen.fillRect(x + (width * floor) / boss.maxHp - 1, y - 3, 2, 19);
+  }
+  const left = (boss.until - t) / Math.max(1, boss.until - boss.since);
+  bar(
+    pen,
+    x,
+    y + 20,
+    width,
+    5,
+    staggered ? left : boss.stagger / boss.maxStagger,
+    staggered ? GOLD : "#9fd8ff",
+  );
+}
+
+/** The hearts of a run, and the bar of the enemy that ends it. @type {(frame: Frame, hero: Body, last: Body | undefined, screenWidth: number) => void} */
+export function drawHearts({ pen, looks, locale }, hero, last, screenWidth) {
+  const { heartHp } = looks.catalog.survivor.hero;
+  const heart = new Path2D(HEART);
+  for (let n = 0; n * heartHp < hero.build.stats.hp; n++) {
+    pen.save();
+    pen.translate(34 + n * 38, 84);
+    pen.scale(1.2, 1.2);
+    Object.assign(pen, { lineWidth: 4, strokeStyle: WHITE, fillStyle: "#3a3138" });
+    pen.stroke(heart);
+    pen.fill(heart);
+    pen.clip(heart);
+    pen.fillStyle = "#e23b3b";
+    const full = Math.ceil(4 * clamp(hero.hp / heartHp - n));
+    for (const [x, y] of QUARTERS.slice(0, full)) pen.fillRect(x, y, 16, 14);
+    pen.fillStyle = `${INK}55`;
+    pen.fillRect(-0.4, -16, 0.8, 32);
+    pen.fillRect(-16, -2.4, 32, 0.8);
+    pen.restore();
+  }
+  if (!last) return;
+  const width = Math.min(420, screenWidth - 32);
+  const [x, y] = [(screenWidth - width) / 2, screenWidth < WIDE_PX ? 225 : 96];
+  write(
+    pen,
+    looks.catalog.spirits[last.build.kind]?.name[locale] ?? "",
+    { x, y: y - 8 },
+    17,
+    WHITE,
+    "left",
+  );
+  bar(pen, x, y, width, 10, last.hp / last.build.stats.hp, RED);
+}

@@ -1,0 +1,92 @@
+/** What the catalog says of how a skill, a card, a hero or the boss is shown. */
+
+import { clamp, GOLD, INK, RED, WHITE } from "./art/ink.js";
+
+/** @import { Build, CardEntry, Catalog, Effect, SurvivorProgress } from "/sdk/protocol.js" */
+
+/** Cards have elements, but no colours of their own. @type {Record<string, string>} */
+const ELEMENT_COLORS = {
+  physical: "#d9a441",
+  fire: "#e8562a",
+  cold: "#58b5dd",
+  lightning: "#f2cf3a",
+  dark: "#8d5bd0",
+  healing: "#58b878",
+  defense: "#5c86c9",
+};
+
+/** @type {(card: CardEntry) => string} */
+export const cardColor = (card) =>
+  card.tags?.map((tag) => ELEMENT_COLORS[tag]).find(Boolean) ?? "#b9906a";
+
+/** A card's figure is one value for every level, or a value for each. */
+const atLevel = (/** @type {number[] | undefined} */ figure, /** @type {number} */ level) =>
+  figure?.[Math.min(level, figure.length) - 1] ?? 0;
+
+/** An old match may name what the catalog no longer has, so every answer has a fallback. */
+export class Looks {
+  /** @type {Map<string, string[]>} */
+  #colors = new Map();
+
+  /** @param {Catalog} catalog */
+  constructor(catalog) {
+    this.catalog = catalog;
+    for (const { id, color, accent, skills } of Object.values(catalog.classes)) {
+      for (const key of [`class ${id}`, skills.w, skills.e]) this.#colors.set(key, [color, accent]);
+    }
+    for (const card of Object.values(catalog.cards)) {
+      this.#colors.set(card.id, [cardColor(card), card.kind === "awakening" ? GOLD : WHITE]);
+    }
+  }
+
+  /** The main colour and the second of a skill or a card, or else of whoever dealt the blow.
+   * @param {string} cause @param {Build} [source] */
+  colors(cause, source) {
+    const own = source?.image && this.#colors.get(`class ${source.kind}`);
+    return this.#colors.get(cause) ?? (own || [RED, INK]);
+  }
+
+  /** @param {string} skill @param {string} name @returns {Effect | undefined} */
+  cue(skill, name) {
+    return this.catalog.skills[skill]?.effects?.find((effect) => effect.cue === name);
+  }
+
+  /** @param {string} skill @param {string} name */
+  moment(skill, name) {
+    const timeline = this.catalog.timelines[this.catalog.skills[skill]?.timeline ?? ""];
+    return timeline?.find((step) => step.cue === name);
+  }
+
+  /** The opacity at `t` of something that lasts from `since` to `until`.
+   * @param {string} name @param {number} t @param {{since: number, until: number}} span */
+  fade(name, t, { since, until }) {
+    const { inMs = 0, outMs = 0 } = this.catalog.fades[name] ?? {};
+    return clamp(Math.min((t - since + 1) / (inMs + 1), (until - t) / (outMs + 1)));
+  }
+
+  /** @param {Build} build */
+  hero({ kind, image }) {
+    const entry = this.catalog.classes[kind] ?? Object.values(this.catalog.classes)[0];
+    return { entry, tier: entry.tiers.find((tier) => tier.image === image)?.tier ?? 1 };
+  }
+
+  /** @param {number} phase */
+  phase(phase) {
+    const { phases } = this.catalog.boss;
+    return phases[clamp(phase, 1, phases.length) - 1];
+  }
+
+  /** How far and wide a card reaches in this hand. @param {CardEntry} card @param {SurvivorProgress} run */
+  sweep(card, run) {
+    let areaPct = 100;
+    for (const [id, level] of Object.entries(run.cards)) {
+      const held = this.catalog.cards[id];
+      if (held?.stat === "area_pct") areaPct += atLevel(held.amount, level);
+    }
+    const level = run.cards[card.id] ?? 1;
+    return {
+      radius: (atLevel(card.radius, level) * areaPct) / 100,
+      degrees: atLevel(card.degrees, level) || 360,
+    };
+  }
+}

@@ -1,0 +1,44 @@
+/** How much is drawn, by how fast frames have been coming. */
+
+/** From the lowest. `pixels` is the most canvas pixels for each CSS pixel. */
+const LEVELS = [
+  { name: "low", particles: 0.3, effects: 10, shadows: false, glow: false, pixels: 1 },
+  { name: "medium", particles: 0.6, effects: 20, shadows: true, glow: false, pixels: 1.5 },
+  { name: "high", particles: 1, effects: 50, shadows: true, glow: true, pixels: 2 },
+];
+const FRAMES_JUDGED = 60;
+const SLOW_FPS = 30;
+const FAST_FPS = 55;
+/** A longer gap is a hidden tab or a picture at rest, and says nothing of the device. */
+const LONGEST_FRAME_MS = 200;
+const MOST_PATIENCE = 64;
+
+export class Quality {
+  #rank = LEVELS.length - 1;
+  #frames = 0;
+  #spentMs = 0;
+  #fastSpells = 0;
+  /** The fast spells needed to rise. Each fall doubles it, so quality does not see-saw. */
+  #patience = 1;
+
+  get level() {
+    return LEVELS[this.#rank];
+  }
+
+  /** @param {number} frameMs */
+  note(frameMs) {
+    if (frameMs > LONGEST_FRAME_MS) return;
+    this.#spentMs += frameMs;
+    if (++this.#frames < FRAMES_JUDGED) return;
+    const fps = (1000 * this.#frames) / this.#spentMs;
+    this.#frames = this.#spentMs = 0;
+    this.#fastSpells = fps > FAST_FPS ? this.#fastSpells + 1 : 0;
+    if (fps < SLOW_FPS && this.#rank > 0) {
+      this.#rank--;
+      this.#patience = Math.min(MOST_PATIENCE, this.#patience * 2);
+    } else if (this.#fastSpells >= this.#patience && this.#rank < LEVELS.length - 1) {
+      this.#rank++;
+      this.#fastSpells = 0;
+    }
+  }
+}

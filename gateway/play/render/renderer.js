@@ -1,0 +1,154 @@
+/** Draws a match on a canvas. It knows no connection and no screen, so a replay can use it too. */
+
+import { GOLD, penOf } from "./art/ink.js";
+import { drawField, drawYard } from "./art/scenery.js";
+import { drawVillage } from "./art/village.js";
+import { stageCast, stageStatuses } from "./auras.js";
+import { drawBoss, stageWarnings } from "./boss.js";
+import { Camera } from "./camera.js";
+import { Director } from "./director.js";
+import { drawBody, drawShadow, Poses } from "./figures.js";
+import { Frame } from "./frame.js";
+import { drawBossBar, drawHearts, drawPlate, drawPointer } from "./gauges.js";
+import { Looks } from "./looks.js";
+import { stageProjectile, stageRun } from "./missiles.js";
+import { Particles } from "./particles.js";
+import { Quality } from "./quality.js";
+
+/** @import { View } from "/sdk/index.js" */
+/** @import { Body, Catalog, Commit } from "/sdk/protocol.js" */
+/** @import { Point } from "./art/ink.js" */
+
+/**
+ * @typedef {object} Framing
+ * @property {string | null} [follow] A body's id. Without one, the first hero.
+ * @property {Record<string, string | null>} [names] By hero id.
+ * @property {"en" | "ko"} [locale]
+ * @property {Record<string, Point>} [predicted] Places that win over the view's, by body id.
+ */
+
+export class Renderer {
+  camera = new Camera();
+  quality = new Quality();
+  particles = new Particles(this.quality);
+  #poses = new Poses();
+  #lessMotion = matchMedia("(prefers-reduced-motion: reduce)");
+  #lastT = 0;
+  #drawnAt = -Infinity;
+  #pen;
+  #looks;
+
+  /** @param {HTMLCanvasElement} canvas Its size is set by CSS. @param {Catalog} catalog */
+  constructor(canvas, catalog) {
+    this.#pen = penOf(canvas);
+    this.#looks = new Looks(catalog);
+    this.director = new Director(this.#looks, this.particles, this.#poses);
+  }
+
+  /**
+   * Makes effects of a commit that has just been folded. Leave it out for history.
+   * @param {Pick<Commit, "events" | "t">} commit @param {View} view @param {View} before
+   */
+  show(commit, view, before) {
+    this.director.show(commit, view, before);
+  }
+
+  /** For a leap in time or another match: effects end, and the camera cuts instead of easing. */
+  reset() {
+    this.director.clear();
+    this.particles.clear();
+    this.#poses.clear();
+    this.camera.zoom = 0;
+  }
+
+  /** @param {View} view @param {number} t The match clock. @param {Framing} [framing] */
+  draw({ match, boss }, t, { follow, names = {}, locale = "en", predicted = {} } = {}) {
+    const pen = this.#pen;
+    const size = { width: pen.canvas.clientWidth, height: pen.canvas.clientHeight };
+    if (!match || !size.width || !size.height) return;
+    const frameMs = performance.now() - this.#drawnAt;
+    this.#drawnAt = performance.now();
+    this.quality.note(frameMs);
+
+    const places = this.#poses.advance(match, t, Math.max(0, t - this.#lastT), predicted);
+    const bodies = Object.values(match.bodies);
+    const followed = match.bodies[follow ?? ""] ?? bodies.find((body) => body.team === "heroes");
+    const subjects = bodies.filter((body) => body === followed || (boss && body.build.boss));
+    const middle = { x: match.width / 2, y: match.height / 2 };
+    const points = subjects.length ? subjects.map((body) => places.get(body.id)) : [middle];
+    this.camera.follow(size, match, points, frameMs);
+
+    const calm = this.#lessMotion.matches;
+    const frame = new Frame({
+      ...{ pen, match, boss, t, locale, calm, places },
+      looks: this.#looks,
+      particles: this.particles,
+      quality: this.quality.level,
+      window: this.camera.window,
+      lastT: this.#lastT,
+    });
+    this.#lastT = t;
+    this.#fit(size);
+    pen.save();
+    const { px, until } = this.director.shake;
+    if (t < until && !calm) pen.translate(px * Math.sin(t / 11), px * Math.cos(t / 7));
+    pen.scale(this.camera.zoom, this.camera.zoom);
+    pen.translate(-frame.window.left, -frame.window.top);
+    this.#drawWorld(frame, followed, names);
+    pen.restore();
+
+    if (boss) drawBossBar(frame, boss, size.width);
+    if (match.progress.type === "survivor" && followed) {
+      drawHearts(frame, followed, match.bodies[match.progress.lastEnemy ?? ""], size.width);
+    }
+  }
+
+  /** @param {{width: number, height: number}} size */
+  #fit({ width, height }) {
+    const { canvas } = this.#pen;
+    const pixels = Math.min(devicePixelRatio, this.quality.level.pixels);
+    const wanted = { width: Math.round(width * pixels), height: Math.round(height * pixels) };
+    if (canvas.width !== wanted.width || canvas.height !== wanted.height)
+      Object.assign(canvas, wanted);
+    this.#pen.setTransform(pixels, 0, 0, pixels, 0, 0);
+    this.#pen.lineCap = this.#pen.lineJoin = "round";
+  }
+
+  /** @param {Frame} frame @param {Body | undefined} followed @param {Record<string, string | null>} names */
+  #drawWorld(frame, followed, names) {
+    const { pen, match, boss, window } = frame;
+    const { progress } = match;
+    if (progress.type === "survivor") {
+      drawVillage(pen, window, progress.platforms);
+      stageRun(frame, progress);
+    } else if (progress.type === "boss") {
+      drawYard(pen, window, match, this.#looks.phase(boss?.phase ?? 1).look);
+    } else {
+      drawField(pen, window, match);
+    }
+    // Heroes stand before the boss, whose bulk would otherwise hide them.
+    const depth = (/** @type {Body} */ body) => (body.build.boss ? -1 : frame.place(body).y);
+    for (const body of Object.values(match.bodies).sort((a, b) => depth(a) - depth(b))) {
+      if (!frame.sees(frame.place(body), body.build.boss ? 2000 : 40)) {
+        frame.on("ui", () => drawPointer(frame, body));
+        continue;
+      }
+      const pose = this.#poses.of(body);
+      if (progress.type !== "survivor") {
+        frame.on("ground", () => drawShadow(frame, body, body === followed ? GOLD : undefined));
+      }
+      frame.on("bodies", () =>
+        boss && body.build.boss ? drawBoss(frame, boss, body, pose) : drawBody(frame, body, pose),
+      );
+      stageStatuses(frame, body);
+      frame.on("ui", () => drawPlate(frame, body, names[body.id]));
+    }
+    for (const cast of match.casts) stageCast(frame, cast);
+    for (const shot of match.projectiles) stageProjectile(frame, shot);
+    this.director.effects.stage(frame);
+    frame.on("top", () => this.particles.draw(pen, frame.t));
+    this.director.callouts.stage(frame);
+    if (boss) stageWarnings(frame, boss);
+    frame.finish();
+  }
+}

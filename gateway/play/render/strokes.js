@@ -1,0 +1,243 @@
+/** The vocabulary of passing effects. Each function makes one, and knows nothing of events. */
+
+import { arrow, creature } from "./art/creatures.js";
+import {
+  between,
+  brushArc,
+  circle,
+  clamp,
+  easeOut,
+  INK,
+  inked,
+  mix,
+  noise,
+  stamp,
+  TURN,
+  WHITE,
+  write,
+} from "./art/ink.js";
+import { drawHero, feetOf, glide, scaleOf } from "./figures.js";
+import { trace } from "./shapes.js";
+
+/** @import { Body } from "/sdk/protocol.js" */
+/** @import { Point } from "./art/ink.js" */
+/** @import { Passing } from "./effects.js" */
+/** @import { Laid } from "./shapes.js" */
+/** @typedef {Omit<Passing, "since">} Stroke */
+
+/** A sweep of a blade, which goes with its body. @type {(body: Body, angle: number, radius: number, degrees: number, colors: string[]) => Stroke} */
+export const slash = (body, angle, radius, degrees, [color, accent]) => ({
+  layer: "top",
+  ms: 260,
+  paint(frame, age) {
+    const { pen } = frame;
+    const [at, half] = [frame.place(body), (degrees * Math.PI) / 360];
+    const [from, to] = [angle - half, between(angle - half, angle + half, easeOut(age * 2.2))];
+    const width = clamp(radius / 4, 14, 34);
+    pen.globalAlpha = 1 - age * age;
+    for (const [n, fill] of [INK, color, accent].entries()) {
+      pen.fillStyle = fill;
+      brushArc(
+        pen,
+        at,
+        radius - n * 2.5,
+        from + n * 0.06,
+        Math.max(to, from + n * 0.06),
+        width * (1 - n * 0.36),
+      );
+    }
+  },
+});
+
+/** A basic attack from afar. It has hit already, so it is quick. @type {(from: Point, to: Point, color: string) => Stroke} */
+export const dart = (from, to, color) => ({
+  layer: "projectile",
+  ms: 130,
+  at: to,
+  paint({ pen }, age) {
+    pen.translate(between(from.x, to.x, age), between(from.y, to.y, age) - 8);
+    pen.rotate(Math.atan2(to.y - from.y, to.x - from.x));
+    stamp(pen, `arrow ${color}`, () => arrow(color));
+  },
+});
+
+/** @type {(at: Point, color: string, ms: number) => Stroke} */
+export const spark = (at, color, ms) => ({
+  layer: "top",
+  ms,
+  at,
+  paint({ pen }, age) {
+    pen.beginPath();
+    for (let n = 0; n < 6; n++) {
+      const angle = (n + noise(at.x, n)) * (TURN / 6);
+      const [near, far] = [4 + 22 * age, 12 + 18 * easeOut(age)];
+      pen.moveTo(at.x + near * Math.cos(angle), at.y - 8 + near * Math.sin(angle));
+      pen.lineTo(at.x + far * Math.cos(angle), at.y - 8 + far * Math.sin(angle));
+    }
+    inked(pen, color, 3 * (1 - age));
+  },
+});
+
+/** @type {(at: Point, radius: number, colors: string[], ms: number) => Stroke} */
+export const blast = (at, radius, [color, accent], ms) => ({
+  layer: "top",
+  ms,
+  at,
+  paint(frame, age) {
+    const { pen } = frame;
+    const reach = radius * (0.4 + 0.6 * easeOut(age * 1.6));
+    pen.globalAlpha = 0.85 * (1 - age * age);
+    for (const [ring, fill] of [color, accent, WHITE].entries()) {
+      pen.fillStyle = fill;
+      pen.beginPath();
+      for (let n = 0; n < 28; n++) {
+        const petal = reach * (1 - ring * 0.3) * (n % 2 ? 0.72 : 0.9 + noise(n, ring) * 0.15);
+        pen.lineTo(
+          at.x + petal * Math.cos((n * TURN) / 28 + ring),
+          at.y + petal * Math.sin((n * TURN) / 28 + ring),
+        );
+      }
+      pen.fill();
+    }
+  },
+});
+
+/** An area that lights up from its origin. @type {(area: Laid, color: string, ms?: number) => Stroke} */
+export const wave = (area, color, ms = 400) => ({
+  layer: "ground",
+  ms,
+  at: area,
+  paint({ pen }, age) {
+    pen.globalAlpha = 1 - age * age;
+    pen.fillStyle = `${color}55`;
+    trace(pen, area, easeOut(age * 1.5));
+    pen.fill();
+    inked(pen, color, 1 + 5 * (1 - age));
+  },
+});
+
+/** @type {(at: Point, radius: number, color: string, ms?: number) => Stroke} */
+export const ripple = ({ x, y }, radius, color, ms) =>
+  wave({ shape: { type: "circle", radius }, x, y, dx: 1, dy: 0 }, color, ms);
+
+/** @type {(at: Point, radius: number, color: string) => Stroke} */
+export const rain = (at, radius, color) => ({
+  layer: "projectile",
+  ms: 500,
+  at,
+  paint({ pen }, age) {
+    for (let n = 0; n < 22; n++) {
+      const [angle, far] = [noise(n, 1) * TURN, radius * Math.sqrt(noise(n, 2))];
+      const height = Math.max(0, noise(n, 3) * 0.5 + 0.1 - age) * 700;
+      pen.save();
+      pen.translate(
+        at.x + far * Math.cos(angle) - height * 0.2,
+        at.y + far * Math.sin(angle) - height - 18,
+      );
+      pen.rotate(1.37);
+      stamp(pen, `arrow ${color}`, () => arrow(color));
+      pen.restore();
+    }
+  },
+});
+
+/** Light from the sky, on a body wherever it goes. @type {(body: Body, color: string, ms: number) => Stroke} */
+export const pillar = (body, color, ms) => ({
+  layer: "top",
+  ms,
+  paint(frame, age) {
+    const { pen } = frame;
+    const feet = feetOf(body, frame.place(body));
+    for (const [fill, width] of /** @type {const} */ ([
+      [color, 36],
+      [WHITE, 14],
+    ])) {
+      const light = pen.createLinearGradient(0, feet.y - 420, 0, feet.y);
+      light.addColorStop(0, `${fill}00`);
+      light.addColorStop(1, `${fill}aa`);
+      pen.fillStyle = light;
+      const half = width * Math.sin(Math.PI * age) ** 0.5;
+      pen.fillRect(feet.x - half, feet.y - 420, 2 * half, 420 * easeOut(age * 4));
+    }
+  },
+});
+
+/** A shot that arrives at once, straight or as lightning. @type {(from: Point, to: Point, color: string, width: number, ms: number, jag?: number) => Stroke} */
+export const tracer = (from, to, color, width, ms, jag = 0) => ({
+  layer: "projectile",
+  ms,
+  paint({ pen }, age) {
+    pen.beginPath();
+    for (let n = 0; n <= 8; n++) {
+      const off = n % 8 ? (noise(n, to.x) - 0.5) * jag : 0;
+      pen.lineTo(between(from.x, to.x, n / 8) + off, between(from.y, to.y, n / 8) - off);
+    }
+    inked(pen, color, between(width, 1, age));
+  },
+});
+
+/** After-images along a dash, each fading from when the hero passed. @type {(body: Body, color: string, spacing: number, fadeMs: number) => Stroke} */
+export function afterimages(body, color, spacing, fadeMs) {
+  const { motion, dashUntil } = body;
+  const everyMs = (1000 * spacing) / Math.max(1, Math.hypot(motion.vx, motion.vy));
+  return {
+    layer: "attached",
+    ms: dashUntil - motion.since + fadeMs,
+    paint({ pen, t, looks }) {
+      for (let passed = motion.since; passed < Math.min(t, dashUntil); passed += everyMs) {
+        if (t - passed > fadeMs) continue;
+        const feet = feetOf(body, glide(motion, passed));
+        pen.save();
+        pen.globalAlpha = 0.5 * (1 - (t - passed) / fadeMs);
+        pen.translate(feet.x, feet.y);
+        pen.scale(motion.vx < 0 ? -1 : 1, 1);
+        drawHero(pen, looks.hero(body.build), { tint: color });
+        pen.restore();
+      }
+    },
+  };
+}
+
+/** An enemy turns to ink, and leaves a blot. @type {(body: Body, at: Point, blots: boolean) => Stroke} */
+export const vanish = (body, at, blots) => ({
+  layer: "ground",
+  ms: blots ? 1400 : 350,
+  at,
+  paint({ pen }, age) {
+    const [feet, scale] = [feetOf(body, at), scaleOf(body)];
+    pen.translate(feet.x, feet.y);
+    pen.fillStyle = INK;
+    pen.globalAlpha = 0.3 * (1 - age);
+    for (let n = 0; blots && n < 7; n++) {
+      const spot = { x: (noise(at.x, n) - 0.5) * n * 13, y: (noise(at.y, n) - 0.5) * n * 7 };
+      circle(pen, spot, (16 / (1 + n * 0.7)) * easeOut(age * 6), 0.55);
+      pen.fill();
+    }
+    const melt = clamp(age * (blots ? 4 : 1));
+    pen.globalAlpha = 1 - melt;
+    pen.scale(scale * (1 + melt * 0.5), scale * (1 - melt * 0.8));
+    stamp(pen, body.build.kind, () => creature(body.build.kind), INK);
+  },
+});
+
+/** A number or a word that floats up. @type {(at: Point, text: string | {en: string, ko: string}, color: string, size?: number) => Stroke} */
+export function callout(at, text, color, size = 17) {
+  const x = at.x + (Math.random() - 0.5) * 30;
+  return {
+    layer: "ui",
+    ms: 750,
+    at,
+    paint({ pen, locale }, age) {
+      pen.globalAlpha = clamp(3 - 3 * age);
+      const words = typeof text === "string" ? text : text[locale];
+      write(pen, words, { x, y: at.y - 38 - 30 * easeOut(age) }, size, mix(color, WHITE, 0.15));
+    },
+  };
+}
+
+/** @type {(color: string, opacity: number, ms: number, edgeMs: number) => Stroke} */
+export const veil = (color, opacity, ms, edgeMs) => ({
+  layer: "ui",
+  ms,
+  paint: (frame, age) => frame.veil(color, opacity * clamp((Math.min(age, 1 - age) * ms) / edgeMs)),
+});

@@ -1,0 +1,121 @@
+/** A run's cards: the slots, the pick of three, and the show of an awakening. */
+
+import { cardColor } from "../render/looks.js";
+import { button, h, tinted } from "./dom.js";
+import { cardIcon } from "./icons.js";
+import { local, say } from "./words.js";
+
+/** @import { Awakened, CardEntry, Catalog, SurvivorProgress } from "/sdk/protocol.js" */
+/** @import { Game } from "../game.js" */
+
+const TOP_LEVEL = 5;
+
+/** The held cards that lead to one of the same awakenings. @type {(catalog: Catalog, run: SurvivorProgress, card: CardEntry) => CardEntry[]} */
+const partners = (catalog, run, card) =>
+  held(catalog, run).filter(
+    (other) =>
+      other.kind !== card.kind && other.awakensInto.some((id) => card.awakensInto.includes(id)),
+  );
+
+/** @type {(catalog: Catalog, run: SurvivorProgress) => CardEntry[]} */
+const held = (catalog, run) => Object.keys(run.cards).flatMap((id) => catalog.cards[id] ?? []);
+
+/** @type {(catalog: Catalog, run: SurvivorProgress) => HTMLElement[]} */
+export function hand(catalog, run) {
+  const slot = (/** @type {CardEntry | undefined} */ card) => {
+    if (!card) return h("li");
+    const level = run.cards[card.id];
+    const ready =
+      card.kind === "active" && level === TOP_LEVEL && partners(catalog, run, card).length > 0;
+    const title = [local(card.name), ready ? say("readyToAwaken") : local(card.description)].join(
+      " · ",
+    );
+    const marks = [
+      card.kind !== "awakening" && h("b", {}, String(level)),
+      ready && h("i", {}, "★"),
+    ];
+    return tinted(
+      cardColor(card),
+      h("li", { class: `${card.kind} ${ready ? "ready" : ""}`, title }, cardIcon(card), marks),
+    );
+  };
+  return Object.entries({ active: run.activeSlots, passive: run.passiveSlots }).map(
+    ([kind, length]) => {
+      const cards = held(catalog, run).filter(
+        (card) => (card.kind === "passive") === (kind === "passive"),
+      );
+      return h(
+        "ul",
+        { "aria-label": local(catalog.cardTerms[kind]) },
+        Array.from({ length }, (_, n) => slot(cards[n])),
+      );
+    },
+  );
+}
+
+/** The digit keys press the buttons. @type {(game: Game, run: SurvivorProgress) => HTMLElement | null} */
+export function offer(game, run) {
+  if (!run.offer) return null;
+  const { catalog, client } = game;
+  const awakens = run.offer.kind === "awakening";
+  const buttons = run.offer.cards.map((id, n) => {
+    const card = catalog.cards[id];
+    const level = run.cards[id] ?? 0;
+    const pick = async () => {
+      for (const each of buttons) each.disabled = true;
+      await game.attempt((once) =>
+        awakens ? client.chooseAwakening(id, once) : client.pickCard(id, once),
+      );
+      for (const each of buttons) each.disabled = false;
+    };
+    const attributes = { class: "card", "data-key": `Digit${n + 1}` };
+    if (!card) return button(id, pick, attributes);
+    const mates = partners(catalog, run, card).map((mate) => local(mate.name));
+    const face = [
+      h("kbd", { class: "for-keys" }, String(n + 1)),
+      cardIcon(card),
+      h("b", {}, local(card.name)),
+      h(
+        "em",
+        {},
+        `${local(catalog.cardTerms[card.kind])} · ${level ? say("level", { n: `${level} → ${level + 1}` }) : say("newCard")}`,
+      ),
+      h("p", {}, local(card.description)),
+      h("small", {}, card.tags.map((tag) => local(catalog.cardTerms[tag])).join(" · ")),
+      mates.length > 0 && h("strong", {}, `★ ${say("awakensWith", { cards: mates.join(", ") })}`),
+    ];
+    return tinted(cardColor(card), button(face, pick, attributes));
+  });
+  return h(
+    "section",
+    { class: "offer" },
+    h("h2", {}, say(awakens ? "pickAwakening" : "pickCard")),
+    h("div", {}, buttons),
+  );
+}
+
+/** The active and the passive meet, and become the awakening. @type {(catalog: Catalog, event: Awakened) => void} */
+export function awakeningShow({ cards, survivor }, event) {
+  const [active, passive, card] = [event.active, event.passive, event.card].map((id) => cards[id]);
+  if (!active || !passive || !card) return;
+  const face = (/** @type {CardEntry} */ one) =>
+    tinted(
+      cardColor(one),
+      h(
+        "div",
+        { class: `card ${one.kind}` },
+        cardIcon(one),
+        h("b", {}, local(one.name)),
+        one === card && h("p", {}, local(one.description)),
+      ),
+    );
+  const show = h(
+    "div",
+    { class: "awakening-show", role: "status" },
+    h("h2", {}, say("awakened")),
+    [active, passive, card].map(face),
+  );
+  show.style.setProperty("--length", `${survivor.growth.awakeningMs}ms`);
+  document.body.append(show);
+  setTimeout(() => show.remove(), survivor.growth.awakeningMs);
+}

@@ -1,0 +1,64 @@
+/** Builds pages out of nodes. Nothing here parses markup, so a player's text stays text. */
+
+/** @typedef {Node | string | false | null | undefined} Child */
+
+/**
+ * An attribute that is a function becomes a listener, and one that is false is left out.
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Record<string, string | number | boolean | ((event: Event) => unknown)>} [attributes]
+ * @param {(Child | Child[])[]} children
+ */
+export function h(tag, attributes = {}, ...children) {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") element.addEventListener(name.slice("on".length), value);
+    else if (value !== false) element.setAttribute(name, value === true ? "" : String(value));
+  }
+  element.append(...present(children.flat()));
+  return element;
+}
+
+/** @type {(children: Child[]) => (Node | string)[]} */
+const present = (children) => children.flatMap((child) => (child ? [child] : []));
+
+/** @type {(label: Child | Child[], onclick: () => unknown, attributes?: Parameters<typeof h>[1]) => HTMLButtonElement} */
+export const button = (label, onclick, attributes) =>
+  h("button", { type: "button", onclick, ...attributes }, label);
+
+/** @template {HTMLElement} E @param {string} color @param {E} element */
+export function tinted(color, element) {
+  element.style.setProperty("--color", color);
+  return element;
+}
+
+/** A part of the page that is built again only when what it shows has changed. */
+export class Slot {
+  #shown = "";
+
+  /** @param {HTMLElement} element */
+  constructor(element) {
+    this.element = element;
+  }
+
+  /** Focus stays with the element of the same `name`. @param {unknown} facts @param {() => Child | Child[]} build */
+  show(facts, build) {
+    const signature = JSON.stringify(facts);
+    if (signature === this.#shown) return;
+    this.#shown = signature;
+    const focused =
+      this.element.contains(document.activeElement) && document.activeElement?.getAttribute("name");
+    this.element.replaceChildren(...present([build()].flat()));
+    const successor = focused && this.element.querySelector(`[name="${CSS.escape(focused)}"]`);
+    if (successor instanceof HTMLElement) successor.focus();
+  }
+}
+
+/** Opens a modal dialog, which leaves the page when it is closed. @param {string} kind @param {Child[]} children */
+export function openDialog(kind, ...children) {
+  const dialog = h("dialog", { class: `panel ${kind}` }, children);
+  dialog.onclose = () => dialog.remove();
+  document.body.append(dialog);
+  dialog.showModal();
+  return dialog;
+}

@@ -1,0 +1,70 @@
+/** A room before its match, and after it: who is there, how it ended, and what to play next. */
+
+import { button, h } from "./dom.js";
+import { controlsHelp } from "./help.js";
+import { SEATS } from "./home.js";
+import { classOf, portrait } from "./icons.js";
+import { rankOf } from "./sheet.js";
+import { say } from "./words.js";
+
+/** @import { Match, RoomView, SeatView } from "/sdk/protocol.js" */
+/** @import { Game } from "../game.js" */
+/** @typedef {{match: Match, xp: number, death: string}} Result */
+
+/** @type {(game: Game, room: RoomView, result: Result | null) => HTMLElement} */
+export function lobby(game, room, result) {
+  const outcome = result?.match.outcome;
+  const seats = Array.from({ length: SEATS[room.mode] }, (_, n) =>
+    seat(game, room, room.players[n]),
+  );
+  return h(
+    "section",
+    { class: `panel lobby ${outcome ?? ""}` },
+    h("h1", {}, say(outcome ?? room.mode)),
+    !!result?.death && h("p", { class: "death" }, result.death),
+    !!result?.xp && h("p", { class: "earned" }, say("earned", { n: result.xp })),
+    seats.length > 1 && h("p", { class: "code" }, say("shareCode"), h("b", {}, room.code)),
+    h("ul", { class: "seats" }, seats),
+    !outcome && controlsHelp(room.mode),
+    ...choices(game, room, result?.match),
+  );
+}
+
+/** @type {(game: Game, room: RoomView, seat: SeatView | undefined) => HTMLElement} */
+function seat({ catalog }, room, taken) {
+  if (!taken) return h("li", { class: "free" }, say("freeSeat"));
+  const { character, connected, playerId } = taken;
+  return h(
+    "li",
+    { class: connected ? "" : "away" },
+    portrait(classOf(catalog, character), character.tier),
+    h("bdi", {}, character.name),
+    h("small", {}, connected ? rankOf(catalog, character) : say("away")),
+    playerId === room.hostId && SEATS[room.mode] > 1 && h("em", {}, say("host")),
+  );
+}
+
+/** @type {(game: Game, room: RoomView, last: Match | undefined) => HTMLElement[]} */
+function choices(game, room, last) {
+  const { client, catalog } = game;
+  const leave = button(say("leave"), () => game.attempt((once) => client.leaveRoom(room.id, once)));
+  if (room.hostId !== client.playerId)
+    return [h("footer", {}, h("p", {}, say("waitForHost")), leave)];
+  const start = (options = {}) =>
+    game.attempt((once) => client.startMatch(room.id, { ...options, ...once }));
+  const { phases } = catalog.boss;
+  const reached = last?.progress.type === "boss" ? last.progress.reached : Infinity;
+  const label =
+    reached <= phases.length ? say("retryPhase", { n: reached }) : say(last ? "again" : "start");
+  const main = h(
+    "footer",
+    {},
+    button(label, start, { class: "primary", name: "start", "data-key": "Enter" }),
+    leave,
+  );
+  if (room.mode !== "boss") return [main];
+  const practices = phases.map((_, n) =>
+    button(say("phase", { n: n + 1 }), () => start({ phase: n + 1, practice: true })),
+  );
+  return [main, h("p", { class: "practice" }, h("span", {}, say("practiceAbout")), practices)];
+}

@@ -1,0 +1,129 @@
+/** A hero's profile: level, stats, SP, skills, and the way to advancement. */
+
+import { button, h, tinted } from "./dom.js";
+import { KEY_NAMES } from "./help.js";
+import { classOf, icon, portrait, skillIcon } from "./icons.js";
+import { local, say } from "./words.js";
+
+/** @import { Catalog, ClassEntry, HeroView, SpUpgrades, Stats } from "/sdk/protocol.js" */
+/** @import { Game } from "../game.js" */
+
+/** @type {(keyof SpUpgrades)[]} */
+export const STATS = ["hp", "attack", "attackSpeed", "speed", "range"];
+
+/** More is better for each, so the attack interval becomes attacks a second. @type {(stats: Stats, stat: keyof SpUpgrades) => number} */
+export const figure = (stats, stat) =>
+  stat === "attackSpeed" ? 1000 / stats.attackIntervalMs : stats[stat];
+
+/** @type {(stats: Stats, stat: keyof SpUpgrades) => string} */
+export const spelled = (stats, stat) =>
+  stat === "attackSpeed"
+    ? say("perSecond", { n: figure(stats, stat).toFixed(2) })
+    : String(stats[stat]);
+
+/** @type {(catalog: Catalog, hero: HeroView) => boolean} */
+export const canAdvance = (catalog, hero) =>
+  !hero.advancedClass && hero.level >= catalog.progression.advancementLevel;
+
+/** @type {(catalog: Catalog, hero: HeroView) => string} */
+export const rankOf = (catalog, hero) =>
+  [say("level", { n: hero.level }), local(classOf(catalog, hero).name), hero.tier > 1 ? "★" : ""]
+    .join(" ")
+    .trim();
+
+/** @type {(catalog: Catalog, entry: ClassEntry, level: number) => HTMLElement} */
+export function abilities(catalog, entry, level) {
+  const skills = /** @type {const} */ (["w", "e"]).map((slot) => {
+    const skill = catalog.skills[entry.skills[slot]];
+    const cooldown = h("small", {}, say("seconds", { n: skill.cooldownMs / 1000 }));
+    const title = h(
+      "b",
+      {},
+      local(skill.name),
+      h("kbd", { class: "for-keys" }, KEY_NAMES[slot]),
+      cooldown,
+    );
+    return h("li", {}, skillIcon(skill), h("p", {}, title, local(skill.description)));
+  });
+  const passives = entry.passives.map(({ description, fromLevel }) => {
+    const wait = level < fromLevel && h("small", {}, ` (${say("fromLevel", { n: fromLevel })})`);
+    return h("span", {}, local(description), wait);
+  });
+  const special = h("li", {}, icon("star"), h("p", {}, h("b", {}, say("passive")), passives));
+  return tinted(entry.color, h("ul", { class: "abilities" }, skills, special));
+}
+
+/** @type {(game: Game, hero: HeroView) => HTMLElement} */
+export function heroSheet(game, hero) {
+  const { catalog, client } = game;
+  const { xpPerLevel, levelCap, spPoint } = catalog.progression;
+  const entry = classOf(catalog, hero);
+  const max = xpPerLevel * hero.level;
+  const value = hero.level < levelCap ? hero.xp - (max * (hero.level - 1)) / 2 : max;
+  const rows = STATS.map((stat) => {
+    const atFloor =
+      stat === "attackSpeed" && hero.stats.attackIntervalMs <= spPoint.intervalFloorMs;
+    const spend = button(
+      "+",
+      () => game.attempt((once) => client.spendSp(hero.id, stat, 1, once)),
+      {
+        name: stat,
+        "aria-label": say("spendOn", { stat: say(stat) }),
+        disabled: !hero.sp || atFloor,
+      },
+    );
+    const spent = h("small", {}, hero.spUpgrades[stat] > 0 && `SP ${hero.spUpgrades[stat]}`);
+    return h(
+      "li",
+      {},
+      h("span", {}, say(stat)),
+      spent,
+      h("b", {}, spelled(hero.stats, stat)),
+      spend,
+    );
+  });
+  const reset = button(
+    say("resetSp"),
+    () => game.attempt((once) => client.resetSp(hero.id, once)),
+    {
+      class: "quiet",
+      disabled: !STATS.some((stat) => hero.spUpgrades[stat]),
+    },
+  );
+  const about = h(
+    "div",
+    {},
+    h("h2", {}, h("bdi", {}, hero.name)),
+    h("p", { class: "rank" }, rankOf(catalog, hero)),
+    h("progress", { class: "xp", value, max, "aria-label": "XP" }),
+    h("small", {}, `${value} / ${max} XP`),
+  );
+  return h(
+    "div",
+    { class: "sheet" },
+    h("div", { class: "who" }, portrait(entry, hero.tier), about),
+    advancementButton(game, hero),
+    h("div", { class: "sp" }, h("b", {}, say("spLeft", { n: hero.sp })), reset),
+    h("ul", { class: "stats" }, rows),
+    abilities(catalog, entry, hero.level),
+  );
+}
+
+/** @type {(game: Game, hero: HeroView) => HTMLElement} */
+function advancementButton(game, hero) {
+  const { advancementLevel, enhancementLevel } = game.catalog.progression;
+  if (hero.advancedClass) {
+    return h(
+      "p",
+      { class: "advanced" },
+      hero.tier > 1 ? say("advancedFully") : say("advancedUntil", { n: enhancementLevel }),
+    );
+  }
+  const open = canAdvance(game.catalog, hero);
+  const label = open ? say("advance") : [icon("lock"), say("advanceAt", { n: advancementLevel })];
+  return button(label, () => game.advancement.offer(hero.id), {
+    class: "advance",
+    name: "advance",
+    disabled: !open,
+  });
+}
