@@ -3,13 +3,17 @@ BIN := .venv/bin
 READY := .venv/.ready
 NODE_READY := node_modules/.package-lock.json
 
-.PHONY: demo test lint lint-js protocol lock
+.PHONY: demo test fights lint lint-js protocol lock
 
 demo: $(READY)
 	$(BIN)/sagwan demo $(ARGS)
 
 test: $(READY) $(NODE_READY)
 	$(BIN)/pytest -n 2 $(ARGS)
+
+# Plays and audits 200 seeded boss fights.
+fights: $(READY)
+	$(BIN)/python -m benchmarks.boss_fights
 
 lint: $(READY) lint-js
 	$(BIN)/ruff check .

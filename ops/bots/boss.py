@@ -16,7 +16,7 @@ from rules.match import Match
 
 _THINK_MS = {"skilled": 100, "novice": 1000}
 _REACTION_MS = 250
-_LAPSE_PCT = 8
+_LAPSE_PCT = 2
 """How many warnings even a skilled bot overlooks."""
 _MARGIN = 12
 _WAYS_OUT = [polar(degrees, px) for px in (60, 120, 190) for degrees in range(0, 360, 45)]

@@ -12,6 +12,9 @@ def choose(turn: Turn, band: Band, habits: Sequence[Habit]) -> Pattern | None:
     """None if there is nothing that it should do now, which ends a combo."""
     usable = [turn.sheet.patterns[id] for id in turn.sheet.forms_in(turn.boss.phase)]
     usable = [pattern for pattern in usable if _is_usable(turn, pattern)]
+    if turn.boss.stance == "changing":
+        # A phase opens with what is new in it. Left to the dice, that might never be seen.
+        usable = [one for one in usable if one.id in turn.sheet.new_in(turn.boss.phase)] or usable
     as_expected = turn.roll("group", 100) < turn.sheet.choice.expected_pct
     group = [pattern for pattern in usable if (band in pattern.weights) == as_expected]
     if not group and turn.boss.combo:

@@ -68,11 +68,11 @@ def _obey(scene: LairScene, boss: Boss, decided: Sequence[Event]) -> None:
                 _pull(scene, event)
             case BossOpened(reason="stagger"):
                 _break_off(scene)
-            case BossOpened(reason="fetch") if ball := scene.fight.progress.ball:
-                here, there = scene.place(body), ball.place(ball.until)
-                dash(scene, body, way(here, there), distance(here, there), event.until - scene.t)
+            case BossOpened(reason="fetch"):
+                _fetch(scene, event.until - scene.t)
             case PhaseChanged():
                 _break_off(scene)
+                _fetch(scene, event.duration_ms)
                 origin = Origin(body, "phase_change", scene.t)
                 give_status(scene, origin, body, "invulnerable", event.duration_ms)
                 _clear(scene, event.phase - 1)
@@ -85,6 +85,13 @@ def _obey(scene: LairScene, boss: Boss, decided: Sequence[Event]) -> None:
 def _break_off(scene: LairScene) -> None:
     scene.emit(Interrupted(BOSS))
     stop(scene, scene.bodies[BOSS])
+
+
+def _fetch(scene: LairScene, within_ms: int) -> None:
+    if (ball := scene.fight.progress.ball) is not None:
+        body = scene.bodies[BOSS]
+        here, there = scene.place(body), ball.place(ball.until)
+        dash(scene, body, way(here, there), distance(here, there), within_ms)
 
 
 def _pull(scene: LairScene, attack: Telegraphed) -> None:

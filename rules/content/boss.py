@@ -74,6 +74,11 @@ class Form(Value, frozen=True):
     def damage(self) -> int:
         return max(blow.damage for blow in self.blows)
 
+    @property
+    def outline(self) -> list[tuple[type, type]]:
+        """The form without its numbers."""
+        return [(type(blow), type(blow.shown)) for blow in self.blows]
+
 
 class Pattern(Value, frozen=True):
     id: str
@@ -158,6 +163,11 @@ class BossSheet(Value, frozen=True):
     def forms_in(self, phase: int) -> dict[str, Form]:
         forms = {id: pattern.form_in(phase) for id, pattern in self.patterns.items()}
         return {id: form for id, form in forms.items() if form is not None}
+
+    def new_in(self, phase: int) -> list[str]:
+        """The patterns that a phase adds, or changes in more than numbers."""
+        old, new = self.forms_in(phase - 1), self.forms_in(phase)
+        return [id for id, form in new.items() if id not in old or form.outline != old[id].outline]
 
 
 class Bosses(Value, frozen=True):

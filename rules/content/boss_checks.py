@@ -69,7 +69,7 @@ def _choice(sheet: BossSheet) -> Iterator[Flaw]:
 def _phases(sheet: BossSheet) -> Iterator[Flaw]:
     for phase, (before, after) in enumerate(pairwise(sheet.phases), 2):
         key, old, new = f"phases[{phase}]", sheet.forms_in(phase - 1), sheet.forms_in(phase)
-        if all(id in old and _outline(form) == _outline(old[id]) for id, form in new.items()):
+        if not sheet.new_in(phase):
             how = "it only changes numbers; add a pattern, or give one other blows"
             yield _breaks(5, key, how)
             yield _breaks(8, key, how)
@@ -79,11 +79,6 @@ def _phases(sheet: BossSheet) -> Iterator[Flaw]:
             if value == getattr(before.look, name):
                 number = 1 if name in ("warning", "tone") else 8
                 yield _breaks(number, f"{key}.look.{name}", "it must change with the phase")
-
-
-def _outline(form: Form) -> list[tuple[type, type]]:
-    """A form without its numbers."""
-    return [(type(blow), type(blow.shown)) for blow in form.blows]
 
 
 def _danger(sheet: BossSheet) -> Iterator[Flaw]:

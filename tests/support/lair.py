@@ -1,13 +1,19 @@
 """Boss fights in memory, with the three steps of each tick that the two actors take."""
 
+import re
+from hashlib import sha256
+
+from msgspec.json import encode
 from msgspec.structs import replace
 
 from events.base import Commit
 from events.boss import BOSS, Telegraphed
 from events.combat import Moved, Struck
 from rules import match as rules
+from rules.audit import gather, judge
 from rules.boss import decisions, state
 from rules.boss.resolution import Resolution
+from rules.content.boss import Bosses
 from rules.match.commands import TICK_MS, Input
 from tests.support.matches import CONTENT, Game, character
 
@@ -17,7 +23,24 @@ NORCIEL = CONTENT.boss.roster["norciel"]
 def with_boss(sheet=NORCIEL, content=CONTENT, **changes):
     """The content, with another boss or with changes to this one."""
     sheet = replace(sheet, **changes)
-    return replace(content, boss=replace(content.boss, opponent=sheet.id, roster={sheet.id: sheet}))
+    version = sha256(encode(sheet)).hexdigest()[:12]
+    return replace(content, version=version, boss=Bosses(sheet.id, {sheet.id: sheet}))
+
+
+def frail(hp):
+    """Content in which each of Norciel's phases has this much HP, and it wakes at once."""
+    phases = tuple(replace(phase, hp=hp) for phase in NORCIEL.phases)
+    return with_boss(phases=phases, waking_ms=0)
+
+
+def write_content(sagwan, folder, hp):
+    """The same as a folder for `--content`, with phase changes as short as they may be."""
+    sagwan("content", "export", folder)
+    text = (file := folder / "boss.toml").read_text(encoding="utf-8")
+    for key, value in {"hp": hp, "waking_ms": 0, "transition_ms": 3000}.items():
+        text = re.sub(rf"(?m)^{key} = \d+", f"{key} = {value}", text)
+    file.write_text(text, encoding="utf-8")
+    return folder
 
 
 class BossFight(Game):
@@ -49,6 +72,10 @@ class BossFight(Game):
 
     def hit(self, amount, *sources):
         return self.tick(hits=[Struck(source, BOSS, "basic", amount) for source in sources])
+
+    def audit(self):
+        room, boss = ([c for c in self.commits if c.stream == s] for s in ("room-r", "boss-m"))
+        return judge(gather(room, boss))
 
     def until(self, condition, seconds=120):
         for _ in range(seconds * 1000 // TICK_MS):
