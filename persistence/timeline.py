@@ -7,7 +7,7 @@ its hash checked. So a page costs the same however long the log or the hero's hi
 from collections.abc import Collection
 from typing import Any, Literal, NamedTuple, get_args
 
-from sqlalchemy import Connection, Select, Table, null, select, tuple_
+from sqlalchemy import BigInteger, Connection, Select, Table, func, null, select, tuple_
 
 from events.base import Commit, Value
 from events.streams import hero_stream, room_stream
@@ -136,9 +136,14 @@ def _remark(connection: Connection, stream: str, version: int, caller: str | Non
 
 def _summary(connection: Connection, hero_id: str, match_id: str) -> MatchSummary | None:
     match, player = builtin().table("matches").c, builtin().table("match_players").c
+    blows = builtin().table("boss_damage").c
+    to_boss = select(func.coalesce(func.sum(blows.damage), 0)).where(
+        blows.match_id == match_id, blows.hero_id == hero_id
+    )
+    dealt = (player.enemy_damage + to_boss.scalar_subquery()).cast(BigInteger)
     query = select(
         *(match.mode, match.party_size, match.outcome, match.duration_ms),
-        *(player.enemy_damage, player.damage_taken, player.kills, player.deaths, player.xp),
+        *(dealt, player.damage_taken, player.kills, player.deaths, player.xp),
     ).where(
         match.match_id == player.match_id, player.match_id == match_id, player.hero_id == hero_id
     )

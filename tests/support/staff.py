@@ -1,6 +1,8 @@
 """Staff, as tests need them."""
 
 import re
+import secrets
+from urllib.parse import urlencode
 
 import aiohttp
 
@@ -46,3 +48,15 @@ class Console:
         reply = await self.post("/console/login", name=name, password=password)
         await self.get("/console/account")
         return reply
+
+
+async def staff_get(site, path, **query):
+    status, reply = await site.call(f"/v1/staff/{path}?{urlencode(query)}", token=ADMIN_TOKEN)
+    assert status == 200, reply
+    return reply
+
+
+async def correct(site, hero_id, **fields):
+    """The reply, or the error."""
+    body = {"id": secrets.token_hex(), "reason": "for a test"} | fields
+    return (await site.call(f"/v1/staff/heroes/{hero_id}/corrections", body, ADMIN_TOKEN))[1]
