@@ -33,6 +33,10 @@ TOO_MANY_HEROES = refusal(
 Outcome = Accepted[Any] | Refusal
 
 
+class FeedBroken(Exception):
+    """The feed stopped half way through a change. Only a new connection can be sure of it."""
+
+
 class Handlers:
     def __init__(self, services: Services, follower: Follower, player_id: str) -> None:
         self._services, self._follower, self._player_id = services, follower, player_id
@@ -46,7 +50,10 @@ class Handlers:
         if not isinstance(outcome, Accepted):
             return outcome
         if outcome.commit is not None:
-            await self._follower.show(outcome.commit)
+            try:
+                await self._follower.show(outcome.commit)
+            except Exception as error:
+                raise FeedBroken from error
         if isinstance(command, inbound.UseSkill | inbound.PickCard | inbound.ChooseAwakening):
             return Ack(command.id)
         return await self._ack(command, outcome.state)

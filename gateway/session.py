@@ -11,7 +11,7 @@ from actors.messages import UNAVAILABLE, Press
 from events.streams import room_stream
 from gateway import inbound, outbound
 from gateway.follower import Follower
-from gateway.handlers import Handlers
+from gateway.handlers import FeedBroken, Handlers
 from gateway.limits import MAX_QUEUED_COMMANDS, TokenBucket
 from gateway.link import NORMAL, Link, Socket
 from gateway.services import Services
@@ -172,6 +172,9 @@ class Session:
         began_at = self._loop.time()
         try:
             reply = await handlers.reply_to(command)
+        except FeedBroken as broken:
+            self.link.refuse(command.id, UNAVAILABLE)
+            raise broken.__cause__ or broken from None
         except Exception as error:
             self._report("command failed", error, command_id=command.id)
             reply = UNAVAILABLE
