@@ -1,0 +1,39 @@
+"""`make faults`: runs many seeds, and says what they went through."""
+
+import time
+from collections import Counter
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ops.progress import progress_bar
+from tests.faults.simulator.run import simulate
+
+
+def main(
+    seeds: int = 1000,
+    first: int = 1,
+    nodes: int = 1,
+    log: Annotated[bool, typer.Option("--log", help="Show the servers' logs and frames.")] = False,
+    keep: Annotated[Path | None, typer.Option(help="Copy the last seed's store here.")] = None,
+):
+    """Plays under faults from each seed, and checks that nothing was lost or repeated."""
+    counts, failed, began_at = Counter(), [], time.process_time()
+    with progress_bar("Simulating") as progress:
+        for done, seed in enumerate(range(first, first + seeds), 1):
+            report = simulate(seed, nodes, log=log, keep=keep)
+            counts += report.counts
+            if report.problems:
+                failed.append(seed)
+                print(report, flush=True)
+            progress(done, seeds)
+    for name, count in sorted(counts.items()):
+        print(f"{count:>10,}  {name}")
+    took_s = time.process_time() - began_at
+    print(f"{seeds:,} seeds in {took_s:.0f} s of CPU. Failed: {failed or 'none'}.")
+    print(f"The last seed's fingerprint is {report.fingerprint[:16]}.")
+    raise typer.Exit(1 if failed else 0)
+
+
+typer.run(main)

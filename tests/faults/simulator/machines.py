@@ -1,0 +1,159 @@
+"""A machine runs one server after another: the real node and sessions, without aiohttp."""
+
+import asyncio
+import json
+from contextlib import asynccontextmanager
+from random import Random
+
+import msgspec
+
+from actors.ids import Ids
+from actors.receipts import digest_of, send_once
+from actors.world import Timings, World
+from events.streams import hero_stream
+from gateway.limits import Limits
+from gateway.link import RESTARTING
+from gateway.services import Services
+from gateway.session import Session
+from ops.cluster.membership import member
+from ops.node import running
+from ops.simulation.stage import START
+from persistence.errors import StoreError
+from persistence.rows import Cause
+from persistence.writer import Writer
+from rules.hero.commands import GrantXp
+from rules.refusal import Refusal
+from tests.faults.simulator.broker import Bus
+from tests.faults.simulator.processes import Process
+from tests.faults.simulator.store import FaultyDatabase
+
+# All waits are short, so that a few seconds of play see them run out.
+TIMINGS = Timings(
+    lease_s=3, reply_s=2, idle_s=2, host_grace_s=1, seat_hold_s=6, project_s=2, drain_s=2
+)
+LIMITS = Limits(rate=0, hello_s=5, ping_s=0.6, silence_s=2)
+STAFF = "staff:simulator"
+
+_UNAVAILABLE = 503, b'{"code":"UNAVAILABLE","message":"try again"}'
+
+
+def now_ms():
+    return START + round(asyncio.get_running_loop().time() * 1000)
+
+
+class Server:
+    """One life of a server process."""
+
+    def __init__(self, site):
+        self._site, self._witness = site, site.witness
+        self.process, self.listening = Process(), False
+        self.database = FaultyDatabase(site.disk, site.weather, self._note_commits)
+        self.bus = Bus(site.broker)
+        self.node = self._steward = None
+        self.ended = asyncio.Event()
+        self._connections, self._sessions = [], {}
+        self._asked_to_stop = asyncio.Event()
+        self.process.spawn(self._serve())
+
+    def accept(self, connection):
+        self._connections.append(connection)
+        self.process.spawn(self._converse(connection))
+
+    def request(self, path, body):
+        return self.process.spawn(self._answer(path, json.loads(body)))
+
+    def kill(self):
+        self.process.freeze()
+        self.listening = self.bus.connected = False
+        for connection in self._connections:
+            connection.cut()
+        self.ended.set()
+
+    def drain(self):
+        self._asked_to_stop.set()
+
+    def heal(self):
+        if not self.ended.is_set():
+            self.database.reachable = self.bus.connected = True
+            self.process.thaw()
+
+    def _note_commits(self, commits):
+        for _, stream, version, *_ in commits if self._steward else ():
+            holds_lease = self._site.disk.owner_of(stream) == self._steward.node
+            self._witness.expect(holds_lease, f"a replaced node wrote {stream}'s commit {version}")
+
+    @asynccontextmanager
+    async def _running(self, world):
+        if len(self._site.machines) == 1:
+            async with running(world) as node:
+                yield node
+        else:
+            async with member(world, self.bus, lambda _: now_ms()) as (node, self._steward):
+                yield node
+
+    async def _serve(self):
+        site, rng = self._site, self._site.weather.rng
+        # A restart is also a deploy, now and then of another balance.
+        content, ids = rng.choice(site.contents), Ids(Random(rng.random()))
+        world = World(self.database, Writer(self.database), content, TIMINGS, now_ms, ids)
+        try:
+            async with self._running(world) as self.node:
+                self._services = Services(
+                    self.node.directory, "the simulator's secret", site.limits
+                )
+                self.listening = True
+                await self._asked_to_stop.wait()
+                self.listening = False
+                for session in self._sessions:
+                    session.link.close(RESTARTING)
+                if self._sessions:
+                    await asyncio.wait(self._sessions.values())
+        except StoreError:
+            pass  # It could not start, and exits.
+        self.kill()
+
+    async def _converse(self, connection):
+        session = Session(self._services, connection.server)
+        self._sessions[session] = asyncio.current_task()
+        try:
+            await session.run()
+        finally:
+            del self._sessions[session]
+
+    async def _answer(self, path, body):
+        try:
+            if path == "/v1/auth/guest":
+                return 200, msgspec.json.encode(await self._services.logins.guest(body["deviceId"]))
+            return await self._grant(hero_stream(path.split("/")[-2]), body)
+        except StoreError:
+            return _UNAVAILABLE
+
+    async def _grant(self, stream, body):
+        cause = Cause(STAFF, body["id"], digest_of((stream, body["xp"])))
+        outcome = await send_once(self.node.directory, stream, GrantXp(body["xp"]), cause)
+        if isinstance(outcome, Refusal):
+            self._witness.expect(outcome.retryable, f"grant {body['id']} got {outcome.code}")
+            return _UNAVAILABLE
+        self._witness.acked(STAFF, body["id"])
+        hero = await self._services.names.hero_view(outcome.state.character)
+        return 200, msgspec.json.encode({"hero": hero})
+
+
+class Machine:
+    def __init__(self, site):
+        self._site = site
+        self.server = None
+        self.lives = []
+
+    async def supervise(self):
+        loop, rng = asyncio.get_running_loop(), self._site.weather.rng
+        while True:
+            self.server = Server(self._site)
+            self.lives.append(self.server)
+            await self.server.ended.wait()
+            if len(self._site.machines) == 1:
+                # The store's lock is free only when the dead server's last commit has ended.
+                await asyncio.sleep(max(0, self.server.database.busy_until - loop.time()))
+                await asyncio.sleep(rng.choice((0.001, 0.05, 0.5)))
+            else:  # The others may have to do without it, and then it is added anew.
+                await asyncio.sleep(rng.choice((0.001, 0.5, 4)))

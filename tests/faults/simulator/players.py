@@ -1,0 +1,93 @@
+"""Players: the real client and the real bots, with whims of their own."""
+
+import asyncio
+from contextlib import suppress
+from random import Random
+
+from ops.bots.minds import make_mind
+from ops.bots.pilot import Pilot
+from sagwan_client import Client, Refused, Staff
+from tests.support.wire import ADMIN_TOKEN
+
+NEVER_S = 10**6
+STATS = ("hp", "attack", "attackSpeed", "speed", "range")
+
+
+class Player:
+    def __init__(self, site, number, mode):
+        self._weather, self._content, self._mode = site.weather, site.contents[0], mode
+        self._rng = rng = Random(site.weather.rng.random())
+        urls = rng.sample(site.urls, len(site.urls))
+        reach = {"transport": site.network, "rng": rng, "timeout_s": NEVER_S}
+        device_id = f"the device of player {number}"
+        self.client = Client(urls, device_id=device_id, silence_s=site.limits.silence_s, **reach)
+        self._staff = Staff(urls, ADMIN_TOKEN, **reach)
+        self.granted_xp = {}
+        """By the id of each hero that the player was told of."""
+        self.pilot = self.flying = None
+
+    async def live(self):
+        """Returns after the storm, once every call has had its answer. The bot plays on."""
+        await self.client.connect()
+        hero = await self._create_hero()
+        mind = make_mind("skilled", self._mode, hero.id, self._rng.getrandbits(32), self._content)
+        self.pilot = Pilot(self.client, mind)
+        self.flying = asyncio.create_task(self.pilot.play("no match, so that it plays them all"))
+        await asyncio.gather(
+            self._repeat(self._tend_hero, hero.id), self._repeat(self._tend_seat, hero.id)
+        )
+
+    async def leave(self):
+        if self.flying is not None:
+            self.flying.cancel()
+        await self.client.close()
+
+    async def _repeat(self, errand, hero_id):
+        while self._weather.stormy:
+            with suppress(Refused):
+                await errand(hero_id)
+            await asyncio.sleep(self._rng.expovariate(3))
+
+    async def _create_hero(self):
+        base_class = self._rng.choice(list(self._content.classes))
+        hero = await self.client.create_hero(f"Hero {len(self.granted_xp)}", base_class)
+        self.granted_xp[hero.id] = 0
+        return hero
+
+    async def _tend_hero(self, hero_id):
+        client, rng = self.client, self._rng
+        if rng.random() < 0.2:
+            hero_id = rng.choice(list(self.granted_xp))
+        match rng.choice(("grant", "grant", "spend", "spend", "reset", "advance", "look", "new")):
+            case "grant":
+                xp = rng.choice((40, 700, 6_000, 30_000))
+                await self._staff.grant(hero_id, xp, "a gift")
+                self.granted_xp[hero_id] += xp
+            case "spend":
+                await client.spend_sp(hero_id, rng.choice(STATS), rng.randint(1, 6))
+            case "reset":
+                await client.reset_sp(hero_id)
+            case "advance":
+                hero, paths = await client.get_hero(hero_id), self._content.advancements
+                mine = [id for id, path in paths.items() if path.base_class == hero.base_class]
+                await client.advance(hero_id, rng.choice(mine), expected_version=hero.version)
+            case "new" if len(self.granted_xp) < 3:
+                await self._create_hero()
+            case _:
+                await client.get_hero(hero_id)
+
+    async def _tend_seat(self, hero_id):
+        client, room, luck = self.client, self.client.room, self._rng.random()
+        if room is None:
+            if luck < 0.5:
+                await client.quick_join(hero_id, self._mode)
+            elif luck < 0.9 and (rooms := await client.list_rooms(self._mode)):
+                await client.join_room(self._rng.choice((rooms[0].id, rooms[0].code)), hero_id)
+            else:
+                await client.create_room(hero_id, self._mode)
+        elif luck < (0.02 if room.status == "playing" else 0.1):
+            await client.leave_room(room.id)
+        elif luck < 0.5 and room.status != "playing":
+            await client.start_match(room.id)
+        elif luck > 0.8:
+            await client.get_room(room.id)

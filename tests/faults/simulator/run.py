@@ -1,0 +1,221 @@
+"""One seed: a storm of faults over real play, then calm, then the checks."""
+
+import asyncio
+import logging
+import shutil
+import tempfile
+from collections import Counter
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from pathlib import Path
+from random import Random
+
+import pykka
+import structlog
+
+from persistence.database import Access, Database
+from persistence.projector.running import catch_up
+from tests.faults.simulator.broker import Broker
+from tests.faults.simulator.checks import History, problems_in
+from tests.faults.simulator.machines import LIMITS, TIMINGS, Machine
+from tests.faults.simulator.network import Network
+from tests.faults.simulator.players import NEVER_S, Player
+from tests.faults.simulator.processes import ProcessLoop, outside
+from tests.faults.simulator.store import Disk
+from tests.faults.simulator.weather import Weather
+from tests.faults.simulator.witness import Witness
+from tests.support.short_content import short_content
+
+STRIKES = ("kill", "kill", "kill", "drain", "store outage")
+CLUSTER_STRIKES = ("pause", "pause", "pause", "drain", "bus outage")
+STORM_S = 10
+RECOVERY_S = 90
+"""After the storm, every call must be answered and every match must end within this."""
+QUIET_S = 6
+"""Nothing may be written for this long: more than any delay that the storm left behind."""
+
+
+@dataclass(frozen=True)
+class Report:
+    seed: int
+    nodes: int
+    problems: list[str]
+    counts: Counter
+    fingerprint: str
+    """Of every frame that a server sent, and when."""
+
+    def __str__(self):
+        again = f'make faults ARGS="--first {self.seed} --seeds 1 --nodes {self.nodes} --log"'
+        shown = "".join(f"\n  {problem}" for problem in self.problems[:5])
+        return f"Seed {self.seed} failed:{shown}\nRepeat it with: {again}"
+
+
+class Site:
+    def __init__(self, seed, nodes, chances, database):
+        self.weather = weather = Weather(Random(seed), chances)
+        # A regular sync would hide a feed that has stalled, so half the seeds have none.
+        self.limits = replace(LIMITS, sync_s=weather.rng.choice((3, NEVER_S)))
+        self.contents = short_content(), short_content(xp_per_enemy=35)
+        self.disk, self.broker = Disk(database), Broker(weather)
+        self.witness = Witness(self.disk)
+        self.machines = {f"node{number}": Machine(self) for number in range(nodes)}
+        self.urls = [f"http://{name}" for name in self.machines]
+        self.network = Network(weather, self.witness, self.machines, LIMITS.silence_s)
+        party = ("arena", "boss")[seed % 2]
+        modes = [party] * weather.rng.randint(2, 3) + ["survivor"] * (seed % 3 == 0)
+        self.players = [Player(self, number, mode) for number, mode in enumerate(modes)]
+
+    async def play(self):
+        supervisors = [asyncio.create_task(each.supervise()) for each in self.machines.values()]
+        lives = asyncio.gather(*(player.live() for player in self.players))
+        await self._storm()
+        try:
+            async with asyncio.timeout(RECOVERY_S):
+                await lives
+                await self._quiet()
+        except TimeoutError:
+            self.witness.expect(False, "play has not come to rest since the faults stopped")
+        for task in (*supervisors, *(player.flying for player in self.players)):
+            if task is not None and task.done():
+                task.result()
+
+    async def _storm(self):
+        rng, loop = self.weather.rng, asyncio.get_running_loop()
+        between_s = rng.choice((1, 2, 4, 8))
+        while (pause_s := rng.expovariate(1 / between_s)) < STORM_S - loop.time():
+            await asyncio.sleep(pause_s)
+            self._strike(rng.choice(list(self.machines.values())).server)
+        await asyncio.sleep(STORM_S - loop.time())
+        self.weather.stormy = False
+
+    def _strike(self, server):
+        rng, in_cluster = self.weather.rng, len(self.machines) > 1
+        fault = rng.choice(STRIKES + CLUSTER_STRIKES * in_cluster)
+        self.weather.struck[fault] += 1
+        match fault:
+            case "kill":
+                server.process.after_steps(rng.randrange(100), server.kill)
+            case "pause":
+                server.process.after_steps(rng.randrange(100), partial(self._pause, server))
+            case "drain":
+                server.drain()
+            case "store outage":
+                server.database.reachable = False
+                self._heal_later(server)
+            case "bus outage":
+                server.bus.connected = False
+                self._heal_later(server)
+
+    def _pause(self, server):
+        server.process.freeze()
+        self._heal_later(server)
+
+    def _heal_later(self, server):
+        outside(self.weather.rng.uniform(0.1, 2 * TIMINGS.lease_s), server.heal)
+
+    async def _quiet(self):
+        heads, quiet_s = None, 0
+        while quiet_s < QUIET_S:
+            heads, quiet_s = dict(self.disk.heads), quiet_s + 1 if heads == self.disk.heads else 0
+            await asyncio.sleep(1)
+
+    async def judge(self):
+        for machine in self.machines.values():
+            machine.server.process.freeze()
+        await catch_up(self.disk.database)
+        history = History(self.disk)
+        return problems_in(self, history), self.weather.struck + history.counts(self.witness)
+
+    async def bury(self):
+        """Only now may the dead clean up, so that they can be collected."""
+        servers = [life for machine in self.machines.values() for life in machine.lives]
+        while tasks := asyncio.all_tasks() - {asyncio.current_task()}:
+            for task in tasks:
+                task.cancel()
+            for server in servers:
+                server.database.reachable = False
+                server.process.thaw()
+            await asyncio.sleep(0)
+        for server in servers:
+            for ref in server.node.directory.refs.values() if server.node else ():
+                pykka.ActorRegistry.unregister(ref)
+
+
+def simulate(seed, nodes=1, *, chances=None, log=False, keep=None):
+    """`keep` is a path for a copy of the store."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "simulated.db"
+        path.write_bytes(_empty_store())
+        with Database(str(path), Access.WRITE, inline=True) as database:
+            report = _run(seed, nodes, chances, database, log)
+        if keep is not None:
+            shutil.copy(path, keep)
+    return report
+
+
+def _run(seed, nodes, chances, database, log):
+    async def main():
+        site = Site(seed, nodes, chances, database)
+        site.witness.aloud = log
+        asyncio.get_running_loop().set_exception_handler(
+            lambda _, told: site.witness.expect(
+                False, f"{told['message']}: {told.get('exception')!r}"
+            )
+        )
+        try:
+            with _watching_logs(site.witness, log):
+                try:
+                    await site.play()
+                except Exception as error:
+                    site.witness.expect(False, f"a client failed: {error!r}")
+                    if log:
+                        logging.exception("a client failed")
+                problems, counts = await site.judge()
+            return Report(seed, nodes, problems, counts, site.witness.transcript.hexdigest())
+        finally:
+            await site.bury()
+
+    before = structlog.get_config()
+    structlog.configure(processors=[_drop])
+    try:
+        with asyncio.Runner(loop_factory=ProcessLoop) as runner:
+            return runner.run(main())
+    finally:
+        structlog.configure(**before)
+
+
+@contextmanager
+def _watching_logs(witness, shown):
+    """A fault may be logged, but an exception that nobody expected is a bug."""
+
+    def watch(_logger, level, entry):
+        error = entry.get("exc_info")
+        witness.expect(not error, f"{entry['event']}: {entry.get('exception') or error!r}")
+        if not shown:
+            raise structlog.DropEvent
+        return entry | {"timestamp": f"{asyncio.get_running_loop().time():8.3f}", "level": level}
+
+    show = structlog.dev.ConsoleRenderer(False, exception_formatter=structlog.dev.plain_traceback)
+    structlog.configure(
+        processors=[watch, show],
+        wrapper_class=structlog.make_filtering_bound_logger("debug"),
+        logger_factory=structlog.PrintLoggerFactory(),
+    )
+    try:
+        yield
+    finally:
+        structlog.configure(processors=[_drop])
+
+
+def _drop(*_):
+    raise structlog.DropEvent
+
+
+@cache
+def _empty_store():
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "empty.db"
+        with Database(str(path), Access.WRITE, inline=True) as database:
+            asyncio.run(catch_up(database))
+        return path.read_bytes()

@@ -1,0 +1,106 @@
+"""A real SQLite store, as each process reaches it: slowly, unreliably, and not after its death."""
+
+import asyncio
+from functools import partial
+
+from events.streams import partition_of
+from persistence.errors import Unavailable
+from tests.faults.simulator.processes import outside
+
+_NEW_COMMITS = (
+    "SELECT id, stream, version, caller, command_id FROM commits WHERE id > ? ORDER BY id"
+)
+
+
+class Disk:
+    """Knows at every moment what is durable, without asking the code under test."""
+
+    def __init__(self, database):
+        self.database = database
+        self.heads = {}
+        self.commands = {}
+        """Where each (caller, command id) took effect."""
+        self._last_id = 0
+        with database.writing() as connection:
+            self._sqlite = connection.connection.driver_connection
+        self._sqlite.execute("PRAGMA synchronous = OFF")  # Processes die here, but not the power.
+
+    def surely_durable(self):
+        return dict(self.heads)
+
+    def owner_of(self, stream):
+        lease = "SELECT node FROM leases WHERE partition = ?"
+        return self._sqlite.execute(lease, (partition_of(stream),)).fetchone()[0]
+
+    def transact(self, query):
+        """The query's result, and the commits that it added."""
+        with self.database.writing() as connection:
+            result = query(connection)
+        added = self._sqlite.execute(_NEW_COMMITS, (self._last_id,)).fetchall()
+        for self._last_id, stream, version, caller, command_id in added:
+            self.heads[stream] = version
+            if command_id is not None:
+                self.commands.setdefault((caller, command_id), []).append((stream, version))
+        return result, added
+
+
+class FaultyDatabase:
+    """Stands in for `Database`. Like the real one, it has one write under way at a time."""
+
+    inline = True
+
+    def __init__(self, disk, weather, on_commits):
+        self._disk, self._weather, self._on_commits = disk, weather, on_commits
+        self._loop = asyncio.get_running_loop()
+        self.name, self.url = disk.database.name, disk.database.url
+        self.busy_until = 0.0
+        self.reachable = True
+
+    async def read(self, query, *arguments, **options):
+        await asyncio.sleep(self._weather.delay_s("slow read"))
+        if not self.reachable or self._weather.strikes("failed read"):
+            raise Unavailable("a read failed")
+        with self._disk.database.reading() as connection:
+            result = query(connection, *arguments, **options)
+        await asyncio.sleep(self._weather.delay_s("slow read"))  # By when the result may be old.
+        return result
+
+    async def write(self, query, *arguments, **options):
+        weather, now = self._weather, self._loop.time()
+        begins_in_s = max(0, self.busy_until - now)
+        takes_s = begins_in_s + weather.delay_s("slow commit")
+        self.busy_until = now + takes_s
+        if not self.reachable or weather.strikes("failed commit"):
+            await asyncio.sleep(takes_s)
+            raise Unavailable("a commit failed")
+        is_late = weather.strikes("commit after its failure")
+        if is_late:
+            self.busy_until += weather.rng.uniform(0.01, 1)
+        done = self._loop.create_future()
+        bound = partial(_call, query, arguments, options)
+        outside(self.busy_until - now, self._commit, bound, done)
+        if is_late:
+            await asyncio.sleep(takes_s)
+            raise Unavailable("the connection broke, and the commit goes on")
+        result, error = await done
+        await asyncio.sleep(weather.delay_s())
+        if weather.strikes("commit reported as failed"):
+            raise Unavailable("the connection broke after the commit")
+        if error is not None:
+            raise error
+        return result
+
+    def _commit(self, query, done):
+        try:
+            result, added = self._disk.transact(query)
+        except Exception as error:
+            outcome = None, error
+        else:
+            outcome = result, None
+            self._on_commits(added)
+        if not done.cancelled():
+            done.set_result(outcome)
+
+
+def _call(query, arguments, options, connection):
+    return query(connection, *arguments, **options)

@@ -1,0 +1,127 @@
+"""Hears all that servers tell clients, and objects at once to what the disk does not bear out."""
+
+import asyncio
+import json
+from collections import defaultdict
+from hashlib import sha256
+
+READS = ("get_hero", "get_room", "list_rooms")
+
+
+class Witness:
+    def __init__(self, disk):
+        self.aloud = False
+        self.disk, self.clock = disk, asyncio.get_running_loop().time
+        self.objections = []
+        self.transcript = sha256()
+        self.commits_sent = {}
+        """Each frame, by stream and version."""
+        self.states_sent = []
+        """Each view of a hero or room, with its stream, and with the sync that it came in."""
+        self.acks = {}
+        self.refusals = {}
+        """By caller and command id, like `acks`."""
+
+    def expect(self, holds, objection):
+        if not holds:
+            self.objections.append(f"at {self.clock():.3f} s, {objection}")
+
+    def acked(self, caller, command_id):
+        places = self.disk.commands.get((caller, command_id), [])
+        self.expect(len(places) == 1, f"{caller}'s acked {command_id} is in the log at {places}")
+        return places[0] if places else None
+
+    def connection(self):
+        return Testimony(self)
+
+
+class Testimony:
+    """Of one connection, at the server's end."""
+
+    def __init__(self, witness):
+        self._witness, self._disk, self._expect = witness, witness.disk, witness.expect
+        self._caller = None
+        self._cursors = {}
+        self._asked = defaultdict(list)
+        """By command id, the kind of each copy that came and what was durable by then."""
+        self._durable_at_hello = {}
+
+    def heard(self, text):
+        message = json.loads(text)
+        if "id" in message or "token" in message:
+            self._show("from", text)
+        if message["type"] == "hello":
+            self._durable_at_hello = self._disk.surely_durable()
+        elif "id" in message:
+            self._asked[message["id"]].append((message["type"], self._disk.surely_durable()))
+
+    def said(self, frame):
+        self._witness.transcript.update(b"%f%s" % (self._witness.clock(), frame))
+        message = json.loads(frame)
+        self._show("to", frame.decode())
+        match message["type"]:
+            case "events":
+                self._commit(message["stream"], message["version"], frame)
+            case "welcome":
+                self._caller, self._cursors = f"player:{message['playerId']}", message["versions"]
+                for hero in message["heroes"]:
+                    self._state("hero", hero, self._durable_at_hello)
+                self._state("room", message["room"], self._durable_at_hello)
+            case "game_state_sync":
+                self._state("room", message["room"], self._durable_at_hello, sync=message)
+                for stream, version in message["versions"].items():
+                    sent = self._cursors.get(stream, 0)
+                    self._expect(version >= sent, f"a sync took {stream} back from {sent}")
+                self._cursors |= message["versions"]
+            case "ack" | "error" if message["id"] is not None:
+                self._reply(message)
+
+    def _show(self, direction, text):
+        if self._witness.aloud and '"type":"p' not in text[:12]:
+            print(f"{self._witness.clock():8.3f} {direction} {self._caller}: {text[:200]}")
+
+    def _commit(self, stream, version, frame):
+        self._must_be_durable(stream, version)
+        last = self._cursors.get(stream)
+        # A player who sits down in a room again is given it from that commit on.
+        joins = b'"PlayerJoined","playerId":"%s"' % self._caller.partition(":")[2].encode() in frame
+        follows = last is None or version == last + 1 or (joins and version > last)
+        self._expect(follows, f"the feed of {stream} went from version {last} to {version}")
+        self._cursors[stream] = version
+        first = self._witness.commits_sent.setdefault((stream, version), frame)
+        self._expect(frame == first, f"{stream} had two commits of version {version}")
+
+    def _reply(self, reply):
+        witness, key = self._witness, (self._caller, reply["id"])
+        if not self._asked[reply["id"]]:
+            self._expect(False, f"{key} got a reply too many")
+            return
+        kind, durable_then = self._asked[reply["id"]].pop(0)
+        if reply["type"] == "error":
+            if not reply["retryable"]:
+                self._expect(key not in witness.acks, f"{key} got an ack, then {reply['code']}")
+                witness.refusals[key] = f"{kind} got {reply['code']}"
+            return
+        for noun in ("hero", "room"):
+            self._state(noun, reply.get(noun), durable_then if kind in READS else {})
+        if kind in READS:
+            return
+        witness.refusals.pop(key, None)  # A copy of a refused command may be accepted later.
+        first = witness.acks.setdefault(key, reply)
+        self._expect(reply == first, f"{key} got two different acks")
+        if place := witness.acked(*key):
+            stream, version = place
+            sent = self._cursors.get(stream, version)
+            self._expect(sent >= version, f"{kind}'s ack came before {stream}'s commit {version}")
+
+    def _state(self, noun, view, durable_then, sync=None):
+        if view is not None:
+            stream, version = f"{noun}-{view['id']}", view["version"]
+            self._must_be_durable(stream, version)
+            newest = durable_then.get(stream, 0)
+            self._expect(version >= newest, f"{stream} was served stale: {version}, not {newest}")
+            self._witness.states_sent.append((stream, view, sync))
+
+    def _must_be_durable(self, stream, version):
+        durable = self._disk.heads.get(stream, 0)
+        self._expect(version <= durable, f"{stream}'s version {version} was told before its commit")

@@ -1,0 +1,149 @@
+"""A few seeds, and proof that the simulator would notice if the server were wrong."""
+
+import asyncio
+import os
+import re
+import subprocess
+import sys
+from collections import Counter
+
+import pytest
+from msgspec.structs import replace
+
+from actors.host import Host
+from actors.journal import Journal
+from actors.presence import Presence
+from gateway import handlers
+from gateway.cursors import Cursors
+from persistence import outbox
+from persistence.writer import Writer
+from tests.faults.simulator.processes import Process, ProcessLoop
+from tests.faults.simulator.run import simulate
+
+
+def test_nothing_is_lost_or_repeated_in_any_mode():
+    reports = [simulate(seed) for seed in range(1, 7)]
+    assert not "\n".join(str(report) for report in reports if report.problems)
+    counts = sum((report.counts for report in reports), Counter())
+    assert all(counts[f"{mode} payment"] for mode in ("arena", "boss", "survivor"))
+    assert all(counts[fault] for fault in ("kill", "drain", "failed commit", "cut before an ack"))
+
+
+def test_nothing_is_lost_repeated_or_stale_while_three_nodes_change_leases():
+    reports = [simulate(seed, nodes=3) for seed in range(1, 5)]
+    assert not "\n".join(str(report) for report in reports if report.problems)
+    counts = sum((report.counts for report in reports), Counter())
+    assert all(counts[fault] for fault in ("kill", "pause", "drain", "lost bus message"))
+
+
+def test_a_seed_gives_the_same_run_in_another_process():
+    command = [
+        sys.executable,
+        "-m",
+        "tests.faults.simulator",
+        "--first=3",
+        "--seeds=1",
+        "--nodes=3",
+    ]
+    env = os.environ | {"PYTHONHASHSEED": "1"}
+    elsewhere = subprocess.run(command, env=env, capture_output=True, text=True, check=True)
+    assert simulate(3, nodes=3).fingerprint[:16] in elsewhere.stdout
+
+
+def test_a_process_that_is_struck_takes_no_further_step_and_does_not_clean_up():
+    async def count():
+        try:
+            while True:
+                done.append(len(done))
+                await asyncio.sleep(1)
+        finally:
+            done.append("cleanup")
+
+    async def main():
+        process = Process()
+        process.after_steps(5, process.freeze)  # Each sleep is two steps: its timer and its task.
+        process.spawn(count())
+        await asyncio.sleep(100)
+        assert done == [0, 1, 2]
+        process.thaw()
+
+    done = []
+    with asyncio.Runner(loop_factory=ProcessLoop) as runner:
+        runner.run(main())
+
+
+def answer_before_the_disk(plant):
+    async def hasty(self, changes):
+        write(self, changes).add_done_callback(lambda done: done.exception())
+
+    write = Writer.write
+    plant(Writer, "write", hasty)
+
+
+def forget_command_ids(plant):
+    def afresh(self, command):
+        return replace(cause_of(self, command), command_id=self._world.ids.new())
+
+    cause_of = handlers.Handlers._cause_of
+    plant(handlers.Handlers, "_cause_of", afresh)
+
+
+def refuse_without_looking_for_a_receipt(plant):
+    plant(handlers, "recall", lambda *_: asyncio.sleep(0))
+
+
+def remove_a_letter_before_acting_on_it(plant):
+    async def read_mail(self):
+        for posted in await self.world.database.read(outbox.waiting_for, self.stream):
+            await self.world.writer.write([outbox.remove(posted)])
+            await self.execute(posted.letter)
+
+    plant(Host, "_read_mail", read_mail)
+
+
+def keep_the_state_after_an_unknown_result(plant):
+    plant(Journal, "forget", lambda self: None)
+
+
+def reload_before_a_late_commit_has_landed(plant):
+    plant(Writer, "settle", lambda self: asyncio.sleep(0))
+
+
+def skip_a_gap_in_a_feed(plant):
+    def skipping(self, stream, version, commit):
+        if commit is None and stream in self and not self._cursors[stream].held:
+            self.place(stream, version)
+        offer(self, stream, version, commit)
+
+    offer = Cursors.offer
+    plant(Cursors, "offer", skipping)
+
+
+def take_a_late_hello_for_another_device(plant):
+    arrive = Presence.arrive
+    plant(Presence, "arrive", lambda self, player, dismiss, _: arrive(self, player, dismiss))
+
+
+@pytest.mark.parametrize(
+    ("bug", "fault", "complaint"),
+    [
+        (answer_before_the_disk, "slow read", "told before its commit"),
+        (forget_command_ids, "repeated command", r"is in the log at \[\]"),
+        (refuse_without_looking_for_a_receipt, "repeated command", "got an ack, then"),
+        (remove_a_letter_before_acting_on_it, "failed commit", "XP earned but not paid"),
+        (keep_the_state_after_an_unknown_result, "commit reported as failed", "stale|not come"),
+        (reload_before_a_late_commit_has_landed, "commit after its failure", "served stale"),
+        (skip_a_gap_in_a_feed, "commit reported as failed", "went from version"),
+        (take_a_late_hello_for_another_device, "late hello", "SESSION_REPLACED"),
+    ],
+    ids=lambda value: getattr(value, "__name__", ""),
+)
+def test_the_simulator_catches_a_planted_bug_and_names_the_seed(monkeypatch, bug, fault, complaint):
+    bug(monkeypatch.setattr)
+    chances = {fault: 0.5 if fault == "late hello" else 0.1}
+    for seed in range(1, 21):
+        report = simulate(seed, chances=chances)
+        if any(re.search(complaint, problem) for problem in report.problems):
+            assert f"--first {seed} --seeds 1" in str(report)
+            return
+    pytest.fail("twenty seeds found nothing")
