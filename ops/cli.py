@@ -1,6 +1,7 @@
 """The `sagwan` command."""
 
 import importlib
+import io
 import pkgutil
 import sys
 
@@ -27,6 +28,8 @@ def build() -> typer.Typer:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A terminal with no Hangul must not end a run.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         build()(prog_name="sagwan")
     except (Failure, StoreError) as error:

@@ -96,6 +96,8 @@ def unseal(row: Row, previous: Head) -> Commit:
 def _checked(row: Row, previous: Head) -> Commit:
     try:
         events = unpack(row.packed) if row.packed is not None else str(row.events).encode()
+        if row.packed is not None and row.events is not None:
+            raise ValueError("it holds its events twice")
         if _link(previous.hash, events, *row[:8]) != row.hash:
             raise ValueError("its hash does not match")
         return Commit(row.stream, row.version, row.at, row.t, CODEC.decode(events))

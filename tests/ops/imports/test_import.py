@@ -1,5 +1,8 @@
 import asyncio
 import json
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -83,6 +86,14 @@ def test_a_missing_column_names_the_file_and_makes_no_store(bring_in, db):
     run = bring_in("id,class\nh1,mage")
     assert (run.status, run.out, Path(db).exists()) == (1, "", False)
     assert "roster: row 1: the header has no column level" in run.err
+
+
+def test_a_terminal_without_hangul_still_gets_every_row(db):
+    command = [sys.executable, "-m", "ops", "import", HEROES, "--dry-run", "--db", db]
+    run = subprocess.run(
+        command, env=os.environ | {"PYTHONIOENCODING": "ascii"}, capture_output=True
+    )
+    assert (run.returncode, run.stdout.count(b"row ")) == (0, 4)
 
 
 def test_an_id_that_comes_twice_is_never_merged(bring_in):

@@ -14,7 +14,7 @@ from persistence.backup.restore import restore
 from persistence.changes import apply
 from persistence.database import Access, Database
 from persistence.models import HERO
-from persistence.rows import seal
+from persistence.rows import Row, seal
 from tests.support.stores import connected, damage, findings, rows, spoil, whole_log
 
 H2 = "WHERE stream = 'hero-h2'"
@@ -80,6 +80,21 @@ def test_with_no_backup_an_accepted_loss_leaves_a_clean_store(kind, small_store,
     assert sagwan("repair", "--accept-loss", "all", "--db", small_store).status == 0
     assert findings(small_store) == []
     assert sagwan("history", "h3", "--db", small_store).status == 0
+
+
+@pytest.mark.parametrize("junk", ["'junk'", "x'ff00'", "-1.5"])
+def test_junk_in_any_column_is_found_and_put_right(junk, small_store, backup, sagwan):
+    before = whole_log(small_store)
+    changes = [
+        f"UPDATE commits SET {column} = {junk} {ROOM} AND version = {version}"
+        for version, column in enumerate(Row._fields, 1)
+    ]
+    for version, change in reversed(list(enumerate(changes, 1))):
+        damage(small_store, change)
+        assert ("room-r", version, "log") in findings(small_store), change
+    damage(small_store, f"UPDATE heads SET version = {junk} {H2}")
+    assert sagwan("repair", "--from", backup, "--db", small_store).status == 0
+    assert (findings(small_store), whole_log(small_store)) == ([], before)
 
 
 def test_verify_prints_a_line_for_a_finding_and_writes_nothing(small_store, sagwan):
