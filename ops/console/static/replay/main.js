@@ -1,0 +1,207 @@
+/** The replay viewer: the game's own fold and renderer, fed from the log instead of a socket. */
+
+import { Renderer } from "/play/render/renderer.js";
+import { momentsIn, outcomeText } from "./moments.js";
+import { byId, MomentList, notify, Party } from "./panels.js";
+import { Player } from "./player.js";
+import { Refused, Source } from "./source.js";
+import { Tape } from "./tape.js";
+import { clock, locale, say, write } from "./words.js";
+
+/** @import { Catalog } from "/sdk/protocol.js" */
+/** @import { Page } from "./source.js" */
+
+/** @type {Record<string, number>} */
+const KEY_STEPS_MS = { ArrowLeft: -5000, ArrowRight: 5000, ",": -50, ".": 50 };
+/** A tab that was hidden goes on from where it was. */
+const LONGEST_FRAME_MS = 250;
+
+const scrubber = /** @type {HTMLInputElement} */ (byId("scrubber"));
+const speed = /** @type {HTMLSelectElement} */ (byId("speed"));
+const canvas = /** @type {HTMLCanvasElement} */ (document.querySelector("canvas"));
+
+class Viewer {
+  #tape = new Tape();
+  #moments = new MomentList();
+  /** @type {Record<string, string>} */
+  #names = {};
+  #catalog;
+  #renderer;
+  #party;
+  #player;
+  #follow;
+  /** The moment that the link names, until the tape reaches it. @type {number | null} */
+  #wanted;
+  #frameAt = 0;
+  /** Whether a paused picture has to be drawn again. */
+  #stale = true;
+
+  /**
+   * @param {Catalog} catalog
+   * @param {URLSearchParams} link
+   */
+  constructor(catalog, link) {
+    this.#catalog = catalog;
+    this.#renderer = new Renderer(canvas, catalog);
+    this.#party = new Party(catalog);
+    this.#player = new Player(
+      this.#tape,
+      (commit, view, before) => this.#renderer.show(commit, view, before),
+      () => this.#renderer.reset(),
+    );
+    this.#follow = link.get("hero");
+    this.#wanted = Number(link.get("t")) || 0;
+    this.#player.playing = !link.has("t");
+    this.#player.speed = Number(speed.value);
+    this.#listen();
+    requestAnimationFrame((now) => this.#frame(now));
+  }
+
+  /** @param {Page} page */
+  take({ commits, names, status }) {
+    for (const commit of commits) {
+      for (const event of commit.events) {
+        if (event.type !== "Spawned" || event.team !== "heroes") continue;
+        this.#names[event.body] = names[event.body] ?? event.body;
+        this.#party.add(event.body, this.#names[event.body], () => this.#lookAt(event.body));
+      }
+      this.#tape.append(commit, (...step) => this.#note(...step));
+    }
+    const { t: lengthMs, match } = this.#tape.last;
+    this.#player.growing = status === "more" || status === "running";
+    this.#moments.spreadOver(lengthMs);
+    scrubber.max = String(lengthMs);
+    write(byId("length"), clock(lengthMs));
+    const state = status === "running" ? say("Still running", "진행 중") : "";
+    write(byId("outcome"), match?.outcome ? outcomeText(match.outcome) : state);
+    byId("outcome").hidden = !byId("outcome").textContent;
+
+    if (!Object.hasOwn(this.#names, this.#follow ?? "")) this.#follow = Object.keys(this.#names)[0];
+    if (this.#wanted !== null && (this.#wanted < lengthMs || status !== "more")) {
+      this.#seek(this.#wanted);
+    }
+    this.#stale = true;
+  }
+
+  /** @type {import("./tape.js").Watcher} */
+  #note(commit, view, before) {
+    const nameOf = (/** @type {string} */ hero) => this.#names[hero] ?? hero;
+    for (const moment of momentsIn(commit, view, before, this.#catalog, nameOf)) {
+      this.#moments.add(moment, () => {
+        this.#follow = moment.hero ?? this.#follow;
+        this.#seek(moment.t);
+        this.#player.leadUpTo(moment.t);
+        canvas.scrollIntoView({ block: "nearest" });
+      });
+    }
+  }
+
+  #listen() {
+    const player = this.#player;
+    const toggle = () => {
+      player.toggle();
+      this.#stale = true;
+    };
+    byId("play").addEventListener("click", toggle);
+    byId("share").addEventListener("click", () => share(this.#link()));
+    scrubber.addEventListener("input", () => this.#seek(scrubber.valueAsNumber));
+    speed.addEventListener("change", () => {
+      player.speed = Number(speed.value);
+    });
+    addEventListener("resize", () => {
+      this.#stale = true;
+    });
+    addEventListener("keydown", (key) => {
+      if (key.altKey || key.ctrlKey || key.metaKey || key.target === speed) return;
+      if (key.key in KEY_STEPS_MS) this.#seek(player.t + KEY_STEPS_MS[key.key]);
+      else if (key.key === " " && (key.target === document.body || key.target === scrubber))
+        toggle();
+      else return;
+      key.preventDefault();
+    });
+  }
+
+  /** @param {string} hero */
+  #lookAt(hero) {
+    this.#follow = hero;
+    this.#seek(this.#player.t);
+  }
+
+  /** @param {number} t */
+  #seek(t) {
+    this.#wanted = null;
+    this.#player.seek(t);
+    this.#stale = true;
+    byId("loading").hidden = true;
+  }
+
+  #link() {
+    const query = new URLSearchParams({ t: String(Math.floor(this.#player.t)) });
+    if (this.#follow) query.set("hero", this.#follow);
+    return `${location.origin}${location.pathname}?${query}`;
+  }
+
+  /** @param {number} now */
+  #frame(now) {
+    requestAnimationFrame((next) => this.#frame(next));
+    const player = this.#player;
+    const elapsedMs = Math.min(now - this.#frameAt, LONGEST_FRAME_MS);
+    this.#frameAt = now;
+    if (this.#wanted !== null || !(player.playing || this.#stale)) return;
+    this.#stale = false;
+    player.advance(elapsedMs);
+    const { view, t } = player;
+    if (!view.match) return;
+    this.#renderer.draw(view, t, { follow: this.#follow, names: this.#names, locale });
+    this.#party.show(view.match, this.#follow);
+    scrubber.valueAsNumber = Math.floor(t);
+    scrubber.ariaValueText = clock(t);
+    write(byId("now"), clock(t));
+    write(byId("play"), player.playing ? say("Pause", "일시정지") : say("Play", "재생"));
+  }
+}
+
+/**
+ * A page that is not on HTTPS has no clipboard, so the link is also shown.
+ * @param {string} link
+ */
+async function share(link) {
+  history.replaceState(null, "", link);
+  const copied = await navigator.clipboard?.writeText(link).then(
+    () => true,
+    () => false,
+  );
+  const label = copied ? say("Copied", "복사됨") : say("Copy this link", "이 링크를 복사하세요");
+  write(byId("shared"), `${label}: ${link}`);
+}
+
+async function watch() {
+  const unreachable = say(
+    "The server does not answer. Trying again…",
+    "서버가 응답하지 않습니다. 다시 시도하는 중…",
+  );
+  const source = new Source((reached) => notify("reach", reached ? null : unreachable));
+  const catalog = await source.catalog();
+  if (catalog.contentVersion !== byId("replay").dataset.content) {
+    const en =
+      "This match's content cannot be read, so its names and looks are today's. What happened is exact.";
+    const ko =
+      "이 매치의 콘텐츠를 읽을 수 없어 이름과 모습은 현재 것을 씁니다. 일어난 일은 그대로입니다.";
+    notify("content", say(en, ko));
+  }
+  const viewer = new Viewer(catalog, new URLSearchParams(location.search));
+  for await (const page of source.pages()) {
+    viewer.take(page);
+    if (!page.damage) continue;
+    const { stream, version, problem } = page.damage;
+    const en = `The replay stops early: ${stream} is damaged at version ${version} (${problem}).`;
+    const ko = `${stream}의 버전 ${version}이(가) 손상되어 그 앞까지만 볼 수 있습니다 (${problem}).`;
+    notify("damage", say(en, ko), "bad");
+  }
+}
+
+watch().catch((error) => {
+  const en = "The rest of the match could not be loaded. Please load the page again.";
+  notify("reach", say(en, "매치의 나머지를 불러오지 못했습니다. 페이지를 새로 고쳐주세요."), "bad");
+  if (!(error instanceof Refused)) throw error;
+});

@@ -1,0 +1,142 @@
+"""A match as it was played: its room's commits and its boss's, read with every hash checked.
+
+It comes from the log alone, so a match can be watched while the projections lag or are rebuilt.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+
+from sqlalchemy import Connection, Select, select
+
+from events.base import Commit
+from events.boss import BossAnswered
+from events.match import MatchEnded, MatchStarted
+from events.streams import boss_stream, id_of, kind_of, room_id_of, room_stream
+from persistence import log
+from persistence.errors import Damaged
+from persistence.schema import commits
+
+COMMITS_PER_PAGE = 1000
+EVENTS_PER_PAGE = 20_000
+
+Opening = tuple[Commit, MatchStarted]
+
+
+@dataclass
+class Page:
+    after: int
+    """The room's last version in it, from which the next page goes on."""
+    commits: list[Commit] = field(default_factory=list)
+    """Each of the boss's follows the room's commit that it shares a transaction with."""
+    full: bool = False
+    ended: bool = False
+    damage: Damaged | None = None
+    """Why nothing after `commits` can be trusted."""
+
+
+def opening_of(connection: Connection, match_id: str) -> Opening | None:
+    damage = None
+    stream = room_stream(room_id_of(match_id))
+    for version in connection.scalars(_at_zero(stream).order_by(commits.c.version)).all():
+        try:
+            opening = _opening_in(connection, stream, version)
+        except Damaged as error:  # It may be another match's, which must not hide this one.
+            damage = error
+            continue
+        if opening and opening[1].match_id == match_id:
+            return opening
+    if damage:
+        raise damage
+    return None
+
+
+def moment_of(connection: Connection, stream: str, version: int) -> tuple[str, int] | None:
+    """The match in which a commit was made, and its time on that match's clock."""
+    commit = _commit(connection, stream, version)
+    if commit is None or commit.t is None:
+        return None
+    if kind_of(stream) == "boss":
+        return id_of(stream), commit.t
+    while earlier := connection.scalar(
+        _at_zero(stream)
+        .where(commits.c.version <= version)
+        .order_by(commits.c.version.desc())
+        .limit(1)
+    ):
+        if opening := _opening_in(connection, stream, earlier):
+            return opening[1].match_id, commit.t
+        version = earlier - 1
+    return None
+
+
+def page_of(connection: Connection, match_id: str, after: int | None = None) -> Page | None:
+    """The first page, or the one that follows `after`. None if that is not in such a match."""
+    if after is None:
+        if (opening := opening_of(connection, match_id)) is None:
+            return None
+        return _filled(Page(opening[0].version - 1), connection, match_id)
+    stream = room_stream(room_id_of(match_id))
+    moment, last = moment_of(connection, stream, after), _commit(connection, stream, after)
+    if moment is None or last is None or moment[0] != match_id:
+        return None
+    return Page(after, ended=True) if _ends(last) else _filled(Page(after), connection, match_id)
+
+
+def _filled(page: Page, connection: Connection, match_id: str) -> Page:
+    events = 0
+    try:
+        for step in _steps(connection, match_id, page.after):
+            page.commits += step
+            page.after = step[0].version
+            page.ended = _ends(step[0])
+            events += sum(len(commit.events) for commit in step)
+            if page.ended:
+                break
+            if len(page.commits) >= COMMITS_PER_PAGE or events >= EVENTS_PER_PAGE:
+                page.full = True
+                break
+    except Damaged as error:
+        page.damage = error
+    return page
+
+
+def _ends(commit: Commit) -> bool:
+    return any(isinstance(event, MatchEnded) for event in commit.events)
+
+
+def _steps(connection: Connection, match_id: str, after: int) -> Iterator[list[Commit]]:
+    boss: Iterator[Commit] | None = None
+    for commit in _from(connection, room_stream(room_id_of(match_id)), after + 1):
+        step = [commit]
+        for event in commit.events:
+            if isinstance(event, BossAnswered):
+                boss = boss or _from(connection, boss_stream(match_id), event.version)
+                step += islice(boss, 1)
+        yield step
+
+
+def _from(
+    connection: Connection, stream: str, version: int, page: int = log.PAGE
+) -> Iterator[Commit]:
+    before = log.head_at(connection, stream, version - 1)
+    return (entry.commit for entry in log.walk(connection, stream, before, page))
+
+
+def _commit(connection: Connection, stream: str, version: int) -> Commit | None:
+    head = log.recorded_head(connection, stream)
+    if head is None or not 0 < version <= head.version:
+        return None
+    return next(_from(connection, stream, version, page=1), None)
+
+
+def _at_zero(stream: str) -> Select[int]:
+    """The few versions that may open a match, found without unpacking the room's whole past."""
+    return select(commits.c.version).where(commits.c.stream == stream, commits.c.t == 0)
+
+
+def _opening_in(connection: Connection, stream: str, version: int) -> Opening | None:
+    commit = _commit(connection, stream, version)
+    if commit is None:
+        return None
+    return next(((commit, e) for e in commit.events if isinstance(e, MatchStarted)), None)
