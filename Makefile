@@ -3,7 +3,7 @@ BIN := .venv/bin
 READY := .venv/.ready
 NODE_READY := node_modules/.package-lock.json
 
-.PHONY: demo test fights lint lint-js protocol lock
+.PHONY: demo test fights lint lint-js protocol lock bench-timeline
 
 demo: $(READY)
 	$(BIN)/sagwan demo $(ARGS)
@@ -29,6 +29,9 @@ lint-js: $(NODE_READY)
 protocol:
 	$(BIN)/sagwan protocol > docs/protocol.schema.json
 	$(BIN)/sagwan protocol --typescript > clients/js/src/protocol.ts
+
+bench-timeline: $(READY)
+	$(BIN)/python -m benchmarks.timeline
 
 # Pins every dependency anew after a change to pyproject.toml. Needs uv.
 lock:

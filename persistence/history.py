@@ -6,8 +6,9 @@ from itertools import islice, takewhile
 
 from sqlalchemy import Connection
 
+from events.arena import WaveCleared
 from events.base import Commit, Event, Value
-from events.boss import BossAnswered, PhaseChanged
+from events.boss import BossAnswered, LairOpened, PhaseChanged, PhaseCleared
 from events.hero import Seated
 from events.letters import NoteSeat
 from events.match import MatchEnded, MatchStarted
@@ -18,7 +19,15 @@ from persistence import log, outbox
 from persistence.rows import Head
 
 _HERO_FIELDS = ("hero", "source", "target", "body")
-_FOR_THE_WHOLE_PARTY = (MatchStarted, MatchEnded, HostChanged, PhaseChanged)
+_FOR_THE_WHOLE_PARTY = (
+    MatchStarted,
+    MatchEnded,
+    HostChanged,
+    WaveCleared,
+    LairOpened,
+    PhaseChanged,
+    PhaseCleared,
+)
 
 
 class Record(Value, frozen=True):
