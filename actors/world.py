@@ -26,7 +26,7 @@ class Timings:
     seat_hold_s: float = 60
     sweep_s: float = 1
     """How often the outbox is scanned for letters whose receiver was not woken."""
-    project_s: float = 0.25
+    project_s: float = 0.5
     """How often projections look for new commits."""
     lease_s: float = 5
     """A node of a cluster that has not renewed its leases for this long is replaced."""

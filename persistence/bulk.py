@@ -1,29 +1,34 @@
 """Reads many rows beside a busy event loop.
 
 SQLite's driver lets go of the GIL for every row, and may wait a millisecond to get it back. So
-SQLite is asked for all the rows as one JSON text.
+SQLite is asked for one row, which holds each column as a JSON array.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import msgspec
-from sqlalchemy import Connection, LargeBinary, Select, cast, func, select
+from sqlalchemy import ColumnElement, Connection, LargeBinary, Select, cast, func, select
 
 
-def all_rows(connection: Connection, query: Select[Any]) -> Sequence[Sequence[Any]]:
+def all_columns(connection: Connection, query: Select[Any]) -> list[Sequence[Any]]:
     if connection.dialect.name == "postgresql":
-        return connection.execute(query).all()
+        return list(zip(*connection.execute(query).all(), strict=True))
     columns = query.subquery().c
-    binary = [index for index, cell in enumerate(columns) if isinstance(cell.type, LargeBinary)]
-    # SQLite lets any type into a column, and one damaged cell must not fail all the rows.
-    cells = (
-        func.hex(cell) if index in binary else cast(cell, cell.type)
-        for index, cell in enumerate(columns)
-    )
-    document = connection.scalar(select(func.json_group_array(func.json_array(*cells))))
-    rows: list[list[Any]] = msgspec.json.decode(document)
-    for row in rows:
-        for index in binary:
-            row[index] = bytes.fromhex(row[index]) if row[index] else None
-    return rows
+    arrays = connection.execute(select(*map(_as_array, columns))).one()
+    return [
+        [bytes.fromhex(cell) if cell else None for cell in cells]
+        if isinstance(column.type, LargeBinary)
+        else cells
+        for column, cells in zip(columns, map(msgspec.json.decode, arrays), strict=True)
+    ]
+
+
+def all_rows(connection: Connection, query: Select[Any]) -> Iterator[tuple[Any, ...]]:
+    return zip(*all_columns(connection, query), strict=True)
+
+
+def _as_array(column: ColumnElement[Any]) -> ColumnElement[str]:
+    """SQLite lets any type into a column, and one damaged cell must not fail all the rows."""
+    binary = isinstance(column.type, LargeBinary)
+    return func.json_group_array(func.hex(column) if binary else cast(column, column.type))

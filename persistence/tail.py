@@ -5,11 +5,12 @@ There each row carries its transaction's id, and a follower reads only below the
 that is still open: nothing can appear before that point any more.
 """
 
+from functools import partial
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Select, select, text, tuple_
 
-from persistence.bulk import all_rows
+from persistence.bulk import all_columns
 from persistence.rows import COLUMNS, Row
 from persistence.schema import commits
 
@@ -22,6 +23,8 @@ class Position(NamedTuple):
 START = Position(0, 0)
 ROWS = select(commits.c.txid, commits.c.id, *COLUMNS)
 
+# Three times as fast as `_make`, which every commit would pass through twice.
+_as_position, _as_row = partial(tuple.__new__, Position), partial(tuple.__new__, Row)
 _SETTLED = text("txid < pg_snapshot_xmin(pg_current_snapshot())::text::bigint + txid_offset()")
 
 
@@ -53,7 +56,9 @@ def newest(connection: Connection, *, settled: bool = False) -> Position:
 
 def fetch(connection: Connection, query: Select[Any]) -> list[tuple[Position, Row]]:
     """Run a query that was built on `ROWS`."""
-    return [(Position._make(row[:2]), Row._make(row[2:])) for row in all_rows(connection, query)]
+    columns = all_columns(connection, query)
+    positions, rows = zip(*columns[:2], strict=True), zip(*columns[2:], strict=True)
+    return list(zip(map(_as_position, positions), map(_as_row, rows), strict=True))
 
 
 def align(connection: Connection) -> None:

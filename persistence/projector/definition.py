@@ -94,11 +94,15 @@ class Layout:
         attributes = {field.encode_name: field.name for field in fields(row_type)}
         self.key_of = attrgetter(*(attributes[name] for name in row_type.key))
         self._times = [index for index, options in enumerate(types.values()) if Time in options]
-        self._shape = tuple.__class_getitem__(tuple(map(_storable, types.values())))
+        checks = [(attributes[name], _storable(options)) for name, options in types.items()]
+        self._checked = msgspec.defstruct(self.name, checks, array_like=True)
 
     def values(self, row: TableRow) -> Sequence[object]:
         """Raises if a database would refuse the row, which would fail all others in its batch."""
-        values = list(msgspec.convert(astuple(row), self._shape))
+        checked = astuple(msgspec.convert(astuple(row), self._checked))
+        if not self._times:
+            return checked
+        values = list(checked)
         for index in self._times:
             if values[index] is not None:
                 values[index] = to_iso(values[index])
@@ -115,6 +119,6 @@ def _column(table: str, name: str, options: tuple[object, ...]) -> Column[Any]:
     return Column(name, BigInteger if options[0] is int else Text, nullable=len(options) > 1)
 
 
-def _storable(options: tuple[object, ...]) -> object:
+def _storable(options: tuple[object, ...]) -> Any:
     kind: Any = _TEXT if options[0] is str else _BIGINT
     return kind | None if len(options) > 1 else kind

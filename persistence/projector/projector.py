@@ -22,7 +22,7 @@ from persistence.tail import Position
 
 PAGE = 1000
 PAGES_PER_ROUND = 16
-ROWS_PER_WRITE = 200
+ROWS_PER_WRITE = 256
 """Every commit of the game waits behind a write. One stream's rows are never split, though."""
 REFOLDS_PER_ROUND = 16
 

@@ -1,11 +1,14 @@
 import importlib.util
 import sys
+from pathlib import Path
 
 import pytest
 from prometheus_client import REGISTRY
 from sqlalchemy import inspect, text
 from structlog.testing import capture_logs
 
+from events.character import SpUpgrades, Stats
+from events.hero import SpSpent
 from persistence import log, quarantine
 from persistence.changes import apply
 from persistence.database import Access, Database
@@ -43,9 +46,9 @@ class Gains(Projection):
 def with_gains(tmp_path_factory, monkeypatch):
     """Runs the projector with one more file among the projections."""
 
-    def project(database, value, column="amount"):
+    def project(database, value, column="amount", source=GAINS):
         path = tmp_path_factory.mktemp("projection") / "gains.py"
-        path.write_text(GAINS.format(value=value, column=column))
+        path.write_text(source.format(value=value, column=column))
         spec = importlib.util.spec_from_file_location("gains", path)
         module = importlib.util.module_from_spec(spec)
         monkeypatch.setitem(sys.modules, "gains", module)
@@ -81,6 +84,18 @@ async def test_a_projection_fills_itself_when_added_or_changed_and_goes_when_rem
     await catch_up(database)
     assert not await database.read(lambda connection: inspect(connection).has_table("gains"))
     assert xp(database) == {"a": 7}
+
+
+async def test_the_projection_in_the_guide_works(database, with_gains):
+    guide = (Path(__file__).parents[3] / "docs" / "analytics.md").read_text(encoding="utf-8")
+    source = guide.rpartition("```python")[2].partition("```")[0]
+    spent = SpSpent("hp", 2, 0, SpUpgrades(hp=2), Stats(1, 1, 1, 1, 1))
+    await filled(database, hero_rows("a", (2_500, spent)))
+    async with with_gains(database, None, source=source):
+        pass
+    assert ask(database, "SELECT * FROM spendings") == [
+        ("a", 2, "1970-01-01T00:00:02.500Z", "hp", 2)
+    ]
 
 
 @pytest.mark.parametrize(
