@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 import shutil
 from datetime import datetime
 from zoneinfo import ZoneInfo
@@ -72,6 +73,9 @@ async def test_support_finds_out_what_happened_last_night_and_mends_it(serve_for
     await match.get_by_text("The match").click()
     await expect(page.locator("[data-kind=fall]")).to_contain_text("Fell to Norciel")
     await look(page, "match")
+    replay = await page.locator("[data-kind=fall]").get_by_text("Watch").get_attribute("href")
+    assert re.fullmatch(r"/console/matches/\w+-1\?t=[1-9]\d+&hero=\w+", replay)
+    assert (await page.request.get(replay)).ok
 
     await preview(page, "take_back_xp", "Granted twice", xp="1000", ticket="T-17")
     await expect(page.locator("form.card")).to_contain_text("Advancement to Sniper undone")
