@@ -54,14 +54,14 @@ class Pilot:
             if self._client.connected:
                 pressed, action = self.sight.intent_of(self._mind)
                 if pressed is not None:
-                    self._press(pressed)
+                    self.press(pressed)
                 if action is not None:
                     with suppress(Refused):  # What it saw was a moment old.
-                        await self._act(action)
+                        await self.act(action)
 
-    def _press(self, pressed: Input) -> None:
+    def press(self, pressed: Input) -> None:
         if pressed.move is not None:
-            self._client.move(*pressed.move)
+            self._client.move(*pressed.move, seq=pressed.seq)
         if pressed.dodge is not None:
             self._client.dodge(*pressed.dodge)
         if pressed.jump:
@@ -69,7 +69,7 @@ class Pilot:
         if pressed.parry:
             self._client.parry()
 
-    async def _act(self, action: Action) -> None:
+    async def act(self, action: Action) -> None:
         if isinstance(action, UseSkill):
             await self._client.use_skill(action.slot, action.x, action.y)
         elif isinstance(action, PickCard):

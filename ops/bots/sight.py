@@ -18,7 +18,7 @@ class Sight:
         self.match: Match | None = None
         self.boss: Boss | None = None
         self._clock = asyncio.get_running_loop().time
-        self._t, self._heard_at = 0, self._clock()
+        self.committed_t, self._heard_at = 0, self._clock()
 
     @property
     def is_playing(self) -> bool:
@@ -28,8 +28,8 @@ class Sight:
     def t(self) -> int:
         """A tick with no events is not sent, so the clock is taken to run on between commits."""
         if self.match is None or self.match.paused:
-            return self._t
-        return self._t + int((self._clock() - self._heard_at) * 1000) // TICK_MS * TICK_MS
+            return self.committed_t
+        return self.committed_t + int((self._clock() - self._heard_at) * 1000) // TICK_MS * TICK_MS
 
     def see(self, stream: str, events: Sequence[Event], t: int | None) -> None:
         if kind_of(stream) == "room" and t is not None:
@@ -37,14 +37,16 @@ class Sight:
             before, self.match = self.match, matches.fold(self.match, events, t)
             if before and self.match and before.id != self.match.id:
                 self.boss = None
-            if t != self._t or not was_running:  # A command between ticks does not move the clock.
-                self._t, self._heard_at = t, self._clock()
+            if (
+                t != self.committed_t or not was_running
+            ):  # A command between ticks does not move the clock.
+                self.committed_t, self._heard_at = t, self._clock()
         elif self.match is not None and stream == boss_stream(self.match.id):
             version = self.boss.version + 1 if self.boss else 1
             self.boss = bosses.fold(self.boss, Commit(stream, version, 0, t, tuple(events)))
 
     def reset(self, match: Match | None, t: int, boss: Boss | None = None) -> None:
-        self.match, self.boss, self._t, self._heard_at = match, boss, t, self._clock()
+        self.match, self.boss, self.committed_t, self._heard_at = match, boss, t, self._clock()
 
     def intent_of(self, mind: Mind) -> Intent:
         if self.match is None or not self.is_playing:

@@ -1,0 +1,98 @@
+"""Appends in batches of 64, against the bare driver writing the same rows to the same tables."""
+
+import asyncio
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing
+from functools import partial
+from os import urandom
+from time import perf_counter
+
+import psycopg
+
+from benchmarks.harness import Result, Stores, compare
+from events.base import Commit
+from events.hero import XpGained
+from events.streams import partition_of
+from ops import loops
+from persistence import log
+from persistence.database import Access, Database
+from persistence.rows import Cause, Head, Row, seal
+from persistence.writer import Writer
+
+BATCH, BATCHES = 64, 300
+
+COMMITS = f"INSERT INTO commits ({', '.join(Row._fields)}) "
+HEADS = "INSERT INTO heads {} ON CONFLICT (stream) DO UPDATE "
+HEADS += "SET version = excluded.version, hash = excluded.hash"
+COMMIT_TYPES = "text bigint bigint bigint bigint text text bytea bytea text bytea"
+
+
+def appends(stores: Stores) -> Iterator[Result]:
+    batches = _batches()
+    for kind, raw in zip(stores.KINDS, (_sqlite, _postgres), strict=True):
+        yield compare(
+            f"Appends in batches of {BATCH}, {kind}",
+            lambda kind=kind: loops.run(_ours(stores.new(kind), batches)),
+            lambda kind=kind, raw=raw: raw(_migrated(stores.new(kind)), batches),
+            "/s",
+            must=0.6,
+        )
+
+
+def _batches() -> list[list[Row]]:
+    heads, batches = [Head()] * BATCH, []
+    for version in range(1, BATCHES + 1):
+        commit = partial(Commit, version=version, at=1, t=None, events=(XpGained(1, 1, "staff"),))
+        causes = [Cause(f"player:{n}", urandom(8).hex(), urandom(16)) for n in range(BATCH)]
+        batch = [seal(commit(f"hero-{n}"), heads[n], "0" * 12, causes[n]) for n in range(BATCH)]
+        heads = [row.head for row in batch]
+        batches.append(batch)
+    return batches
+
+
+def _migrated(db: str) -> str:
+    Database(db, Access.WRITE).close()
+    return db
+
+
+def _heads(batch: list[Row]) -> list[tuple[object, ...]]:
+    return [(row.stream, row.version, row.hash, partition_of(row.stream)) for row in batch]
+
+
+async def _ours(db: str, batches: list[list[Row]]) -> float:
+    with Database(db, Access.WRITE) as database:
+        writer, began_at = Writer(database), perf_counter()
+        for batch in batches:
+            await asyncio.gather(*(writer.write(log.append(row)) for row in batch))
+        return BATCH * BATCHES / (perf_counter() - began_at)
+
+
+def _sqlite(db: str, batches: list[list[Row]]) -> float:
+    with closing(sqlite3.connect(db)) as connection:
+        connection.execute("PRAGMA synchronous = FULL")
+        began_at = perf_counter()
+        for batch in batches:
+            with connection:
+                connection.executemany(f"{COMMITS} VALUES ({','.join('?' * 11)})", batch)
+                connection.executemany(HEADS.format("VALUES (?,?,?,?)"), _heads(batch))
+        return BATCH * BATCHES / (perf_counter() - began_at)
+
+
+def _postgres(db: str, batches: list[list[Row]]) -> float:
+    """With arrays, since psycopg's `executemany` is several times slower."""
+
+    def unnest(types: str) -> str:
+        return f"SELECT * FROM unnest({', '.join(f'%b::{name}[]' for name in types.split())})"
+
+    commits, heads = (
+        COMMITS + unnest(COMMIT_TYPES),
+        HEADS.format(unnest("text bigint bytea bigint")),
+    )
+    with psycopg.connect(db) as connection:
+        began_at = perf_counter()
+        for batch in batches:
+            connection.execute(commits, [list(column) for column in zip(*batch, strict=True)])
+            connection.execute(heads, [list(c) for c in zip(*_heads(batch), strict=True)])
+            connection.commit()
+        return BATCH * BATCHES / (perf_counter() - began_at)

@@ -1,0 +1,95 @@
+"""What a hop between nodes costs, and how long a failover takes."""
+
+import asyncio
+import secrets
+from collections.abc import Iterator
+from contextlib import AsyncExitStack
+from statistics import median
+from time import perf_counter
+
+from benchmarks.harness import (
+    LOAD_CORE,
+    RUNS,
+    SERVER_CORE,
+    Stores,
+    cpu_seconds,
+    on_core,
+    server_on,
+)
+from benchmarks.rooms import crowd, plays_again, until
+from events.streams import hero_stream, partition_of
+from ops import loops
+from ops.cluster.programs import Nats
+from ops.server_process import ServerProcess
+from persistence.database import Access, Database
+from persistence.status import status
+from sagwan_client import Client
+
+ROOMS = 15
+COMMANDS = 400
+
+
+def cluster(stores: Stores) -> Iterator[str]:
+    with on_core(LOAD_CORE), Nats() as nats:
+        yield from loops.run(_measure(stores.new("PostgreSQL"), nats.url))
+
+
+async def _measure(db: str, nats_url: str) -> list[str]:
+    async with AsyncExitStack() as stack:
+        nodes = [await stack.enter_async_context(server_on(db, "--nats", nats_url)) for _ in "123"]
+        database = stack.enter_context(Database(db, Access.READ))
+
+        def partitions() -> dict[str, list[int]]:
+            with database.reading() as connection:
+                return {node.url: node.partitions for node in status(connection).nodes}
+
+        async def balanced() -> None:
+            await until(lambda: sorted(map(len, partitions().values())) == [21, 21, 22])
+
+        await balanced()
+        hop = await _hop(nodes, partitions()[nodes[0].url])
+        load, add = await stack.enter_async_context(crowd([node.url for node in nodes], "arena"))
+        add(ROOMS * 4)
+        await until(lambda: load.tally.playing == ROOMS * 4)
+        waits: dict[str, list[float]] = {"kill": [], "stop": []}
+        for how in waits:
+            for node in nodes[:RUNS]:
+                await balanced()
+                await asyncio.sleep(2)
+                began_at = perf_counter()
+                ending = asyncio.create_task(getattr(node, how)())
+                await until(
+                    lambda node=node: node.url not in partitions() or node.process.returncode
+                )
+                await plays_again(load)
+                waits[how].append(perf_counter() - began_at)
+                await ending
+                with on_core(SERVER_CORE):
+                    await node.start()
+    killed, stopped = (f"{median(s):.1f} s (at worst {max(s):.1f})" for s in waits.values())
+    return [hop, f"All {ROOMS} rooms play again {killed} after a kill, {stopped} after SIGTERM"]
+
+
+async def _hop(nodes: list[ServerProcess], near_partitions: list[int]) -> str:
+    """One client of the first node commands a hero that lives there, and one that does not."""
+    async with Client(nodes[0].url, device_id=secrets.token_hex()) as client:
+        heroes: dict[bool, str] = {}
+        while len(heroes) < 2:
+            hero = await client.create_hero("Bot", "warrior")
+            heroes[partition_of(hero_stream(hero.id)) in near_partitions] = hero.id
+
+        async def cost_ms(hero_id: str) -> tuple[float, float]:
+            waits, cpu_s = [], -sum(cpu_seconds(node.process.pid) for node in nodes)
+            for _ in range(COMMANDS):
+                began_at = perf_counter()
+                await client.reset_sp(hero_id)
+                waits.append(perf_counter() - began_at)
+            cpu_s += sum(cpu_seconds(node.process.pid) for node in nodes)
+            return median(waits) * 1000, cpu_s / COMMANDS * 1000
+
+        runs = [(*await cost_ms(heroes[True]), *await cost_ms(heroes[False])) for _ in range(RUNS)]
+    near, near_cpu, far, far_cpu = (median(figures) for figures in zip(*runs, strict=True))
+    return (
+        f"A command takes {near:.2f} ms on its hero's node and {far:.2f} ms through another, "
+        f"{far / near:.2f}×; the nodes' CPU for it is {near_cpu:.2f} and {far_cpu:.2f} ms"
+    )
