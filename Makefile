@@ -3,12 +3,17 @@ BIN := .venv/bin
 READY := .venv/.ready
 NODE_READY := node_modules/.package-lock.json
 
-.PHONY: demo test fights lint lint-js protocol lock bench-timeline
+.PHONY: demo test cluster bench fights lint lint-js protocol lock bench-timeline
 
 demo: $(READY)
 	$(BIN)/sagwan demo $(ARGS)
 
-test: $(READY) $(NODE_READY)
+# PostgreSQL, NATS and three nodes on loopback.
+cluster: $(READY)
+	$(BIN)/python -m ops.cluster
+
+# The JavaScript tests are skipped on a machine without Node.
+test: $(READY) $(if $(shell command -v npm),$(NODE_READY))
 	$(BIN)/pytest -n 2 $(ARGS)
 
 # Plays and audits 200 seeded boss fights.
@@ -29,6 +34,15 @@ lint-js: $(NODE_READY)
 protocol:
 	$(BIN)/sagwan protocol > docs/protocol.schema.json
 	$(BIN)/sagwan protocol --typescript > clients/js/src/protocol.ts
+
+# The peers are installed beside the benchmarks, and are no dependency of the server.
+bench: $(READY) benchmarks/.peers/.ready
+	PYTHONPATH=benchmarks/.peers $(BIN)/python -m benchmarks $(ARGS)
+
+benchmarks/.peers/.ready: benchmarks/peers.txt benchmarks/colyseus/package-lock.json
+	$(BIN)/python -m pip install --quiet --no-deps --upgrade --target $(@D) --requirement $<
+	npm ci --silent --prefix benchmarks/colyseus
+	touch $@
 
 bench-timeline: $(READY)
 	$(BIN)/python -m benchmarks.timeline

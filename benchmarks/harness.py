@@ -36,7 +36,8 @@ class Result(NamedTuple):
         is_cost = self.unit in ("ms", "µs")
         met = self.ratio <= self.must if is_cost else self.ratio >= self.must
         figures = f"{self.ours:>9,.0f} vs {self.theirs:>7,.0f} {self.unit:<3}"
-        return f"{self.work:<46}{figures}{self.ratio:>7.2f}×  {'ok' if met else 'SHORT'} ({self.must}×)"
+        verdict = f"{'ok' if met else 'SHORT'} ({self.must}×)"
+        return f"{self.work:<46}{figures}{self.ratio:>7.2f}×  {verdict}"
 
 
 def compare(
@@ -76,11 +77,11 @@ class Stores:
 @contextmanager
 def stores() -> Iterator[Stores]:
     # Not the system's temporary folder, which may be in memory, where a sync costs nothing.
-    with tempfile.TemporaryDirectory(dir=Path(__file__).parent, prefix=".stores-") as folder:
-        with ExitStack() as stack:
-            with on_core(LOAD_CORE):
-                postgres = stack.enter_context(Postgres())
-            yield Stores(Path(folder), postgres)
+    folder = tempfile.TemporaryDirectory(dir=Path(__file__).parent, prefix=".stores-")
+    with folder, ExitStack() as stack:
+        with on_core(LOAD_CORE):
+            postgres = stack.enter_context(Postgres())
+        yield Stores(Path(folder.name), postgres)
 
 
 @asynccontextmanager

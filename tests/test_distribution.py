@@ -27,7 +27,8 @@ def test_the_wheel_runs_the_demo_outside_the_checkout(tmp_path):
     show = sagwan("demo", "--exit", "--port", "0")
 
     assert "Killed outright" in show
-    assert re.search(r"arena: match \S+ ends in victory", show)
+    for mode in ("arena", "boss", "survivor"):
+        assert re.search(rf"{mode}: match \S+ ends in (victory|defeat)", show)
     assert re.search(r"ok +(\d+) of \1 acked commands are in the log exactly once", show)
     assert "berserker" in sagwan("show", "붉은도끼")
 

@@ -12,6 +12,12 @@ from ops.content import builtin
 from rules.hero.formulas import xp_for
 from sagwan_client import Ack, Client, Commit, Message, Staff
 
+_HIGHLIGHTS = {
+    "arena": ("WaveStarted", "waves"),
+    "boss": ("Telegraphed", "telegraphed attacks"),
+    "survivor": ("CardPicked", "cards"),
+}
+
 
 @dataclass(frozen=True)
 class Part:
@@ -67,7 +73,6 @@ class Bot:
 class Party:
     mode: Mode
     bots: list[Bot]
-    start_options: dict[str, Any]
     match_id: str = ""
 
     async def start(self) -> None:
@@ -77,13 +82,19 @@ class Party:
             raise ValueError("the ack of create_room has no room")
         for guest in guests:
             await guest.order("join_room", roomId=room.code, heroId=guest.hero_id)
-        started = (await host.order("start_match", roomId=room.id, **self.start_options)).room
+        started = (await host.order("start_match", roomId=room.id)).room
         self.match_id = (started and started.match_id) or ""
 
     async def play(self) -> str:
         """Returns the outcome."""
         matches = await asyncio.gather(*(bot.pilot.play(self.match_id) for bot in self.bots))
         return str(matches[0].outcome)
+
+    @property
+    def highlight(self) -> str:
+        kind, words = _HIGHLIGHTS[self.mode]
+        seen = [event["type"] for commit in self.bots[0].seen for event in commit.events]
+        return f"after {seen.count(kind)} {words}"
 
     @property
     def t(self) -> int:

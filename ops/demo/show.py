@@ -7,7 +7,6 @@ import tempfile
 from collections.abc import Sequence
 from contextlib import AsyncExitStack
 from pathlib import Path
-from typing import Any
 
 from rich.text import Text
 
@@ -27,18 +26,16 @@ from sagwan_client import Staff
 KILL_AT_MS = 7000
 SHOW_LIMIT_S = 300
 
-CAST: list[tuple[Mode, dict[str, Any], list[Part]]] = [
-    (
-        "arena",
-        {},
-        [
-            Part("붉은도끼", "berserker", 15),
-            Part("Nightfall", "dark_knight", 15),
-            Part("바람 화살", "ranger", 40),
-            Part("별지기", "healer", 15),
-        ],
-    ),
-]
+CAST: dict[Mode, list[Part]] = {
+    "arena": [
+        Part("붉은도끼", "berserker", 15),
+        Part("Nightfall", "dark_knight", 15),
+        Part("바람 화살", "ranger", 40),
+        Part("별지기", "healer", 15),
+    ],
+    "boss": [Part("Ember", "archmage", 15), Part("새벽", "paladin", 40)],
+    "survivor": [Part("나그네", "sniper", 15)],
+}
 
 
 class Show:
@@ -66,10 +63,11 @@ class Show:
             write_short_content(Path(short))
             await self._server.start("--content", short)
         self._say(f"Process {self._server.process.pid} serves {self._db} at {self._server.url}.")
+        self._say("Its matches are cut short for the show.")
 
         async with AsyncExitStack() as clients:
             self._heading("2. Bots connect, advance and fight")
-            parties = [await self._gather(clients, *entry) for entry in CAST]
+            parties = [await self._gather(clients, *entry) for entry in CAST.items()]
             bots = [bot for party in parties for bot in party.bots]
             for party in parties:
                 await party.start()
@@ -82,16 +80,14 @@ class Show:
             resent = await resend_everything(bots)
         self._review(parties, resent)
 
-    async def _gather(
-        self, clients: AsyncExitStack, mode: Mode, options: dict[str, Any], parts: list[Part]
-    ) -> Party:
+    async def _gather(self, clients: AsyncExitStack, mode: Mode, parts: list[Part]) -> Party:
         bots = [Bot(self._server.url, part) for part in parts]
         for bot in bots:
             await clients.enter_async_context(bot.client)
             await bot.grow_up(Staff(self._server.url, self._token), mode)
         names = (f"{part.name} ({part.advanced_class} {part.level})" for part in parts)
         self._say(f"{mode}: {', '.join(names)}")
-        return Party(mode, bots, options)
+        return Party(mode, bots)
 
     async def _crash(self, parties: Sequence[Party], bots: Sequence[Bot]) -> None:
         while parties[0].t < KILL_AT_MS:  # noqa: ASYNC110 (the match clock has no event to await)
@@ -115,7 +111,8 @@ class Show:
 
     async def _play(self, party: Party) -> None:
         outcome = await party.play()
-        self._say(f"{party.mode}: match {party.match_id} ends in {outcome} at {minutes(party.t)}.")
+        ending = f"ends in {outcome} at {minutes(party.t)}"
+        self._say(f"{party.mode}: match {party.match_id} {ending}, {party.highlight}.")
 
     def _review(self, parties: Sequence[Party], resent: Check) -> None:
         star = parties[0].bots[0]

@@ -15,6 +15,7 @@ import pytest_asyncio
 from playwright.async_api import async_playwright, expect
 from yarl import URL
 
+from tests.support.programs import missing
 from tests.support.servers import starter
 from tests.support.waiting import PATIENCE_S
 from tests.support.wire import ADMIN_TOKEN
@@ -28,7 +29,8 @@ _QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", 
 @pytest_asyncio.fixture(scope="session", loop_scope="session")
 async def chromium():
     path = shutil.which("chromium") or shutil.which("chromium-browser")
-    assert path, "these tests need `chromium` on PATH"
+    if path is None:
+        missing("these tests need `chromium` on PATH")
     expect.set_options(timeout=PATIENCE_S * 1000)
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=path, args=_QUIET)

@@ -7,14 +7,16 @@ import shutil
 import subprocess
 from pathlib import Path
 
+from tests.support.programs import missing
+
 ROOT = Path(__file__).parent.parent.parent
 
 
 async def run(*command, cwd=ROOT, **env):
     """What the command printed. It fails the test unless it succeeds."""
     program = shutil.which(command[0])
-    assert program, f"these tests need `{command[0]}` on PATH"
-    assert (ROOT / "node_modules").is_dir(), "these tests need `npm ci` first"
+    if program is None or not (ROOT / "node_modules").is_dir():
+        missing("these tests need Node and `npm ci`")
     process = await asyncio.create_subprocess_exec(
         program,
         *command[1:],

@@ -1,5 +1,7 @@
 import asyncio
 
+from structlog.testing import capture_logs
+
 from ops.bots.latencies import Latencies
 from ops.bots.load import Load
 from ops.cluster.programs import free_port
@@ -29,7 +31,8 @@ async def test_bots_fill_rooms_play_time_the_server_and_leave(site):
 
 async def test_the_command_reports_percentiles(site, sagwan):
     arguments = ("bots", "--url", site.url, "--players", 2, "--seconds", 4, "--json")
-    run = await asyncio.to_thread(sagwan, *arguments)
+    with capture_logs():  # The server shares this process, and so its output.
+        run = await asyncio.to_thread(sagwan, *arguments)
     (report,) = run.lines
     assert (run.status, report["players"], report["failedParties"]) == (0, 2, 0)
     assert 0 < report["commands"]["p50Ms"] <= report["commands"]["maxMs"]
