@@ -15,6 +15,7 @@ from persistence.changes import apply
 from persistence.database import Access, Database
 from persistence.models import HERO
 from persistence.rows import Row, seal
+from persistence.verify import examine
 from tests.support.stores import connected, damage, findings, rows, spoil, whole_log
 
 H2 = "WHERE stream = 'hero-h2'"
@@ -91,7 +92,8 @@ def test_junk_in_any_column_is_found_and_put_right(junk, small_store, backup, sa
     ]
     for version, change in reversed(list(enumerate(changes, 1))):
         damage(small_store, change)
-        assert ("room-r", version, "log") in findings(small_store), change
+        with Database(small_store, Access.READ) as database, database.reading() as connection:
+            assert [found.version for found in examine(connection, "room-r")] == [version], change
     damage(small_store, f"UPDATE heads SET version = {junk} {H2}")
     assert sagwan("repair", "--from", backup, "--db", small_store).status == 0
     assert (findings(small_store), whole_log(small_store)) == ([], before)
@@ -236,7 +238,7 @@ def test_an_old_content_version_comes_back_from_a_backup_or_is_given_up(
     small_store, backup, sagwan, monkeypatch
 ):
     stream = f"content-{builtin().version}"
-    monkeypatch.setattr("ops.staff.client.builtin", lambda: replace(builtin(), version="0" * 12))
+    monkeypatch.setattr("ops.lookup.builtin", lambda: replace(builtin(), version="0" * 12))
     spoiling = f"UPDATE contents SET content = '[]' WHERE version = '{builtin().version}'"
     for remedy in (["--from", backup], ["--accept-loss", stream]):
         damage(small_store, spoiling)
