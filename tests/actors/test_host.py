@@ -164,6 +164,8 @@ async def test_ten_thousand_heroes_come_and_go_and_leave_nothing_behind(db):
                 )
             await until(lambda: not pykka.ActorRegistry.get_by_class(HeroActor))
             await caught_up(game.world.database)
+            # The projector holds its last batch until that write returns, and writes take turns.
+            await game.world.database.write(lambda _: None)
             gc.collect()
             return threading.active_count(), len(gc.get_objects())
 
