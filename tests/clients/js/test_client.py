@@ -2,6 +2,8 @@
 
 import json
 import re
+import sys
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -27,6 +29,19 @@ client.createRoom("hero", "racing");
 (await client.getHero("hero")).mana;
 """
 
+FETCH_FROM_ASSETS = """
+import asyncio
+from aiohttp import test_utils, web
+from gateway import assets
+
+async def main():
+    assets.add_assets(app := web.Application())
+    async with test_utils.TestClient(test_utils.TestServer(app)) as http:
+        print(assets.__file__, await (await http.get("/sdk/fold/view.js")).text())
+
+asyncio.run(main())
+"""
+
 
 @pytest.mark.parametrize("file", ["calls.js", "reconnection.js", "reloads.js"])
 async def test_the_client_passes(file, serve):
@@ -50,3 +65,11 @@ async def test_the_package_installs_with_its_types_and_runs_the_example_in_the_d
     example = re.search(r"```js\n(.*?)```", page, re.DOTALL)[1]
     (tmp_path / "game.js").write_text(example.replace("http://127.0.0.1:8700", site.url))
     assert re.search(r"Mina is at \d+, \d+", await run("node", "game.js", cwd=tmp_path))
+
+
+async def test_a_server_from_the_wheel_hands_out_the_sdk(tmp_path):
+    await run(sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", tmp_path)
+    zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(tmp_path / "installed")
+    served = await run(sys.executable, "-c", FETCH_FROM_ASSETS, cwd=tmp_path / "installed")
+    assert served.startswith(str(tmp_path / "installed"))
+    assert (ROOT / "clients/js/src/fold/view.js").read_text("utf-8") in served
