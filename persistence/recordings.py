@@ -5,7 +5,6 @@ It comes from the log alone, so a match can be watched while the projections lag
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import islice
 
 from sqlalchemy import Connection, Select, select
 
@@ -106,13 +105,16 @@ def _ends(commit: Commit) -> bool:
 
 
 def _steps(connection: Connection, match_id: str, after: int) -> Iterator[list[Commit]]:
+    stream = boss_stream(match_id)
     boss: Iterator[Commit] | None = None
     for commit in _from(connection, room_stream(room_id_of(match_id)), after + 1):
         step = [commit]
         for event in commit.events:
             if isinstance(event, BossAnswered):
-                boss = boss or _from(connection, boss_stream(match_id), event.version)
-                step += islice(boss, 1)
+                boss = boss or _from(connection, stream, event.version)
+                if (answer := next(boss, None)) is None:
+                    raise Damaged(stream, event.version, "the commit is missing")
+                step.append(answer)
         yield step
 
 

@@ -5,7 +5,6 @@ from typing import Annotated, Literal
 import msgspec
 from aiohttp import web
 from msgspec import Meta
-from sqlalchemy import Connection
 
 from events.base import Value
 from events.combat import Spawned
@@ -15,6 +14,7 @@ from gateway.views import Names
 from ops.staff.desk import Call
 from ops.staff.routing import Routes
 from persistence import contents, recordings
+from persistence.database import Connection
 from persistence.errors import Damaged
 from rules.catalog import Catalog, catalog
 from rules.refusal import refusal

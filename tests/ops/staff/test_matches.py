@@ -1,3 +1,4 @@
+import asyncio
 import json
 
 import pytest
@@ -119,6 +120,31 @@ async def test_a_damaged_match_is_served_up_to_the_damage_and_no_further(kind, d
     assert (page["status"], page["damage"]["stream"]) == ("damaged", stream)
     assert page["damage"]["version"] == 8
     assert [c["version"] for c in page["commits"] if c["stream"] == stream][-1] == 7
+
+
+async def test_a_boss_that_was_deleted_whole_is_missed(db, serve):
+    [played] = record(db, FIGHT)
+    with Database(db, Access.WRITE) as database, database.writing() as connection:
+        for table in ("commits", "heads"):
+            tamper(connection, f"DELETE FROM {table} WHERE stream LIKE 'boss-%'")
+    [page] = await pages(await serve(), match_id_in(played))
+    assert (page["damage"]["stream"], page["damage"]["version"]) == (
+        f"boss-{match_id_in(played)}",
+        1,
+    )
+
+
+async def test_a_match_whose_end_was_given_up_ends_where_its_repair_closed_it(db, serve, sagwan):
+    [played] = record(db, FIGHT)
+    stream = f"room-{room_id_of(match_id_in(played))}"
+    with Database(db, Access.WRITE) as database, database.writing() as connection:
+        tamper(connection, "UPDATE commits SET t = 1 WHERE stream = :s AND version = 20", s=stream)
+    repaired = await asyncio.to_thread(sagwan, "repair", "--db", db, "--accept-loss", "all")
+    assert repaired.status == 0, repaired
+
+    [page] = await pages(await serve(), match_id_in(played))
+    assert page["status"] == "ended"
+    assert "Recovered" in kinds_in(page["commits"])
 
 
 async def test_a_match_has_the_catalog_of_its_own_content_while_that_can_be_read(db, serve):

@@ -1,6 +1,6 @@
 /** What is worth jumping to in a match, in a few words each. */
 
-import { locale, nameIn, say } from "./words.js";
+import { cardText, locale, nameIn, say } from "./words.js";
 
 /** @import { View } from "/sdk/index.js" */
 /** @import { Catalog, Commit, Died, GameEvent } from "/sdk/protocol.js" */
@@ -52,7 +52,8 @@ export function outcomeText(outcome) {
  * @param {GameEvent} event
  * @param {Catalog} catalog
  */
-function describe(event, { cards, classes }) {
+function describe(event, catalog) {
+  const { cards, classes } = catalog;
   switch (event.type) {
     case "WaveStarted":
       return say(`Wave ${event.wave}`, `${event.wave}웨이브`);
@@ -61,7 +62,7 @@ function describe(event, { cards, classes }) {
     case "LastEnemyEntered":
       return say("The last enemy enters", "마지막 적 등장");
     case "CardPicked":
-      return `${nameIn(cards, event.card)} ${say("level", "레벨")} ${event.level}`;
+      return cardText(catalog, event.card, event.level);
     case "Awakened":
       return say(`awakened ${nameIn(cards, event.card)}`, `${nameIn(cards, event.card)} 각성`);
     case "PlayerAdvanced": {
@@ -74,7 +75,11 @@ function describe(event, { cards, classes }) {
     case "PlayerReconnected":
       return say("reconnected", "다시 연결됨");
     case "PlayerLeft":
-      return event.reason === "left" ? say("left", "나감") : say("timed out", "시간 초과로 퇴장");
+      return {
+        left: say("left", "나감"),
+        timeout: say("timed out", "시간 초과로 퇴장"),
+        repair: say("was released by a repair", "복구 작업으로 퇴장"),
+      }[event.reason];
     case "Recovered":
       return say("The record is lost from here on", "여기부터 기록이 유실됨");
     case "MatchEnded":

@@ -1,6 +1,6 @@
 /** What stands around the picture: the party, the moments and the notices. */
 
-import { clock, element, nameIn, say, write } from "./words.js";
+import { cardText, clock, element, nameIn, say, write } from "./words.js";
 
 /** @import { Body, Catalog, Match } from "/sdk/protocol.js" */
 /** @import { Moment } from "./moments.js" */
@@ -69,7 +69,7 @@ export class Party {
    */
   #describe({ build }, { progress }) {
     const held = Object.entries(progress.type === "survivor" ? progress.cards : {});
-    const cards = held.map(([card, level]) => `${nameIn(this.#catalog.cards, card)} ${level}`);
+    const cards = held.map(([card, level]) => cardText(this.#catalog, card, level));
     return [nameIn(this.#catalog.classes, build.kind), ...cards].join(" · ");
   }
 }

@@ -15,6 +15,9 @@ export function nameIn(table, id) {
   return table[id]?.name[locale] ?? id;
 }
 
+/** @type {(catalog: import("/sdk/protocol.js").Catalog, card: string, level: number) => string} */
+export const cardText = ({ cards }, card, level) => `${nameIn(cards, card)}\u00a0Lv${level}`;
+
 /**
  * Such as "2:07.35", which tells ticks apart.
  * @param {number} t
