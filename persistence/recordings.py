@@ -11,7 +11,7 @@ from sqlalchemy import Connection, Select, select
 from events.base import Commit
 from events.boss import BossAnswered
 from events.match import MatchEnded, MatchStarted
-from events.streams import boss_stream, id_of, kind_of, room_id_of, room_stream
+from events.streams import boss_stream, room_id_of, room_stream
 from persistence import log
 from persistence.errors import Damaged
 from persistence.schema import commits
@@ -50,25 +50,6 @@ def opening_of(connection: Connection, match_id: str) -> Opening | None:
     return None
 
 
-def moment_of(connection: Connection, stream: str, version: int) -> tuple[str, int] | None:
-    """The match in which a commit was made, and its time on that match's clock."""
-    commit = _commit(connection, stream, version)
-    if commit is None or commit.t is None:
-        return None
-    if kind_of(stream) == "boss":
-        return id_of(stream), commit.t
-    while earlier := connection.scalar(
-        _at_zero(stream)
-        .where(commits.c.version <= version)
-        .order_by(commits.c.version.desc())
-        .limit(1)
-    ):
-        if opening := _opening_in(connection, stream, earlier):
-            return opening[1].match_id, commit.t
-        version = earlier - 1
-    return None
-
-
 def page_of(connection: Connection, match_id: str, after: int | None = None) -> Page | None:
     """The first page, or the one that follows `after`. None if that is not in such a match."""
     if after is None:
@@ -76,10 +57,20 @@ def page_of(connection: Connection, match_id: str, after: int | None = None) -> 
             return None
         return _filled(Page(opening[0].version - 1), connection, match_id)
     stream = room_stream(room_id_of(match_id))
-    moment, last = moment_of(connection, stream, after), _commit(connection, stream, after)
-    if moment is None or last is None or moment[0] != match_id:
+    last = _commit(connection, stream, after)
+    if last is None or last.t is None or _match_at(connection, stream, after) != match_id:
         return None
     return Page(after, ended=True) if _ends(last) else _filled(Page(after), connection, match_id)
+
+
+def _match_at(connection: Connection, stream: str, version: int) -> str | None:
+    """The last match that the room had opened by then."""
+    latest = _at_zero(stream).order_by(commits.c.version.desc()).limit(1)
+    while earlier := connection.scalar(latest.where(commits.c.version <= version)):
+        if opening := _opening_in(connection, stream, earlier):
+            return opening[1].match_id
+        version = earlier - 1
+    return None
 
 
 def _filled(page: Page, connection: Connection, match_id: str) -> Page:

@@ -19,9 +19,9 @@ from persistence.errors import Damaged
 from rules.catalog import Catalog, catalog
 from rules.refusal import refusal
 
-NO_SUCH_MATCH = refusal("NOT_FOUND", "There is no such match.", "그런 매치는 없습니다.")
+NO_SUCH_MATCH = refusal("NOT_FOUND", "There is no such match.", "그런 경기는 없습니다.")
 NOT_IN_MATCH = refusal(
-    "NOT_FOUND", "That commit is not part of such a match.", "그 커밋은 해당 매치의 것이 아닙니다."
+    "NOT_FOUND", "That commit is not part of such a match.", "그 커밋은 해당 경기의 것이 아닙니다."
 )
 _COMPRESS_OFF_LOOP_BYTES = 16 * 1024
 

@@ -13,7 +13,7 @@ from persistence.database import Access, Database
 from tests.support.browser import IN_BROWSER, PHONE, log_in, look
 from tests.support.damage import tamper
 from tests.support.recordings import deadly, match_id_in, record
-from tests.support.waiting import PATIENCE_S
+from tests.support.waiting import PATIENCE_S, until
 
 pytestmark = IN_BROWSER
 
@@ -86,14 +86,22 @@ async def test_support_scrubs_to_a_death_under_older_content_and_shares_the_mome
     await expect(health).to_have_text(re.compile(r"^0 / "))
 
 
-async def test_a_records_link_opens_a_boss_fight_at_that_moment_in_korean_on_a_phone(
+async def test_a_timeline_entry_opens_a_boss_fight_at_that_moment_in_korean_on_a_phone(
     db, serve_for_browser, browse
 ):
     [played] = record(db, Plan("boss", ("mage",), 1, "idle", 1, 120))
-    death, _ = first_death(played)
+    death, hero = first_death(played)
     sentence = next(event.ko for event in death.events if isinstance(event, DeathExplained))
-    path = f"/console/moments/{death.stream}/{death.version}"
-    page = await watching(browse, await serve_for_browser(), path, viewport=PHONE, locale="ko-KR")
+    page = await browse(await serve_for_browser(), viewport=PHONE, locale="ko-KR")
+    await log_in(page)
+    link = page.locator("[data-kind=fall]").get_by_text("다시 보기")
+
+    async def is_in_timeline():
+        await page.goto(f"/console/heroes/{hero}?match={match_id_in(played)}")
+        return await link.count()
+
+    await until(is_in_timeline)
+    await link.click()
     await expect(page.locator("#now")).to_have_text(clock(death.t))
     await expect(page.locator("#moments .death")).to_contain_text(sentence)
     await expect(page.locator("#play")).to_have_text("재생")

@@ -82,17 +82,12 @@ async def test_the_matches_of_one_room_are_told_apart(serve):
 
     console = Console(site)
     await console.log_in()
-    for match_id, end in zip((first, second), ends, strict=True):
-        reply = await console.get(f"/console/moments/{end['stream']}/{end['version']}?hero=h")
-        assert reply.headers["Location"] == f"/console/matches/{match_id}?hero=h&t={end['t']}"
     for path in (
         f"matches/{room['id']}-3",
         "matches/nothing",
         f"matches/{first}/commits?after={ends[1]['version']}",
         f"matches/{first}/commits?after=99999",
-        f"moments/room-{room['id']}/1",
-        f"moments/room-{room['id']}/{'9' * 30}",
-        f"moments/hero-{host.hero_id}/1",
+        f"matches/{first}/commits?after=1",
     ):
         assert (await console.get(f"/console/{path}")).status == 404, path
 

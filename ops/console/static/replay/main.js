@@ -186,7 +186,7 @@ async function watch() {
     const en =
       "This match's content cannot be read, so its names and looks are today's. What happened is exact.";
     const ko =
-      "이 매치의 콘텐츠를 읽을 수 없어 이름과 모습은 현재 것을 씁니다. 일어난 일은 그대로입니다.";
+      "이 경기의 콘텐츠를 읽을 수 없어 이름과 모습은 현재 것을 씁니다. 일어난 일은 그대로입니다.";
     notify("content", say(en, ko));
   }
   const viewer = new Viewer(catalog, new URLSearchParams(location.search));
@@ -202,6 +202,6 @@ async function watch() {
 
 watch().catch((error) => {
   const en = "The rest of the match could not be loaded. Please load the page again.";
-  notify("reach", say(en, "매치의 나머지를 불러오지 못했습니다. 페이지를 새로 고쳐주세요."), "bad");
+  notify("reach", say(en, "경기의 나머지를 불러오지 못했습니다. 페이지를 새로 고쳐주세요."), "bad");
   if (!(error instanceof Refused)) throw error;
 });
