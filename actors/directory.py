@@ -53,10 +53,9 @@ class Directory:
         if not self._reaches(stream):
             return UNAVAILABLE
         try:
-            reply = self._ref(stream).ask(message, block=False)
-            async with asyncio.timeout(self.world.timings.reply_s):
-                return await reply
-        except (MailboxFull, TimeoutError, pykka.ActorDeadError):
+            reply: Any = self._ref(stream).ask(message, block=False)
+            return await reply.within(self.world.timings.reply_s, otherwise=UNAVAILABLE)
+        except (MailboxFull, pykka.ActorDeadError):
             return UNAVAILABLE
 
     def tell(self, stream: str, message: object) -> None:

@@ -5,11 +5,11 @@ uses pykka's private methods, which is why pykka is pinned to a minor version.
 """
 
 import asyncio
-import inspect
 import sys
 from collections import deque
 from collections.abc import Callable, Generator
 from enum import Enum
+from types import CoroutineType
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 import pykka
@@ -45,13 +45,20 @@ class LoopFuture(pykka.Future[T]):
         return self._future.result()
 
     def set(self, value: Any = None) -> None:
-        if not self._future.cancelled():  # The asker may have given up.
+        if not self._future.done():  # The asker may have given up.
             self._future.set_result(value)
 
     def set_exception(self, exc_info: "OptExcInfo | None" = None) -> None:
         error = (exc_info or sys.exc_info())[1]
-        if error is not None and not self._future.cancelled():
+        if error is not None and not self._future.done():
             self._future.set_exception(error)
+
+    async def within(self, timeout_s: float, otherwise: T) -> T:
+        timer = self._future.get_loop().call_later(timeout_s, self.set, otherwise)
+        try:
+            return await self._future
+        finally:
+            timer.cancel()
 
     def __await__(self) -> Generator[Any, None, T]:
         return self._future.__await__()
@@ -130,7 +137,7 @@ class LoopActor(pykka.Actor):
     async def _handle(self, envelope: "Envelope[Any]") -> None:
         try:
             reply = self._handle_receive(envelope.message)
-            if inspect.iscoroutine(reply):
+            if type(reply) is CoroutineType:
                 reply = await reply
         except Exception:
             if envelope.reply_to is not None:

@@ -1,5 +1,6 @@
 """The names of streams, and the partition that each belongs to."""
 
+from functools import lru_cache
 from zlib import crc32
 
 PARTITIONS = 64
@@ -39,6 +40,7 @@ def room_id_of(match_id: str) -> str:
     return match_id.rpartition("-")[0]
 
 
+@lru_cache(maxsize=2**14)
 def partition_of(stream: str) -> int:
     """A boss shares its room's partition, because the two commit in one transaction."""
     if kind_of(stream) == "boss":

@@ -1,6 +1,7 @@
 """The two event loops: a fast real one, and one on a virtual clock."""
 
 import asyncio
+import gc
 import selectors
 import sys
 from collections.abc import Coroutine
@@ -10,10 +11,13 @@ T = TypeVar("T")
 
 SWITCH_INTERVAL_S = 0.001
 """How long a database thread may wait for the GIL. Python's own 5 ms would dominate a commit."""
+YOUNG_OBJECTS = 20_000
+"""At Python's own 700, whatever waits for a commit is traced again and again, and grows old."""
 
 
 def run(main: Coroutine[Any, Any, T]) -> T:
     sys.setswitchinterval(SWITCH_INTERVAL_S)
+    gc.set_threshold(YOUNG_OBJECTS)
     if sys.platform == "win32":
         return asyncio.run(main)
     import uvloop

@@ -22,6 +22,7 @@ LOCK_WAIT_S = 1
 """Long enough for a killed server's lock to be let go."""
 FROZEN_S = 3
 """PostgreSQL drops a node that stands still this long in a transaction, and frees its locks."""
+CACHE_KIB = 32 * 1024
 WAL_LIMIT_BYTES = 16 * 2**20
 
 _WRITER_LOCK = 0x5A67_0001
@@ -89,6 +90,9 @@ def writing_engine(url: URL, access: Access, cleanup: ExitStack) -> Engine:
         "BEGIN IMMEDIATE",
         "journal_mode = WAL",
         "synchronous = FULL",
+        f"cache_size = -{CACHE_KIB}",
+        # A busy page is copied back once for each checkpoint, so fewer of them is less work.
+        f"wal_autocheckpoint = {WAL_LIMIT_BYTES // 4096 * 3 // 4}",
         f"journal_size_limit = {WAL_LIMIT_BYTES}",
         # Erased personal text must not linger in free pages.
         "secure_delete = ON",

@@ -1,6 +1,7 @@
 """Appends to a stream, and reads it back with every hash checked."""
 
 from collections.abc import Collection, Iterator
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from events.streams import partition_of
 from persistence import personal
 from persistence.changes import Change, inserts, upserts
 from persistence.errors import Damaged
-from persistence.rows import COLUMNS, Cause, Head, Row, unseal
+from persistence.rows import COLUMNS, Cause, Head, Row, as_row, unseal
 from persistence.schema import commits, heads
 
 PAGE = 1000
@@ -45,6 +46,9 @@ class Entry(NamedTuple):
     commit: Commit
 
 
+_as_entry = partial(tuple.__new__, Entry)
+
+
 class Receipt(NamedTuple):
     """Where a command took effect."""
 
@@ -54,11 +58,11 @@ class Receipt(NamedTuple):
 
 
 def append(row: Row) -> list[Change]:
-    return [(_insert_commit, row), move_head(row.stream, row.head)]
+    return [(_insert_commit, row), move_head(row.stream, row)]
 
 
-def move_head(stream: str, head: Head) -> Change:
-    return _move_head(stream, head.version, head.hash, partition_of(stream))
+def move_head(stream: str, head: Head | Row) -> Change:
+    return _move_head, (stream, head.version, head.hash, partition_of(stream))
 
 
 def head_at(connection: Connection, stream: str, version: int) -> Head:
@@ -84,8 +88,8 @@ def walk(connection: Connection, stream: str, after: Head, page: int = PAGE) -> 
         where = {"stream": stream, "after": after.version, "limit": page}
         rows = connection.execute(_ROWS, where).all()
         for found in rows:
-            row = Row._make(found[1:])
-            yield Entry(found[0], row, unseal(row, after))
+            row = as_row(found[1:])
+            yield _as_entry((found[0], row, unseal(row, after)))
             after = row.head
         if len(rows) < page:
             break

@@ -1,6 +1,7 @@
 """Any stream's state, now or at any moment, from its events."""
 
 from dataclasses import dataclass
+from math import inf
 from typing import Generic, TypeVar
 
 from sqlalchemy import Connection
@@ -10,7 +11,7 @@ from events.recovery import recovery_in
 from persistence import log, snapshots
 from persistence.errors import Damaged
 from persistence.models import Model
-from persistence.rows import Head
+from persistence.rows import Head, Row
 
 S = TypeVar("S")
 
@@ -33,24 +34,22 @@ def replay(
     use_snapshot: bool = True,
 ) -> Replayed[S]:
     """Fold up to and including `version` and `at`. Raises `Damaged` rather than guess."""
-
-    def too_late(head: Head) -> bool:
-        return (version is not None and head.version > version) or (at is not None and head.at > at)
-
+    last_version, last_at = inf if version is None else version, inf if at is None else at
     state: S | None = None
     head = Head()
     snapshot = snapshots.load(connection, model, stream) if use_snapshot else None
-    if snapshot is not None and not too_late(snapshot[1]):
+    if snapshot is not None and snapshot[1].version <= last_version and snapshot[1].at <= last_at:
         state, head = snapshot
     snapshot_version = head.version
+    last: Row | None = None
     if head.version != version:
         for _, row, commit in log.walk(connection, stream, head):
-            if too_late(row.head):
+            if row.version > last_version or row.at > last_at:
                 break
-            state, head = fold(model, state, commit), row.head
-            if head.version == version:
+            state, last = fold(model, state, commit), row
+            if row.version == version:
                 break
-    return Replayed(state, head, snapshot_version)
+    return Replayed(state, last.head if last else head, snapshot_version)
 
 
 def fold(model: Model[S], state: S | None, commit: Commit) -> S | None:

@@ -1,10 +1,9 @@
 """A commit as a row of the log, and the hash that chains it to the one before."""
 
 from contextlib import suppress
+from functools import partial
 from hashlib import sha256
-from typing import NamedTuple
-
-from msgspec.structs import astuple
+from typing import Any, NamedTuple
 
 from events.base import Commit, Value
 from events.codec import CODEC, UnreadableEvents
@@ -51,34 +50,25 @@ class Row(NamedTuple):
 
     @property
     def head(self) -> Head:
-        return Head(self.version, self.hash, self.at)
+        return _as_head((self.version, self.hash, self.at))
 
     @property
     def content_version(self) -> str:
         return f"{self.content:012x}"
 
 
+# A named tuple's own constructor is written in Python, and these run for every commit.
+as_row, _as_head = partial(tuple.__new__, Row), partial(tuple.__new__, Head)
+
 COLUMNS = tuple(commits.c[name] for name in Row._fields)
 
 
 def seal(commit: Commit, previous: Head, content_version: str, cause: Cause | None) -> Row:
-    caller, command_id, digest = astuple(cause)[:3] if cause else (None, None, None)
-    content = int(content_version, 16)
-    header = (
-        commit.stream,
-        commit.version,
-        commit.at,
-        commit.t,
-        content,
-        caller,
-        command_id,
-        digest,
-    )
+    who = (cause.caller, cause.command_id, cause.digest) if cause else (None, None, None)
+    header = (commit.stream, commit.version, commit.at, commit.t, int(content_version, 16), *who)
     events = CODEC.encode(commit.events)
-    link = _link(previous.hash, events, *header)
-    if kind_of(commit.stream) == "hero":
-        return Row(*header, link, events.decode(), None)
-    return Row(*header, link, None, pack(events))
+    body = (events.decode(), None) if kind_of(commit.stream) == "hero" else (None, pack(events))
+    return as_row((*header, _link(previous.hash, header, events), *body))
 
 
 def unseal(row: Row, previous: Head) -> Commit:
@@ -95,32 +85,26 @@ def unseal(row: Row, previous: Head) -> Commit:
 
 def _checked(row: Row, previous: Head) -> Commit:
     try:
-        events = unpack(row.packed) if row.packed is not None else str(row.events).encode()
-        if row.packed is not None and row.events is not None:
+        if row.packed is None:
+            events = str(row.events).encode()
+        elif row.events is None:
+            events = unpack(row.packed)
+        else:
             raise ValueError("it holds its events twice")
-        if _link(previous.hash, events, *row[:8]) != row.hash:
+        if _link(previous.hash, row[:8], events) != row.hash:
             raise ValueError("its hash does not match")
-        return Commit(row.stream, row.version, row.at, row.t, CODEC.decode(events))
+        return Commit(*row[:4], CODEC.decode(events))
     except UnreadableEvents as error:
         raise Damaged(row.stream, row.version, f"it holds an unknown event: {error}") from error
     except (ValueError, TypeError, AttributeError) as error:  # SQLite lets any type into a column.
         raise Damaged(row.stream, row.version, str(error)) from error
 
 
-def _link(
-    previous: bytes,
-    events: bytes,
-    stream: str,
-    version: int,
-    at: int,
-    t: int | None,
-    content: int,
-    caller: str | None,
-    command_id: str | None,
-    digest: bytes | None,
-) -> bytes:
+def _link(previous: bytes, header: tuple[Any, ...], events: bytes) -> bytes:
     """The stored format: this can never change. No field may hold a NUL, so NUL parts them."""
-    clock = "" if t is None else t
-    who = f"{caller or ''}\0{command_id or ''}\0{digest.hex() if digest else ''}"
-    header = f"{stream}\0{version}\0{at}\0{clock}\0{content}\0{who}\0"
-    return sha256(previous + header.encode() + events).digest()
+    stream, version, at, t, content, caller, command_id, digest = header
+    fields = (
+        f"{stream}\0{version}\0{at}\0{'' if t is None else t}\0{content}\0"
+        f"{caller or ''}\0{command_id or ''}\0{digest.hex() if digest else ''}\0"
+    )
+    return sha256(previous + fields.encode() + events).digest()

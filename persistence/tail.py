@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, Select, select, text, tuple_
 
 from persistence.bulk import all_columns
-from persistence.rows import COLUMNS, Row
+from persistence.rows import COLUMNS, Row, as_row
 from persistence.schema import commits
 
 
@@ -24,7 +24,7 @@ START = Position(0, 0)
 ROWS = select(commits.c.txid, commits.c.id, *COLUMNS)
 
 # Three times as fast as `_make`, which every commit would pass through twice.
-_as_position, _as_row = partial(tuple.__new__, Position), partial(tuple.__new__, Row)
+_as_position = partial(tuple.__new__, Position)
 _SETTLED = text("txid < pg_snapshot_xmin(pg_current_snapshot())::text::bigint + txid_offset()")
 
 
@@ -58,7 +58,7 @@ def fetch(connection: Connection, query: Select[Any]) -> list[tuple[Position, Ro
     """Run a query that was built on `ROWS`."""
     columns = all_columns(connection, query)
     positions, rows = zip(*columns[:2], strict=True), zip(*columns[2:], strict=True)
-    return list(zip(map(_as_position, positions), map(_as_row, rows), strict=True))
+    return list(zip(map(_as_position, positions), map(as_row, rows), strict=True))
 
 
 def align(connection: Connection) -> None:

@@ -1,6 +1,7 @@
 """`sagwan serve`."""
 
 import asyncio
+import gc
 import os
 import signal
 import sys
@@ -92,6 +93,7 @@ async def _serve_until_signalled(settings: "Settings", as_json: bool) -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
     async with serving(settings) as server:
+        gc.freeze()  # Tracing every module again would make all rooms late at once.
         _announce(server, as_json)
         await stop.wait()
         logger.info("stopping")

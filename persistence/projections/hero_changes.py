@@ -19,6 +19,7 @@ _KINDS: dict[str, tuple[type[Event], ...]] = {
     "sp": (hero.SpSpent, hero.SpReset),
     "staff": (hero.Banned, hero.Unbanned, hero.Noted, hero.Erased),
 }
+_KIND_OF = {event: kind for kind, events in _KINDS.items() for event in events}
 _TOLD_ELSEWHERE = (hero.Seated, hero.Unseated, hero.LeveledUp, hero.LevelLowered)
 
 
@@ -45,9 +46,10 @@ class HeroChanges(Projection):
         caller = stamp.caller or ""
         if caller.startswith("room-"):
             self.letter_at = stamp.at
-        if isinstance(event, _TOLD_ELSEWHERE):
+        if type(event) in _TOLD_ELSEWHERE:
             return
-        kind = next((kind for kind, types in _KINDS.items() if isinstance(event, types)), "class")
+        kind = _KIND_OF.get(type(event), "class")
         turn = (2 if stamp.at == self.letter_at else 0) * TURNS + stamp.version
-        for each in sorted({kind, "staff"} if caller.startswith("staff:") else {kind}):
-            yield HeroChange(id_of(stamp.stream), each, stamp.at, turn, stamp.version)
+        yield HeroChange(id_of(stamp.stream), kind, stamp.at, turn, stamp.version)
+        if caller.startswith("staff:"):
+            yield HeroChange(id_of(stamp.stream), "staff", stamp.at, turn, stamp.version)

@@ -39,7 +39,7 @@ from rules.hero.commands import (
 from rules.hero.formulas import form_of, level_at, paths_of, with_sp
 from rules.hero.repairs import enhance_if_due, refunded
 from rules.hero.saved import ImportHero, arrive
-from rules.hero.state import Hero, evolve
+from rules.hero.state import Hero, changed
 from rules.refusal import Decision, Refusal
 
 
@@ -62,12 +62,11 @@ def decide(hero: Hero | None, command: object, content: Content) -> Decision:
         return [command.event]
 
     before = _rebalance(hero.character, content)
-    hero = reduce(evolve, before, hero)
-    events = _decide(hero.character, command, content)
+    character = reduce(changed, before, hero.character)
+    events = _decide(character, command, content)
     if isinstance(events, Refusal):
         return events
-    hero = reduce(evolve, events, hero)
-    return [*before, *events, *enhance_if_due(hero.character, content)]
+    return [*before, *events, *enhance_if_due(reduce(changed, events, character), content)]
 
 
 def letters(hero: Hero, _commit: Commit) -> Iterator[tuple[str, Letter]]:

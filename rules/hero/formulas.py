@@ -1,11 +1,12 @@
 """Stats and levels from content, in integers so that every machine gets the same."""
 
+from functools import lru_cache
 from math import isqrt
 from typing import NamedTuple
 
 from events.character import Skills, SpUpgrades, Stats
 from rules.content import Content
-from rules.content.heroes import Progression
+from rules.content.heroes import AdvancedClass, BaseClass, Progression
 
 
 class Form(NamedTuple):
@@ -17,11 +18,16 @@ class Form(NamedTuple):
 
 
 def form_of(content: Content, base_class: str, advanced_class: str | None, tier: int) -> Form:
-    base = content.classes[base_class]
-    if advanced_class is None:
+    path = content.advancements[advanced_class] if advanced_class else None
+    index = content.progression.enhancement_index if tier == 2 else None
+    return _form(content.classes[base_class], path, index)
+
+
+@lru_cache(maxsize=256)  # Every command checks its hero's form against today's balance.
+def _form(base: BaseClass, path: AdvancedClass | None, index: int | None) -> Form:
+    if path is None:
         stats = Stats(base.hp, base.attack, base.attack_interval_ms, base.speed, base.range)
         return Form(stats, Skills(base.skill_w, base.skill_e), base.image)
-    path = content.advancements[advanced_class]
     skills = Skills(path.skill_w, path.skill_e)
     stats = Stats(
         hp=_half_up(base.hp * path.hp_index, 100),
@@ -30,9 +36,8 @@ def form_of(content: Content, base_class: str, advanced_class: str | None, tier:
         speed=_half_up(base.speed * path.speed_index, 100),
         range=_half_up(base.range * path.range_index, 100),
     )
-    if tier == 1:
+    if index is None:
         return Form(stats, skills, path.image)
-    index = content.progression.enhancement_index
     enhanced = Stats(
         hp=stats.hp * index // 100,
         attack=stats.attack * index // 100,

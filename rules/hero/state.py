@@ -35,21 +35,20 @@ def fold(hero: Hero | None, commit: Commit) -> Hero:
         hero = evolve(hero, event)
     if hero is None:
         raise ValueError("a hero's first commit is empty")
-    return replace(hero, character=replace(hero.character, version=commit.version))
+    return Hero(hero.player_id, replace(hero.character, version=commit.version), hero.rooms)
 
 
 def evolve(hero: Hero | None, event: Event) -> Hero:
-    if isinstance(event, Recovered) and event.player_id and event.character:
+    # `type() is` costs a fraction of a class pattern, and most events are none of these three.
+    if type(event) is Recovered and event.player_id and event.character:
         return Hero(event.player_id, event.character, event.rooms)
     if hero is None:
         return _born(event)
-    match event:
-        case Seated():
-            return replace(hero, rooms=(*hero.rooms, event.room_id))
-        case Unseated():
-            return replace(hero, rooms=tuple(room for room in hero.rooms if room != event.room_id))
-        case _:
-            return replace(hero, character=changed(hero.character, event))
+    if type(event) is Seated:
+        return replace(hero, rooms=(*hero.rooms, event.room_id))
+    if type(event) is Unseated:
+        return replace(hero, rooms=tuple(room for room in hero.rooms if room != event.room_id))
+    return Hero(hero.player_id, changed(hero.character, event), hero.rooms)
 
 
 def _born(event: Event) -> Hero:
