@@ -90,6 +90,8 @@ def writing_engine(url: URL, access: Access, cleanup: ExitStack) -> Engine:
         "BEGIN IMMEDIATE",
         "journal_mode = WAL",
         "synchronous = FULL",
+        # A statement of many rows keeps a journal of its own. In a file, that doubles its cost.
+        "temp_store = MEMORY",
         f"cache_size = -{CACHE_KIB}",
         # A busy page is copied back once for each checkpoint, so fewer of them is less work.
         f"wal_autocheckpoint = {WAL_LIMIT_BYTES // 4096 * 3 // 4}",
