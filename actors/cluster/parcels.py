@@ -24,7 +24,9 @@ def pack(message: object) -> Any:
         case Nudge():
             return "nudge", message.value
         case Request():
-            along = [(s.verb, s.table.name, s.columns, values) for s, values in message.along]
+            along = [  # SQLAlchemy has its own kind of string, which msgspec does not encode.
+                (s.verb, str(s.table.name), [*map(str, s.columns)], row) for s, row in message.along
+            ]
             return "request", pack(message.command), pack(message.cause), along
         case Accepted():
             return "accepted", pack(message.state), pack(message.commit)
