@@ -240,6 +240,7 @@ class Follower:
                 )
             elif self._is_me(event, PlayerLeft):
                 self._leave_room()
+                self._add_chore(self._take_seat)  # If the feed lags, we may have sat down again.
 
     async def _introduce(self, joined: PlayerJoined) -> None:
         character = await self._services.names.hero_view(joined.character)

@@ -1,6 +1,9 @@
 """A feed that fails half way through a change must not leave its client blind."""
 
+import asyncio
+
 from actors.messages import UNAVAILABLE
+from rules.room.commands import Join, Leave
 
 
 async def test_a_player_whose_room_could_not_be_read_on_joining_is_made_to_resume(
@@ -20,3 +23,23 @@ async def test_a_player_whose_room_could_not_be_read_on_joining_is_made_to_resum
     again = await site.connect(guest)
     assert (await again.message("game_state_sync"))["room"]["id"] == room["id"]
     assert len((await again.ok("join_room", **join))["players"]) == 2
+
+
+async def test_a_player_who_left_and_came_back_while_the_feed_lagged_is_shown_the_room(
+    site, monkeypatch
+):
+    room, host, guest = await site.party(2)
+    await guest.message("game_state_sync")
+    await guest.event("Seated")
+    stream, node = f"room-{room['id']}", site.server.node
+    publish = node.world.feed.publish
+    with monkeypatch.context() as patch:
+        patch.setattr(node.world.feed, "publish", lambda s, *news: s == stream or publish(s, *news))
+        await node.directory.send(stream, Leave(guest.id))
+        character = (await node.directory.hero(guest.hero_id)).character
+        await node.directory.send(stream, Join(guest.id, character))
+        await guest.event("Seated")
+
+    await host.ok("start_match", roomId=room["id"])
+    async with asyncio.timeout(20):  # Sooner than the regular sync.
+        assert (await guest.message("game_state_sync"))["room"]["status"] == "playing"
