@@ -3,7 +3,7 @@ BIN := .venv/bin
 READY := .venv/.ready
 NODE_READY := node_modules/.package-lock.json
 
-.PHONY: demo test cluster bench fights lint lint-js protocol lock bench-timeline
+.PHONY: demo test faults kills golden cluster bench fights lint lint-js protocol lock bench-timeline
 
 demo: $(READY)
 	$(BIN)/sagwan demo $(ARGS)
@@ -19,6 +19,18 @@ test: $(READY) $(if $(shell command -v npm),$(NODE_READY))
 # Plays and audits 200 seeded boss fights.
 fights: $(READY)
 	$(BIN)/python -m benchmarks.boss_fights
+
+# 1,000 seeds of the fault simulator. ARGS=--help lists its options.
+faults: $(READY)
+	$(BIN)/python -m tests.faults.simulator $(ARGS)
+
+# 100 kills of a real server under load, on SQLite and then on PostgreSQL.
+kills: $(READY)
+	$(BIN)/python -m tests.faults.siege $(ARGS)
+
+# Records this version's golden store anew. Never do that to a version that has been released.
+golden: $(READY)
+	$(BIN)/python -m tests.golden.renew
 
 lint: $(READY) lint-js
 	$(BIN)/ruff check .

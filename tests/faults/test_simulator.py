@@ -19,24 +19,31 @@ from persistence import outbox
 from persistence.writer import Writer
 from tests.faults.simulator.processes import Process, ProcessLoop
 from tests.faults.simulator.run import simulate
+from tests.faults.simulator.store import scratch_disk
 
 
-def test_nothing_is_lost_or_repeated_in_any_mode():
-    reports = [simulate(seed) for seed in range(1, 7)]
+@pytest.fixture(scope="module")
+def disk():
+    with scratch_disk() as opened:
+        yield opened
+
+
+def test_nothing_is_lost_or_repeated_in_any_mode(disk):
+    reports = [simulate(disk, seed) for seed in range(1, 7)]
     assert not "\n".join(str(report) for report in reports if report.problems)
     counts = sum((report.counts for report in reports), Counter())
     assert all(counts[f"{mode} payment"] for mode in ("arena", "boss", "survivor"))
     assert all(counts[fault] for fault in ("kill", "drain", "failed commit", "cut before an ack"))
 
 
-def test_nothing_is_lost_repeated_or_stale_while_three_nodes_change_leases():
-    reports = [simulate(seed, nodes=3) for seed in range(1, 5)]
+def test_nothing_is_lost_repeated_or_stale_while_three_nodes_change_leases(disk):
+    reports = [simulate(disk, seed, nodes=3) for seed in range(1, 5)]
     assert not "\n".join(str(report) for report in reports if report.problems)
     counts = sum((report.counts for report in reports), Counter())
     assert all(counts[fault] for fault in ("kill", "pause", "drain", "lost bus message"))
 
 
-def test_a_seed_gives_the_same_run_in_another_process():
+def test_a_seed_gives_the_same_run_in_another_process(disk):
     command = [
         sys.executable,
         "-m",
@@ -47,7 +54,7 @@ def test_a_seed_gives_the_same_run_in_another_process():
     ]
     env = os.environ | {"PYTHONHASHSEED": "1"}
     elsewhere = subprocess.run(command, env=env, capture_output=True, text=True, check=True)
-    assert simulate(3, nodes=3).fingerprint[:16] in elsewhere.stdout
+    assert simulate(disk, 3, nodes=3).fingerprint[:16] in elsewhere.stdout
 
 
 def test_a_process_that_is_struck_takes_no_further_step_and_does_not_clean_up():
@@ -138,11 +145,13 @@ def take_a_late_hello_for_another_device(plant):
     ],
     ids=lambda value: getattr(value, "__name__", ""),
 )
-def test_the_simulator_catches_a_planted_bug_and_names_the_seed(monkeypatch, bug, fault, complaint):
+def test_the_simulator_catches_a_planted_bug_and_names_the_seed(
+    disk, monkeypatch, bug, fault, complaint
+):
     bug(monkeypatch.setattr)
     chances = {fault: 0.5 if fault == "late hello" else 0.1}
     for seed in range(1, 21):
-        report = simulate(seed, chances=chances)
+        report = simulate(disk, seed, chances=chances)
         if any(re.search(complaint, problem) for problem in report.problems):
             assert f"--first {seed} --seeds 1" in str(report)
             return

@@ -1,14 +1,15 @@
 """`make faults`: runs many seeds, and says what they went through."""
 
+import gc
 import time
 from collections import Counter
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from ops.progress import progress_bar
 from tests.faults.simulator.run import simulate
+from tests.faults.simulator.store import scratch_disk
 
 
 def main(
@@ -16,13 +17,14 @@ def main(
     first: int = 1,
     nodes: int = 1,
     log: Annotated[bool, typer.Option("--log", help="Show the servers' logs and frames.")] = False,
-    keep: Annotated[Path | None, typer.Option(help="Copy the last seed's store here.")] = None,
 ):
     """Plays under faults from each seed, and checks that nothing was lost or repeated."""
     counts, failed, began_at = Counter(), [], time.process_time()
-    with progress_bar("Simulating") as progress:
+    with scratch_disk() as disk, progress_bar("Simulating") as progress:
+        gc.freeze()  # Or every collection walks through all that was imported.
+        gc.set_threshold(50_000)
         for done, seed in enumerate(range(first, first + seeds), 1):
-            report = simulate(seed, nodes, log=log, keep=keep)
+            report = simulate(disk, seed, nodes, log=log)
             counts += report.counts
             if report.problems:
                 failed.append(seed)

@@ -2,19 +2,15 @@
 
 import asyncio
 import logging
-import shutil
-import tempfile
 from collections import Counter
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import cache, partial
-from pathlib import Path
+from functools import partial
 from random import Random
 
 import pykka
 import structlog
 
-from persistence.database import Access, Database
 from persistence.projector.running import catch_up
 from tests.faults.simulator.broker import Broker
 from tests.faults.simulator.checks import History, problems_in
@@ -22,7 +18,6 @@ from tests.faults.simulator.machines import LIMITS, TIMINGS, Machine
 from tests.faults.simulator.network import Network
 from tests.faults.simulator.players import NEVER_S, Player
 from tests.faults.simulator.processes import ProcessLoop, outside
-from tests.faults.simulator.store import Disk
 from tests.faults.simulator.weather import Weather
 from tests.faults.simulator.witness import Witness
 from tests.support.short_content import short_content
@@ -52,12 +47,12 @@ class Report:
 
 
 class Site:
-    def __init__(self, seed, nodes, chances, database):
+    def __init__(self, seed, nodes, chances, disk):
         self.weather = weather = Weather(Random(seed), chances)
         # A regular sync would hide a feed that has stalled, so half the seeds have none.
         self.limits = replace(LIMITS, sync_s=weather.rng.choice((3, NEVER_S)))
         self.contents = short_content(), short_content(xp_per_enemy=35)
-        self.disk, self.broker = Disk(database), Broker(weather)
+        self.disk, self.broker = disk, Broker(weather)
         self.witness = Witness(self.disk)
         self.machines = {f"node{number}": Machine(self) for number in range(nodes)}
         self.urls = [f"http://{name}" for name in self.machines]
@@ -137,26 +132,13 @@ class Site:
                 server.database.reachable = False
                 server.process.thaw()
             await asyncio.sleep(0)
-        for server in servers:
-            for ref in server.node.directory.refs.values() if server.node else ():
-                pykka.ActorRegistry.unregister(ref)
 
 
-def simulate(seed, nodes=1, *, chances=None, log=False, keep=None):
-    """`keep` is a path for a copy of the store."""
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "simulated.db"
-        path.write_bytes(_empty_store())
-        with Database(str(path), Access.WRITE, inline=True) as database:
-            report = _run(seed, nodes, chances, database, log)
-        if keep is not None:
-            shutil.copy(path, keep)
-    return report
+def simulate(disk, seed, nodes=1, *, chances=None, log=False):
+    """It wipes the disk first, and leaves its store there."""
 
-
-def _run(seed, nodes, chances, database, log):
     async def main():
-        site = Site(seed, nodes, chances, database)
+        site = Site(seed, nodes, chances, disk)
         site.witness.aloud = log
         asyncio.get_running_loop().set_exception_handler(
             lambda _, told: site.witness.expect(
@@ -176,13 +158,16 @@ def _run(seed, nodes, chances, database, log):
         finally:
             await site.bury()
 
-    before = structlog.get_config()
+    disk.wipe()
+    before, actors_before = structlog.get_config(), set(pykka.ActorRegistry.get_all())
     structlog.configure(processors=[_drop])
     try:
         with asyncio.Runner(loop_factory=ProcessLoop) as runner:
             return runner.run(main())
     finally:
         structlog.configure(**before)
+        for ref in set(pykka.ActorRegistry.get_all()) - actors_before:
+            pykka.ActorRegistry.unregister(ref)
 
 
 @contextmanager
@@ -210,12 +195,3 @@ def _watching_logs(witness, shown):
 
 def _drop(*_):
     raise structlog.DropEvent
-
-
-@cache
-def _empty_store():
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "empty.db"
-        with Database(str(path), Access.WRITE, inline=True) as database:
-            asyncio.run(catch_up(database))
-        return path.read_bytes()

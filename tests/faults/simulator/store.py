@@ -1,10 +1,15 @@
 """A real SQLite store, as each process reaches it: slowly, unreliably, and not after its death."""
 
 import asyncio
+import sqlite3
+import tempfile
+from contextlib import contextmanager
 from functools import partial
 
 from events.streams import partition_of
+from persistence.database import Access, Database
 from persistence.errors import Unavailable
+from persistence.projector.running import catch_up
 from tests.faults.simulator.processes import outside
 
 _NEW_COMMITS = (
@@ -12,18 +17,34 @@ _NEW_COMMITS = (
 )
 
 
+@contextmanager
+def scratch_disk():
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Database(f"{folder}/simulated.db", Access.WRITE, inline=True) as database,
+    ):
+        yield Disk(database)
+
+
 class Disk:
     """Knows at every moment what is durable, without asking the code under test."""
 
     def __init__(self, database):
         self.database = database
+        asyncio.run(catch_up(database))
+        with database.writing() as connection:
+            self._sqlite = connection.connection.driver_connection
+        self._sqlite.execute("PRAGMA synchronous = OFF")  # Processes die here, but not the power.
+        self._empty = sqlite3.connect(":memory:")
+        self._sqlite.backup(self._empty)
+
+    def wipe(self):
+        """Seeds take turns on one open store, which spares each the compiling of its SQL."""
+        self._empty.backup(self._sqlite)
         self.heads = {}
         self.commands = {}
         """Where each (caller, command id) took effect."""
         self._last_id = 0
-        with database.writing() as connection:
-            self._sqlite = connection.connection.driver_connection
-        self._sqlite.execute("PRAGMA synchronous = OFF")  # Processes die here, but not the power.
 
     def surely_durable(self):
         return dict(self.heads)

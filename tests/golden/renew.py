@@ -1,0 +1,208 @@
+"""`make golden`: plays until every event type is in a store, and keeps it under this version.
+
+The stores of versions that have been released stay as they are, for ever.
+"""
+
+import asyncio
+import lzma
+import re
+import sqlite3
+import tempfile
+from contextlib import closing
+from importlib.metadata import version
+from itertools import count
+from pathlib import Path
+
+import msgspec
+
+from actors.messages import Press
+from events.base import name_of
+from events.hero import Banned, Erased, Noted, Unbanned
+from events.streams import boss_stream, hero_stream, room_stream
+from ops import logs
+from ops.bots.minds import make_mind
+from ops.bots.sight import Sight
+from ops.content import load
+from ops.loops import run_virtually
+from ops.simulation.stage import START
+from persistence.database import Access, Database
+from persistence.projector import requests
+from persistence.repair.apply import carry_out
+from persistence.repair.plan import plan
+from rules.hero import commands as orders
+from rules.hero.formulas import xp_for
+from rules.match.commands import TICK_MS, Input
+from rules.room.commands import Act, Join, Leave, OpenRoom, StartMatch
+from tests.golden.portrait import STORED_TYPES, event_names, plain, replayed
+from tests.support.damage import tamper
+from tests.support.game import game_on
+from tests.support.short_content import set_columns, set_keys, write_short_content
+
+FOLDER = Path(__file__).parent
+TRIES = 4
+
+# The mode, the party, its skill and the seconds that it gets, and the rare events that it is for.
+SCENES = (
+    ("arena", ("warrior", "archer", "knight", "mage"), "skilled", 15, {"WaveCleared", "Pierced"}),
+    ("arena", ("mage",), "idle", 15, {"Respawned", "Parried"}),
+    ("boss", ("guardian", "sniper"), "skilled", 45, {"PhaseCleared", "Shaken"}),
+    ("boss", ("mage",), "idle", 40, {"DeathExplained", "Pulled", "ComboLinked", "Pursued"}),
+    ("survivor", ("warrior",), "skilled", 40, {"Awakened", "Veered", "Summoned"}),
+)
+# With other content: every offer has the cards that dodge and shield, and enemies that last.
+BEATING = ("survivor", ("knight",), "idle", 20, {"Evaded", "Absorbed"})
+
+
+def busy_content(folder):
+    write_short_content(folder)
+    (folder / "hordes.csv").write_text(
+        "spirit,first_ms,last_ms,every_ms\n"
+        "imp,50,30050,1000\nchief,500,30500,2000\nreaper,32000,32000,50\n"
+    )
+    set_columns(folder / "enemies.csv", hp=150, attack=90)
+    set_columns(folder / "spirits.csv", hp=25, xp=400)
+    set_keys(folder / "arena.toml", delay_ms=500)
+    set_keys(folder / "boss.toml", hp=400, gauge=600, height=1000, waking_ms=1500)
+    set_keys(folder / "survivor.toml", time_limit_ms=40_000, xp_per_level=0, base_xp=200, hearts=6)
+    set_keys(folder / "survivor.toml", offer_gap_ms=100, awakening_ms=100)
+    return load(folder)
+
+
+def rebalanced(folder):
+    set_columns(folder / "classes.csv", hp=333)
+    set_columns(folder / "spirits.csv", hp=60)
+    cards = folder / "cards.csv"
+    text = re.sub(r"(?m)^(P1[15],.*?),100,", r"\1,10000,", cards.read_text("utf-8-sig"))
+    cards.write_text(text, "utf-8")
+    set_keys(folder / "survivor.toml", early_active_pct=0, late_active_pct=0)
+    return load(folder)
+
+
+class Play:
+    def __init__(self, game):
+        self.game, self.content, self.seen = game, game.world.content, set()
+        self._rooms, self._numbers = 0, count(1)
+
+    async def scene(self, mode, classes, skill, seconds, rare):
+        for _ in range(TRIES):
+            await self._match(mode, classes, skill, seconds)
+            if rare <= self.seen:
+                return
+        print(f"{TRIES} {mode} matches did not cause {sorted(rare - self.seen)}")
+
+    async def _match(self, mode, classes, skill, seconds):
+        game, self._rooms = self.game, self._rooms + 1
+        room_id, seed, sight = f"r{self._rooms}", self._rooms, Sight()
+        room, heroes = room_stream(room_id), [await self._hero(kind) for kind in classes]
+
+        def see(stream, _version, commit):
+            if commit is not None:
+                self.seen.update(map(name_of, commit.events))
+                sight.see(stream, commit.events, commit.t)
+
+        for stream in (room, boss_stream(f"{room_id}-1")):
+            game.world.feed.subscribe(stream, see)
+        for seat, hero in enumerate(heroes):
+            game.connect(hero.player_id, room_id)
+            who = hero.player_id, hero.character
+            await game.do(room, Join(*who) if seat else OpenRoom(room_id, room_id, mode, *who))
+        last_phase = (3, True) if (mode, skill) == ("boss", "idle") else ()
+        await game.do(room, StartMatch(heroes[0].player_id, seed, *last_phase))
+        minds = {
+            h.player_id: make_mind(skill, mode, h.character.id, seed, self.content) for h in heroes
+        }
+        for tick in range(seconds * 1000 // TICK_MS):
+            await asyncio.sleep(TICK_MS / 1000)
+            if not sight.is_playing:
+                break
+            for player_id, mind in minds.items():
+                pressed, action = sight.intent_of(mind)
+                game.directory.tell(room, Press(player_id, pressed or Input()))
+                if tick % 31 in (0, 3):  # What no bot does: press jump and parry for no reason.
+                    game.directory.tell(room, Press(player_id, Input(jump=True, parry=True)))
+                if action is not None:
+                    await game.directory.send(room, Act(player_id, action))
+                if last_phase and tick in (0, 150):  # Out of the boss's sight, and then stop.
+                    game.directory.tell(
+                        room, Press(player_id, Input(move=(0, 0) if tick else (-1, 1)))
+                    )
+            if len(heroes) == 4 and tick == 5:
+                await self._meddle(room_id, heroes[0])
+        for hero in heroes:
+            await game.do(room, Leave(hero.player_id))
+
+    async def _hero(self, kind):
+        path = self.content.advancements.get(kind)
+        number = next(self._numbers)
+        create = orders.CreateHero(f"h{number}", f"p{number}", path.base_class if path else kind)
+        hero = await self.game.do(hero_stream(create.hero_id), create)
+        if path is not None:
+            await self._order(hero, orders.GrantXp(xp_for(15, self.content.progression)))
+            hero = await self._order(hero, orders.Advance(hero.player_id, kind))
+        return hero
+
+    async def _meddle(self, room_id, hero):
+        """A hero's whole career and a lost connection, in the middle of a fight."""
+        me = hero.player_id
+        for order in (
+            orders.GrantXp(xp_for(40, self.content.progression)),
+            orders.SpendSp(me, "hp", 3),
+            orders.ResetSp(me),
+            orders.Advance(me, "berserker"),
+            orders.TakeBackXp(5000),
+            orders.UndoAdvancement(),
+            *map(orders.Record, (Noted(), Banned(me), Unbanned(me), Erased())),
+        ):
+            await self._order(hero, order)
+        for change in (self.game.disconnect, self.game.connect):
+            change(me, room_id)
+            await asyncio.sleep(0.1)
+
+    async def _order(self, hero, order):
+        return await self.game.do(hero_stream(hero.character.id), order)
+
+
+async def fill(path, folder):
+    clock = asyncio.get_running_loop().time
+    options = {"now_ms": lambda: START + round(clock() * 1000)}
+    async with game_on(path, busy_content(folder), **options) as game:
+        play = Play(game)
+        for scene in SCENES:
+            await play.scene(*scene)
+        await asyncio.sleep(1)
+
+    async with game_on(path, rebalanced(folder), **options) as game:
+        play.game, play.content = game, game.world.content
+        await play.scene(*BEATING)
+        await game.do("hero-h2", orders.GrantXp(1))
+        await game.do("hero-lost", orders.CreateHero("lost", "p1", "knight"))
+        await game.do("hero-lost", orders.GrantXp(500))
+        await game.world.database.write(lose_the_second_commit, "hero-lost", game.world)
+
+
+def lose_the_second_commit(connection, stream, world):
+    tamper(
+        connection, "UPDATE commits SET at = 0 WHERE stream = :name AND version = 2", name=stream
+    )
+    carry_out(connection, plan(connection, None, stream), world.now_ms(), world.content.version)
+    requests.refold(connection, [stream])
+
+
+def main():
+    logs.configure("warning")
+    with tempfile.TemporaryDirectory() as scratch:
+        path, content = Path(scratch) / "golden.db", Path(scratch) / "content"
+        run_virtually(fill(str(path), content))
+        with Database(str(path), Access.READ) as database:
+            if missing := STORED_TYPES - event_names(database):
+                raise SystemExit(f"No scene causes {sorted(missing)}. Add one to {__file__}.")
+            expected = msgspec.json.encode(plain(replayed(database)))
+        with closing(sqlite3.connect(path)) as connection:
+            connection.executescript("PRAGMA journal_mode = DELETE; VACUUM")
+        for suffix, data in ((".db.xz", path.read_bytes()), (".json.xz", expected)):
+            file = FOLDER / (version("sagwan") + suffix)
+            print(f"{file.name}: {file.write_bytes(lzma.compress(data)):,} bytes")
+
+
+if __name__ == "__main__":
+    main()

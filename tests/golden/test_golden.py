@@ -1,0 +1,57 @@
+"""A store of each release, which every later release must replay to the same states and frames."""
+
+import asyncio
+import json
+import lzma
+from itertools import islice
+from pathlib import Path
+
+import msgspec
+import pytest
+
+from persistence.database import Access, Database
+from persistence.projector.running import catch_up
+from persistence.verify import verify
+from tests.golden.portrait import STORED_TYPES, differences, event_names, plain, replayed
+
+FOLDER = Path(__file__).parent
+RELEASES = sorted(file.name.removesuffix(".db.xz") for file in FOLDER.glob("*.db.xz"))
+
+
+def opened(release, folder):
+    """A copy, upgraded as a server's start would."""
+    path = folder / f"{release}.db"
+    path.write_bytes(lzma.decompress((FOLDER / f"{release}.db.xz").read_bytes()))
+    return Database(str(path), Access.WRITE, inline=True)
+
+
+@pytest.mark.parametrize("release", RELEASES)
+def test_an_old_store_is_sound_and_replays_to_the_same_states_and_frames(release, tmp_path):
+    recorded = json.loads(lzma.decompress((FOLDER / f"{release}.json.xz").read_bytes()))
+    with opened(release, tmp_path) as database:
+        asyncio.run(catch_up(database, rebuild=True))
+        assert list(verify(database)) == []
+        assert list(islice(differences(recorded, replayed(database)), 10)) == []
+
+
+def test_every_type_of_event_is_in_a_golden_store(tmp_path):
+    missing = set(STORED_TYPES)
+    for release in RELEASES:
+        with opened(release, tmp_path) as database:
+            missing -= event_names(database)
+    assert not missing, "run `make golden`"
+
+
+def test_a_later_release_may_add_a_field_and_change_nothing_else():
+    def struct(**fields):
+        return msgspec.defstruct("State", list(fields))(**fields)
+
+    recorded = plain(struct(hp=3, bodies={"a": (1, 2)}))
+    assert not list(differences(recorded, struct(hp=3, bodies={"a": (1, 2)}, mana=0)))
+    for changed in (
+        struct(hp=4, bodies={"a": (1, 2)}),
+        struct(bodies={"a": (1, 2)}),
+        struct(hp=3, bodies={"a": (1, 2), "b": (0, 0)}),
+        struct(hp=3, bodies={"a": (1, 2, 3)}),
+    ):
+        assert len(list(differences(recorded, changed))) == 1
