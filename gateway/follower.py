@@ -126,7 +126,9 @@ class Follower:
 
     async def _catch_up_with_hero(self, hero_id: str) -> None:
         hero = await self._directory.hero(hero_id)
-        if isinstance(hero, Hero):
+        if isinstance(hero, Refusal):
+            _raise_if_retryable(hero)
+        else:
             await self._cursors.send_through(hero_stream(hero_id), hero.character.version)
 
     async def _hold_room(self) -> Room | None:

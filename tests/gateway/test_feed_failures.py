@@ -43,3 +43,9 @@ async def test_a_player_who_left_and_came_back_while_the_feed_lagged_is_shown_th
     await host.ok("start_match", roomId=room["id"])
     async with asyncio.timeout(20):  # Sooner than the regular sync.
         assert (await guest.message("game_state_sync"))["room"]["status"] == "playing"
+
+
+async def test_a_player_whose_new_hero_could_not_be_caught_up_is_made_to_resume(site, monkeypatch):
+    monkeypatch.setattr(site.server.node.directory, "hero", lambda _: asyncio.sleep(0, UNAVAILABLE))
+    player = await site.player()
+    assert (await player.message("error", id=None))["retryable"]
