@@ -2,9 +2,7 @@
 
 from collections.abc import Sequence
 
-from msgspec.structs import replace
-
-from events.character import Character
+from events.character import Character, Skills
 from events.combat import Build, Refitted, Spawned
 from rules.combat.geometry import Point
 from rules.combat.scene import AnyScene
@@ -19,7 +17,7 @@ def build_of(character: Character, content: Content) -> Build:
         kind=character.current_class,
         stats=character.stats,
         arc_degrees=content.combat.arc_degrees.get(character.base_class, 0),
-        skills=character.skills,
+        skills=_skills_of(character, content),
         passives=tuple(
             passive.id
             for passive in content.passives.values()
@@ -27,6 +25,15 @@ def build_of(character: Character, content: Content) -> Build:
         ),
         image=character.image,
     )
+
+
+def _skills_of(character: Character, content: Content) -> Skills | None:
+    """A sheet from older or newer content may name a skill that this match does not have."""
+    if {character.skills.w, character.skills.e} <= content.skills.keys():
+        return character.skills
+    path = content.advancements.get(character.current_class)
+    row = path or content.classes.get(character.base_class)
+    return Skills(row.skill_w, row.skill_e) if row else None
 
 
 def spawn_party(scene: AnyScene, party: Sequence[Character], centre: Point) -> None:
@@ -40,10 +47,6 @@ def spawn_party(scene: AnyScene, party: Sequence[Character], centre: Point) -> N
 def refit(scene: AnyScene, character: Character) -> None:
     """The hero changes at once and keeps their share of HP, rounded down so that it never heals."""
     body, build = scene.bodies[character.id], build_of(character, scene.content)
-
-    if not {character.skills.w, character.skills.e} <= scene.content.skills.keys():
-        # The sheet was written under newer content than this match has.
-        build = replace(build, skills=body.build.skills)
     if build != body.build:
         hp = max(1, body.hp * build.stats.hp // body.max_hp) if body.alive else 0
         scene.emit(Refitted(body.id, build, hp))

@@ -146,7 +146,22 @@ def test_a_hero_who_is_enhanced_while_fallen_returns_as_what_they_became():
 def test_a_skill_that_is_newer_than_the_match_waits_for_the_next_match():
     yard = Yard("warrior")
     update(yard, replace(character("guardian"), skills=Skills("new", "shield")))
-    assert yard.cast("w")[0].skill == "charge"
+    assert yard.cast("w")[0].skill == "guardian_rush"
+
+
+@pytest.mark.parametrize(
+    ("withdrawn", "answer"),
+    [
+        ({}, "blood_rush"),
+        ({"advancements": {}}, "charge"),
+        ({"advancements": {}, "classes": {}}, "NOT_OFFERED"),
+    ],
+)
+def test_a_hero_seated_before_a_skill_was_removed_has_what_their_class_has_now(withdrawn, answer):
+    seated = replace(character("berserker"), skills=Skills("removed", "rage"))
+    game = Game([seated], content=replace(CONTENT, **withdrawn))
+    cast = game.act("hero", UseSkill("w", 0, 0))
+    assert (cast[0].skill if isinstance(cast, list) else cast.code) == answer
 
 
 def test_what_a_leaver_had_cast_comes_to_nothing():
