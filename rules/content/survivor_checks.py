@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import accumulate
 
+from rules.combat.clock import TICK_MS
 from rules.content import Content
 from rules.content.cards import CATEGORIES, ELEMENTS, MAX_LEVEL, TAGS, Card, at
 from rules.content.checks import RESERVED_IDS, Problem
@@ -13,6 +14,7 @@ _PICKS_TO_AWAKEN = MAX_LEVEL + 1
 
 def survivor_problems(content: Content) -> Iterator[Problem]:
     yield from _stage_problems(content)
+    yield from _jump_problems(content)
     yield from _horde_problems(content)
     for card in content.cards.values():
         checks = (_identity, _links, _levels, _workings)
@@ -68,6 +70,8 @@ def _levels(card: Card, content: Content) -> Faults:
     wanted = "one value" if card.max_level == 1 else f"one value, or {MAX_LEVEL} with | between"
     for name in uneven:
         yield name, f"needs {wanted}, and has {len(figures[name])}"
+    if list(card.copies) != sorted(card.copies):  # A shot in flight belongs to its copy.
+        yield "copies", "cannot fall from one level to the next"
     for level in () if uneven else range(2, card.max_level + 1):
         if all(at(figure, level) == at(figure, level - 1) for figure in figures.values()):
             yield None, f"level {level} is the same as level {level - 1}; change a figure"
@@ -106,6 +110,20 @@ def _stage_problems(content: Content) -> Iterator[Problem]:
             yield Problem("survivor", "stage", f"platforms[{number}]", message)
     if hero.max_hearts < hero.hearts:
         yield Problem("survivor", "hero", "max_hearts", f"must be at least hearts, {hero.hearts}")
+
+
+def _jump_problems(content: Content) -> Iterator[Problem]:
+    stage, physics = content.survivor.stage, content.survivor.physics
+    speed, gravity = physics.jump_speed, physics.gravity
+    highest = min([stage.ground_y, *(one.y for one in stage.platforms)])
+    rise, room = speed**2 // (2 * gravity), highest - content.survivor.hero.radius
+    # Feet that the first tick has not lifted by a px would come down through the ground.
+    if (2000 * speed - gravity * TICK_MS) * TICK_MS < 2_000_000:
+        message = f"is too low to leave the ground under a gravity of {gravity}"
+        yield Problem("survivor", "physics", "jump_speed", message)
+    elif rise > room:
+        message = f"rises {rise} px, and the stage ends {room} px above a hero at y = {highest}"
+        yield Problem("survivor", "physics", "jump_speed", message)
 
 
 def _horde_problems(content: Content) -> Iterator[Problem]:

@@ -7,6 +7,8 @@ from ops.content import BadContent, builtin, load
 from ops.content.card_reference import card_reference
 from ops.content.export import export
 from rules.catalog import catalog
+from tests.support.runs import Run
+from tests.support.short_content import set_keys
 
 LINKS = "시너지_또는_조건"
 
@@ -68,6 +70,7 @@ def test_words_may_be_english_and_the_file_may_be_cp949(folder):
         ("A01", {"damage": "1|2|3"}, "column damage: needs one value, or 5 with | between"),
         ("AW01", {"damage": "1|2|3|4|5"}, "column damage: needs one value, and has 5"),
         ("A01", {"damage": "10|10|12|14|16"}, "row 2: level 2 is the same as level 1"),
+        ("A10", {"copies": "3|2|2|2|2"}, "column copies: cannot fall from one level to the next"),
         ("A01", {"count": "0"}, "column count: must be a whole number >= 1"),
         ("A01", {"trigger": ""}, "column trigger: needs a value, or the card never fires"),
         ("A01", {"form": ""}, "the card fires and does nothing"),
@@ -112,6 +115,26 @@ def test_a_platform_off_the_stage_is_named(folder):
     file = folder / "survivor.toml"
     file.write_text(file.read_text("utf-8").replace("right = 720", "right = 7200"), "utf-8")
     assert "key stage.platforms[2]: must run from left to right" in problems(folder)
+
+
+@pytest.mark.parametrize(
+    ("keys", "problem"),
+    [
+        ({"jump_speed": 62}, "is too low to leave the ground"),
+        ({"gravity": 1000}, "rises 301 px, and the stage ends 220 px above a hero at y = 240"),
+    ],
+)
+def test_a_jump_that_would_leave_the_stage_is_named(folder, keys, problem):
+    set_keys(folder / "survivor.toml", **keys)
+    assert f"key physics.jump_speed: {problem}" in problems(folder)
+
+
+def test_the_weakest_jump_that_is_allowed_comes_down_on_the_ground(folder):
+    set_keys(folder / "survivor.toml", jump_speed=63)
+    run = Run(load(folder))
+    run.press(jump=True)
+    run.wait(500)
+    assert run.place("hero") == Run.HOME
 
 
 def test_the_card_reference_in_the_docs_is_current(sagwan):
