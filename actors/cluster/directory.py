@@ -9,7 +9,7 @@ from actors.cluster.parcels import pack, unpack
 from actors.cluster.peers import Peers
 from actors.cluster.tenure import Tenure
 from actors.directory import Directory
-from actors.messages import UNAVAILABLE, Accepted, Read, Request
+from actors.messages import UNAVAILABLE, Accepted, Nudge, Read, Request
 from actors.world import World
 from events.base import Value
 from events.streams import partition_of
@@ -61,7 +61,7 @@ class ClusterDirectory(Directory):
         return self._tenure.epoch_of(partition_of(stream)) is not None
 
     async def ask(self, stream: str, message: object) -> Any:
-        if not isinstance(message, Request | Read):
+        if not isinstance(message, Request | Read | Nudge):
             # From a room to its boss. If the two have moved, their successors must not hear it.
             reply = await self._ask_here(stream, message)
             return UNAVAILABLE if isinstance(reply, NotHere) else reply

@@ -1,7 +1,8 @@
 """An actor's messages and answers as plain data, to cross from one node to another.
 
 A value travels under its import path. Unlike an event it is never stored, so the path only has to
-hold between two releases that run side by side.
+hold between two releases that run side by side. A value with a field of no fixed type needs a case
+of its own here.
 """
 
 from functools import cache
@@ -15,6 +16,7 @@ from events.base import Commit, Value
 from events.codec import CODEC
 from persistence.changes import Statement, Verb
 from persistence.schema import metadata
+from rules.hero.commands import IfUnchanged
 
 
 def pack(message: object) -> Any:
@@ -28,6 +30,8 @@ def pack(message: object) -> Any:
                 (s.verb, str(s.table.name), [*map(str, s.columns)], row) for s, row in message.along
             ]
             return "request", pack(message.command), pack(message.cause), along
+        case IfUnchanged(seen, command):
+            return "if_unchanged", pack(seen), pack(command)
         case Accepted():
             return "accepted", pack(message.state), pack(message.commit)
         case Commit(stream, version, at, t, events):
@@ -49,6 +53,8 @@ def unpack(parcel: Any) -> Any:
                 (_statement(v, name, tuple(columns)), row) for v, name, columns, row in along
             ]
             return Request(unpack(command), unpack(cause), changes)
+        case "if_unchanged", seen, command:
+            return IfUnchanged(unpack(seen), unpack(command))
         case "accepted", state, commit:
             return Accepted(unpack(state), unpack(commit))
         case "commit", stream, version, at, t, events:
