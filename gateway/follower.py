@@ -7,15 +7,18 @@ from functools import partial
 
 from actors.messages import QUARANTINED, Nudge
 from events.base import Commit
-from events.hero import Seated
+from events.hero import Banned, Erased, Seated
+from events.match import MatchEnded, MatchStarted
 from events.room import PlayerAdvanced, PlayerJoined, PlayerLeft
 from events.streams import hero_stream, id_of, kind_of, player_topic, room_stream
 from gateway import outbound
 from gateway.boss_feed import BossFeed
+from gateway.controls import Controls
 from gateway.cursors import Cursors
 from gateway.hero_feed import HeroFeed
 from gateway.limits import MAX_CATCH_UP_MS
 from gateway.link import Link
+from gateway.login import ACCOUNT_ERASED
 from gateway.services import Services
 from gateway.views import hero_sync, hero_view
 from persistence import lobby, log, players
@@ -46,6 +49,7 @@ class Follower:
         self._news_after = 0
         self.room_id: str | None = None
         self.hero_count = 0
+        self.controls = Controls(self._directory, player_id)
 
     async def welcome(self, resume: Mapping[str, int]) -> None:
         self._services.world.feed.subscribe(player_topic(self._player_id), self._on_change)
@@ -145,6 +149,7 @@ class Follower:
             _raise_if_retryable(room)
         elif room.seat_of(self._player_id) is not None:
             self._news_after = room.version
+            self.controls.aim_at(room_id)
             return room
         self._leave_room()
         return None
@@ -167,6 +172,7 @@ class Follower:
         if self.room_id is not None:
             self._cursors.unfollow(room_stream(self.room_id))
             self._bosses.leave()
+            self.controls.aim_at(None)
             self.room_id = None
 
     async def _can_resume(self, room: Room, version: int | None) -> bool:
@@ -223,6 +229,8 @@ class Follower:
             # The join may have been an earlier connection's, or its ack may have been lost.
             if any(isinstance(e, Seated) and e.room_id != self.room_id for e in commit.events):
                 self._add_chore(self._take_seat)
+            if any(isinstance(event, Banned | Erased) for event in commit.events):
+                self._add_chore(self._check_standing)
             return
         if kind_of(commit.stream) == "boss":
             return
@@ -240,9 +248,18 @@ class Follower:
                         event.player_id, event.advanced_class, event.tier, event.stats
                     )
                 )
+            elif isinstance(event, MatchStarted | MatchEnded):
+                self.controls.let_go()
             elif self._is_me(event, PlayerLeft):
                 self._leave_room()
                 self._add_chore(self._take_seat)  # If the feed lags, we may have sat down again.
+
+    async def _check_standing(self) -> None:
+        """Staff dismiss the player at once, but that message can be lost between two nodes."""
+        if not await self._database.read(players.can_log_in, self._player_id):
+            self._link.dismiss(ACCOUNT_ERASED)
+        elif ban := await self._services.logins.ban_on(self._player_id):
+            self._link.dismiss(ban)
 
     async def _introduce(self, joined: PlayerJoined) -> None:
         character = await self._services.names.hero_view(joined.character)
@@ -263,7 +280,7 @@ class Follower:
             self._on_chore()
 
 
-_NOTICED = {PlayerJoined, PlayerAdvanced, PlayerLeft}
+_NOTICED = {PlayerJoined, PlayerAdvanced, PlayerLeft, MatchStarted, MatchEnded}
 
 
 def _raise_if_retryable(reason: Refusal) -> None:

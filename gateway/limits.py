@@ -23,6 +23,8 @@ class Limits:
     """The server says something at least this often, so that silence means a dead link."""
     silence_s: float = 15
     sync_s: float = 30
+    repeat_s: float = 1
+    """How often the room is reminded of the direction that a player holds."""
     token_s: int = 24 * 3600
     proxies: int = 0
     """How many reverse proxies stand in front, and so how far X-Forwarded-For is believed."""

@@ -14,6 +14,8 @@ from persistence.errors import Conflict
 from persistence.players import LoginKind
 from rules.refusal import Refusal, refusal
 
+ACCOUNT_ERASED = refusal("UNAUTHORIZED", "This account has been erased.", "삭제된 계정입니다.")
+
 _ALGORITHM = "HS256"
 
 

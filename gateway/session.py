@@ -1,14 +1,13 @@
 """One client's connection, from `hello` to goodbye."""
 
 import asyncio
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
 from typing import Any
 
 import structlog
 from prometheus_client import Gauge, Histogram
 
-from actors.messages import UNAVAILABLE, Press
-from events.streams import room_stream
+from actors.messages import UNAVAILABLE
 from gateway import inbound, outbound
 from gateway.follower import Follower
 from gateway.handlers import FeedBroken, Handlers
@@ -17,9 +16,7 @@ from gateway.link import NORMAL, Link, Socket
 from gateway.services import Services
 from persistence.errors import StoreError
 from persistence.writer import LATENCY_BUCKETS_S
-from rules.match.commands import Input
 from rules.refusal import Refusal, refusal
-from rules.room.inputs import merged
 
 FRAMES_PER_TURN = 32
 """A client with more than this waiting lets the others have the loop."""
@@ -58,7 +55,6 @@ class Session:
         self._bucket = TokenBucket(services.limits.rate)
         # None wakes the worker for the follower's chores.
         self._commands: asyncio.Queue[inbound.Command | None] = asyncio.Queue(MAX_QUEUED_COMMANDS)
-        self._pressed: Input | None = None
         self._tasks: list[asyncio.Task[None]] = []
         self._log = logger
 
@@ -105,8 +101,9 @@ class Session:
                 return
             self._start(self._work(follower, player_id, hello))
             self._start(self.link.keep_alive())
-            self._start(self._sync_regularly(follower))
-            await self._read(follower, player_id)
+            self._start(_regularly(self._services.limits.sync_s, follower.request_sync))
+            self._start(_regularly(self._services.limits.repeat_s, follower.controls.repeat))
+            await self._read(follower)
         finally:
             presence.depart(player_id, self.link.dismiss)
             follower.stop()
@@ -131,14 +128,12 @@ class Session:
         self.link.dismiss(HELLO_FIRST)
         return None
 
-    async def _read(self, follower: Follower, player_id: str) -> None:
+    async def _read(self, follower: Follower) -> None:
         count = 0
         while (frame := await self._socket.receive()) is not None:
             allowed, message = self._bucket.take(), inbound.parse(frame)
             if isinstance(message, inbound.Control):
-                if self._pressed is None:
-                    self._loop.call_soon(self._pass_input, follower, player_id)
-                self._pressed = merged(self._pressed, _input_of(message))
+                follower.controls.press(message)
             elif isinstance(message, inbound.Command):
                 if allowed:
                     await self._commands.put(message)
@@ -153,16 +148,9 @@ class Session:
             if (count := count + 1) % FRAMES_PER_TURN == 0:
                 await asyncio.sleep(0)
 
-    def _pass_input(self, follower: Follower, player_id: str) -> None:
-        """A burst of inputs reaches the room as one, so it cannot fill the room's mailbox."""
-        pressed, self._pressed = self._pressed, None
-        if pressed is not None and follower.room_id is not None:
-            self._services.directory.tell(room_stream(follower.room_id), Press(player_id, pressed))
-
     async def _work(self, follower: Follower, player_id: str, hello: inbound.Hello) -> None:
         handlers = Handlers(self._services, follower, player_id)
         await follower.welcome(hello.resume or {})
-        self._pass_input(follower, player_id)
         while True:
             await follower.do_chores()
             if (command := await self._commands.get()) is not None:
@@ -185,11 +173,6 @@ class Session:
             self.link.send(reply)
         _COMMAND_SECONDS.observe(self._loop.time() - began_at)
 
-    async def _sync_regularly(self, follower: Follower) -> None:
-        while True:
-            await asyncio.sleep(self._services.limits.sync_s)
-            follower.request_sync()
-
     def _wake_worker(self) -> None:
         if self._commands.empty():
             self._commands.put_nowait(None)
@@ -201,12 +184,7 @@ class Session:
             self._log.error(what, exc_info=error, **fields)
 
 
-def _input_of(control: inbound.Control) -> Input:
-    match control:
-        case inbound.Move():
-            return Input(move=(control.x, control.y), seq=control.seq)
-        case inbound.Dodge():
-            return Input(dodge=(control.x, control.y), seq=control.seq)
-        case _:
-            jump = isinstance(control, inbound.Jump)
-            return Input(jump=jump, parry=not jump, seq=control.seq)
+async def _regularly(every_s: float, act: Callable[[], None]) -> None:
+    while True:
+        await asyncio.sleep(every_s)
+        act()

@@ -12,6 +12,7 @@ from events.hero import Erased
 from events.streams import hero_stream
 from events.times import to_iso
 from gateway.http import Refused, unless_refused
+from gateway.login import ACCOUNT_ERASED
 from ops.staff.desk import Call
 from persistence import bans, lobby, players, privacy
 from persistence.changes import apply
@@ -21,7 +22,6 @@ from rules.hero.commands import Record
 from rules.refusal import refusal
 
 NO_SUCH_PLAYER = refusal("NOT_FOUND", "There is no such player.", "플레이어를 찾을 수 없습니다.")
-ACCOUNT_ERASED = refusal("UNAUTHORIZED", "This account has been erased.", "삭제된 계정입니다.")
 EXPORT_RUNNING = refusal(
     "RATE_LIMITED",
     "Another export is being made. Please try again in a moment.",

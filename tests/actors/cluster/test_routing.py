@@ -3,6 +3,7 @@
 import asyncio
 import subprocess
 import sys
+from itertools import count
 
 import pytest
 
@@ -13,6 +14,8 @@ from ops.terminal import Failure
 from persistence.errors import StoreBusy, StoreError
 from persistence.projector.running import caught_up
 from persistence.status import status
+from tests.support.staff import correct
+from tests.support.stores import findings, spoil
 from tests.support.waiting import until
 from tests.support.wire import ADMIN_TOKEN
 
@@ -40,6 +43,17 @@ async def far_player(site):
         player = await site.player(xp=5250)
         if not site.server.node.directory.owns(f"hero-{player.hero_id}"):
             return player
+
+
+def lose(monkeypatch, word):
+    """NATS drops each message with this word in it. Gives the list of those dropped."""
+    publish, lost = NatsBus.publish, []
+
+    def unless_it_has_the_word(bus, subject, message):
+        return lost.append(message) if word in message else publish(bus, subject, message)
+
+    monkeypatch.setattr(NatsBus, "publish", unless_it_has_the_word)
+    return lost
 
 
 async def test_partitions_spread_evenly_as_nodes_come_and_go(serve, store, nats, pair, sagwan):
@@ -105,6 +119,86 @@ async def test_a_feed_is_whole_and_a_command_acts_once_when_nats_drops_and_repea
 
     await mina.message("events", version=5)
     assert [commit["version"] for commit in mina.commits(f"hero-{mina.hero_id}")] == [1, 2, 3, 4, 5]
+
+
+async def test_staff_correct_ban_and_erase_through_any_node(pair, monkeypatch):
+    """The desk's node has neither the hero nor the connection."""
+    desk, other = pair
+    mina = await far_player(desk)
+    mina = await other.connect(mina)
+    for fields in ({"kind": "take_back_xp", "xp": 250, "expectedVersion": 2}, {"kind": "note"}):
+        assert (await correct(desk, mina.hero_id, **fields)).get("hero", {}).get("xp") == 5000
+    stale = await correct(desk, mina.hero_id, kind="grant_xp", xp=1, expectedVersion=2)
+    assert stale["code"] == "STATE_CHANGED"
+
+    for dismissal_is_lost in (False, True):
+        if dismissal_is_lost:
+            lose(monkeypatch, b"Dismissal")
+        await correct(desk, mina.hero_id, kind="ban", hours=1)
+        await mina.closed()
+        assert mina.seen[-1]["code"] == "BANNED"
+        await correct(desk, mina.hero_id, kind="unban")
+        mina = await other.connect(mina)
+
+    status, _ = await desk.call(f"/v1/staff/players/{mina.id}/erase", {}, ADMIN_TOKEN)
+    await mina.closed()
+    assert (status, mina.seen[-1]["code"]) == (200, "UNAUTHORIZED")
+    for site in pair:
+        assert "Mina" not in str(await site.server.services.names.of([mina.hero_id]))
+
+
+async def test_the_command_line_imports_and_repairs_on_every_node(pair, store, sagwan, tmp_path):
+    def run(*arguments):
+        return asyncio.to_thread(sagwan, *arguments, "--db", store, "--json")
+
+    login = (await pair[0].call("/v1/auth/custom", {"externalId": "kim"}, ADMIN_TOKEN))[1]
+    kim = await pair[0].open(login)
+    await kim.send("hello", token=kim.token)
+    await kim.message("caught_up")
+    # Whichever node the command line finds, one of these two lives on the other.
+    ids = [
+        next(f"h{n}" for n in count() if site.server.node.directory.owns(f"hero-h{n}"))
+        for site in pair
+    ]
+    saved = tmp_path / "saved.csv"
+    saved.write_text(
+        "id,externalId,name,class,level\n" + "".join(f"{i},kim,Kim,mage,9\n" for i in ids)
+    )
+    assert [line["status"] for line in (await run("import", saved)).lines] == ["imported"] * 2
+    for hero_id in ids:
+        assert (await kim.message("hero_info", heroId=hero_id))["hero"]["name"] == "Kim"
+        await kim.ok("spend_sp", heroId=hero_id, stat="hp", points=1)
+        spoil(store, f"hero-{hero_id}", 2)
+
+    assert (await run("repair")).status == 1
+    for hero_id in ids:
+        await kim.message("hero_info", heroId=hero_id, hero=None)
+        assert await kim.refused("reset_sp", heroId=hero_id) == "QUARANTINED"
+    assert (await run("repair", "--accept-loss", "all")).status == 0
+    for hero_id in ids:
+        assert (await kim.ok("spend_sp", heroId=hero_id, stat="hp", points=2))["sp"] == 6
+    assert findings(store) == []
+
+
+async def test_a_held_move_outlasts_a_lost_message_and_a_moment_of_being_counted_away(
+    pair, monkeypatch
+):
+    room, mina, _ = await pair[0].party(2)
+    home, far = sorted(pair, key=lambda s: not s.server.node.directory.owns(f"room-{room['id']}"))
+    mina = await far.connect(mina)
+    await mina.ok("start_match", roomId=room["id"])
+
+    with monkeypatch.context() as patch:
+        lost = lose(patch, b"Press")
+        await mina.send("move", x=1, y=0)
+        await until(lambda: lost)
+    await mina.event("Steered", dx=1000)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(home.server.node.world.presence, "is_online", lambda id: id != mina.id)
+        await mina.event("PlayerDisconnected", playerId=mina.id)
+        assert not (await mina.event("Steered")).get("dx")
+    await mina.event("Steered", dx=1000)
 
 
 async def test_projections_run_on_one_node_and_move_with_it(pair, store, sagwan):
