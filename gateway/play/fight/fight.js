@@ -79,7 +79,7 @@ export class Fight {
     this.#hear(commit.events);
   }
 
-  /** Takes up the state as it is now, after a sync or a catch-up. */
+  /** Takes up the state as it is now, at the start or after a catch-up. */
   resume() {
     this.#pilot.startAfresh();
     this.#hear([]);

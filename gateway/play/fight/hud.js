@@ -20,7 +20,7 @@ export class Hud {
   #hand = new Slot(h("div", { class: "hand" }));
   #offer = new Slot(h("div"));
   #slots = [this.#status, this.#middle, this.#vitals, this.#actions, this.#hand, this.#offer];
-  element = h("div", { class: "hud" }, ...this.#slots.map((slot) => slot.element));
+  element = h("div", { class: "hud", hidden: true }, ...this.#slots.map((slot) => slot.element));
   /** @type {{button: HTMLElement, timer: string, cooldownMs: number}[]} */
   #timers = [];
   #game;

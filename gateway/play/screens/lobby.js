@@ -53,9 +53,10 @@ function choices(game, room, last) {
   const start = (options = {}) =>
     game.attempt((once) => client.startMatch(room.id, { ...options, ...once }));
   const { phases } = catalog.boss;
-  const reached = last?.progress.type === "boss" ? last.progress.reached : Infinity;
+  const lair = last?.progress.type === "boss" ? last.progress : null;
+  const retries = lair && lair.reached <= phases.length && (!lair.practice || lair.reached > 1);
   const label =
-    reached <= phases.length ? say("retryPhase", { n: reached }) : say(last ? "again" : "start");
+    retries ? say("retryPhase", { n: lair.reached }) : say(last && !lair?.practice ? "again" : "start");
   const main = h(
     "footer",
     {},
