@@ -105,7 +105,7 @@ export class Game {
       if (!commit.stream.startsWith("hero-")) this.#fight?.take(commit, live, before);
       else if (live) this.advancement.celebrate(commit);
     });
-    
+
     client.on("player_advanced", (message) => this.#congratulate(message));
     client.on("disconnected", () => {
       this.#fight?.freeze();

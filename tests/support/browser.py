@@ -50,6 +50,7 @@ async def browse(chromium, serve_for_browser):
     """`await browse(site)` is a page in a new profile, with any of Playwright's context options.
 
     A test that means to get an error status, which Chromium logs, adds it to `page.expected`.
+    One that means to lose its connection adds words of that message.
     """
     problems, contexts = [], []
 
@@ -61,7 +62,10 @@ async def browse(chromium, serve_for_browser):
         page.expected = set()
 
         def on_message(message):
-            meant = any(f"status of {status}" in message.text for status in page.expected)
+            words = (
+                each if isinstance(each, str) else f"status of {each}" for each in page.expected
+            )
+            meant = any(each in message.text for each in words)
             if message.type == "error" and not meant:
                 problems.append(f"{message.text} at {message.location['url']}")
 

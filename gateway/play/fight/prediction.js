@@ -85,7 +85,7 @@ export class Prediction {
     const waited = t - (this.#unanswered[0]?.at ?? t);
     const lead = Math.min(MOST_LEAD_MS, Math.max(this.#leadMs ?? 0, waited));
     const presses = this.#unanswered.map((one) => ({ ...one, at: one.at + lead }));
-    
+
     return foresee(this.#catalog, match, hero, presses, heard, t + lead);
   }
 }

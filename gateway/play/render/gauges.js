@@ -61,8 +61,8 @@ export function drawBossBar({ pen, looks, locale, t }, boss, screenWidth) {
   const width = Math.min(520, screenWidth - 32);
   const [x, y] = [(screenWidth - width) / 2, screenWidth < WIDE_PX + 200 ? 92 : 44];
   pen.fillStyle = `${INK}d0`;
- pen.fillRect(x - 10, y - 32, width + 20, 66);
- write(pen, looks.catalog.boss.name[locale], { x, y: y - 9 }, 19, WHITE, "left");
+  pen.fillRect(x - 10, y - 32, width + 20, 66);
+  write(pen, looks.catalog.boss.name[locale], { x, y: y - 9 }, 19, WHITE, "left");
   const staggered = boss.stance === "stagger";
   const title = staggered ? STAGGERED[locale] : phase.name[locale];
   write(

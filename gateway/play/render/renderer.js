@@ -73,7 +73,7 @@ export class Renderer {
     const places = this.#poses.advance(match, t, Math.max(0, t - this.#lastT), predicted);
     const bodies = Object.values(match.bodies);
     const followed = match.bodies[follow ?? ""] ?? bodies.find((body) => body.team === "heroes");
-    const subjects = bodies.filter((body) => body === followed || (boss && body.build.boss));
+    const subjects = bodies.filter((body) => body === followed || body.build.boss);
     const middle = { x: match.width / 2, y: match.height / 2 };
     const points = subjects.length ? subjects.map((body) => places.get(body.id)) : [middle];
     this.camera.follow(size, match, points, frameMs);
@@ -133,6 +133,8 @@ export class Renderer {
         frame.on("ui", () => drawPointer(frame, body));
         continue;
       }
+      // The boss's body enters the room's stream a tick before its own stream says how it looks.
+      if (body.build.boss && !boss) continue;
       const pose = this.#poses.of(body);
       if (progress.type !== "survivor") {
         frame.on("ground", () => drawShadow(frame, body, body === followed ? GOLD : undefined));

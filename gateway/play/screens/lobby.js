@@ -55,8 +55,9 @@ function choices(game, room, last) {
   const { phases } = catalog.boss;
   const lair = last?.progress.type === "boss" ? last.progress : null;
   const retries = lair && lair.reached <= phases.length && (!lair.practice || lair.reached > 1);
-  const label =
-    retries ? say("retryPhase", { n: lair.reached }) : say(last && !lair?.practice ? "again" : "start");
+  const label = retries
+    ? say("retryPhase", { n: lair.reached })
+    : say(last && !lair?.practice ? "again" : "start");
   const main = h(
     "footer",
     {},

@@ -1,0 +1,141 @@
+"""The renderer, prediction and sound, on made-up clocks, so that no result depends on speed."""
+
+import math
+import re
+from itertools import pairwise
+
+import pytest
+import pytest_asyncio
+
+from events.base import Commit
+from gateway import outbound
+from rules.match.commands import TICK_MS, Input, UseSkill
+from tests.support.browser import IN_BROWSER
+from tests.support.lair import NORCIEL
+from tests.support.matches import CLASSES, CONTENT, Yard, character
+from tests.support.recordings import recorded
+from tests.support.runs import Run
+
+pytestmark = IN_BROWSER
+
+LATENCY_MS = 200
+
+
+@pytest_asyncio.fixture(loop_scope="session")
+async def probe(serve_for_browser, gamer):
+    mina = await gamer(await serve_for_browser())
+    return lambda function, *arguments: mina.probe("parts.js", function, *arguments)
+
+
+def commits_of(game):
+    return [
+        outbound.public(Commit("room-r", version, 0, t, tuple(events)))
+        for version, (t, events) in enumerate(game.log, 1)
+    ]
+
+
+async def test_effects_and_particles_keep_to_their_caps_and_quality_follows_the_frame_rate(probe):
+    flood = await probe("particleCounts", 1, [1000, 1000], 40)
+    assert flood[:2] == [20, 40]
+    assert flood[-1] == 500
+    assert await probe("particleCounts", 0.3, [10], 2) == [3, 6]
+    assert await probe("crowd", 10) == [100, list(range(290, 300)), 0]
+
+    slow, fast, middling, hidden = [60, 20], [60, 60], [600, 45], [600, 0.5]
+    assert await probe("qualities", [hidden, middling, slow, slow, slow]) == [
+        *["high", "high", "medium", "low", "low"]
+    ]
+    # One good second is not enough to rise again, or quality would see-saw.
+    assert await probe("qualities", [slow, fast, fast]) == ["medium", "medium", "high"]
+
+
+def melee(first, *others):
+    """Four heroes cast all their eight skills into a crowd."""
+    yard = Yard(first, *(character(kind, id=kind) for kind in others))
+    for n in range(12):
+        yard.dummy(40 * n - 200, 30 * (n % 3), attack=1, reach=150)
+    for slot in "we":
+        for hero in yard.match.team("heroes"):
+            assert yard.act(hero.id, UseSkill(slot, *yard.at(100)))
+        yard.wait(600)
+    yard.wait(2800)
+    return yard
+
+
+async def test_every_skill_and_every_active_card_is_drawn_and_nothing_piles_up(probe):
+    run = Run(**{card.id: 1 for card in CONTENT.cards.values() if card.kind == "active"})
+    for x in (-150, 100, 300):
+        run.enemy(x)
+    run.wait(2000)
+
+    for game in (run, *(melee(*CLASSES[n : n + 4]) for n in (0, 4, 8))):
+        drawn = await probe("replay", commits_of(game), 320, 200, 100)
+        assert drawn["particles"] <= 500
+        assert 0 < drawn["effects"] <= 100
+        assert drawn["left"] == 0
+
+
+async def test_the_camera_keeps_hero_and_boss_in_view_on_a_narrow_screen_and_on_a_flat_one(probe):
+    commits = [outbound.public(commit) for commit in recorded("boss")]
+    for size in [(130, 280), (280, 130)]:
+        drawn = await probe("replay", commits, *size, 300)
+        assert drawn["effects"] > 0
+        assert drawn["outOfSight"] == 0
+
+
+ABOVE = {500: ("move", 1, 0), 1200: ("move", 0, -1), 1600: ("dodge", -1, 0), 2300: ("move", 0, 0)}
+# On to a roof, along it, and off its far end.
+SIDE = {500: ("move", 1, 0), 1600: ("jump", 1, 0), 3900: ("move", -1, 0), 4300: ("move", 0, 0)}
+
+
+@pytest.mark.parametrize(("make", "script"), [(lambda: Yard("archer"), ABOVE), (Run, SIDE)])
+async def test_at_200_ms_the_hero_is_drawn_at_once_where_the_server_will_put_it(
+    probe, make, script
+):
+    game, truth = make(), {}
+    presses = {0: ("move", 0, 0)} | script
+    inputs = {
+        t + LATENCY_MS: Input(**{kind: kind == "jump" or (x, y)}, seq=seq)
+        for seq, (t, (kind, x, y)) in enumerate(presses.items(), 1)
+    }
+    while game.t < 5200:
+        pressed = inputs.get(game.t + TICK_MS)
+        game.tick(pressed and {"hero": pressed})
+        truth[game.t] = game.place("hero")
+
+    places = await probe("predict", commits_of(game), presses, 5000)
+
+    drawn = {int(t): (at["x"], at["y"]) for t, at in places.items()}
+    assert drawn[510][0] > drawn[500][0]
+    assert len({y for _, y in truth.values()}) > 10
+    # The server notices a ledge or a landing up to a tick late, which is 15 px at a run.
+    assert max(math.dist(drawn[t], truth[t + LATENCY_MS]) for t in range(0, 5000, TICK_MS)) < 35
+    assert max(math.dist(a, b) for a, b in pairwise(drawn.values())) < 10
+    assert math.dist(drawn[5000], truth[5200]) < 1
+
+
+async def test_the_clock_runs_between_commits_never_back_for_jitter_and_stops_for_a_pick(probe):
+    steps = [
+        (0, 0, True),
+        (400, None, True),
+        (400, 300, True),
+        (450, 450, False),
+        (9000, None, True),
+    ]
+    steps += [(9000, 450, True), (9100, None, True)]
+    assert await probe("readings", steps) == [0, 400, 400, 450, 450, 450, 550]
+    assert 40 < await probe("mash") <= 60
+
+
+async def test_each_class_tier_cue_and_phase_is_its_own_and_every_word_is_in_both_languages(probe):
+    assert len(set(await probe("costumes"))) == 20
+
+    looks = [phase.look for phase in NORCIEL.phases]
+    warnings = [f"{one.sound}_{look.tone}" for one in NORCIEL.patterns.values() for look in looks]
+    names = [*CONTENT.presentation.sounds, *warnings, *(look.music for look in looks)]
+    heard = await probe("listen", names)
+    assert all(peak > 0.01 for peak, _ in heard.values())
+    assert len({score for _, score in heard.values()}) == len(names)
+
+    for english, korean in await probe("words"):
+        assert sorted(re.findall(r"{\w+}", english)) == sorted(re.findall(r"{\w+}", korean))

@@ -1,0 +1,84 @@
+"""Somebody who plays the browser game, and what a test can see over their shoulder."""
+
+from pathlib import Path
+
+import msgspec
+import pytest_asyncio
+
+from tests.support.browser import PHONE
+from tests.support.waiting import until
+
+PROBES = Path(__file__).parent.parent / "gateway" / "play"
+SMALL = {"width": 720, "height": 480}
+"""Chromium draws in software here, so a small window saves much time."""
+TOUCH = {"viewport": PHONE, "has_touch": True, "is_mobile": True, "locale": "ko-KR"}
+
+
+class Gamer:
+    def __init__(self, page):
+        self.page = page
+
+    async def load(self):
+        await self.page.goto("/")
+        await self.page.wait_for_selector(".brand", state="attached")
+        await self.page.route("**/probes/*", _serve_probe)
+        await self.probe("spy.js", "watch")
+        return self
+
+    async def probe(self, module, function, *arguments):
+        """Calls a function of one of the tests' own modules, in the page."""
+        call = "([m, f, a]) => import(`/probes/${m}`).then((probes) => probes[f](...JSON.parse(a)))"
+        return await self.page.evaluate(
+            call, [module, function, msgspec.json.encode(arguments).decode()]
+        )
+
+    async def sees(self, expression):
+        """Waits for a true value. `seen` is what spy.js has gathered."""
+        return await until(lambda: self.page.evaluate(f"seen.when(() => {expression})"))
+
+    async def reads(self, text):
+        """Waits until a notice has said this, however briefly."""
+        await self.sees(f"seen.notices.includes({msgspec.json.encode(text).decode()})")
+
+    async def press(self, name, within="body"):
+        await self.page.locator(within).get_by_role("button", name=name, exact=True).click()
+
+    async def create(self, base_class="warrior", name="Mina"):
+        await self.page.check(f"[value={base_class}]")
+        await self.page.fill("[name=name]", name)
+        await self.page.click(".new-hero .primary")
+        self.hero_id = await self.page.get_attribute(".roster [aria-pressed=true]", "name")
+        return self
+
+    async def enter(self, mode):
+        place = ["arena", "boss", "survivor"].index(mode) + 1
+        await self.page.click(f".modes article:nth-child({place}) .primary")
+        await self.page.wait_for_selector(".lobby")
+
+    async def play(self, mode):
+        await self.enter(mode)
+        await self.page.click("[name=start]")
+        await self.sees("seen.hero")
+
+    async def choose(self, path):
+        await self.page.click(".advance")
+        await self.page.click(f".choice [name={path}]")
+
+    async def confirm(self):
+        await self.page.click(".question .primary")
+
+
+async def _serve_probe(route):
+    name = route.request.url.rpartition("/")[2]
+    await route.fulfill(path=PROBES / name, content_type="text/javascript")
+
+
+@pytest_asyncio.fixture(loop_scope="session")
+async def gamer(browse):
+    """`await gamer(site)` has the game open in a new profile, with any context options."""
+
+    async def arrive(site, **options):
+        page = await browse(site, **{"viewport": SMALL, "reduced_motion": "reduce"} | options)
+        return await Gamer(page).load()
+
+    return arrive
