@@ -64,7 +64,7 @@ export function stageWarnings(frame, { attack, since }) {
     ];
     frame.on("ground", () => {
       pen.fillStyle = attack.color;
-      pen.globalAlpha = n === next ? 0.18 : 0.06;
+      pen.globalAlpha = n === next ? 0.28 : 0.1;
       trace(pen, area);
       pen.fill();
       pen.globalAlpha = 0.3;
@@ -107,7 +107,7 @@ export function drawBoss(frame, boss, body, pose) {
   pen.rotate(slump + (wound < 1 ? (motion.lean ?? 0) : 0.25));
   stamp(pen, image, () => norciel(boss.phase, light));
   if (t < pose.hurtAt + 90) {
-    pen.globalAlpha = 0.45;
+    pen.globalAlpha = 0.25;
     stamp(pen, image, () => norciel(boss.phase, light), WHITE);
   }
   pen.restore();

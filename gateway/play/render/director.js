@@ -12,6 +12,8 @@ import * as strokes from "./strokes.js";
 /** @import { Particles } from "./particles.js" */
 
 const HEAL = "#7fd98f";
+const HURT = "#ff6a55";
+const TALLY_MS = 400;
 const PARRIED = { en: "Parried!", ko: "패링!" };
 const EVADED = { en: "Miss", ko: "회피" };
 /** An enemy with a longer reach shoots rather than strikes. */
@@ -19,8 +21,8 @@ const ARMS_LENGTH = 100;
 
 export class Director {
   effects = new Effects();
-  /** They have a store of their own, so that a hail of numbers crowds out no skill. */
-  callouts = new Effects();
+  /** Sparks and numbers have a store of their own, so that a hail of them crowds out no skill. */
+  hits = new Effects();
   shake = { px: 0, until: 0 };
   #t = 0;
   /** @type {Record<string, wire.Body>} */
@@ -52,7 +54,7 @@ export class Director {
 
   clear() {
     this.effects.clear();
-    this.callouts.clear();
+    this.hits.clear();
     this.shake = { px: 0, until: 0 };
   }
 
@@ -74,20 +76,20 @@ export class Director {
         return this.#hurt(event, body);
       case "Healed":
         // Auras and regeneration heal every second: only more than a trickle is worth a number.
-        if (event.amount * 25 >= event.maxHp) this.#say(at, `+${event.amount}`, HEAL);
+        if (event.amount * 25 >= event.maxHp) this.#say(at, () => `+${event.amount}`, HEAL);
         return this.#burst(at, { count: 3, colors: [HEAL], reach: 22, drift: { x: 0, y: -40 } });
       case "Dashed":
         return body.team === "heroes" && this.#dash(body, match);
       case "Parried":
         this.#add(strokes.blast(at, 60, [GOLD, WHITE], 220));
-        return this.#say(at, PARRIED, GOLD, 22);
+        return this.#say(at, (locale) => PARRIED[locale], GOLD, 22);
       case "Evaded":
-        return this.#say(at, EVADED, WHITE);
+        return this.#say(at, (locale) => EVADED[locale], WHITE);
       case "Absorbed":
         return this.#burst(at, { count: 5, colors: this.#looks.colors(event.shield) });
       case "Died":
         if (body.team === "enemies" && !body.build.boss)
-          this.#add(strokes.vanish(body, at, !this.#run));
+          this.#addHit(strokes.vanish(body, at, !this.#run));
         return this.#burst(at, { count: 9, colors: [INK], reach: 55 });
       case "Respawned":
         return this.#add(strokes.pillar(body, GOLD, 700));
@@ -123,7 +125,8 @@ export class Director {
     const colors = this.#looks.colors("basic", source.build);
     const angle = this.#face(source, to);
     if (arcDegrees) this.#add(strokes.slash(source, angle, stats.range, arcDegrees, colors));
-    else if (stats.range > ARMS_LENGTH) this.#add(strokes.dart(this.#place(source), to, colors[0]));
+    else if (stats.range > ARMS_LENGTH)
+      this.#addHit(strokes.dart(this.#place(source), to, colors[0]));
   }
 
   /** @param {wire.Damaged} blow @param {wire.Body} target */
@@ -133,9 +136,9 @@ export class Director {
     const [hit, shot, drain] = ["hit", "tracer", "lifesteal"].map((name) => looks.cue(cause, name));
     const card = looks.catalog.cards[cause];
     this.#poses.of(target).hurtAt = this.#t;
-    this.#add(strokes.spark(at, hit?.colors?.[0] ?? colors[0], hit?.durationMs ?? 200), hit);
-    const color = target.team === "heroes" ? RED : crit ? GOLD : WHITE;
-    this.#say(at, crit ? `${amount}!` : `${amount}`, color, crit ? 25 : 17);
+    this.#addHit(strokes.spark(at, hit?.colors?.[0] ?? colors[0], hit?.durationMs ?? 200), hit);
+    if (crit) this.#say(at, () => `${amount}!`, GOLD, 25);
+    else this.#tally(target, amount);
     if (target.team === "heroes" && this.#run) {
       this.#add(strokes.veil(RED, 0.2, 260, 80));
       this.#shake(6, 200);
@@ -271,9 +274,30 @@ export class Director {
     this.effects.add({ ...stroke, layer: cue?.layer ?? stroke.layer, since: this.#t + delayMs });
   }
 
+  /** @param {strokes.Stroke} stroke @param {wire.Effect} [cue] */
+  #addHit(stroke, cue) {
+    this.hits.add({ ...stroke, layer: cue?.layer ?? stroke.layer, since: this.#t });
+  }
+
+  /** Blows in quick succession add up in one number, which stays legible.
+   * @param {wire.Body} target @param {number} amount */
+  #tally(target, amount) {
+    const pose = this.#poses.of(target);
+    if (!pose.tally || this.#t > pose.tally.since + TALLY_MS) {
+      const tally = { since: this.#t, amount: 0 };
+      pose.tally = tally;
+      this.#say(
+        this.#place(target),
+        () => `${tally.amount}`,
+        target.team === "heroes" ? HURT : WHITE,
+      );
+    }
+    pose.tally.amount += amount;
+  }
+
   /** @param {Parameters<typeof strokes.callout>} words */
   #say(...words) {
-    this.callouts.add({ ...strokes.callout(...words), since: this.#t });
+    this.#addHit(strokes.callout(...words));
   }
 
   /** @param {{x: number, y: number}} at @param {import("./particles.js").Burst} burst */

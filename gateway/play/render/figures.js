@@ -18,6 +18,7 @@ import { circle, clamp, easeOut, INK, RED, stamp, WHITE } from "./art/ink.js";
  * @property {number} pace In px/s.
  * @property {number} struckAt When it last attacked or cast.
  * @property {number} hurtAt
+ * @property {{since: number, amount: number}} [tally] The number that last rose from it.
  */
 
 const SWING_MS = 260;

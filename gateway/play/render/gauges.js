@@ -17,7 +17,8 @@ const QUARTERS = [
 ];
 const STAGGERED = { en: "Staggered!", ko: "그로기!" };
 /** On a narrower screen, the top row belongs to the page's own buttons. */
-const WIDE_PX = 900;
+const WIDE_PX = 1100;
+const BUTTONS_PX = 800;
 
 /** @type {(pen: Pen, x: number, y: number, width: number, height: number, share: number, color: string) => void} */
 function bar(pen, x, y, width, height, share, color) {
@@ -58,8 +59,9 @@ export function drawPointer(frame, body) {
 /** @type {(frame: Frame, boss: Boss, screenWidth: number) => void} */
 export function drawBossBar({ pen, looks, locale, t }, boss, screenWidth) {
   const phase = looks.phase(boss.phase);
-  const width = Math.min(520, screenWidth - 32);
-  const [x, y] = [(screenWidth - width) / 2, screenWidth < WIDE_PX + 200 ? 92 : 44];
+  const onTopRow = screenWidth >= WIDE_PX;
+  const width = Math.min(520, screenWidth - (onTopRow ? BUTTONS_PX : 32));
+  const [x, y] = [(screenWidth - width) / 2, onTopRow ? 44 : 92];
   pen.fillStyle = `${INK}d0`;
   pen.fillRect(x - 10, y - 32, width + 20, 66);
   write(pen, looks.catalog.boss.name[locale], { x, y: y - 9 }, 19, WHITE, "left");
@@ -112,7 +114,7 @@ export function drawHearts({ pen, looks, locale }, hero, last, screenWidth) {
   }
   if (!last) return;
   const width = Math.min(420, screenWidth - 32);
-  const [x, y] = [(screenWidth - width) / 2, screenWidth < WIDE_PX ? 225 : 96];
+  const [x, y] = [(screenWidth - width) / 2, screenWidth < 960 ? 225 : 96];
   write(
     pen,
     looks.catalog.spirits[last.build.kind]?.name[locale] ?? "",

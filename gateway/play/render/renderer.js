@@ -149,7 +149,7 @@ export class Renderer {
     for (const shot of match.projectiles) stageProjectile(frame, shot);
     this.director.effects.stage(frame);
     frame.on("top", () => this.particles.draw(pen, frame.t));
-    this.director.callouts.stage(frame);
+    this.director.hits.stage(frame);
     if (boss) stageWarnings(frame, boss);
     frame.finish();
   }

@@ -25,6 +25,8 @@ import { trace } from "./shapes.js";
 /** @import { Laid } from "./shapes.js" */
 /** @typedef {Omit<Passing, "since">} Stroke */
 
+const BLADE_PX = 200;
+
 /** A sweep of a blade, which goes with its body. @type {(body: Body, angle: number, radius: number, degrees: number, colors: string[]) => Stroke} */
 export const slash = (body, angle, radius, degrees, [color, accent]) => ({
   layer: "top",
@@ -33,14 +35,16 @@ export const slash = (body, angle, radius, degrees, [color, accent]) => ({
     const { pen } = frame;
     const [at, half] = [frame.place(body), (degrees * Math.PI) / 360];
     const [from, to] = [angle - half, between(angle - half, angle + half, easeOut(age * 2.2))];
-    const width = clamp(radius / 4, 14, 34);
+    // Beyond the length of any blade, the stroke flies out to its reach.
+    const reach = radius > BLADE_PX ? radius * (0.2 + 0.8 * easeOut(age * 1.4)) : radius;
+    const width = clamp(reach / 4, 14, 34);
     pen.globalAlpha = 1 - age * age;
     for (const [n, fill] of [INK, color, accent].entries()) {
       pen.fillStyle = fill;
       brushArc(
         pen,
         at,
-        radius - n * 2.5,
+        reach - n * 2.5,
         from + n * 0.06,
         Math.max(to, from + n * 0.06),
         width * (1 - n * 0.36),
@@ -220,7 +224,7 @@ export const vanish = (body, at, blots) => ({
   },
 });
 
-/** A number or a word that floats up. @type {(at: Point, text: string | {en: string, ko: string}, color: string, size?: number) => Stroke} */
+/** A number or a word that floats up. @type {(at: Point, text: (locale: "en" | "ko") => string, color: string, size?: number) => Stroke} */
 export function callout(at, text, color, size = 17) {
   const x = at.x + (Math.random() - 0.5) * 30;
   return {
@@ -229,8 +233,14 @@ export function callout(at, text, color, size = 17) {
     at,
     paint({ pen, locale }, age) {
       pen.globalAlpha = clamp(3 - 3 * age);
-      const words = typeof text === "string" ? text : text[locale];
-      write(pen, words, { x, y: at.y - 38 - 30 * easeOut(age) }, size, mix(color, WHITE, 0.15));
+
+      write(
+        pen,
+        text(locale),
+        { x, y: at.y - 38 - 30 * easeOut(age) },
+        size,
+        mix(color, WHITE, 0.15),
+      );
     },
   };
 }

@@ -63,7 +63,7 @@ export function replay(commits, width, height, drawEveryMs) {
   const canvas = document.body.appendChild(document.createElement("canvas"));
   Object.assign(canvas.style, { width: `${width}px`, height: `${height}px` });
   const renderer = new Renderer(canvas, catalog);
-  const { effects, callouts } = renderer.director;
+  const { effects, hits } = renderer.director;
   const most = { particles: 0, effects: 0, outOfSight: 0 };
   let [view, drawnAt] = [EMPTY_VIEW, -Infinity];
   for (const commit of commits) {
@@ -82,10 +82,10 @@ export function replay(commits, width, height, drawEveryMs) {
       if (x - r < left || x + r > right || y - 3 * r < top || y + r > bottom) most.outOfSight++;
     }
   }
-  const later = view.t + 10_000;
+  const later = view.t + 60_000;
   renderer.draw(view, later);
   canvas.remove();
-  return { ...most, left: effects.count + callouts.count + renderer.particles.count(later) };
+  return { ...most, left: effects.count + hits.count + renderer.particles.count(later) };
 }
 
 /** Where the hero is drawn in each frame. A commit arrives as the shown clock reaches its `t`. */
