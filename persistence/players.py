@@ -1,8 +1,9 @@
 """Who the players are, how they log in, and which heroes are theirs."""
 
+from collections.abc import Collection
 from typing import Literal, NamedTuple
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, bindparam, select
 
 from persistence.changes import inserts
 from persistence.schema import players, roster
@@ -11,6 +12,9 @@ LoginKind = Literal["device", "custom"]
 
 register = inserts(players, "player_id", "created_at", "login_kind", "login")
 enrol_hero = inserts(roster, "hero_id", "player_id", "created_at")
+
+# Built once: a check of the store runs it for every hero.
+_OWNER = select(roster.c.player_id).where(roster.c.hero_id == bindparam("hero_id"))
 
 
 class Player(NamedTuple):
@@ -33,6 +37,14 @@ def with_login(connection: Connection, kind: LoginKind, login: str) -> str | Non
     return connection.execute(query).scalar_one_or_none()
 
 
+def with_logins(connection: Connection, kind: LoginKind, logins: Collection[str]) -> dict[str, str]:
+    """Leaves out the logins that nobody has."""
+    query = select(players.c.login, players.c.player_id).where(
+        players.c.login_kind == kind, players.c.login.in_(logins)
+    )
+    return dict(connection.execute(query).all())
+
+
 def can_log_in(connection: Connection, player_id: str) -> bool:
     login = connection.scalar(select(players.c.login).where(players.c.player_id == player_id))
     return login is not None
@@ -45,5 +57,4 @@ def heroes_of(connection: Connection, player_id: str) -> list[str]:
 
 
 def owner_of(connection: Connection, hero_id: str) -> str | None:
-    query = select(roster.c.player_id).where(roster.c.hero_id == hero_id)
-    return connection.execute(query).scalar_one_or_none()
+    return connection.execute(_OWNER, {"hero_id": hero_id}).scalar_one_or_none()

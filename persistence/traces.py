@@ -1,8 +1,8 @@
 """What other tables know of a stream, so that one which was deleted whole is still missed."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
-from sqlalchemy import Column, Connection, bindparam, func, select
+from sqlalchemy import Column, Connection, bindparam, func, select, union
 
 from events.streams import hero_stream, id_of, kind_of, room_stream
 from persistence.database import Database
@@ -22,6 +22,14 @@ def require_unborn(connection: Connection, stream: str) -> None:
     listed = _LISTS.get(kind_of(stream))
     if listed is not None and connection.scalar(listed, {"id": id_of(stream)}) is not None:
         raise lost(stream)
+
+
+def heroes_among(connection: Connection, hero_ids: Collection[str]) -> set[str]:
+    """The ids that have been used, whatever is left of their heroes."""
+    streams = [hero_stream(hero_id) for hero_id in hero_ids]
+    logged = union(*(select(t.c.stream).where(t.c.stream.in_(streams)) for t in (heads, commits)))
+    listed = select(roster.c.hero_id).where(roster.c.hero_id.in_(hero_ids))
+    return {*map(id_of, connection.scalars(logged)), *connection.scalars(listed)}
 
 
 def lost(stream: str) -> Damaged:

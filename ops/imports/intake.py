@@ -1,6 +1,7 @@
 """Judges saved heroes against a store, and puts in those that may go in."""
 
 import asyncio
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -31,30 +32,36 @@ class Judge:
 
     def __init__(self, content: Content) -> None:
         self._content = content
-        self._hero_counts: dict[str, int] = {}
+        self._hero_counts: Counter[str] = Counter()
 
     def reports(self, store: Connection | None, entries: Sequence[Entry]) -> list[Report]:
-        return [self._report(store, entry) for entry in entries]
+        faults = [faults_of(entry) for entry in entries]
+        sound = [entry for entry, wrong in zip(entries, faults, strict=True) if not wrong]
+        present = {} if store is None else self._look_up(store, sound)
+        return [
+            refused(*wrong) if wrong else present.get(entry.id) or self._on_arrival(entry)
+            for entry, wrong in zip(entries, faults, strict=True)
+        ]
 
-    def _report(self, store: Connection | None, entry: Entry) -> Report:
-        if faults := faults_of(entry):
-            return refused(*faults)
-        if store is not None and (present := _already_there(store, entry)):
-            return present
+    def _look_up(self, store: Connection, entries: list[Entry]) -> dict[str, Report | None]:
+        """Counts the heroes of the accounts, and reports on the ids that are taken."""
+        accounts = _accounts(entries) - self._hero_counts.keys()
+        for account, owner in players.with_logins(store, "custom", accounts).items():
+            self._hero_counts[account] = len(players.heroes_of(store, owner))
+        taken = traces.heroes_among(store, [entry.id for entry in entries])
+        return {entry.id: _already_there(store, entry) for entry in entries if entry.id in taken}
+
+    def _on_arrival(self, entry: Entry) -> Report:
         arrival = arrive(ImportHero("", entry), self._content)
         if isinstance(arrival, Refusal):
             return refused(arrival.message.en)
-        if entry.external_id and not self._has_room(store, entry.external_id):
+        if entry.external_id and not self._has_room(entry.external_id):
             return refused(f"externalId has {MAX_HEROES:,} heroes already, which is the limit")
         notes = [note_on(repair, entry) for repair in arrival.repairs]
         view = hero_view(arrival.character, {entry.id: entry.name})
         return Report("repaired" if notes else "imported", view, notes)
 
-    def _has_room(self, store: Connection | None, account: str) -> bool:
-        if account not in self._hero_counts:
-            owner = store and players.with_login(store, "custom", account)
-            owned = players.heroes_of(store, owner) if store and owner else []
-            self._hero_counts[account] = len(owned)
+    def _has_room(self, account: str) -> bool:
         self._hero_counts[account] += 1
         return self._hero_counts[account] <= MAX_HEROES
 
@@ -63,7 +70,7 @@ async def take_in(call: Call, entries: Sequence[Entry]) -> list[Report]:
     """The ids must differ. A hero is one commit, so an import that is cut off can be rerun."""
     reports = await call.database.read(Judge(call.world.content).reports, entries)
     new = [e for e, r in zip(entries, reports, strict=True) if r.status in ("imported", "repaired")]
-    owners = await _owners(call.world, {entry.external_id for entry in new})
+    owners = await _owners(call.world, _accounts(new))
     created = await asyncio.gather(*(_create(call, entry, owners) for entry in new))
     beaten = {entry.id for entry, done in zip(new, created, strict=True) if not done}
     for place, entry in enumerate(entries):
@@ -96,17 +103,17 @@ def _already_there(store: Connection, entry: Entry) -> Report | None:
     return Report("skipped", view, notes)
 
 
-async def _owners(world: World, accounts: set[str | None]) -> dict[str, str]:
+def _accounts(entries: Sequence[Entry]) -> set[str]:
+    return {entry.external_id for entry in entries if entry.external_id}
+
+
+async def _owners(world: World, accounts: set[str]) -> dict[str, str]:
     """The player of each account. Those who have never logged in are registered."""
-
-    def look_up(store: Connection) -> dict[str, str | None]:
-        return {a: players.with_login(store, "custom", a) for a in sorted(filter(None, accounts))}
-
     for _ in range(REGISTER_ATTEMPTS):
-        found = await world.database.read(look_up)
-        owners = {account: player or world.ids.new() for account, player in found.items()}
+        found = await world.database.read(players.with_logins, "custom", accounts)
+        owners = {account: found.get(account) or world.ids.new() for account in sorted(accounts)}
         now = world.now_ms()
-        new = [players.register(owners[a], now, "custom", a) for a in found if found[a] is None]
+        new = [players.register(owners[a], now, "custom", a) for a in owners if a not in found]
         with suppress(Conflict):  # One of them logged in meanwhile.
             await world.writer.write(new)
             return owners
