@@ -1,4 +1,4 @@
-"""Logs go to standard error: readable on a terminal, and JSON anywhere else."""
+"""Logs go to standard error. A server's are readable on a terminal, and JSON anywhere else."""
 
 import logging
 import sys
@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Literal, TextIO
 
 import structlog
+from structlog.typing import EventDict, Processor
 
 Level = Literal["debug", "info", "warning", "error"]
 
@@ -25,16 +26,31 @@ class _Lines:
 
 
 def configure(level: Level, *, as_json: bool = False) -> None:
-    readable = sys.stderr.isatty() and not as_json
+    _configure(level, readable=sys.stderr.isatty() and not as_json)
+
+
+def configure_for_command() -> None:
+    """For a command that does a server's work. It tells of damage itself, in its own words."""
+    _configure("error", _unless_damage, readable=True)
+
+
+def _unless_damage(_logger: object, _level: str, line: EventDict) -> EventDict:
+    if "problem" in line:
+        raise structlog.DropEvent
+    return line
+
+
+def _configure(level: Level, *filters: Processor, readable: bool) -> None:
     stamp = structlog.processors.TimeStamper(
         fmt="%H:%M:%S" if readable else "iso", utc=not readable
     )
-    shared: list[structlog.typing.Processor] = [structlog.processors.add_log_level, stamp]
+    shared: list[Processor] = [structlog.processors.add_log_level, stamp]
     # Tracebacks show no local variables, which could hold a token. Values are quoted and escaped,
     # so that a client's text cannot forge a line.
-    render: list[structlog.typing.Processor] = (
+    render: list[Processor] = (
         [
             structlog.dev.ConsoleRenderer(
+                colors=sys.stderr.isatty(),
                 exception_formatter=structlog.dev.plain_traceback,
                 repr_native_str=True,
                 sort_keys=False,
@@ -45,7 +61,7 @@ def configure(level: Level, *, as_json: bool = False) -> None:
         else [structlog.processors.format_exc_info, structlog.processors.JSONRenderer()]
     )
     structlog.configure(
-        processors=[*shared, *render],
+        processors=[*filters, *shared, *render],
         wrapper_class=structlog.make_filtering_bound_logger(level),
         logger_factory=lambda *_: _Lines(sys.stderr),
     )

@@ -25,7 +25,14 @@ class Database:
     A server awaits `read` and `write`. A tool with no event loop uses `reading` and `writing`.
     """
 
-    def __init__(self, location: str, access: Access, *, inline: bool = False) -> None:
+    def __init__(
+        self,
+        location: str,
+        access: Access,
+        *,
+        inline: bool = False,
+        lock_wait_s: float = engines.LOCK_WAIT_S,
+    ) -> None:
         """Open a store, and create or upgrade it unless only reading.
 
         `inline` runs queries on the caller's thread, which makes a simulation repeatable.
@@ -35,7 +42,7 @@ class Database:
         self.inline = inline
         with ExitStack() as cleanup, self._outages():
             if access is not Access.READ:
-                writer = engines.writing_engine(self.url, access, cleanup)
+                writer = engines.writing_engine(self.url, access, cleanup, lock_wait_s)
                 cleanup.callback(writer.dispose)
                 self._writer = cleanup.enter_context(writer.connect())
                 with self.writing() as connection:

@@ -71,14 +71,16 @@ def reading_engine(url: URL) -> Engine:
     return _sqlite(url, "ro", "BEGIN", pool_size=READERS)
 
 
-def writing_engine(url: URL, access: Access, cleanup: ExitStack) -> Engine:
+def writing_engine(
+    url: URL, access: Access, cleanup: ExitStack, lock_wait_s: float = LOCK_WAIT_S
+) -> Engine:
     """One connection, and a lock that the system takes back if the process is killed."""
     if url.get_backend_name() == "postgresql":
-        return _postgres_writer(url, access)
+        return _postgres_writer(url, access, lock_wait_s)
     if access is Access.SHARED:
         raise StoreError("a cluster needs PostgreSQL: a SQLite file has only one writer")
     try:
-        lock = FileLock(f"{url.database}.lock", timeout=LOCK_WAIT_S, thread_local=False)
+        lock = FileLock(f"{url.database}.lock", timeout=lock_wait_s, thread_local=False)
         cleanup.enter_context(lock)
     except Timeout:
         raise _busy(url) from None
@@ -139,7 +141,7 @@ def _postgres(url: URL, **options: Any) -> Engine:
         raise StoreError("PostgreSQL needs the `postgres` extra of Sagwan") from None
 
 
-def _postgres_writer(url: URL, access: Access) -> Engine:
+def _postgres_writer(url: URL, access: Access, lock_wait_s: float) -> Engine:
     """The writing connection itself holds the lock, so it cannot lose the lock and write on.
 
     A second lock is this process's own. With it a new connection waits out a broken one, whose
@@ -163,7 +165,7 @@ def _postgres_writer(url: URL, access: Access) -> Engine:
             connection.execute(f"SET idle_in_transaction_session_timeout = '{FROZEN_S}s'")
         if connection.execute("SHOW synchronous_commit").fetchone()[0] == "off":
             connection.execute("SET synchronous_commit = on")
-        connection.execute(f"SET LOCAL lock_timeout = '{LOCK_WAIT_S}s'")
+        connection.execute(f"SET LOCAL lock_timeout = '{lock_wait_s}s'")
         try:
             connection.execute(f"SELECT {lock}({_WRITER_LOCK}), pg_advisory_lock({own_lock})")
         except LockNotAvailable:

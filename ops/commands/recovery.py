@@ -105,7 +105,7 @@ def restore(file: File, db: Db = DEFAULT_DB, as_json: Json = False) -> None:
     from persistence.database import Access, Database
     from persistence.projector.running import catch_up
 
-    logs.configure("error")
+    logs.configure_for_command()
     with progress_bar("Restoring") as progress:
         commits = load(file, db, progress)
     with Database(db, Access.WRITE) as database, progress_bar("Filling the projections"):

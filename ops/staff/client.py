@@ -31,12 +31,15 @@ from ops.staff.local import PROOF_PATH, proof
 from ops.terminal import Failure
 from persistence import servers
 from persistence.database import Access, Database
+from persistence.engines import LOCK_WAIT_S
 from persistence.errors import StoreBusy, StoreError
 from persistence.servers import Listing
 from persistence.writer import Writer
 
 TOKEN_S = 60
 PROOF_S = 5
+GLANCE_S = 0.01
+"""The first wait for the lock, which a running server will never give up."""
 FIND_S = 15
 """How long to wait for a server that is starting, or for another command to finish."""
 SILENCE_S = 3600
@@ -88,7 +91,7 @@ async def staff_client(db: str, *, create: bool = False) -> AsyncIterator[StaffC
     """Acts as an admin, under the name of the OS user. `create` allows for a new store."""
     if not create:
         Database(db, Access.READ).close()
-    logs.configure("error")
+    logs.configure_for_command()
     async with AsyncExitStack() as stack:
         timeout = aiohttp.ClientTimeout(sock_connect=PROOF_S, sock_read=SILENCE_S)
         http = aiohttp.ClientSession(timeout=timeout)
@@ -117,10 +120,12 @@ async def download(db: str, path: str, file: IO[bytes]) -> None:
 async def _reach(db: str, http: aiohttp.ClientSession, stack: AsyncExitStack) -> Listing:
     """The lock comes first: while it is free, every listed address is stale."""
     give_up_at = asyncio.get_running_loop().time() + FIND_S
+    wait_s = GLANCE_S
     while asyncio.get_running_loop().time() < give_up_at:
         try:
-            database = stack.enter_context(Database(db, Access.WRITE))
+            database = stack.enter_context(Database(db, Access.WRITE, lock_wait_s=wait_s))
         except StoreBusy:
+            wait_s = LOCK_WAIT_S
             for server in _listed(db):
                 if await _proves_itself(http, server):
                     return server

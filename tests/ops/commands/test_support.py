@@ -22,8 +22,11 @@ def run(sagwan, monkeypatch, db):
     return partial(asyncio.to_thread, sagwan)
 
 
-async def test_a_command_finds_the_running_server_from_the_store_alone(serve, either_db, run):
+async def test_a_command_finds_the_running_server_from_the_store_alone(
+    serve, either_db, run, monkeypatch
+):
     site = await serve(db=either_db, secret="known only to the server")
+    monkeypatch.setattr(client, "LOCK_WAIT_S", "it must not be waited for")
     mina = await site.player()
     done = await run(
         "correct", "mina", "grant-xp", "--xp", 50, "--reason", "lost", "-y", "--db", either_db
@@ -112,6 +115,7 @@ async def test_no_token_goes_to_whatever_has_taken_a_dead_servers_address(db, ru
         with Database(db, Access.WRITE) as database:
             await database.write(apply, [servers.enter("key", str(server.make_url("")))])
             held = await run("staff", "add", "kim", "--role", "admin")
-        assert (held.status, "in use" in held.err, seen) == (1, True, [None])
+        assert (held.status, "in use" in held.err, set(seen)) == (1, True, {None})
+        seen.clear()
         assert (await run("staff", "add", "kim", "--role", "admin")).status == 0
-        assert seen == [None]
+        assert seen == []
