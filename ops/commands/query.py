@@ -1,17 +1,25 @@
 """`sagwan query`."""
 
 import sys
+import time
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 from typer import Argument, BadParameter, Option
 
 from ops.terminal import DEFAULT_DB, Db, Failure, Json, err
 
+if TYPE_CHECKING:
+    from persistence.database import Database
+    from persistence.projector.status import Status
+
 app = typer.Typer()
 
 MAX_ANSWER_BYTES = 250 * 10**6
+CATCH_UP_MS = 2000
+"""A commit that has waited longer has no projector to wait for."""
+POLL_S = 0.05
 
 _BY_SUFFIX = {".csv": "csv", ".json": "json", ".jsonl": "json", ".parquet": "parquet"}
 
@@ -37,11 +45,9 @@ def query(
     as_json: Json = False,
 ) -> None:
     """Run read-only SQL over the projections, such as heroes, matches and plays."""
-    from actors.world import wall_clock_ms
     from ops.analytics.currency import describe
     from ops.analytics.formats import FORMATS
     from persistence.database import Access, Database
-    from persistence.projector.status import status
     from persistence.query import Limits, run
 
     if as_json and format not in (None, "json") and output is None:
@@ -51,8 +57,8 @@ def query(
     if chosen == "parquet" and output is None and sys.stdout.isatty():
         raise BadParameter("Parquet needs a file", param_hint="--output")
 
-    with Database(db, Access.READ) as database, database.reading() as connection:
-        currency = status(connection, wall_clock_ms())
+    with Database(db, Access.READ) as database:
+        currency = _once_current(database)
     if output and str(output.resolve()).removesuffix("-wal") == database.name:
         raise BadParameter("that is the store itself", param_hint="--output")
     limits = Limits(timeout, max_rows, MAX_ANSWER_BYTES)
@@ -63,6 +69,22 @@ def query(
     err.print(f"{rows}. {describe(currency).en}", style="dim", soft_wrap=True)
     if answer.truncated:
         raise Failure(f"the answer was cut off at its limit of {rows}; --max-rows raises it")
+
+
+def _once_current(database: "Database") -> "Status":
+    """Gives a server a moment to project what was played before the query was asked."""
+    from actors.world import wall_clock_ms
+    from events.times import from_iso
+    from persistence.projector.status import status
+
+    asked_at = wall_clock_ms()
+    while True:
+        with database.reading() as connection:
+            now = status(connection, wall_clock_ms())
+        is_current = now.complete_before is None or from_iso(now.complete_before) > asked_at
+        if is_current or now.behind_ms > CATCH_UP_MS:
+            return now
+        time.sleep(POLL_S)
 
 
 def _standard_input() -> str:

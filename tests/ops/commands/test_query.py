@@ -104,6 +104,13 @@ def test_after_a_kill_query_says_how_far_behind_it_is_and_rebuild_catches_up(sag
     assert sagwan(*count).lines == [{"n": 2}]
 
 
+async def test_a_query_straight_after_play_waits_for_it(site, sagwan, db):
+    for xp in (1, 2):  # The second follows a round of the projector closely.
+        await site.player(xp=xp)
+        run = await asyncio.to_thread(sagwan, "query", "SELECT * FROM heroes", "--db", db, "--json")
+        assert max(hero["xp"] for hero in run.lines) == xp
+
+
 def test_a_rebuild_that_meets_damage_exits_1_and_queries_warn_of_it(sagwan, store):
     with Database(store, Access.WRITE) as database, database.writing() as connection:
         tamper(connection, "UPDATE commits SET at = 7 WHERE stream = 'hero-a'")
