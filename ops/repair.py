@@ -160,7 +160,7 @@ class Repair:
         await running.catch_up(self._store)
         outcomes = []
         for drift in drifts:
-            if await self._store.read(ledger.problems_of, drift.stream):
+            if await self._store.read(ledger.problems_of, [drift.stream]):
                 outcomes.append(_outcome(drift, "remains", "the projection fails on it again"))
             else:
                 outcomes.append(_outcome(drift, "repaired", "folded it again from the log"))

@@ -36,13 +36,30 @@ def unwatched(_done: int, _total: int) -> None:
 
 
 def verify(database: Database, progress: Progress = unwatched) -> Iterator[Finding]:
-    """Every finding in a store. It blocks, so a server calls it on a thread of its own."""
+    """Every finding in a store. It blocks, so a server calls it on a thread of its own.
+
+    `progress` counts a stream twice: for its log, and for its projections.
+    """
+    with database.reading() as connection:
+        streams = traces.stream_count(connection)
+    done = 0
+
+    def checked(so_far: int, total: int) -> None:
+        nonlocal done
+        done = so_far
+        progress(done, total + streams)
+
+    def compared(more: int) -> None:
+        nonlocal done, streams
+        done, streams = done + more, max(0, streams - more)
+        progress(done, done + streams)
+
     damaged = set()
-    for finding in verify_log(database, progress):
+    for finding in verify_log(database, checked):
         if finding.part == "log":
             damaged.add(finding.stream)
         yield finding
-    for drift in drifted(database):
+    for drift in drifted(database, compared):
         if drift.stream not in damaged:  # Its repair folds it afresh in any case.
             yield Finding(*drift, "projection")
 

@@ -51,7 +51,7 @@ def show(
     from gateway.views import hero_view
     from ops.lookup import hero_called
     from ops.sheets import hero_sheet
-    from persistence import personal
+    from persistence import log, personal, traces
     from persistence.database import Access, Database
     from persistence.models import HERO
     from persistence.replay import replay
@@ -62,10 +62,14 @@ def show(
         # From the first commit, so that what is shown has passed every hash.
         then = replay(connection, HERO, stream, version=version, at=at, use_snapshot=False)
         names = personal.names_of(connection, [hero_id])
+        if (newest := log.recorded_head(connection, stream)) is None:
+            raise traces.lost(stream)
+    if at is None and version is not None and then.head.version < version:
+        if version > newest.version:
+            raise Failure(f"the hero's newest version is {newest.version}")
+        raise Failure(f"version {version} was lost in a repair; `sagwan history` shows the gap")
     if then.state is None:
         raise Failure("the hero did not exist yet at that time")
-    if at is None and version is not None and then.head.version < version:
-        raise Failure(f"the hero's newest version is {then.head.version}")
     view = hero_view(then.state.character, names)
     if as_json:
         print_json(view)

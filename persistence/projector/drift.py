@@ -6,10 +6,11 @@ from typing import NamedTuple
 from sqlalchemy import Connection, inspect, select
 
 from events.streams import id_of, kind_of
-from persistence import tail
+from persistence import log, tail
 from persistence.database import Database
 from persistence.projector import ledger, scan
 from persistence.projector.catalog import Catalog, builtin
+from persistence.projector.definition import Layout
 from persistence.projector.folding import Folding
 from persistence.schema import commits, heads
 
@@ -27,8 +28,8 @@ class Drift(NamedTuple):
 def drifted(database: Database, progress: Callable[[int], None] | None = None) -> Iterator[Drift]:
     """Safe beside a live server: a stream's rows, cursor and commits are read at one moment.
 
-    It holds one stream's rows at a time. Being behind is not drift, and neither is damage to the
-    log itself, which a check of the log names better. `requests.refold` mends what it finds.
+    It holds a page of streams' rows at a time. Being behind is not drift, and neither is damage to
+    the log itself, which a check of the log names better. `requests.refold` mends what it finds.
     `progress` is told how many more streams are done.
     """
     catalog = builtin()
@@ -36,9 +37,13 @@ def drifted(database: Database, progress: Callable[[int], None] | None = None) -
         present = inspect(connection).get_table_names()
         if ledger.progress.name not in present:
             return
+        if not ledger.is_begun(connection):
+            yield Drift("", 0, "the projections' place in the log is lost")
+            return
         if ledger.read_progress(connection).edition != catalog.edition:
             return  # The next start rebuilds all.
-        if missing := [layout.name for layout in catalog.layouts if layout.name not in present]:
+        needed = [*ledger.metadata.tables, *(layout.name for layout in catalog.layouts)]
+        if missing := [name for name in needed if name not in present]:
             yield from (Drift("", 0, f"the projection {name} is missing") for name in missing)
             return
         for stream in set(scan.strays(connection, catalog)):
@@ -48,11 +53,7 @@ def drifted(database: Database, progress: Callable[[int], None] | None = None) -
     while streams:
         with database.reading() as connection:
             streams = list(connection.scalars(listing.where(heads.c.stream > streams[-1])))
-            found = [
-                drift
-                for stream in _settled(connection, streams)
-                for drift in _compare(connection, catalog, stream)
-            ]
+            found = list(_compare(connection, catalog, _settled(connection, streams)))
         yield from found
         if progress is not None:
             progress(len(streams))
@@ -68,28 +69,45 @@ def _settled(connection: Connection, streams: list[str]) -> list[str]:
     return [stream for stream in streams if stream not in waiting]
 
 
-def _compare(connection: Connection, catalog: Catalog, stream: str) -> Iterator[Drift]:
-    if kind_of(stream) not in catalog.followers:
-        return
-    cursor = next(iter(ledger.cursors_of(connection, [stream])), None)
-    version = cursor.version if cursor else 0
-    problems = ledger.problems_of(connection, stream)
-    fresh = Folding.of_log(connection, catalog, stream, None if problems else version)
-    expected = fresh.rows()
-    if any(problem.cause in (ledger.DAMAGE, ledger.QUARANTINE) for problem in fresh.problems):
-        return
-    for problem in problems:
-        where = f"projections leave it out ({problem.cause}): {problem.problem}"
-        yield Drift(stream, problem.version, where)
-    if problems:
-        return
-    if _was_skipped(connection, stream, version + 1) or cursor not in (None, fresh.cursor()):
-        yield Drift(stream, version, "the projections' cursor does not match the log")
+def _compare(connection: Connection, catalog: Catalog, streams: list[str]) -> Iterator[Drift]:
+    """All that the projector has stored for these streams is read with one query a table."""
+    streams = [stream for stream in streams if kind_of(stream) in catalog.followers]
+    cursors = {cursor.stream: cursor for cursor in ledger.cursors_of(connection, streams)}
+    problems = ledger.problems_of(connection, streams)
+    newest = log.versions_of(connection, streams)
+    stored = _stored_rows(connection, catalog, streams)
+    for stream in streams:
+        cursor = cursors.get(stream)
+        version = cursor.version if cursor else 0
+        left_out = [problem for problem in problems if problem.stream == stream]
+        fresh = Folding.of_log(connection, catalog, stream, None if left_out else version)
+        expected = {(layout, tuple(row)) for layout, row in fresh.rows()}
+        if any(problem.cause in (ledger.DAMAGE, ledger.QUARANTINE) for problem in fresh.problems):
+            continue
+        for problem in left_out:
+            where = f"projections leave it out ({problem.cause}): {problem.problem}"
+            yield Drift(stream, problem.version, where)
+        if left_out:
+            continue
+        skipped = version != newest[stream] and _was_skipped(connection, stream, version + 1)
+        if skipped or cursor not in (None, fresh.cursor()):
+            yield Drift(stream, version, "the projections' cursor does not match the log")
+        for name in sorted({layout.name for layout, _ in stored[stream] ^ expected}):
+            yield Drift(stream, version, f"the projection {name} differs from the log")
+
+
+def _stored_rows(
+    connection: Connection, catalog: Catalog, streams: list[str]
+) -> dict[str, set[tuple[Layout, tuple[object, ...]]]]:
+    rows: dict[str, set[tuple[Layout, tuple[object, ...]]]] = {stream: set() for stream in streams}
     for layout in catalog.layouts:
-        if layout.follows == kind_of(stream):
-            stored = connection.execute(select(layout.table).where(layout.owner == id_of(stream)))
-            if set(map(tuple, stored)) != {tuple(row) for of, row in expected if of is layout}:
-                yield Drift(stream, version, f"the projection {layout.name} differs from the log")
+        if owned := {
+            id_of(each): rows[each] for each in streams if kind_of(each) == layout.follows
+        }:
+            query = select(layout.owner.label("owner"), layout.table).where(layout.owner.in_(owned))
+            for row in connection.execute(query).all():
+                owned[row[0]].add((layout, row[1:]))
+    return rows
 
 
 def _was_skipped(connection: Connection, stream: str, version: int) -> bool:

@@ -13,6 +13,7 @@ from sqlalchemy import (
     Text,
     bindparam,
     exists,
+    inspect,
     select,
     union,
     update,
@@ -117,6 +118,12 @@ _WAITING = union(
 ).limit(bindparam("limit"))
 
 
+def is_begun(connection: Connection) -> bool:
+    """False until the tables are installed, and if somebody has dropped or emptied this one."""
+    installed = inspect(connection).has_table(progress.name)
+    return installed and connection.execute(_PROGRESS).first() is not None
+
+
 def read_progress(connection: Connection) -> Progress:
     return Progress._make(connection.execute(_PROGRESS).one())
 
@@ -138,6 +145,6 @@ def cursors_of(connection: Connection, streams: Collection[str]) -> list[Cursor]
     return [Cursor._make(row) for row in found]
 
 
-def problems_of(connection: Connection, stream: str) -> list[Problem]:
-    found = connection.execute(select(problems).where(problems.c.stream == stream))
+def problems_of(connection: Connection, streams: Collection[str]) -> list[Problem]:
+    found = connection.execute(select(problems).where(problems.c.stream.in_(streams)))
     return [Problem._make(row) for row in found]

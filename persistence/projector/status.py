@@ -1,6 +1,6 @@
 """How current the tables are."""
 
-from sqlalchemy import Connection, func, inspect, select
+from sqlalchemy import Connection, func, select
 
 from events.base import Value
 from events.times import to_iso
@@ -29,7 +29,7 @@ class Status(Value, frozen=True):
 
 
 def status(connection: Connection, now_ms: int) -> Status:
-    if not inspect(connection).has_table(ledger.progress.name):
+    if not ledger.is_begun(connection):
         raise StoreError("this store has no projections yet; `sagwan rebuild` makes them")
     progress = ledger.read_progress(connection)
     rest = tail.after(connection, progress.position).with_only_columns(commits.c.at)

@@ -1,7 +1,9 @@
 """Damage and repair under a running server, as its players meet them."""
 
 import pytest
+from msgspec.structs import replace
 
+from ops.content import builtin
 from sagwan_client import Client
 from tests.support.staff import hire
 from tests.support.stores import damage, findings, rows, spoil, whole_log
@@ -128,6 +130,31 @@ async def test_a_quarantined_room_lets_its_players_go_and_is_closed_by_its_repai
     assert await guest.refused("join_room", roomId=room["id"], heroId=guest.hero_id) == "NOT_FOUND"
     story = (await beside("history", guest.hero_id, "--type", "PlayerLeft")).lines
     assert [record["event"]["reason"] for record in story] == ["repair"]
+    assert findings(db) == []
+
+
+async def test_a_room_whose_content_is_damaged_is_quarantined_and_closed_by_the_repair(
+    serve, db, beside, tmp_path
+):
+    site = await serve(content=replace(builtin(), version="0" * 12))
+    room, host = await site.party(1)
+    await host.ok("start_match", roomId=room["id"])
+    await site.stop()
+    await beside("backup", tmp_path / "b")
+    damage(db, "UPDATE contents SET content = '[]'")
+
+    site = await serve()
+    await until(lambda: rows(db, "SELECT * FROM quarantine"))
+    ((stream, problem),) = rows(db, "SELECT stream, problem FROM quarantine")
+    assert (stream, "it needs content-000000000000" in problem) == (f"room-{room['id']}", True)
+    host = await site.connect(host)
+    assert host.welcome["room"] is None
+    other = await host.ok("create_room", heroId=host.hero_id, mode="arena")
+
+    assert (await beside("repair")).status == 1
+    assert (await beside("repair", "--from", tmp_path / "b")).status == 0
+    assert rows(db, "SELECT room_id FROM open_rooms") == [(other["id"],)]
+    assert rows(db, "SELECT outcome FROM matches") == [("abandoned",)]
     assert findings(db) == []
 
 

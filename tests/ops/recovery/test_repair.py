@@ -15,7 +15,7 @@ from persistence.changes import apply
 from persistence.database import Access, Database
 from persistence.models import HERO
 from persistence.rows import Row, seal
-from persistence.verify import examine
+from persistence.verify import examine, verify
 from tests.support.stores import connected, damage, findings, rows, spoil, whole_log
 
 H2 = "WHERE stream = 'hero-h2'"
@@ -138,6 +138,29 @@ def test_caches_heal_from_the_log(store, sagwan):
     assert (findings(store), whole_log(store)) == ([], before)
 
 
+@pytest.mark.parametrize(
+    "wipe", ["DELETE FROM projection_progress", "DROP TABLE projection_cursors"]
+)
+def test_the_projectors_own_tables_heal_too(wipe, small_store, sagwan):
+    damage(small_store, "DELETE FROM heroes", wipe)
+    assert findings(small_store) == [("", 0, "projection")]
+    assert sagwan("repair", "--db", small_store).status == 0
+    assert (findings(small_store), rows(small_store, "SELECT count(*) FROM heroes")) == ([], [(3,)])
+
+
+def test_progress_runs_on_through_the_check_of_the_projections(small_store):
+    steps = []
+    with Database(small_store, Access.READ) as database:
+        list(verify(database, lambda *step: steps.append(step)))
+    # A content version, the logs of four streams, and then their projections.
+    assert sorted(set(steps)) == [(1, 9), (5, 9), (9, 9)]
+
+
+def test_show_does_not_take_a_lost_hero_for_one_that_never_was(small_store, sagwan):
+    damage(small_store, *DAMAGE["a lost hero"][0])
+    assert "the whole stream is lost" in sagwan("show", "h2", "--db", small_store).err
+
+
 def test_a_wrong_snapshot_with_a_good_checksum_is_found(small_store, sagwan):
     with Database(small_store, Access.WRITE) as database, database.writing() as connection:
         hero, head = snapshots.load(connection, HERO, "hero-h1")
@@ -170,6 +193,7 @@ def test_without_consent_a_loss_is_only_described(small_store, sagwan):
     run = sagwan("repair", "--accept-loss", "hero-h1", "--db", small_store)
     assert run.status == 1
     assert "would lose versions 4 to 6, back to the level 3 warrior with 200 XP" in run.out
+    assert run.err == ""
     assert whole_log(small_store) == before
     assert rows(small_store, "SELECT stream, version FROM quarantine") == [("hero-h2", 4)]
 
@@ -184,6 +208,8 @@ def test_a_lossy_repair_keeps_the_rows_aside_and_uses_no_version_again(store, sa
     assert (last["type"], last["lostFrom"], last["lostTo"]) == ("Recovered", 4, 6)
     hero = sagwan("show", "h2", "--json", "--db", store).lines[0]
     assert (hero["xp"], hero["version"]) == (200, 7)
+    assert "5 was lost in a repair" in sagwan("show", "h2", "--version", 5, "--db", store).err
+    assert "newest version is 7" in sagwan("show", "h2", "--version", 8, "--db", store).err
     assert rows(store, "SELECT xp FROM heroes WHERE hero_id = 'h2'") == [(200,)]
     assert findings(store) == []
 
