@@ -2,14 +2,11 @@
 
 from functools import cache
 from pathlib import Path
+from pkgutil import iter_modules
 
-from alembic import command
-from alembic.config import Config
-from alembic.runtime.migration import MigrationContext
-from alembic.script import ScriptDirectory
-from sqlalchemy import Connection, text
+from sqlalchemy import Connection, inspect, text
 
-import migrations
+from migrations import versions
 from persistence.errors import NoStore, StoreError
 
 _MIGRATION_LOCK = 0x5A67_0002
@@ -17,9 +14,8 @@ _MIGRATION_LOCK = 0x5A67_0002
 
 @cache
 def revisions() -> list[str]:
-    """Oldest first."""
-    scripts = ScriptDirectory.from_config(_config()).walk_revisions()
-    return [script.revision for script in scripts][::-1]
+    """Oldest first. Each is the number in its file's name, `r0001_log.py`."""
+    return sorted(module.name[1:5] for module in iter_modules(versions.__path__))
 
 
 def upgrade(connection: Connection, target: str = "head") -> None:
@@ -29,7 +25,12 @@ def upgrade(connection: Connection, target: str = "head") -> None:
         # Nodes that start together take turns.
         connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": _MIGRATION_LOCK})
     if known_revision(connection) != revisions()[-1]:
-        config = _config()
+        # Importing Alembic takes a fifth of a second, which most starts can do without.
+        from alembic import command
+        from alembic.config import Config
+
+        config, folder = Config(), str(Path(versions.__path__[0]).parent)
+        config.set_main_option("script_location", folder.replace("%", "%%"))
         config.attributes["connection"] = connection
         command.upgrade(config, target)
 
@@ -43,16 +44,12 @@ def require_current(connection: Connection) -> None:
 
 
 def known_revision(connection: Connection) -> str | None:
-    revision = MigrationContext.configure(connection).get_current_revision()
+    if not inspect(connection).has_table("alembic_version"):
+        return None
+    revision: str | None = connection.scalar(text("SELECT version_num FROM alembic_version"))
     if revision is not None and revision not in revisions():
         raise StoreError(
             f"this store has schema {revision}, newer than this release's {revisions()[-1]}; "
             "upgrade Sagwan"
         )
     return revision
-
-
-def _config() -> Config:
-    config = Config()
-    config.set_main_option("script_location", str(Path(migrations.__path__[0])).replace("%", "%%"))
-    return config
