@@ -118,10 +118,10 @@ def sizes(stores: Stores) -> Iterator[str]:
     party = ("warrior", "archer", "knight", "mage")
     for mode, classes in (("arena", party), ("boss", party), ("survivor", party[:1])):
         db, frames = stores.new(), CommitFrames()
-        loops.run_virtually(_play(db, [Plan(mode, classes, 15, "skilled", 0, 0)]))
+        play_virtually(db, [Plan(mode, classes, 15, "skilled", 0, 0)])
         empty_bytes = Path(db).stat().st_size
         plans = [Plan(mode, classes, 15, "skilled", seed, 1800) for seed in range(1, RUNS + 1)]
-        played = loops.run_virtually(_play(db, plans))
+        played = play_virtually(db, plans)
         minutes = sum(max(commit.t or 0 for commit in one.commits) for one in played) / 60_000
         commits = [c for one in played for c in one.commits if kind_of(c.stream) != "hero"]
         stored_kb = (Path(db).stat().st_size - empty_bytes) / minutes / 1000
@@ -132,7 +132,10 @@ def sizes(stores: Stores) -> Iterator[str]:
         )
 
 
-async def _play(db: str, plans: list[Plan]) -> list[Played]:
-    with Database(db, Access.WRITE, inline=True) as database:
+def play_virtually(db: str, plans: list[Plan]) -> list[Played]:
+    async def play(database: Database) -> list[Played]:
         async with stage(database, builtin()) as ready:
             return [await ready.play(plan) for plan in plans]
+
+    with Database(db, Access.WRITE, inline=True) as database:
+        return loops.run_virtually(play(database))
