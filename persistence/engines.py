@@ -149,7 +149,7 @@ def _postgres_writer(url: URL, access: Access, lock_wait_s: float) -> Engine:
     """
     own_lock = secrets.randbits(63)
     engine = _postgres(url, pool_size=1)
-    from psycopg.errors import LockNotAvailable  # An optional dependency.
+    from psycopg.errors import LockNotAvailable, ReadOnlySqlTransaction  # An optional extra.
 
     lock = "pg_advisory_lock_shared" if access is Access.SHARED else "pg_advisory_lock"
 
@@ -172,6 +172,12 @@ def _postgres_writer(url: URL, access: Access, lock_wait_s: float) -> Engine:
             connection.close()
             raise _busy(url) from None
         connection.commit()
+
+    @event.listens_for(engine, "handle_error")
+    def leave_a_standby(context: Any) -> None:
+        """A failover or a host's full disk leaves a read-only connection. That is an outage."""
+        if isinstance(context.original_exception, ReadOnlySqlTransaction):
+            context.is_disconnect = True
 
     return engine
 

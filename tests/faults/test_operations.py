@@ -6,6 +6,7 @@ import re
 import sys
 from pathlib import Path
 
+import psycopg
 import structlog
 from prometheus_client.parser import text_string_to_metric_families
 
@@ -163,3 +164,22 @@ async def test_a_match_and_its_host_outlast_a_deploy(db):
         assert [c.version for c in commits] == list(range(2, 2 + len(commits)))
         assert "HostChanged" not in {event["type"] for c in commits for event in c.events}
         assert '"level": "error"' not in server.log
+
+
+async def test_a_database_that_turns_read_only_is_down_until_it_takes_writes(serve, postgres):
+    def set_read_only(value):
+        with psycopg.connect(postgres.url("postgres"), autocommit=True) as admin:
+            admin.execute(f"ALTER DATABASE {name} SET default_transaction_read_only = {value}")
+
+    url = postgres.new_database()
+    name, site = url.rpartition("/")[2], await serve(db=url, timings=BRISK)
+    player, create = await site.player(), {"id": "c", "mode": "arena"}
+    set_read_only("on")
+    await site.server.node.world.database.write(
+        lambda connection: connection.exec_driver_sql("SET default_transaction_read_only = on")
+    )
+    assert await player.refused("create_room", heroId=player.hero_id, **create) == "UNAVAILABLE"
+    await reads(site, "store_up", lambda up: up == 0)
+    set_read_only("off")
+    await reads(site, "store_up", lambda up: up == 1)
+    await player.ok("create_room", heroId=player.hero_id, **create)
