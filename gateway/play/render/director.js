@@ -286,8 +286,10 @@ export class Director {
     if (!pose.tally || this.#t > pose.tally.since + TALLY_MS) {
       const tally = { since: this.#t, amount: 0 };
       pose.tally = tally;
+      // Beside a boss, or it would cover the face.
+      const { x, y } = this.#place(target);
       this.#say(
-        this.#place(target),
+        { x: target.build.boss ? x + 85 : x, y },
         () => `${tally.amount}`,
         target.team === "heroes" ? HURT : WHITE,
       );
