@@ -12,6 +12,8 @@ from events.streams import room_stream
 from persistence import contents, lobby, outbox, quarantine, settings
 from persistence.errors import StoreError
 
+QUARANTINES_PER_SWEEP = 1000
+
 logger = structlog.get_logger()
 
 _STORE_UP = Gauge("sagwan_store_up", "1 while the store can be read and written")
@@ -64,9 +66,17 @@ class Upkeep:
             self._directory.tell(receiver, Nudge.MAIL)
         now = self._world.now_ms()
         _OUTBOX_AGE.set((now - min(waiting_since.values(), default=now)) / 1000)
-        _QUARANTINED.set(await self._world.database.read(quarantine.count))
+        _QUARANTINED.set(quarantined := await self._world.database.read(quarantine.count))
+        if quarantined:
+            await self._stop_the_quarantined()
         inboxes = [ref.actor_inbox for ref in self._directory.refs.values()]
         _ACTORS.set(len(inboxes))
         _MAILBOX_DEPTH.set(
             max((len(box) for box in inboxes if isinstance(box, Mailbox)), default=0)
         )
+
+    async def _stop_the_quarantined(self) -> None:
+        """An actor that missed the news, as one on another node may, would go on writing."""
+        for stream in await self._world.database.read(quarantine.newest, QUARANTINES_PER_SWEEP):
+            if stream in self._directory.refs:
+                self._directory.tell(stream, Nudge.RELOAD)

@@ -71,6 +71,11 @@ def held(connection: Connection, limit: int) -> list[Held]:
     return [Held(*found) for found in connection.execute(query)]
 
 
+def newest(connection: Connection, limit: int) -> list[str]:
+    query = select(quarantine.c.stream).order_by(quarantine.c.at.desc(), quarantine.c.stream)
+    return list(connection.scalars(query.limit(limit)))
+
+
 def among(connection: Connection, streams: list[str]) -> set[str]:
     query = select(quarantine.c.stream).where(quarantine.c.stream.in_(streams))
     return set(connection.scalars(query))

@@ -8,10 +8,11 @@ from itertools import count
 import pytest
 
 from actors.cluster.nats_bus import NatsBus
+from actors.containment import seal_off
 from events.streams import PARTITIONS
 from ops.cluster.programs import Nats, free_port
 from ops.terminal import Failure
-from persistence.errors import StoreBusy, StoreError
+from persistence.errors import Damaged, StoreBusy, StoreError
 from persistence.projector.running import caught_up
 from persistence.status import status
 from tests.support.staff import correct
@@ -178,6 +179,17 @@ async def test_the_command_line_imports_and_repairs_on_every_node(pair, store, s
     for hero_id in ids:
         assert (await kim.ok("spend_sp", heroId=hero_id, stat="hp", points=2))["sp"] == 6
     assert findings(store) == []
+
+
+async def test_an_actor_that_missed_the_news_of_its_quarantine_stops_all_the_same(pair):
+    mina = await far_player(pair[0])
+    stream, far = f"hero-{mina.hero_id}", pair[1].server.node.directory
+    assert stream in far.refs
+
+    await seal_off(pair[0].server.node.world, Damaged(stream, 1, "found on another node"))
+
+    await until(lambda: stream not in far.refs, within_s=10)
+    assert await mina.refused("reset_sp", heroId=mina.hero_id) == "QUARANTINED"
 
 
 async def test_a_held_move_outlasts_a_lost_message_and_a_moment_of_being_counted_away(
