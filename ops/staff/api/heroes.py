@@ -6,6 +6,7 @@ from msgspec import Meta, field
 from msgspec.structs import asdict
 
 from events.base import Value
+from gateway.http import Refused
 from gateway.inbound import Id
 from ops.staff import corrections, heroes
 from ops.staff.corrections import Correction, Proposal, Reason, Ticket, Xp
@@ -15,6 +16,13 @@ from ops.staff.views import found_view
 from ops.story.differences import differences
 from persistence.search import search
 from persistence.timeline import Kind
+from rules.refusal import refusal
+
+NO_SUCH_VERSION = refusal(
+    "NOT_FOUND",
+    "The hero has not reached that version, or a repair gave it up.",
+    "아직 없거나 복구 과정에서 사라진 버전입니다.",
+)
 
 routes = Routes()
 
@@ -60,6 +68,8 @@ async def show(call: Call) -> object:
     when = call.query(When)
     at = time_in("at", when.at)
     then = await heroes.character(call, call.part("id"), at=at, version=when.version)
+    if at is None and when.version not in (None, then.version):
+        raise Refused(NO_SUCH_VERSION)
     return {"hero": await call.services.names.hero_view(then)}
 
 

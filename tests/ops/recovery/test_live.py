@@ -69,6 +69,9 @@ async def test_a_feed_crosses_a_lost_range_one_version_at_a_time(site, db, besid
         again = await site.connect(player, resume={stream: seen})
         assert versions(again, stream) == list(range(seen + 1, 7))
         assert again.welcome["heroes"][0]["xp"] == 105
+    for version, status in ((2, 200), (3, 404), (5, 200), (7, 404)):
+        path = f"/v1/staff/heroes/{player.hero_id}?version={version}"
+        assert (await site.call(path, token=ADMIN_TOKEN))[0] == status
 
 
 async def test_a_grant_whose_effect_was_kept_is_not_paid_again(site, db, beside):
