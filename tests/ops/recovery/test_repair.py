@@ -67,8 +67,8 @@ def test_every_kind_of_damage_is_named_and_put_back_to_the_byte(store, backup, s
     assert findings(store) == []
     for kind, (statements, place) in DAMAGE.items():
         damage(store, *statements)
-        assert findings(store)[0] == (*place, "log"), kind
-        assert sagwan("repair", "--from", backup, "--db", store).status == 0, kind
+        run = sagwan("repair", "--from", backup, "--json", "--db", store)
+        assert (run.status, run.lines[0]["stream"], run.lines[0]["version"]) == (0, *place), kind
         assert whole_log(store) == before, kind
     assert findings(store) == []
     with pytest.raises(DBAPIError, match="append-only"), connected(store) as connection:

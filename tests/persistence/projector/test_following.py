@@ -4,6 +4,7 @@ import random
 import pytest
 from sqlalchemy import text
 
+from ops.loops import run_virtually
 from persistence.database import Access, Database
 from persistence.projector import ledger, projector, requests, scan
 from persistence.projector.catalog import builtin
@@ -23,15 +24,16 @@ def small_steps(monkeypatch):
     monkeypatch.setattr(scan, "STREAMS_PER_PAGE", 3)
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def crowd():
     return [row for number in range(30) for row in hero_rows(f"h{number}", *range(1, number))]
 
 
-@pytest.fixture
-async def expected(tmp_path, crowd):
-    with Database(str(tmp_path / "fresh.db"), Access.WRITE) as fresh:
-        await filled(fresh, crowd + recorded()[0])
+@pytest.fixture(scope="module")
+def expected(tmp_path_factory, crowd):
+    path = tmp_path_factory.mktemp("expected") / "fresh.db"
+    with Database(str(path), Access.WRITE, inline=True) as fresh:
+        run_virtually(filled(fresh, crowd + recorded()[0]))
         return everything(fresh)
 
 
