@@ -40,9 +40,7 @@ def search(
 def show(
     hero: HeroArgument,
     at: Annotated[int | None, time_option("AT", "ISO 8601; UTC unless it has an offset.")] = None,
-    version: Annotated[
-        int | None, Option(envvar="SAGWAN_VERSION", min=1, help="After this commit.")
-    ] = None,
+    version: Annotated[int | None, Option(min=1, help="After this commit.")] = None,
     db: Db = DEFAULT_DB,
     as_json: Json = False,
 ) -> None:
