@@ -9,8 +9,8 @@ import { between, clamp } from "./art/ink.js";
 
 /** The area of the map that a screen of any shape shows, in px². */
 const AREA = 1040 * 640;
-/** Room for the boss's whole figure, and for the bars and buttons over the canvas. */
-const MARGIN = { x: 110, y: 200 };
+/** Room for the boss's whole figure, and for the buttons over the canvas. */
+const MARGIN = { x: 110, y: 140 };
 const BEYOND_WALL = 110;
 const EASE_MS = 140;
 
@@ -39,13 +39,14 @@ export class Camera {
    * @param {Match} match
    * @param {Point[]} subjects
    * @param {number} elapsedMs
+   * @param {number} coveredPx How much of the screen's top a bar hides.
    */
-  follow(size, match, subjects, elapsedMs) {
+  follow(size, match, subjects, elapsedMs, coveredPx) {
     this.#size = size;
     const ease = this.zoom ? 1 - Math.exp(-elapsedMs / EASE_MS) : 1;
     const [xs, ys] = [subjects.map((one) => one.x), subjects.map((one) => one.y)];
     const [left, right] = [Math.min(...xs) - MARGIN.x, Math.max(...xs) + MARGIN.x];
-    const [top, bottom] = [Math.min(...ys) - MARGIN.y, Math.max(...ys) + MARGIN.y * 0.7];
+    const [top, bottom] = [Math.min(...ys) - MARGIN.y, Math.max(...ys) + MARGIN.y];
     if (match.mode === "survivor") {
       this.zoom = Math.min(size.height / (match.height - 40), size.width / 560);
       const [w, h] = [size.width / this.zoom / 2, size.height / this.zoom / 2];
@@ -55,14 +56,16 @@ export class Camera {
       return;
     }
     const usual = Math.sqrt((size.width * size.height) / AREA);
-    const fits = Math.min(size.width / (right - left), size.height / (bottom - top));
+    const clearPx = Math.max(size.height - coveredPx, size.height / 2);
+    const fits = Math.min(size.width / (right - left), clearPx / (bottom - top));
     const wanted = Math.min(match.mode === "boss" ? usual * 0.88 : usual, fits);
     this.zoom = Math.min(fits, between(this.zoom, wanted, ease / (this.zoom ? 3 : 1)));
     const [w, h] = [size.width / this.zoom / 2, size.height / this.zoom / 2];
     const x = between(this.x, within((left + right) / 2, w - BEYOND_WALL, match.width), ease);
-    const y = between(this.y, within((top + bottom) / 2, h - BEYOND_WALL, match.height), ease);
+    const topOfBar = top - (size.height - clearPx) / this.zoom;
+    const y = between(this.y, within((topOfBar + bottom) / 2, h - BEYOND_WALL, match.height), ease);
     this.x = clamp(x, right - w, left + w);
-    this.y = clamp(y, bottom - h, top + h);
+    this.y = clamp(y, bottom - h, topOfBar + h);
   }
 }
 

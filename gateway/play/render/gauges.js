@@ -56,14 +56,19 @@ export function drawPointer(frame, body) {
   pen.fill(new Path2D("M8 0L-6-7L-3 0L-6 7Z"));
 }
 
-/** @type {(frame: Frame, boss: Boss, screenWidth: number) => void} */
-export function drawBossBar({ pen, looks, locale, t }, boss, screenWidth) {
+/** Where the boss's bar goes. @param {number} screenWidth @param {boolean} bare */
+export function placeBossBar(screenWidth, bare) {
+  const besideButtons = !bare && screenWidth >= WIDE_PX;
+  const width = Math.min(520, screenWidth - (besideButtons ? BUTTONS_PX : 32));
+  const y = bare || besideButtons ? 44 : 92;
+  return { x: (screenWidth - width) / 2, y, width, top: y - 32, bottom: y + 34 };
+}
+
+/** @type {(frame: Frame, boss: Boss, place: ReturnType<typeof placeBossBar>) => void} */
+export function drawBossBar({ pen, looks, locale, t }, boss, { x, y, width, top, bottom }) {
   const phase = looks.phase(boss.phase);
-  const onTopRow = screenWidth >= WIDE_PX;
-  const width = Math.min(520, screenWidth - (onTopRow ? BUTTONS_PX : 32));
-  const [x, y] = [(screenWidth - width) / 2, onTopRow ? 44 : 92];
   pen.fillStyle = `${INK}d0`;
-  pen.fillRect(x - 10, y - 32, width + 20, 66);
+  pen.fillRect(x - 10, top, width + 20, bottom - top);
   write(pen, looks.catalog.boss.name[locale], { x, y: y - 9 }, 19, WHITE, "left");
   const staggered = boss.stance === "stagger";
   const title = staggered ? STAGGERED[locale] : phase.name[locale];

@@ -9,7 +9,7 @@ import { Camera } from "./camera.js";
 import { Director } from "./director.js";
 import { drawBody, drawShadow, Poses } from "./figures.js";
 import { Frame } from "./frame.js";
-import { drawBossBar, drawHearts, drawPlate, drawPointer } from "./gauges.js";
+import { drawBossBar, drawHearts, drawPlate, drawPointer, placeBossBar } from "./gauges.js";
 import { Looks } from "./looks.js";
 import { stageProjectile, stageRun } from "./missiles.js";
 import { Particles } from "./particles.js";
@@ -25,6 +25,7 @@ import { Quality } from "./quality.js";
  * @property {Record<string, string | null>} [names] By hero id.
  * @property {"en" | "ko"} [locale]
  * @property {Record<string, Point>} [predicted] Places that win over the view's, by body id.
+ * @property {boolean} [bare] No buttons lie over the canvas, so its top row is free.
  */
 
 export class Renderer {
@@ -62,7 +63,11 @@ export class Renderer {
   }
 
   /** @param {View} view @param {number} t The match clock. @param {Framing} [framing] */
-  draw({ match, boss }, t, { follow, names = {}, locale = "en", predicted = {} } = {}) {
+  draw(
+    { match, boss },
+    t,
+    { follow, names = {}, locale = "en", predicted = {}, bare = false } = {},
+  ) {
     const pen = this.#pen;
     const size = { width: pen.canvas.clientWidth, height: pen.canvas.clientHeight };
     if (!match || !size.width || !size.height) return;
@@ -76,7 +81,8 @@ export class Renderer {
     const subjects = bodies.filter((body) => body === followed || body.build.boss);
     const middle = { x: match.width / 2, y: match.height / 2 };
     const points = subjects.length ? subjects.map((body) => places.get(body.id)) : [middle];
-    this.camera.follow(size, match, points, frameMs);
+    const bossBar = placeBossBar(size.width, bare);
+    this.camera.follow(size, match, points, frameMs, match.mode === "boss" ? bossBar.bottom : 0);
 
     const calm = this.#lessMotion.matches;
     const frame = new Frame({
@@ -97,7 +103,7 @@ export class Renderer {
     this.#drawWorld(frame, followed, names);
     pen.restore();
 
-    if (boss) drawBossBar(frame, boss, size.width);
+    if (boss) drawBossBar(frame, boss, bossBar);
     if (match.progress.type === "survivor" && followed) {
       drawHearts(frame, followed, match.bodies[match.progress.lastEnemy ?? ""], size.width);
     }

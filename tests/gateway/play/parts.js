@@ -6,6 +6,7 @@ import { Prediction } from "/play/fight/prediction.js";
 import { heroBody } from "/play/render/art/heroes.js";
 import { sheet } from "/play/render/art/ink.js";
 import { Effects } from "/play/render/effects.js";
+import { placeBossBar } from "/play/render/gauges.js";
 import { Particles } from "/play/render/particles.js";
 import { Quality } from "/play/render/quality.js";
 import { Renderer } from "/play/render/renderer.js";
@@ -75,7 +76,8 @@ export function replay(commits, width, height, drawEveryMs) {
     renderer.draw(view, view.t);
     most.particles = Math.max(most.particles, renderer.particles.count(view.t));
     most.effects = Math.max(most.effects, effects.count);
-    const { left, right, top, bottom } = renderer.camera.window;
+    const { left, right, bottom } = renderer.camera.window;
+    const top = renderer.camera.toMap({ x: 0, y: placeBossBar(width, false).bottom }).y;
     const hero = Object.values(view.match.bodies).find((body) => body.team === "heroes");
     for (const body of [hero, view.match.bodies.boss].filter(Boolean)) {
       const [{ x, y }, r] = [placeOf(body.motion, view.t), body.build.radius ?? 16];

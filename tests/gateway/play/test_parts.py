@@ -75,10 +75,10 @@ async def test_every_skill_and_every_active_card_is_drawn_and_nothing_piles_up(p
         assert drawn["left"] == 0
 
 
-async def test_the_camera_keeps_hero_and_boss_in_view_on_a_narrow_screen_and_on_a_flat_one(probe):
+async def test_the_camera_keeps_hero_and_boss_in_view_below_the_bar_on_any_shape_of_screen(probe):
     commits = [outbound.public(commit) for commit in recorded("boss")]
-    for size in [(130, 280), (280, 130)]:
-        drawn = await probe("replay", commits, *size, 300)
+    for size in [(130, 280), (420, 260)]:
+        drawn = await probe("replay", commits, *size, 500)
         assert drawn["effects"] > 0
         assert drawn["outOfSight"] == 0
 

@@ -152,7 +152,7 @@ class Viewer {
     player.advance(elapsedMs);
     const { view, t } = player;
     if (!view.match) return;
-    this.#renderer.draw(view, t, { follow: this.#follow, names: this.#names, locale });
+    this.#renderer.draw(view, t, { follow: this.#follow, names: this.#names, locale, bare: true });
     this.#party.show(view.match, this.#follow);
     scrubber.valueAsNumber = Math.floor(t);
     scrubber.ariaValueText = clock(t);
