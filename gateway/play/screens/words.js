@@ -59,9 +59,9 @@ export const WORDS = {
   otherEnhanced: ["{name} has been enhanced!", "{name} 님이 2차 강화를 마쳤습니다!"],
   leveledUp: ["Level {n}! You have SP to spend.", "레벨 {n} 달성! SP를 사용할 수 있습니다."],
 
-  arena: ["Arena", "투기장"],
+  arena: ["Arena", "아레나"],
   boss: ["Boss", "보스전"],
-  survivor: ["Survivor", "생존"],
+  survivor: ["Survivor", "서바이버"],
   arenaAbout: [
     "Hold the field against wave after wave. 1 to 4 players.",
     "밀려오는 적의 물결을 막아 내세요. 1~4인.",
