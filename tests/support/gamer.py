@@ -4,14 +4,22 @@ from pathlib import Path
 
 import msgspec
 import pytest_asyncio
+from msgspec.structs import replace
 
 from tests.support.browser import PHONE
+from tests.support.matches import CONTENT
 from tests.support.waiting import until
 
 PROBES = Path(__file__).parent.parent / "gateway" / "play"
 SMALL = {"width": 720, "height": 480}
 """Chromium draws in software here, so a small window saves much time."""
 TOUCH = {"viewport": PHONE, "has_touch": True, "is_mobile": True, "locale": "ko-KR"}
+CALM = replace(
+    CONTENT,
+    version="00000000ca1a",
+    arena=replace(CONTENT.arena, width=20_000, first_wave_ms=600_000),
+)
+"""However slow a test is, its hero meets no enemy and no wall in this arena."""
 
 
 class Gamer:
@@ -79,6 +87,7 @@ async def gamer(browse):
 
     async def arrive(site, **options):
         page = await browse(site, **{"viewport": SMALL, "reduced_motion": "reduce"} | options)
+        await page.add_init_script(path=PROBES / "notices.js")
         return await Gamer(page).load()
 
     return arrive

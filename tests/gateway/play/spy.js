@@ -16,9 +16,8 @@ function after(owner, method, note) {
 export function watch() {
   // Frames are drawn in software here. No test depends on how many there are.
   globalThis.requestAnimationFrame = (draw) => setTimeout(draw, 100);
-  const layer = document.getElementById("notices");
   const seen = { events: [], sounds: [], sent: [], shows: [], music: null };
-  seen.notices = [...layer.querySelectorAll("p")].map((notice) => notice.textContent);
+  seen.notices = globalThis.noticed;
   seen.has = (type, fields = {}) =>
     seen.events.some(
       (event) => event.type === type && Object.keys(fields).every((k) => event[k] === fields[k]),
@@ -44,9 +43,5 @@ export function watch() {
     (child) => child?.className?.endsWith?.("-show") && seen.shows.push(child.className),
   );
   after(WebSocket, "send", (text) => seen.sent.push(JSON.parse(text)));
-  new MutationObserver((changes) => {
-    const added = changes.flatMap((change) => [...change.addedNodes]);
-    seen.notices.push(...added.map((notice) => notice.textContent));
-  }).observe(layer, { childList: true, subtree: true });
   globalThis.seen = seen;
 }

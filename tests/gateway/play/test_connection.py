@@ -4,6 +4,7 @@ from playwright.async_api import expect
 
 from ops.server_process import ServerProcess
 from tests.support.browser import IN_BROWSER
+from tests.support.gamer import CALM
 from tests.support.proxy import Proxy
 from tests.support.waiting import until
 
@@ -16,7 +17,7 @@ BACK = "Back in step with the server."
 async def test_on_a_slow_line_the_hero_runs_ahead_of_the_server_and_ends_where_it_says(
     serve_for_browser, gamer
 ):
-    async with Proxy((await serve_for_browser()).url) as proxy:
+    async with Proxy((await serve_for_browser(content=CALM)).url) as proxy:
         mina = await (await gamer(proxy)).create("knight")
         await mina.play("arena")
         start = await mina.sees("seen.told")

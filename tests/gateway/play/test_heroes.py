@@ -2,8 +2,10 @@
 
 from playwright.async_api import expect
 
+from ops.story.words import Words
 from tests.support.browser import IN_BROWSER, look
-from tests.support.gamer import TOUCH
+from tests.support.gamer import CALM, TOUCH
+from tests.support.matches import CONTENT
 from tests.support.proxy import Proxy
 from tests.support.waiting import until
 
@@ -21,6 +23,9 @@ async def test_a_hero_spends_sp_advances_through_the_dialogs_and_is_enhanced(
     mina = await (await gamer(site, **TOUCH)).create(name="미나")
     page = mina.page
     await expect(page.locator(".advance")).to_be_disabled()
+    # A player who writes to support must name a mode as the console does.
+    modes = [Words(CONTENT, "ko").term(mode) for mode in ("arena", "boss", "survivor")]
+    await expect(page.locator(".modes h2")).to_contain_text(modes)
 
     await site.grant(mina.hero_id, LEVEL_15)
     await mina.reads("전직이 가능합니다!")
@@ -66,16 +71,16 @@ async def test_a_choice_that_was_left_open_is_not_made_for_a_hero_who_has_change
     assert await mina.sees("seen.sent.every(({type}) => type !== 'advancement_request')")
 
 
-async def test_a_second_browser_sees_an_advancement_in_mid_fight_and_names_stay_text(
+async def test_a_second_browser_sees_an_advancement_in_mid_match_and_names_stay_text(
     serve_for_browser, gamer
 ):
-    site = await serve_for_browser()
+    site = await serve_for_browser(content=CALM)
     mina = await (await gamer(site)).create("knight", MARKUP)
     joon = await (await gamer(site)).create("mage", "Joon")
     await mina.enter("arena")
     await joon.page.fill("[name=code]", "NOSUCH")
     await joon.press("Join", ".rooms form")
-    await expect(joon.page.get_by_role("alert")).to_contain_text("room")
+    await joon.sees("seen.notices.some((text) => text.includes('room'))")
     await joon.page.fill("[name=code]", await mina.page.inner_text(".code b"))
     await joon.press("Join", ".rooms form")
     await expect(joon.page.locator(".seats bdi")).to_have_text([MARKUP, "Joon"])
@@ -83,6 +88,7 @@ async def test_a_second_browser_sees_an_advancement_in_mid_fight_and_names_stay_
     await site.grant(mina.hero_id, LEVEL_15)
 
     await mina.press("Start")
+    await mina.sees("seen.hero")
     await mina.page.click("#bar .chip:has(.badge)")
     await mina.choose("paladin")
     await mina.confirm()

@@ -96,12 +96,17 @@ async def test_the_boss_warns_changes_phase_explains_a_death_and_is_tried_again(
     serve_for_browser, gamer, hands
 ):
     first, second, third = NORCIEL.phases
-    phases = (replace(first, hp=1), replace(second, damage_pct=10_000), third)
+    # Whatever the boss draws and however late the test acts, only the second phase kills.
+    phases = (
+        replace(first, hp=1, damage_pct=1),
+        replace(second, damage_pct=10_000),
+        replace(third, damage_pct=1),
+    )
     content = with_boss(phases=phases, waking_ms=0, transition_ms=50, max_hit_pct=100)
     mina, hands = await seated(serve_for_browser, gamer, hands, content, "mage")
     await mina.play("boss")
-    await hands.act("e")
 
+    await mina.sees("seen.has('PhaseChanged', {phase: 2})")
     await mina.sees("seen.view.match.outcome")
 
     await expect(mina.page.locator(".lobby .death")).to_contain_text(re.compile("Norciel|노르시엘"))

@@ -1,6 +1,5 @@
 import re
 
-import pytest
 from playwright.async_api import expect
 from yarl import URL
 
@@ -13,7 +12,7 @@ from persistence.database import Access, Database
 from tests.support.browser import IN_BROWSER, PHONE, log_in, look
 from tests.support.damage import tamper
 from tests.support.recordings import deadly, match_id_in, record
-from tests.support.waiting import PATIENCE_S, until
+from tests.support.waiting import until
 
 pytestmark = IN_BROWSER
 
@@ -21,11 +20,6 @@ COLOURS = """canvas => {
   const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
   return new Set(new Uint32Array(data.buffer)).size;
 }"""
-
-
-@pytest.fixture(autouse=True)
-def patience():
-    expect.set_options(timeout=PATIENCE_S * 1000)
 
 
 def clock(t):
