@@ -1,7 +1,7 @@
 """A client's socket, behind a bounded queue: nobody ever waits for a slow reader."""
 
 import asyncio
-from collections import deque
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Protocol
 
@@ -23,8 +23,8 @@ class Socket(Protocol):
     async def receive(self) -> str | bytes | None:
         """None once the connection has ended."""
 
-    async def send(self, text: bytes) -> None:
-        """Sends UTF-8 as a text frame. Raises ConnectionError once the connection has ended."""
+    async def send(self, texts: Sequence[bytes]) -> None:
+        """Sends each as a text frame. Raises ConnectionError once the connection has ended."""
 
     async def close(self, code: int) -> None: ...
 
@@ -35,7 +35,7 @@ class Link:
     def __init__(self, socket: Socket, limits: Limits) -> None:
         self._socket, self._limits = socket, limits
         self.locale: Locale = "en"
-        self._frames: deque[bytes] = deque()
+        self._frames: list[bytes] = []
         self._unsent_bytes = 0
         self._has_frames = asyncio.Event()
         self._is_drained = asyncio.Event()
@@ -92,10 +92,11 @@ class Link:
         with suppress(ConnectionError):
             while self._frames or not self.closing.done():
                 await self._has_frames.wait()
+                await asyncio.sleep(0)  # An ack is one turn behind its events: let it join them.
                 while self._frames:
-                    frame = self._frames.popleft()
-                    await self._socket.send(frame)
-                    self._unsent_bytes -= len(frame)
+                    frames, self._frames = self._frames, []
+                    await self._socket.send(frames)
+                    self._unsent_bytes -= sum(map(len, frames))
                 self._spoke_at = self._clock()
                 self._has_frames.clear()
                 self._is_drained.set()

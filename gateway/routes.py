@@ -1,10 +1,9 @@
 """The routes of game clients: login, the catalog and the WebSocket."""
 
-import asyncio
 from collections import OrderedDict
 from typing import Annotated
 
-from aiohttp import WSMsgType, web
+from aiohttp import web
 from msgspec import Meta
 
 from events.base import Value
@@ -13,6 +12,7 @@ from gateway.limits import MAX_FRAME_BYTES, TokenBucket
 from gateway.link import GOODBYE_S, RESTARTING
 from gateway.services import Services
 from gateway.session import RATE_LIMITED, Session
+from gateway.websocket import WebSocket
 from rules.catalog import catalog
 
 CROSS_ORIGIN_PATHS = ("/v1/auth/guest", "/v1/catalog")
@@ -58,8 +58,8 @@ class GameRoutes:
             compress=False,
             timeout=GOODBYE_S,
         )
-        await response.prepare(request)
-        session = Session(self._services, _WebSocket(response, request.transport))
+        writer = await response.prepare(request)
+        session = Session(self._services, WebSocket(response, writer, request.transport))
         self._sessions.add(session)
         try:
             await session.run()
@@ -70,25 +70,3 @@ class GameRoutes:
     async def _close_sessions(self, _app: web.Application) -> None:
         for session in self._sessions:
             session.link.close(RESTARTING)
-
-
-class _WebSocket:
-    def __init__(self, socket: web.WebSocketResponse, transport: asyncio.Transport | None) -> None:
-        self._socket, self._transport = socket, transport
-
-    async def receive(self) -> str | bytes | None:
-        message = await self._socket.receive()
-        if message.type is WSMsgType.TEXT or message.type is WSMsgType.BINARY:
-            frame: str | bytes = message.data
-            return frame
-        return None
-
-    async def send(self, text: bytes) -> None:
-        await self._socket.send_frame(text, WSMsgType.TEXT)
-
-    async def close(self, code: int) -> None:
-        await self._socket.close(code=code)
-
-    def abort(self) -> None:
-        if self._transport is not None:
-            self._transport.abort()

@@ -22,7 +22,7 @@ LOCK_WAIT_S = 1
 """Long enough for a killed server's lock to be let go."""
 FROZEN_S = 3
 """PostgreSQL drops a node that stands still this long in a transaction, and frees its locks."""
-CACHE_KIB = 8 * 1024
+CACHE_KIB = 32 * 1024
 WAL_LIMIT_BYTES = 16 * 2**20
 
 _WRITER_LOCK = 0x5A67_0001
@@ -124,7 +124,8 @@ def _sqlite(url: URL, mode: str, begin: str, *pragmas: str, pool_size: int) -> E
     engine = create_engine(
         url, creator=connect, poolclass=QueuePool, pool_size=pool_size, hide_parameters=True
     )
-    event.listen(engine, "begin", lambda connection: connection.exec_driver_sql(begin))
+    # A "begin" listener would do, but any listener slows down each of the engine's statements.
+    engine.dialect.do_begin = lambda connection: connection.execute(begin)  # type: ignore[method-assign,assignment]
     return engine
 
 

@@ -1,3 +1,4 @@
+import asyncio
 import json
 import socket
 
@@ -6,6 +7,7 @@ import pytest
 
 from actors.feed import Feed
 from gateway.limits import Limits
+from gateway.link import Link
 from tests.support.proxy import Proxy
 from tests.support.waiting import until
 from tests.support.wire import Site
@@ -215,3 +217,18 @@ async def test_a_closed_connection_leaves_nothing_behind(site):
     world = site.server.node.world
     await until(lambda: len(world.presence) == 0)
     assert world.feed._listeners == {}
+
+
+async def test_frames_of_every_length_arrive_whole_and_in_order(serve, monkeypatch):
+    texts = [json.dumps({"type": "x"}).ljust(n) for n in (125, 126, 65_535, 65_536, 300_000)]
+
+    async def say_them(link):
+        for text in texts:
+            link.send_frame(text.encode())
+        await asyncio.Event().wait()
+
+    monkeypatch.setattr(Link, "keep_alive", say_them)
+    site = await serve()
+    wire = await site.open(await site.log_in())
+    await wire.send("hello", token=wire.token)
+    assert [await wire.socket.receive_str() for _ in texts] == texts

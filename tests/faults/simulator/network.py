@@ -94,7 +94,11 @@ class _ServerEnd:
             self._connection.testimony.heard(frame)
         return frame
 
-    async def send(self, text):
+    async def send(self, texts):
+        for text in texts:
+            self._send(text)
+
+    def _send(self, text):
         connection = self._connection
         connection.testimony.said(text)
         if text.startswith(b'{"type":"ack"') and connection.weather.strikes("cut before an ack"):

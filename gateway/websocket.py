@@ -1,0 +1,49 @@
+"""A link's socket, on aiohttp."""
+
+import asyncio
+from collections.abc import Sequence
+from struct import pack
+
+from aiohttp import WSMsgType, web
+from aiohttp.abc import AbstractStreamWriter
+
+_WHOLE_TEXT = 0x81
+
+
+class WebSocket:
+    def __init__(
+        self,
+        socket: web.WebSocketResponse,
+        writer: AbstractStreamWriter,
+        transport: asyncio.Transport | None,
+    ) -> None:
+        self._socket, self._writer, self._transport = socket, writer, transport
+
+    async def receive(self) -> str | bytes | None:
+        message = await self._socket.receive()
+        if message.type is WSMsgType.TEXT or message.type is WSMsgType.BINARY:
+            frame: str | bytes = message.data
+            return frame
+        return None
+
+    async def send(self, texts: Sequence[bytes]) -> None:
+        """aiohttp makes a system call for each frame, and those are a fifth of a server's work."""
+        if self._socket.closed:
+            raise ConnectionResetError("the WebSocket is closed")
+        await self._writer.write(b"".join([_header(len(text)) + text for text in texts]))
+
+    async def close(self, code: int) -> None:
+        await self._socket.close(code=code)
+
+    def abort(self) -> None:
+        if self._transport is not None:
+            self._transport.abort()
+
+
+def _header(length: int) -> bytes:
+    """RFC 6455, section 5.2. A server's frames are not masked."""
+    if length < 126:
+        return pack("!BB", _WHOLE_TEXT, length)
+    if length < 2**16:
+        return pack("!BBH", _WHOLE_TEXT, 126, length)
+    return pack("!BBQ", _WHOLE_TEXT, 127, length)
