@@ -3,7 +3,8 @@
 import asyncio
 from collections.abc import Collection
 from itertools import count
-from typing import Any
+from math import inf
+from typing import Any, NamedTuple
 
 from actors.cluster.parcels import pack, unpack
 from actors.cluster.peers import Peers
@@ -41,13 +42,19 @@ class NotHere(Value, frozen=True):
     """The node does not own the stream, and did nothing. Asking another is safe."""
 
 
+class _Awaited(NamedTuple):
+    peer: str
+    is_read: bool
+    reply: asyncio.Future[Any]
+
+
 class ClusterDirectory(Directory):
     def __init__(self, world: World, tenure: Tenure, peers: Peers) -> None:
         super().__init__(world)
         self._tenure, self._peers = tenure, peers
         self._loop = asyncio.get_running_loop()
         self._ask_ids = count()
-        self._awaited: dict[int, asyncio.Future[Any]] = {}
+        self._awaited: dict[int, _Awaited] = {}
         self._answering: set[asyncio.Task[None]] = set()
         peers.on(Ask, self._on_ask)
         peers.on(Answer, self._on_answer)
@@ -65,7 +72,7 @@ class ClusterDirectory(Directory):
             # From a room to its boss. If the two have moved, their successors must not hear it.
             reply = await self._ask_here(stream, message)
             return UNAVAILABLE if isinstance(reply, NotHere) else reply
-        give_up_at = self._loop.time() + HANDOVER_WAIT_S
+        give_up_at = inf
         while self._tenure.is_good:
             peer = self._tenure.peer_with(partition_of(stream))
             if peer is not None:
@@ -74,6 +81,7 @@ class ClusterDirectory(Directory):
                 reply = await self._ask_here(stream, message)
             if not isinstance(reply, NotHere):
                 return reply
+            give_up_at = min(give_up_at, self._loop.time() + HANDOVER_WAIT_S)
             if self._loop.time() >= give_up_at:
                 break
             await asyncio.sleep(HANDOVER_RETRY_S)
@@ -84,6 +92,12 @@ class ClusterDirectory(Directory):
             self._peers.send(peer, Tell(stream, pack(message)))
         else:
             self._tell_here(stream, message)
+
+    def stop_waiting_for_the_departed(self, live_nodes: Collection[str]) -> None:
+        """A read can be asked again of the next owner. A command's outcome is unknown."""
+        for peer, is_read, reply in self._awaited.values():
+            if peer not in live_nodes and not reply.done():
+                reply.set_result(NotHere() if is_read else UNAVAILABLE)
 
     async def evict(self, partitions: Collection[int], within_s: float) -> None:
         streams = [stream for stream in self.refs if partition_of(stream) in partitions]
@@ -106,19 +120,20 @@ class ClusterDirectory(Directory):
 
     async def _ask_peer(self, peer: str, stream: str, message: object) -> Any:
         ask = Ask(next(self._ask_ids), stream, pack(message))
-        self._awaited[ask.id] = self._loop.create_future()
+        reply: asyncio.Future[Any] = self._loop.create_future()
+        self._awaited[ask.id] = _Awaited(peer, isinstance(message, Read), reply)
         self._peers.send(peer, ask)
         try:
             async with asyncio.timeout(PEER_REPLY_S):
-                return unpack(await self._awaited[ask.id])
+                return await reply
         except TimeoutError:
             return UNAVAILABLE
         finally:
             del self._awaited[ask.id]
 
     def _on_answer(self, _peer: str, answer: Answer) -> None:
-        if (awaited := self._awaited.get(answer.id)) is not None and not awaited.done():
-            awaited.set_result(answer.reply)
+        if (awaited := self._awaited.get(answer.id)) is not None and not awaited.reply.done():
+            awaited.reply.set_result(unpack(answer.reply))
 
     def _on_ask(self, peer: str, ask: Ask) -> None:
         async def answer() -> None:

@@ -100,6 +100,7 @@ class Steward:
         has_news = others != self.peers.others or held != before
         self.peers.others = others
         self._presence.keep_up(others)
+        self.directory.stop_waiting_for_the_departed(others)
         if has_news:
             logger.info("partitions", node=self.node, held=len(held), nodes=len(others) + 1)
             self.peers.send_to_all(LeasesChanged())

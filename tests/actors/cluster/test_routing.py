@@ -7,14 +7,17 @@ from itertools import count
 
 import pytest
 
+from actors.cluster.directory import Ask
 from actors.cluster.nats_bus import NatsBus
 from actors.containment import seal_off
+from actors.messages import UNAVAILABLE
 from events.streams import PARTITIONS
 from ops.cluster.programs import Nats, free_port
 from ops.terminal import Failure
 from persistence.errors import Damaged, StoreBusy, StoreError
 from persistence.projector.running import caught_up
 from persistence.status import status
+from rules.hero.commands import GrantXp
 from tests.support.staff import correct
 from tests.support.stores import findings, spoil
 from tests.support.waiting import until
@@ -211,6 +214,20 @@ async def test_a_held_move_outlasts_a_lost_message_and_a_moment_of_being_counted
         await mina.event("PlayerDisconnected", playerId=mina.id)
         assert not (await mina.event("Steered")).get("dx")
     await mina.event("Steered", dx=1000)
+
+
+async def test_nobody_waits_for_the_answer_of_a_node_that_has_left(pair, monkeypatch):
+    mina, stays = await far_player(pair[0]), pair[0].server.node.directory
+    monkeypatch.setattr("actors.cluster.directory.PEER_REPLY_S", 3600)
+    pair[1].server.steward.peers.on(Ask, lambda *_: None)
+    read = asyncio.create_task(stays.hero(mina.hero_id))
+    grant = asyncio.create_task(stays.send(f"hero-{mina.hero_id}", GrantXp(1)))
+
+    await pair[1].stop()
+
+    await until(lambda: read.done() and grant.done())
+    assert grant.result() == UNAVAILABLE
+    assert read.result().character.xp == 5250
 
 
 async def test_projections_run_on_one_node_and_move_with_it(pair, store, sagwan):
