@@ -150,7 +150,7 @@ def made_up(kind, words, rng):
             return rng.random() < 0.5
         case inspect.NoneType():
             return None
-    raise NotImplementedError(kind)
+    raise TypeError(f"cannot make up a {kind}")
 
 
 async def test_a_motion_leads_to_the_same_pixel(tmp_path):
