@@ -39,7 +39,7 @@ class Mirror:
                 self.room = news.room
                 asked, self._cursors = self.resume(), dict(news.versions)
                 stream = news.room.stream if news.room else ""
-                self._sync_due = self.playing and asked.get(stream) != news.versions.get(stream)
+                self._sync_due = asked.get(stream) != news.versions.get(stream)
             case GameStateSync():
                 self.room = news.room
                 self._cursors = self._hero_cursors() | news.versions
