@@ -11,6 +11,7 @@ from random import Random
 import pykka
 import structlog
 
+from persistence.errors import Damaged
 from persistence.projector.running import catch_up
 from tests.faults.simulator.broker import Broker
 from tests.faults.simulator.checks import History, problems_in
@@ -119,7 +120,10 @@ class Site:
         for machine in self.machines.values():
             machine.server.process.freeze()
         await catch_up(self.disk.database)
-        history = History(self.disk)
+        try:
+            history = History(self.disk)
+        except Damaged as damage:  # Nothing more can be judged against such a log.
+            return [*self.witness.objections, str(damage)], self.weather.struck
         return problems_in(self, history), self.weather.struck + history.counts(self.witness)
 
     async def bury(self):
