@@ -1,7 +1,7 @@
 """Finds a stream's actor, and starts it on first use."""
 
 import asyncio
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Coroutine, Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -9,6 +9,7 @@ import pykka
 
 from actors import loop_actor
 from actors.boss import BossActor
+from actors.deadlines import Deadlines
 from actors.hero import HeroActor
 from actors.host import Host
 from actors.loop_actor import MailboxFull
@@ -35,12 +36,12 @@ class Directory:
         self.refs: dict[str, pykka.ActorRef[Any]] = {}
         self._kinds = kinds
         self._stopping = False
+        self._deadlines = Deadlines(world.timings.reply_s, otherwise=UNAVAILABLE)
 
-    async def send(
+    def send(
         self, stream: str, command: object, cause: Cause | None = None, along: Sequence[Change] = ()
-    ) -> Accepted[Any] | Refusal:
-        outcome: Accepted[Any] | Refusal = await self.ask(stream, Request(command, cause, along))
-        return outcome
+    ) -> Coroutine[Any, Any, Accepted[Any] | Refusal]:
+        return self.ask(stream, Request(command, cause, along))
 
     async def hero(self, hero_id: str) -> Hero | Refusal:
         return await self.ask(hero_stream(hero_id), Read()) or NO_SUCH_HERO
@@ -54,7 +55,11 @@ class Directory:
             return UNAVAILABLE
         try:
             reply: Any = self._ref(stream).ask(message, block=False)
-            return await reply.within(self.world.timings.reply_s, otherwise=UNAVAILABLE)
+            self._deadlines.watch(reply)
+            try:
+                return await reply
+            finally:
+                self._deadlines.forget(reply)
         except (MailboxFull, pykka.ActorDeadError):
             return UNAVAILABLE
 

@@ -1,8 +1,9 @@
 """One stream's state in memory, kept equal to the fold of its log."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Generic, TypeVar
+
+from msgspec import Struct
 
 from actors.world import World
 from events.base import Commit, Event
@@ -11,18 +12,17 @@ from persistence.changes import Change
 from persistence.database import Connection
 from persistence.models import Model
 from persistence.replay import Replayed, replay
-from persistence.rows import Cause, Head, seal
+from persistence.rows import Cause, Head, Row, seal
 
 S = TypeVar("S")
 
 
-@dataclass(slots=True)
-class Draft(Generic[S]):
+class Draft(Struct, Generic[S]):
     """A commit that is not yet on disk, with the state that it leads to."""
 
     commit: Commit
     state: S
-    head: Head
+    row: Row
     changes: list[Change]
     receivers: list[str]
     """Those for whom the changes leave a letter."""
@@ -62,14 +62,16 @@ class Journal(Generic[S]):
             changes += personal.keep(commit, cause.personal)
         if self._snapshot_is_due(row.version):
             changes.append(snapshots.save(self._model, self._stream, state, row.head))
-        return Draft(commit, state, row.head, changes, [])
+        return Draft(commit, state, row, changes, [])
 
     def adopt(self, draft: Draft[S]) -> None:
         """Call this once the draft's changes are on disk."""
-        self.state, self.head = draft.state, draft.head
-        if self._snapshot_is_due(draft.head.version):
-            self._snapshot_version = draft.head.version
-        self._world.feed.publish(self._stream, draft.head.version, draft.commit)
+        commit = draft.commit
+        self._world.recent.add(self.head.hash, draft.row, commit.events)
+        self.state, self.head = draft.state, draft.row.head
+        if self._snapshot_is_due(commit.version):
+            self._snapshot_version = commit.version
+        self._world.feed.publish(self._stream, commit.version, commit)
 
     def _snapshot_is_due(self, version: int) -> bool:
         return version - self._snapshot_version >= self._snapshot_every

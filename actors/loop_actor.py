@@ -17,6 +17,7 @@ from pykka.messages import _ActorStop
 
 if TYPE_CHECKING:
     from pykka._envelope import Envelope
+    from pykka._future import GetHookFunc
     from pykka._types import OptExcInfo
 
 T = TypeVar("T")
@@ -33,9 +34,14 @@ class Signal(Enum):
 class LoopFuture(pykka.Future[T]):
     """Await it. `get` never waits, because that would stop every actor on the loop."""
 
+    _get_hook = None
+
     def __init__(self) -> None:
-        super().__init__()
         self._future: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+
+    def set_get_hook(self, func: "GetHookFunc[T]") -> None:
+        super().__init__()  # Only hooks need what it sets up, at the cost of a whole message.
+        super().set_get_hook(func)
 
     def get(self, *, timeout: float | None = None) -> T:
         if self._get_hook is not None:
@@ -52,13 +58,6 @@ class LoopFuture(pykka.Future[T]):
         error = (exc_info or sys.exc_info())[1]
         if error is not None and not self._future.done():
             self._future.set_exception(error)
-
-    async def within(self, timeout_s: float, otherwise: T) -> T:
-        timer = self._future.get_loop().call_later(timeout_s, self.set, otherwise)
-        try:
-            return await self._future
-        finally:
-            timer.cancel()
 
     def __await__(self) -> Generator[Any, None, T]:
         return self._future.__await__()
@@ -98,21 +97,20 @@ class Mailbox:
 class LoopActor(pykka.Actor):
     """Handles one message at a time; `on_receive` may be a coroutine.
 
-    Start it and talk to it from the loop's thread only. An idle actor has no task.
+    Start it and talk to it from the loop's thread only.
     """
 
     mailbox_limit: ClassVar[int] = 256
 
     actor_inbox: Mailbox
     _worker: asyncio.Task[None] | None = None
+    _idle: asyncio.Future[None] | None = None
 
     @staticmethod
     def _create_actor_inbox() -> Mailbox:
         return Mailbox()
 
-    @staticmethod
-    def _create_future() -> LoopFuture[Any]:
-        return LoopFuture()
+    _create_future = LoopFuture
 
     def _start_actor_loop(self) -> None:
         self.actor_inbox.limit = self.mailbox_limit
@@ -123,31 +121,34 @@ class LoopActor(pykka.Actor):
     def _wake(self) -> None:
         if self._worker is None:
             self._worker = asyncio.get_running_loop().create_task(self._work())
+        elif self._idle is not None and not self._idle.done():
+            self._idle.set_result(None)
 
     async def _work(self) -> None:
-        try:
-            while not self.actor_inbox.empty() and not self.actor_stopped.is_set():
-                await self._handle(self.actor_inbox.get())
-        finally:
-            self._worker = None
-        if self.actor_stopped.is_set():
-            self._actor_loop_teardown()
-            self.actor_inbox.on_put = lambda: None
+        new_future, inbox = asyncio.get_running_loop().create_future, self.actor_inbox
+        while not self.actor_stopped.is_set():
+            if inbox.empty():
+                self._idle = new_future()
+                await self._idle
+            envelope = inbox.get()
+            try:
+                reply = self._handle_receive(envelope.message)
+                if type(reply) is CoroutineType:
+                    reply = await reply
+            except Exception:
+                self._fail(envelope)
+            else:
+                if envelope.reply_to is not None:
+                    envelope.reply_to.set(reply)
+        self._actor_loop_teardown()
+        inbox.on_put = lambda: None
 
-    async def _handle(self, envelope: "Envelope[Any]") -> None:
-        try:
-            reply = self._handle_receive(envelope.message)
-            if type(reply) is CoroutineType:
-                reply = await reply
-        except Exception:
-            if envelope.reply_to is not None:
-                envelope.reply_to.set_exception()
-                return
+    def _fail(self, envelope: "Envelope[Any]") -> None:
+        if envelope.reply_to is not None:
+            envelope.reply_to.set_exception()
+        else:
             self._handle_failure(*sys.exc_info())
             self.on_failure(*sys.exc_info())
-        else:
-            if envelope.reply_to is not None:
-                envelope.reply_to.set(reply)
 
 
 async def stop(ref: pykka.ActorRef[Any]) -> None:

@@ -8,6 +8,7 @@ from actors.feed import Feed
 from actors.ids import Ids
 from actors.presence import Presence
 from persistence.database import Database
+from persistence.projector.recent import Recent
 from persistence.writer import Writer
 from rules.content import Content
 
@@ -46,3 +47,4 @@ class World:
     ids: Ids = field(default_factory=Ids)
     feed: Feed = field(default_factory=Feed)
     presence: Presence = field(default_factory=Presence)
+    recent: Recent = field(default_factory=Recent)

@@ -1,7 +1,8 @@
 """The hero commands that the benchmarks send: spend a point, then take it back."""
 
 import asyncio
-from itertools import count
+from random import getrandbits
+from time import time_ns
 
 from actors.directory import Directory
 from actors.messages import Accepted
@@ -9,8 +10,6 @@ from actors.receipts import digest_of, send_once
 from events.streams import hero_stream
 from persistence.rows import Cause
 from rules.hero.commands import CreateHero, GrantXp, ResetSp, SpendSp
-
-_ids = count()
 
 
 async def create(directory: Directory, hero_ids: list[str]) -> None:
@@ -29,7 +28,7 @@ async def command(directory: Directory, hero_id: str, times: int) -> None:
 
 async def _send(directory: Directory, hero_id: str, order: object) -> None:
     # Scattered like the random ids of real clients, which cost the index more than a counter would.
-    command_id = f"{next(_ids) * 0x9E3779B97F4A7C15 % 2**64:016x}"
+    command_id = f"{time_ns() // 1_000_000:011x}{getrandbits(52):013x}"
     cause = Cause(f"player:{hero_id}", command_id, digest_of(order))
     outcome = await send_once(directory, hero_stream(hero_id), order, cause)
     if not isinstance(outcome, Accepted):

@@ -4,6 +4,7 @@ import importlib
 import operator
 import pkgutil
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import reduce
 from typing import Any
 
@@ -50,6 +51,12 @@ class Codec:
         except (msgspec.DecodeError, UnicodeError) as error:
             raise UnreadableEvents(str(error)) from error
         return events
+
+    def decode_all(self, stored: Sequence[bytes | str]) -> list[tuple[Event, ...]]:
+        if not self._revised and not any(map(_may_hold_versions, stored)):
+            with suppress(msgspec.DecodeError, UnicodeError):
+                return list(map(self._decoder.decode, stored))
+        return list(map(self.decode, stored))
 
     def _upcast(self, stored: dict[str, Any]) -> dict[str, Any]:
         name, version = str(stored.get("type")), stored.pop(VERSION_FIELD, 1)

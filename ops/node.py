@@ -47,4 +47,6 @@ async def kept_up(directory: Directory, *, resume_rooms: bool) -> AsyncIterator[
 
 def projector_of(world: World) -> AbstractAsyncContextManager[None]:
     every_s, drain_s = world.timings.project_s, world.timings.drain_s
-    return projecting(world.database, world.now_ms, every_s=every_s, drain_s=drain_s)
+    return projecting(
+        world.database, world.now_ms, every_s=every_s, drain_s=drain_s, recent=world.recent
+    )

@@ -15,6 +15,8 @@ from typing import Any
 from sqlalchemy import BigInteger, Connection, Integer, LargeBinary, Table
 from sqlalchemy.types import TypeEngine
 
+from persistence import driver
+
 ROWS_PER_STATEMENT = 256
 
 
@@ -66,15 +68,18 @@ def apply(connection: Connection, changes: Iterable[Change]) -> None:
             continue
         for start in range(0, len(rows), ROWS_PER_STATEMENT):
             some = rows[start : start + ROWS_PER_STATEMENT]
-            connection.exec_driver_sql(_sqlite_sql(statement, len(some)), tuple(chain(*some)))
+            driver.execute(connection, _sqlite_sql(statement, len(some)), tuple(chain(*some)))
 
 
 @lru_cache(maxsize=512)
 def _sqlite_sql(statement: Statement, row_count: int) -> str:
     row = f"({', '.join('?' * len(statement.columns))})"
     values = f"VALUES {', '.join([row] * row_count)}"
-    # SQLite uses an index for `IN (SELECT ...)`, but scans the table for `IN (VALUES ...)`.
-    return _sql(statement, f"SELECT * FROM ({values})" if statement.verb is Verb.DELETE else values)
+    if statement.verb is Verb.DELETE:
+        # SQLite uses an index for `IN (SELECT ...)`, but scans the table for `IN (VALUES ...)`.
+        return _sql(statement, f"SELECT * FROM ({values})")
+    # An error undoes the whole transaction, so SQLite need not copy pages to undo the statement.
+    return _sql(statement, values).replace("INSERT", "INSERT OR FAIL", 1)
 
 
 @lru_cache(maxsize=512)

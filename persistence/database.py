@@ -1,9 +1,7 @@
 """A store's connections, and the threads that keep their work off the event loop."""
 
-import asyncio
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from typing import Concatenate, ParamSpec, Self, TypeVar
 
 from sqlalchemy import Connection
@@ -12,6 +10,7 @@ from sqlalchemy.exc import DatabaseError, DBAPIError, InterfaceError, Operationa
 from persistence import engines, migrate, tail
 from persistence.engines import Access
 from persistence.errors import StoreBusy, Unavailable
+from persistence.threads import Threads
 
 __all__ = ["Access", "Connection", "Database"]
 
@@ -52,8 +51,8 @@ class Database:
             cleanup.callback(self._readers.dispose)
             with self.reading() as connection:
                 migrate.require_current(connection)
-            self._read_threads = cleanup.enter_context(ThreadPoolExecutor(engines.READERS, "read"))
-            self._write_thread = cleanup.enter_context(ThreadPoolExecutor(1, "write"))
+            self._read_threads = cleanup.enter_context(closing(Threads(engines.READERS, "read")))
+            self._write_thread = cleanup.enter_context(closing(Threads(1, "write")))
             self._cleanup = cleanup.pop_all()
 
     def close(self) -> None:
@@ -73,7 +72,7 @@ class Database:
             with self.reading() as connection:
                 return query(connection, *args, **kwargs)
 
-        return await self._off_loop(self._read_threads, run)
+        return run() if self.inline else await self._read_threads.run(run)
 
     async def write(
         self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
@@ -84,7 +83,7 @@ class Database:
             with self.writing() as connection:
                 return query(connection, *args, **kwargs)
 
-        return await self._off_loop(self._write_thread, run)
+        return run() if self.inline else await self._write_thread.run(run)
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
@@ -101,11 +100,6 @@ class Database:
         except Unavailable:
             self._writer.rollback()
             raise
-
-    async def _off_loop(self, threads: ThreadPoolExecutor, run: Callable[[], T]) -> T:
-        if self.inline:
-            return run()
-        return await asyncio.get_running_loop().run_in_executor(threads, run)
 
     @contextmanager
     def _outages(self) -> Iterator[None]:

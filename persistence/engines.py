@@ -4,7 +4,6 @@ import secrets
 import sqlite3
 from contextlib import ExitStack
 from enum import Enum
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -116,7 +115,7 @@ def _sqlite(url: URL, mode: str, begin: str, *pragmas: str, pool_size: int) -> E
             cached_statements=512,
         )
         # A damaged byte must fail its own hash check, not the whole query.
-        connection.text_factory = partial(str, encoding="utf-8", errors="replace")
+        connection.text_factory = lambda text: text.decode("utf-8", "replace")
         for pragma in pragmas:
             connection.execute(f"PRAGMA {pragma}")
         return connection

@@ -9,13 +9,16 @@ from sqlalchemy import Connection, bindparam, select
 
 from events.base import Commit
 from events.streams import partition_of
-from persistence import personal
+from persistence import driver, personal
 from persistence.changes import Change, inserts, upserts
 from persistence.errors import Damaged
-from persistence.rows import COLUMNS, Cause, Head, Row, as_row, unseal
+from persistence.rows import COLUMNS, Cause, Head, Row, as_row, unseal, unseal_all
 from persistence.schema import commits, heads
 
 PAGE = 1000
+NO_END = 2**63 - 1
+
+_CAREFUL_PAGE = 32
 
 _insert_commit = inserts(commits, *Row._fields)
 _move_head = upserts(heads)
@@ -33,6 +36,11 @@ _ROWS = (
     .where(_in_stream, commits.c.version > bindparam("after"))
     .order_by(commits.c.version)
     .limit(bindparam("limit"))
+)
+# A range, since with a limit PostgreSQL may sort all the rest of a long stream for each page.
+_SPAN = (
+    f"SELECT {', '.join(Row._fields[1:])} FROM commits "
+    "WHERE stream = ? AND version > ? AND version <= ? AND at <= ? ORDER BY version"
 )
 _COMMAND = select(commits.c.stream, commits.c.version, commits.c.digest).where(
     commits.c.caller == bindparam("caller"), commits.c.command_id == bindparam("command_id")
@@ -100,6 +108,32 @@ def walk(connection: Connection, stream: str, after: Head, page: int = PAGE) -> 
         raise Damaged(stream, after.version + 1, f"the commits up to {version} are lost")
     if (version, link) != (after.version, after.hash):
         raise Damaged(stream, after.version, "the stream's head does not match its last commit")
+
+
+def stretches(
+    connection: Connection, stream: str, after: Head, version: int, at: int
+) -> Iterator[tuple[list[Commit], Head]]:
+    """What `walk` gives up to a version and a time, but faster: many commits, and their last."""
+    while after.version < version:
+        last = min(after.version + PAGE, version)
+        if rows := driver.execute(connection, _SPAN, (stream, after.version, last, at)):
+            if (found := unseal_all(stream, rows, after)) is None:
+                break
+            after = as_row((stream, *rows[-1])).head
+            yield found, after
+        if after.version < last:
+            if (recorded_head(connection, stream) or Head())[:2] == after[:2]:
+                return
+            break
+    else:
+        return
+    # Next comes a later time, a gap that a repair left, or damage.
+    for _, row, commit in walk(connection, stream, after, page=_CAREFUL_PAGE):
+        if row.version > version or row.at > at:
+            return
+        yield [commit], row.head
+        if row.version == version:
+            return
 
 
 def read(connection: Connection, stream: str, after: int, limit: int = PAGE) -> list[Commit]:

@@ -1,7 +1,6 @@
 """Any stream's state, now or at any moment, from its events."""
 
 from dataclasses import dataclass
-from math import inf
 from typing import Generic, TypeVar
 
 from sqlalchemy import Connection
@@ -11,7 +10,7 @@ from events.recovery import recovery_in
 from persistence import log, snapshots
 from persistence.errors import Damaged
 from persistence.models import Model
-from persistence.rows import Head, Row
+from persistence.rows import Head
 
 S = TypeVar("S")
 
@@ -34,22 +33,19 @@ def replay(
     use_snapshot: bool = True,
 ) -> Replayed[S]:
     """Fold up to and including `version` and `at`. Raises `Damaged` rather than guess."""
-    last_version, last_at = inf if version is None else version, inf if at is None else at
+    last_version = log.NO_END if version is None else version
+    last_at = log.NO_END if at is None else at
     state: S | None = None
     head = Head()
     snapshot = snapshots.load(connection, model, stream) if use_snapshot else None
     if snapshot is not None and snapshot[1].version <= last_version and snapshot[1].at <= last_at:
         state, head = snapshot
     snapshot_version = head.version
-    last: Row | None = None
-    if head.version != version:
-        for _, row, commit in log.walk(connection, stream, head):
-            if row.version > last_version or row.at > last_at:
-                break
-            state, last = fold(model, state, commit), row
-            if row.version == version:
-                break
-    return Replayed(state, last.head if last else head, snapshot_version)
+    for commits, last in log.stretches(connection, stream, head, last_version, last_at):
+        for commit in commits:
+            state = fold(model, state, commit)
+        head = last
+    return Replayed(state, head, snapshot_version)
 
 
 def fold(model: Model[S], state: S | None, commit: Commit) -> S | None:

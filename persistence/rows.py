@@ -1,9 +1,13 @@
 """A commit as a row of the log, and the hash that chains it to the one before."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 from hashlib import sha256
+from itertools import repeat
 from typing import Any, NamedTuple
+
+import msgspec
 
 from events.base import Commit, Value
 from events.codec import CODEC, UnreadableEvents
@@ -62,13 +66,17 @@ as_row, _as_head = partial(tuple.__new__, Row), partial(tuple.__new__, Head)
 
 COLUMNS = tuple(commits.c[name] for name in Row._fields)
 
+_message_pack = msgspec.msgpack.Encoder().encode
+
 
 def seal(commit: Commit, previous: Head, content_version: str, cause: Cause | None) -> Row:
     who = (cause.caller, cause.command_id, cause.digest) if cause else (None, None, None)
     header = (commit.stream, commit.version, commit.at, commit.t, int(content_version, 16), *who)
     events = CODEC.encode(commit.events)
-    body = (events.decode(), None) if kind_of(commit.stream) == "hero" else (None, pack(events))
-    return as_row((*header, _link(previous.hash, header, events), *body))
+    if kind_of(commit.stream) == "hero":
+        text = events.decode()
+        return as_row((*header, _link((previous.hash, *header, text)), text, None))
+    return as_row((*header, _link((previous.hash, *header, events)), None, pack(events)))
 
 
 def unseal(row: Row, previous: Head) -> Commit:
@@ -83,28 +91,45 @@ def unseal(row: Row, previous: Head) -> Commit:
     raise Damaged(row.stream, previous.version + 1, "the commit is missing")
 
 
+def unseal_all(stream: str, rows: Sequence[Sequence[Any]], previous: Head) -> list[Commit] | None:
+    """What `unseal` gives for each of a stream's rows, in half the time: it works by columns.
+
+    The rows lack their `stream`. None if anything is amiss, and `unseal` then says what.
+    """
+    *header, hashes, texts, packed = zip(*rows, strict=True)
+    versions, ats, ts = header[:3]
+    if versions != tuple(range(previous.version + 1, previous.version + 1 + len(rows))):
+        return None
+    try:
+        events = list(map(_events_in, texts, packed))
+        links = map(_link, zip((previous.hash, *hashes), repeat(stream), *header, events))
+        if tuple(links) != hashes:
+            return None
+        return list(map(Commit, repeat(stream), versions, ats, ts, CODEC.decode_all(events)))
+    except (UnreadableEvents, ValueError):
+        return None
+
+
 def _checked(row: Row, previous: Head) -> Commit:
     try:
-        if row.packed is None:
-            events = str(row.events).encode()
-        elif row.events is None:
-            events = unpack(row.packed)
-        else:
-            raise ValueError("it holds its events twice")
-        if _link(previous.hash, row[:8], events) != row.hash:
+        events = _events_in(row.events, row.packed)
+        if _link((previous.hash, *row[:8], events)) != row.hash:
             raise ValueError("its hash does not match")
         return Commit(*row[:4], CODEC.decode(events))
     except UnreadableEvents as error:
         raise Damaged(row.stream, row.version, f"it holds an unknown event: {error}") from error
-    except (ValueError, TypeError, AttributeError) as error:  # SQLite lets any type into a column.
+    except (ValueError, TypeError) as error:  # SQLite lets any type into a column.
         raise Damaged(row.stream, row.version, str(error)) from error
 
 
-def _link(previous: bytes, header: tuple[Any, ...], events: bytes) -> bytes:
-    """The stored format: this can never change. No field may hold a NUL, so NUL parts them."""
-    stream, version, at, t, content, caller, command_id, digest = header
-    fields = (
-        f"{stream}\0{version}\0{at}\0{'' if t is None else t}\0{content}\0"
-        f"{caller or ''}\0{command_id or ''}\0{digest.hex() if digest else ''}\0"
-    )
-    return sha256(previous + fields.encode() + events).digest()
+def _events_in(text: str | None, packed: bytes | None) -> str | bytes:
+    if packed is None:
+        return text or ""
+    if text is not None:
+        raise ValueError("it holds its events twice")
+    return unpack(packed)
+
+
+def _link(fields: tuple[Any, ...]) -> bytes:
+    """The stored format, which can never change: the previous hash, the header and the events."""
+    return sha256(_message_pack(fields)).digest()

@@ -34,10 +34,11 @@ commits = Table(
     Column("events", Text),
     Column("packed", LargeBinary),
     Index("commits_by_version", "stream", "version", unique=True),
+    # The id leads, so that ids which begin with the time all land on the same few pages.
     Index(
         "commits_by_command_id",
-        "caller",
         "command_id",
+        "caller",
         unique=True,
         sqlite_where=text("command_id IS NOT NULL"),
         postgresql_where=text("command_id IS NOT NULL"),

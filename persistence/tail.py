@@ -8,7 +8,7 @@ that is still open: nothing can appear before that point any more.
 from functools import partial
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Select, select, text, tuple_
+from sqlalchemy import ColumnElement, Connection, Select, select, text, tuple_
 
 from persistence.bulk import all_columns
 from persistence.rows import COLUMNS, Row, as_row
@@ -36,11 +36,17 @@ def after(connection: Connection, position: Position) -> Select[Any]:
     return ROWS.where(tuple_(*order) > tuple_(*position)).order_by(*order)
 
 
+def through(connection: Connection, position: Position) -> ColumnElement[bool]:
+    if connection.dialect.name != "postgresql":
+        return commits.c.id <= position.id
+    return tuple_(commits.c.txid, commits.c.id) <= tuple_(*position)
+
+
 def read_after(
-    connection: Connection, position: Position, limit: int
+    connection: Connection, position: Position, limit: int, *only: ColumnElement[bool]
 ) -> list[tuple[Position, Row]]:
     """The rows are as stored: their hashes have not been checked."""
-    query = after(connection, position).limit(limit)
+    query = after(connection, position).where(*only).limit(limit)
     postgres = connection.dialect.name == "postgresql"
     return fetch(connection, query.where(_SETTLED) if postgres else query)
 

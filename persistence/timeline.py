@@ -4,10 +4,11 @@ Two projections say which commits belong on it, and each of those is then read f
 its hash checked. So a page costs the same however long the log or the hero's history is.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from itertools import chain, islice, takewhile
 from typing import Any, Literal, NamedTuple, get_args
 
-from sqlalchemy import BigInteger, Connection, Select, Table, func, null, select, tuple_
+from sqlalchemy import BigInteger, Connection, Table, func, null, select, tuple_
 
 from events.base import Commit, Value
 from events.streams import hero_stream, room_stream
@@ -20,11 +21,21 @@ Kind = Literal["xp", "sp", "class", "staff", "match", "room"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
 _IN_ROOMS = ("match", "room")
+_COLUMNS = ("at_ms", "turn", "later_ms", "version", "kind", "room_id", "match_id", "killer")
 
 
 class Place(NamedTuple):
     at: int
     turn: int
+
+
+class _Listed(NamedTuple):
+    place: Place
+    version: int
+    kind: str
+    room_id: str | None
+    match_id: str | None
+    killer: str | None
 
 
 class Remark(Value, frozen=True):
@@ -74,27 +85,27 @@ def page(
     """A match is one moment. With `match_id`, the page has the moments within it instead."""
     changes, moments = builtin().table("hero_changes"), builtin().table("hero_moments")
 
-    def newest(table: Table, *where: Any) -> Select[Any]:
-        extras = (
-            table.c.get(name, null().label(name)) for name in ("room_id", "match_id", "killer")
-        )
-        query = select(table.c.at_ms, table.c.turn, table.c.kind, table.c.version, *extras)
-        query = query.where(table.c.hero_id == hero_id, table.c.at_ms >= since, *where)
+    def newest(table: Table, *where: Any) -> Iterator[_Listed]:
+        columns = (table.c.get(name, null().label(name)) for name in _COLUMNS)
+        query = select(*columns).where(table.c.hero_id == hero_id, *where)
         if before is not None:
             query = query.where(tuple_(table.c.at_ms, table.c.turn) < before)
-        # A commit can be listed under three kinds.
-        return query.order_by(table.c.at_ms.desc(), table.c.turn.desc()).limit(3 * limit)
+        most = 3 * limit  # A commit can be listed under three kinds.
+        query = query.order_by(table.c.at_ms.desc(), table.c.turn.desc()).limit(most)
+        listed = (one for run in connection.execute(query).all() for one in _spread(*run))
+        earlier = (one for one in listed if before is None or one.place < before)
+        return takewhile(lambda one: one.place.at >= since, islice(earlier, most))
 
     if match_id is not None:
-        queries = [newest(moments, moments.c.match_id == match_id)]
+        lists = [newest(moments, moments.c.match_id == match_id)]
     else:
         tables = {kind: moments if kind in _IN_ROOMS else changes for kind in kinds}
-        queries = [newest(table, table.c.kind == kind) for kind, table in tables.items()]
-    found = [row for query in queries for row in connection.execute(query)]
-    found.sort(key=lambda row: row.kind in ("staff", "fall"))  # Those say most, so they win.
-    by_place = {Place(row.at_ms, row.turn): row for row in found}
+        lists = [newest(table, table.c.kind == kind) for kind, table in tables.items()]
+    # Those two kinds say most, so they win.
+    found = sorted(chain(*lists), key=lambda one: one.kind in ("staff", "fall"))
+    by_place = {one.place: one for one in found}
     places = sorted(by_place, reverse=True)[:limit]
-    return [_moment(connection, hero_id, place, by_place[place]) for place in places]
+    return [_moment(connection, hero_id, by_place[place]) for place in places]
 
 
 def remarks(connection: Connection, hero_id: str) -> dict[int, Remark]:
@@ -108,7 +119,13 @@ def remarks(connection: Connection, hero_id: str) -> dict[int, Remark]:
     }
 
 
-def _moment(connection: Connection, hero_id: str, place: Place, found: Any) -> Moment:
+def _spread(at: int, turn: int, later_ms: str | None, version: int, *rest: Any) -> list[_Listed]:
+    """The commits of a row, newest first."""
+    delays = enumerate([0, *map(int, (later_ms or "").split())])
+    return [_Listed(Place(at + ms, turn + n), version + n, *rest) for n, ms in delays][::-1]
+
+
+def _moment(connection: Connection, hero_id: str, found: _Listed) -> Moment:
     stream = room_stream(found.room_id) if found.room_id else hero_stream(hero_id)
     commit = remark = code = summary = None
     try:
@@ -123,7 +140,7 @@ def _moment(connection: Connection, hero_id: str, place: Place, found: Any) -> M
         code = connection.scalar(select(rooms.c.code).where(rooms.c.room_id == found.room_id))
     elif found.kind == "match":
         summary = _summary(connection, hero_id, found.match_id)
-    where = (place, found.kind, stream, found.version)
+    where = (found.place, found.kind, stream, found.version)
     return Moment(*where, commit, found.match_id, found.killer, code, remark, summary)
 
 
@@ -134,7 +151,7 @@ def _remark(connection: Connection, stream: str, version: int, caller: str | Non
     return Remark(caller.removeprefix("staff:"), texts.get("reason"), texts.get("ticket"))
 
 
-def _summary(connection: Connection, hero_id: str, match_id: str) -> MatchSummary | None:
+def _summary(connection: Connection, hero_id: str, match_id: str | None) -> MatchSummary | None:
     match, player = builtin().table("matches").c, builtin().table("match_players").c
     blows = builtin().table("boss_damage").c
     to_boss = select(func.coalesce(func.sum(blows.damage), 0)).where(

@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Sequence
 from itertools import chain
-from typing import NamedTuple
 
 from prometheus_client import Counter, Histogram
 from sqlalchemy import Connection
@@ -33,9 +32,7 @@ _CONFLICTS = {
 }
 
 
-class _Write(NamedTuple):
-    changes: Sequence[Change]
-    done: asyncio.Future[None]
+_Write = tuple[Sequence[Change], asyncio.Future[None]]
 
 
 class Writer:
@@ -53,11 +50,10 @@ class Writer:
 
         It raises `Conflict` if nothing was written, and `Unavailable` if nobody can tell.
         """
-        loop = asyncio.get_running_loop()
-        done: asyncio.Future[None] = loop.create_future()
-        self._waiting.append(_Write(changes, done))
         if self._flushing is None:
-            self._flushing = loop.create_task(self._flush())
+            self._flushing = asyncio.create_task(self._flush())
+        done: asyncio.Future[None] = self._flushing.get_loop().create_future()
+        self._waiting.append((changes, done))
         return done
 
     async def settle(self) -> None:
@@ -82,7 +78,7 @@ class Writer:
         failure: Exception | None = None
         try:
             with _COMMIT_SECONDS.time():
-                await self._database.write(self._apply, [write.changes for write in batch])
+                await self._database.write(self._apply, [changes for changes, _ in batch])
         except Exception as error:
             if len(batch) > 1 and not isinstance(error, Unavailable):
                 # One write is at fault. Halving finds it, and lets the others through in order.
@@ -95,13 +91,13 @@ class Writer:
             _FAILURES.inc()
         elif failure is None:
             self.failing = False
-        for write in batch:
-            if write.done.cancelled():
+        for _, done in batch:
+            if done.cancelled():
                 continue
             if failure is None:
-                write.done.set_result(None)
+                done.set_result(None)
             else:
-                write.done.set_exception(failure)
+                done.set_exception(failure)
 
     def _apply(self, connection: Connection, writes: list[Sequence[Change]]) -> None:
         apply(connection, chain(*writes))

@@ -76,7 +76,7 @@ def _create_commits() -> None:
     op.create_index(
         "commits_by_command_id",
         "commits",
-        ["caller", "command_id"],
+        ["command_id", "caller"],
         unique=True,
         sqlite_where=has_command,
         postgresql_where=has_command,

@@ -14,6 +14,7 @@ TURNS = 2**32
 A `turn` is that rank times this, plus the commit's version.
 """
 
+_RUN_CHARACTERS = 200
 _KINDS: dict[str, tuple[type[Event], ...]] = {
     "xp": (hero.XpGained, hero.XpTakenBack),
     "sp": (hero.SpSpent, hero.SpReset),
@@ -24,7 +25,7 @@ _TOLD_ELSEWHERE = (hero.Seated, hero.Unseated, hero.LeveledUp, hero.LevelLowered
 
 
 class HeroChange(TableRow):
-    """Each commit of each hero, under each kind that support can filter by."""
+    """Each run of a hero's commits, under each kind that support can filter by."""
 
     table = "hero_changes"
     key = ("hero_id", "kind", "at_ms", "turn")
@@ -34,12 +35,16 @@ class HeroChange(TableRow):
     at_ms: int
     turn: int
     version: int
+    later_ms: str = ""
+    """For each further commit of the run, a space and its time after `at_ms`."""
 
 
 class HeroChanges(Projection):
     follows: ClassVar[str] = "hero"
 
     letter_at: int = -1
+    run: HeroChange | None = None
+    last_turn: int = 0
 
     @on(*CODEC.types.values())
     def changed(self, event: Event, stamp: Stamp) -> Rows:
@@ -48,8 +53,15 @@ class HeroChanges(Projection):
             self.letter_at = stamp.at
         if type(event) in _TOLD_ELSEWHERE:
             return
-        kind = _KIND_OF.get(type(event), "class")
+        kind, run = _KIND_OF.get(type(event), "class"), self.run
         turn = (2 if stamp.at == self.letter_at else 0) * TURNS + stamp.version
-        yield HeroChange(id_of(stamp.stream), kind, stamp.at, turn, stamp.version)
-        if caller.startswith("staff:"):
+        step = turn - self.last_turn if run and run.kind == kind else None
+        if run and step == 1 and len(run.later_ms) < _RUN_CHARACTERS:
+            run.later_ms += f" {stamp.at - run.at_ms}"
+            yield run
+        elif step != 0:
+            self.run = HeroChange(id_of(stamp.stream), kind, stamp.at, turn, stamp.version)
+            yield self.run
+        self.last_turn = turn
+        if caller.startswith("staff:") and kind != "staff":
             yield HeroChange(id_of(stamp.stream), "staff", stamp.at, turn, stamp.version)

@@ -60,7 +60,7 @@ class Folding:
             for _, row, commit in log.walk(connection, stream, Head()):
                 if version is not None and row.version > version:
                     break
-                self._fold(row, commit.events)
+                self.fold(row, commit.events)
         except Damaged as error:
             self._give_up(ledger.DAMAGE, error)
         return self
@@ -76,7 +76,21 @@ class Folding:
 
     def take(self, row: Row) -> None:
         """Raises `Damaged` unless the row is the stream's next."""
-        self._fold(row, unseal(row, self.head).events)
+        self.fold(row, unseal(row, self.head).events)
+
+    def fold(self, stamp: Row, events: tuple[Event, ...]) -> None:
+        """For a commit that is known to be the stream's next."""
+        for event in events:
+            for entry, handle in self._handlers.get(type(event), ()):
+                if (memory := self._running.get(entry)) is None:
+                    continue
+                try:
+                    for row in handle(memory, event, stamp) or ():
+                        layout = entry.layouts[type(row)]
+                        self._changed[entry, layout, layout.key_of(row)] = row
+                except Exception as error:  # Trying again would only raise it again.
+                    self._fail(entry, stamp.version, f"it failed on {name_of(event)}: {error!r}")
+        self.head = stamp.head
 
     def rows(self) -> list[tuple[Layout, Sequence[object]]]:
         """Those that have changed since `drain`, each once."""
@@ -116,19 +130,6 @@ class Folding:
         for entry in self._entries:
             if self._afresh or any(problem.cause == entry.name for problem in self.problems):
                 yield from (layout.clear(id_of(self.stream)) for layout in entry.layouts.values())
-
-    def _fold(self, stamp: Row, events: tuple[Event, ...]) -> None:
-        for event in events:
-            for entry, handle in self._handlers.get(type(event), ()):
-                if (memory := self._running.get(entry)) is None:
-                    continue
-                try:
-                    for row in handle(memory, event, stamp) or ():
-                        layout = entry.layouts[type(row)]
-                        self._changed[entry, layout, layout.key_of(row)] = row
-                except Exception as error:  # Trying again would only raise it again.
-                    self._fail(entry, stamp.version, f"it failed on {name_of(event)}: {error!r}")
-        self.head = stamp.head
 
     def _fail(self, entry: Entry, version: int, problem: str) -> None:
         del self._running[entry]

@@ -12,16 +12,20 @@ from sqlalchemy import (
     Table,
     Text,
     bindparam,
+    cast,
     exists,
+    func,
     inspect,
     select,
     union,
     update,
 )
 
+from persistence import tail
 from persistence.bulk import all_rows
 from persistence.changes import Change, apply, deletes, upserts
-from persistence.schema import quarantine
+from persistence.rows import Row
+from persistence.schema import commits, quarantine
 from persistence.tail import Position
 
 metadata = MetaData()
@@ -116,6 +120,8 @@ _WAITING = union(
     select(quarantine.c.stream).where(quarantine.c.stream.not_in(_held)),
     _held.where(problems.c.stream.not_in(select(quarantine.c.stream))),
 ).limit(bindparam("limit"))
+_folded = select(cast(cursors.c.version, BigInteger)).where(cursors.c.stream == commits.c.stream)
+_PAST_ITS_CURSOR = commits.c.version > func.coalesce(_folded.scalar_subquery(), 0)
 
 
 def is_begun(connection: Connection) -> bool:
@@ -138,6 +144,13 @@ def advance(connection: Connection, to: Progress, changes: Iterable[Change]) -> 
 def waiting(connection: Connection, limit: int) -> list[str]:
     """The streams that were queued, and those that have entered or left quarantine."""
     return list(connection.scalars(_WAITING, {"limit": limit}))
+
+
+def unfolded(
+    connection: Connection, after: Position, through: Position, limit: int
+) -> list[tuple[Position, Row]]:
+    only = (tail.through(connection, through), _PAST_ITS_CURSOR)
+    return tail.read_after(connection, after, limit, *only)
 
 
 def cursors_of(connection: Connection, streams: Collection[str]) -> list[Cursor]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from contextlib import suppress
+from itertools import chain
 from typing import Any
 
 import msgspec
@@ -17,7 +18,7 @@ from persistence.projector.catalog import Catalog
 from persistence.projector.folding import Folding
 from persistence.projector.ledger import Progress
 from persistence.projector.pace import Pace
-from persistence.rows import Row
+from persistence.projector.recent import Recent
 from persistence.tail import Position
 
 PAGE = 1000
@@ -36,47 +37,60 @@ _FAILURES = Counter(
 class Projector:
     """Any number may run on a store without harm, but all except one waste their work."""
 
-    def __init__(self, database: Database, catalog: Catalog) -> None:
-        self._database, self._catalog = database, catalog
+    def __init__(self, database: Database, catalog: Catalog, recent: Recent | None = None) -> None:
+        self._database, self._catalog, self._recent = database, catalog, recent or Recent()
         self._pace = Pace(shared=not database.inline)
         self._progress = Progress(-1, 0, 0, "", None, 0, 0)
         self._unfinished: Folding | None = None
         """The stream that a rebuild is in the middle of."""
 
     async def round(self) -> bool:
-        """Do a bounded amount of each kind of work. Returns whether more is waiting."""
+        """Do a bounded amount of each kind of work. Returns whether more is waiting.
+
+        Raises `ledger.Overtaken` if someone else has written meanwhile.
+        """
         try:
-            progress, waiting, page = await self._database.read(self._look)
+            progress, waiting, goal = await self._database.read(self._look)
             if progress != self._progress:
                 self._progress, self._unfinished = progress, None
             if progress.edition != self._catalog.edition:
                 return False  # A node of another release has taken over.
-            behind = await self._follow(page)
+            await self._take_recent()
+            behind = await self._follow(goal)
             await self._write([await self._refold(stream) for stream in waiting])
             if progress.rebuilt_to is not None:
                 await self._rebuild_some(progress.rebuilt_to)
-        except BaseException as error:  # What is in memory may now be ahead of the tables.
+        except BaseException:  # What is in memory may now be ahead of the tables.
             self._unfinished = None
-            if not isinstance(error, ledger.Overtaken):
-                raise
-            return True
+            raise
         return behind or bool(waiting) or progress.rebuilt_to is not None
 
-    def _look(
-        self, connection: Connection
-    ) -> tuple[Progress, list[str], list[tuple[Position, Row]]]:
+    def _look(self, connection: Connection) -> tuple[Progress, list[str], Position]:
         progress = ledger.read_progress(connection)
         waiting = ledger.waiting(connection, REFOLDS_PER_ROUND)
-        return progress, waiting, tail.read_after(connection, progress.position, PAGE)
+        return progress, waiting, tail.newest(connection, settled=True)
 
-    async def _follow(self, page: list[tuple[Position, Row]]) -> bool:
+    async def _take_recent(self) -> None:
+        """This moves the streams' cursors, so `_follow` then passes over their commits."""
+        if not (recent := self._recent.take()):
+            return
+        foldings = await self._load(recent.keys())
+        before = {stream: folding.head for stream, folding in foldings.items()}
+        async for some in self._pace.slices(chain.from_iterable(recent.values())):
+            for previous, row, events in some:
+                folding = foldings[row.stream]
+                if previous == folding.head.hash and not folding.idle:
+                    folding.fold(row, events)
+        await self._write(one for one in foldings.values() if one.head != before[one.stream])
+
+    async def _follow(self, goal: Position) -> bool:
         """Fold several pages before writing, so that a busy row is written once."""
-        if not page:
+        if (position := self._progress.position) >= goal:
             return False
         foldings: dict[str, Folding] = {}
         doubtful: set[str] = set()
-        for pages_left in reversed(range(PAGES_PER_ROUND)):
-            position, full = page[-1][0], len(page) == PAGE
+        for _ in range(PAGES_PER_ROUND):
+            page = await self._database.read(ledger.unfolded, position, goal, PAGE)
             foldings |= await self._load({row.stream for _, row in page} - foldings.keys())
             async for some in self._pace.slices(page):
                 for _, row in some:
@@ -87,17 +101,17 @@ class Projector:
                         folding.take(row)
                     except Damaged:
                         doubtful.add(row.stream)
-            if not (full and pages_left):
-                break
-            if not (page := await self._database.read(tail.read_after, position, PAGE)):
+            if (position := page[-1][0] if len(page) == PAGE else goal) == goal:
                 break
         queued = [ledger.enqueue(stream, "doubtful") for stream in doubtful]
         await self._write(foldings.values(), queued, txid=position.txid, id=position.id)
-        return full or bool(doubtful)
+        return position != goal or bool(doubtful)
 
     async def _load(self, streams: Collection[str]) -> dict[str, Folding]:
         """Without a sound cursor a stream starts anew, and is doubtful unless it is new indeed."""
         foldings: dict[str, Folding] = {}
+        if not streams:
+            return foldings
         found = {one.stream: one for one in await self._database.read(ledger.cursors_of, streams)}
         async for some in self._pace.slices(streams):
             for stream in some:

@@ -14,6 +14,7 @@ from persistence.projector import ledger, requests
 from persistence.projector.catalog import Catalog, builtin
 from persistence.projector.install import install
 from persistence.projector.projector import Projector
+from persistence.projector.recent import Recent
 from persistence.projector.status import status
 
 MAX_RETRY_S = 5
@@ -33,13 +34,14 @@ async def projecting(
     *,
     every_s: float,
     drain_s: float,
+    recent: Recent | None = None,
     catalog: Catalog | None = None,
 ) -> AsyncIterator[None]:
     """Leaving waits up to `drain_s` for the tables to catch up.
 
     A cluster enters this on one node at a time. An overlap does no harm.
     """
-    runner = _Runner(database, catalog or builtin(), now_ms, every_s)
+    runner = _Runner(database, catalog or builtin(), recent, now_ms, every_s)
     await runner.attempt()
     task = asyncio.create_task(runner.run())
     try:
@@ -85,13 +87,19 @@ def _has_reached(connection: Connection, goal: tail.Position) -> bool:
 
 class _Runner:
     def __init__(
-        self, database: Database, catalog: Catalog, now_ms: Callable[[], int], every_s: float
+        self,
+        database: Database,
+        catalog: Catalog,
+        recent: Recent | None,
+        now_ms: Callable[[], int],
+        every_s: float,
     ) -> None:
         self._database, self._catalog, self._now_ms = database, catalog, now_ms
-        self._projector = Projector(database, catalog)
+        self._projector = Projector(database, catalog, recent)
         self._every_s, self._pause_s = every_s, 0.0
         self._installed = False
         self._failures = 0
+        self._giving_way_s = 0.0
         self._woken = asyncio.Event()
 
     def hurry(self) -> None:
@@ -120,8 +128,14 @@ class _Runner:
                 now = await self._database.read(status, self._now_ms())
                 _LAG.set(now.behind_ms / 1000)
                 _LEFT_OUT.set(now.left_out)
-            self._pause_s = 0 if await self._projector.round() else self._every_s
-            self._failures = 0
+            more = await self._projector.round()
+            self._pause_s, self._failures = 0 if more else self._every_s, 0
+            if not more:
+                self._giving_way_s = 0.0
+        except ledger.Overtaken:
+            # Two that took turns at once would each begin a long stream again and again.
+            self._pause_s = self._giving_way_s
+            self._giving_way_s = min(MAX_RETRY_S, self._giving_way_s * 2 or POLL_S)
         except Exception as error:
             if not self._failures:
                 logger.error("projections have stalled", error=str(error).partition("\n")[0])

@@ -77,14 +77,14 @@ def letters(hero: Hero, _commit: Commit) -> Iterator[tuple[str, Letter]]:
 
 def _decide(character: Character, command: object, content: Content) -> Decision:
     match command:
-        case GrantXp():
-            return _gain_xp(character, command.amount, command.source, None, content)
-        case PayXp():
-            return _gain_xp(character, command.amount, "match", command.match_id, content)
         case SpendSp():
             return _spend_sp(character, command, content)
         case ResetSp():
             return [refunded(character, "asked")]
+        case GrantXp():
+            return _gain_xp(character, command.amount, command.source, None, content)
+        case PayXp():
+            return _gain_xp(character, command.amount, "match", command.match_id, content)
         case Advance():
             return _advance(character, command, content)
         case Enhance():

@@ -12,7 +12,7 @@ from events.hero import Advanced, AdvancementOpened, HeroCreated, LeveledUp, SpS
 from rules.content import Content
 from rules.hero.formulas import form_of, paths_of, with_sp, xp_for
 from rules.hero.repairs import enhance_if_due, repairs
-from rules.hero.state import changed, evolve
+from rules.hero.state import born, changed
 from rules.refusal import Refusal, refusal
 
 
@@ -52,7 +52,7 @@ def arrive(command: ImportHero, content: Content) -> Arrival | Refusal:
     form = form_of(content, saved.base_class, None, tier=1)
     created = HeroCreated(saved.id, command.player_id, saved.base_class, *form)
     career: list[Event] = [created]
-    character = evolve(None, created).character
+    character = born(created).character
     for step in (_levels, _spending, _advancement, _enhancement):
         events = step(saved, character, content)
         character = reduce(changed, events, character)

@@ -31,27 +31,25 @@ class Hero(Value, frozen=True):
 
 
 def fold(hero: Hero | None, commit: Commit) -> Hero:
+    if hero is None:
+        hero = born(commit.events[0])
+    character, rooms = hero.character, hero.rooms
     for event in commit.events:
-        hero = evolve(hero, event)
-    if hero is None:
-        raise ValueError("a hero's first commit is empty")
-    return Hero(hero.player_id, replace(hero.character, version=commit.version), hero.rooms)
+        if type(event) is Seated:
+            rooms = (*rooms, event.room_id)
+        elif type(event) is Unseated:
+            rooms = tuple(room for room in rooms if room != event.room_id)
+        elif type(event) is Recovered and event.player_id and event.character:
+            hero = born(event)
+            character, rooms = hero.character, hero.rooms
+        else:
+            character = changed(character, event)
+    return Hero(hero.player_id, replace(character, version=commit.version), rooms)
 
 
-def evolve(hero: Hero | None, event: Event) -> Hero:
-    # `type() is` costs a fraction of a class pattern, and most events are none of these three.
-    if type(event) is Recovered and event.player_id and event.character:
+def born(event: Event) -> Hero:
+    if isinstance(event, Recovered) and event.player_id and event.character:
         return Hero(event.player_id, event.character, event.rooms)
-    if hero is None:
-        return _born(event)
-    if type(event) is Seated:
-        return replace(hero, rooms=(*hero.rooms, event.room_id))
-    if type(event) is Unseated:
-        return replace(hero, rooms=tuple(room for room in hero.rooms if room != event.room_id))
-    return Hero(hero.player_id, changed(hero.character, event), hero.rooms)
-
-
-def _born(event: Event) -> Hero:
     if not isinstance(event, HeroCreated):
         raise ValueError(f"a hero's stream cannot begin with {type(event).__name__}")
     character = Character(
@@ -73,26 +71,25 @@ def _born(event: Event) -> Hero:
 
 
 def changed(old: Character, event: Event) -> Character:
-    match event:
-        case XpGained() | XpTakenBack():
-            return replace(old, xp=event.xp)
-        case LeveledUp() | LevelLowered():
-            return replace(old, level=event.level, sp=event.sp)
-        case SpSpent():
-            return replace(old, sp=event.sp, sp_upgrades=event.sp_upgrades, stats=event.stats)
-        case SpReset():
-            return replace(old, sp=event.sp, sp_upgrades=SpUpgrades(), stats=event.stats)
-        case Advanced() | AdvancementUndone():
-            advanced = replace(old, advanced_class=event.advanced_class, skills=event.skills)
-            return _reshaped(advanced, event)
-        case Enhanced():
-            return _reshaped(replace(old, tier=2), event)
-        case TierReset():
-            return _reshaped(replace(old, tier=event.tier), event)
-        case Rebalanced():
-            return _reshaped(replace(old, skills=event.skills), event)
-        case _:
-            return old
+    # `type() is` costs a fraction of a class pattern.
+    if type(event) is XpGained or type(event) is XpTakenBack:
+        return replace(old, xp=event.xp)
+    if type(event) is LeveledUp or type(event) is LevelLowered:
+        return replace(old, level=event.level, sp=event.sp)
+    if type(event) is SpSpent:
+        return replace(old, sp=event.sp, sp_upgrades=event.sp_upgrades, stats=event.stats)
+    if type(event) is SpReset:
+        return replace(old, sp=event.sp, sp_upgrades=SpUpgrades(), stats=event.stats)
+    if type(event) is Advanced or type(event) is AdvancementUndone:
+        advanced = replace(old, advanced_class=event.advanced_class, skills=event.skills)
+        return _reshaped(advanced, event)
+    if type(event) is Enhanced:
+        return _reshaped(replace(old, tier=2), event)
+    if type(event) is TierReset:
+        return _reshaped(replace(old, tier=event.tier), event)
+    if type(event) is Rebalanced:
+        return _reshaped(replace(old, skills=event.skills), event)
+    return old
 
 
 def _reshaped(

@@ -1,6 +1,7 @@
 """What the store promises, on both databases."""
 
 import asyncio
+from hashlib import sha256
 
 import pytest
 from sqlalchemy import event, text
@@ -39,8 +40,16 @@ async def versions(database, stream):
 
 
 def test_the_hash_of_a_commit_never_changes():
-    second = rows_of("hero-a", 2, cause=Cause("player:p", "명령", b"\x01"))[1]
-    assert second.hash.hex() == "5a50d83eedff226331b01661b91551baccbae95437c06ac4a4b3b34c539e49b4"
+    first, second = rows_of("hero-a", 2, cause=Cause("player:p", "명령", b"\x01"))
+    # Spelled out from the MessagePack specification, so that no library can move it.
+    fields = (
+        b"\x9a\xc4\x20" + first.hash,
+        b"\xa6hero-a\x02\xcd\x03\xe8\xc0\xcf\x00\x00\x01\x23\x45\x67\x89\xab",
+        b"\xa8player:p\xa6" + "명령".encode() + b"\xc4\x01\x01",
+        b'\xd9\x38[{"type":"XpGained","amount":5,"xp":5,"source":"staff"}]',
+    )
+    assert second.hash == sha256(b"".join(fields)).digest()
+    assert second.hash.hex() == "894aec6efe528f834a71fc8e9e76ab7806daf0d8091f9d9f5e7ed7a8b805e2f9"
 
 
 @pytest.mark.parametrize(("stream", "events"), [("hero-a", GAIN), ("room-a", (HostChanged("p"),))])
@@ -135,3 +144,20 @@ async def test_damage_is_found_and_named(database, statement, version):
     with pytest.raises(Damaged) as found:
         await versions(database, "hero-a")
     assert (found.value.stream, found.value.version) == ("hero-a", version)
+    with pytest.raises(Damaged) as replayed, database.reading() as connection:
+        list(log.stretches(connection, "hero-a", Head(), log.NO_END, log.NO_END))
+    assert str(replayed.value) == str(found.value)
+
+
+@pytest.mark.parametrize(("stream", "events"), [("hero-a", GAIN), ("room-a", (HostChanged("p"),))])
+@pytest.mark.parametrize("page", [1, 2, 5, 6])
+async def test_stretches_hold_what_a_walk_gives(database, monkeypatch, stream, events, page):
+    rows = await fill(database, stream, 5, events)
+    with database.reading() as connection:
+        walked = [entry.commit for entry in log.walk(connection, stream, Head())]
+        monkeypatch.setattr(log, "PAGE", page)
+        monkeypatch.setattr(log, "walk", None)  # A sound stream never needs it.
+        for last in (1, 4, 5, log.NO_END):
+            found = list(log.stretches(connection, stream, Head(), last, log.NO_END))
+            assert [commit for commits, _ in found for commit in commits] == walked[:last]
+            assert found[-1][1] == rows[:last][-1].head

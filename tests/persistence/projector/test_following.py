@@ -101,6 +101,17 @@ async def test_two_projectors_never_apply_a_commit_twice(database, crowd, expect
     assert everything(database) == expected
 
 
+async def test_two_projectors_get_through_the_rebuild_of_a_long_stream(database, small_steps):
+    await database.write(append, hero_rows("old", *[1] * 600))
+    async with (
+        projecting(database, lambda: 0, every_s=0.001, drain_s=0),
+        projecting(database, lambda: 0, every_s=0.001, drain_s=0),
+        asyncio.timeout(30),
+    ):
+        await caught_up(database)
+    assert ask(database, "SELECT xp FROM heroes") == [(600,)]
+
+
 async def test_a_write_from_an_old_step_is_refused_whole(database):
     await filled(database, hero_rows("a"))
     now = await database.read(ledger.read_progress)
