@@ -1,5 +1,6 @@
 /** Ties the client to the screens. What is shown follows from the client's state alone. */
 
+import { newCommandId } from "/sdk/index.js";
 import { Fight } from "./fight/fight.js";
 import { Advancement } from "./screens/advancement.js";
 import { Bar } from "./screens/bar.js";
@@ -54,7 +55,7 @@ export class Game {
    * Runs a command, and shows its failure. A retry keeps the id, so it cannot take effect twice.
    * @param {(once: {id: string}) => Promise<unknown>} command
    */
-  async attempt(command, id = crypto.getRandomValues(new BigUint64Array(2)).join("-")) {
+  async attempt(command, id = newCommandId()) {
     try {
       await command({ id });
     } catch (error) {

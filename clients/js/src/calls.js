@@ -19,11 +19,6 @@ import { backOffMs } from "./servers.js";
 const MAX_FRAME_BYTES = 64 * 1024;
 const MAX_ID_LENGTH = 64;
 
-/** Ids are scoped to the player and are no secret, so they need only differ. */
-export function newId() {
-  return Array.from({ length: 3 }, () => Math.random().toString(36).slice(2, 10)).join("");
-}
-
 export class Calls {
   /** @type {Map<string, Call>} */
   #waiting = new Map();

@@ -1,7 +1,7 @@
 /** A player's client: every command and input of the protocol, as a method. */
 
-import { newId } from "./calls.js";
 import { SagwanError } from "./errors.js";
+import { newCommandId } from "./ids.js";
 import { ATTEMPT_MS, request, Servers } from "./servers.js";
 import { Session } from "./session.js";
 import { Intents } from "./storage.js";
@@ -126,7 +126,7 @@ export class Client {
 
   /** Sends any command, with its fields named as on the wire.
    * @param {string} type @param {Once & Record<string, unknown>} [fields] */
-  command(type, { id = newId(), ...fields } = {}) {
+  command(type, { id = newCommandId(), ...fields } = {}) {
     return this.#session.command({ ...fields, type, id });
   }
 
@@ -156,7 +156,7 @@ export class Client {
    * @param {string} advancedClass
    * @param {Once & { expectedVersion?: number }} [options]
    */
-  async advance(heroId, advancedClass, { id = newId(), expectedVersion } = {}) {
+  async advance(heroId, advancedClass, { id = newCommandId(), expectedVersion } = {}) {
     const intents = new Intents(this.#storage, this.playerId);
     const intent = { id, heroId, advancedClass, expectedVersion };
     intents.save(intent);

@@ -4,6 +4,7 @@ export { Client } from "./client.js";
 export { SagwanError } from "./errors.js";
 export { hasStatus, placeOf } from "./fold/fight.js";
 export { EMPTY_VIEW, foldView, isPaused } from "./fold/view.js";
+export { newCommandId } from "./ids.js";
 export { guestSecret } from "./storage.js";
 
 /** @typedef {import("./client.js").Options} Options */

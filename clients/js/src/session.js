@@ -1,7 +1,8 @@
 /** A player's presence on the server, which outlives any one socket. */
 
-import { Calls, newId } from "./calls.js";
+import { Calls } from "./calls.js";
 import { describe, SagwanError } from "./errors.js";
+import { randomId } from "./ids.js";
 import { Link } from "./link.js";
 import { Mirror } from "./mirror.js";
 import { News } from "./news.js";
@@ -33,7 +34,7 @@ export class Session {
   #calls;
   #stop = new AbortController();
   /** Lets the server tell this client's own abandoned connections from another device's. */
-  #instance = newId();
+  #instance = randomId();
   #failures = 0;
   #trouble;
   /** @type {wire.Move | null} */

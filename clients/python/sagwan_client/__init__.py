@@ -2,6 +2,7 @@
 
 from sagwan_client.client import Client
 from sagwan_client.errors import BadReply, Refused, SagwanError, Stopped, TimedOut
+from sagwan_client.ids import new_command_id
 from sagwan_client.messages import (
     Ack,
     CaughtUp,
@@ -54,4 +55,5 @@ __all__ = [
     "TimedOut",
     "Transport",
     "Welcome",
+    "new_command_id",
 ]

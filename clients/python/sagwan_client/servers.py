@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from functools import partial
 from itertools import count
 from random import Random
 from typing import Any, TypeVar
@@ -10,6 +11,7 @@ from urllib.parse import urlsplit
 import msgspec
 
 from sagwan_client.errors import Refused, TimedOut
+from sagwan_client.ids import new_command_id, seeded_command_id
 from sagwan_client.messages import Error, encode, parse
 from sagwan_client.transport import AiohttpTransport, Socket, Transport
 
@@ -41,8 +43,9 @@ class Servers:
         self.timeout_s = timeout_s
         self._transport = transport or AiohttpTransport()
         self._rng = rng or Random()
+        self.new_command_id = new_command_id if rng is None else partial(seeded_command_id, rng)
 
-    def new_id(self) -> str:
+    def random_id(self) -> str:
         return f"{self._rng.getrandbits(96):024x}"
 
     def move_on_from(self, url: str) -> None:

@@ -60,7 +60,7 @@ class Session:
         self.token = token
         self._log_in = log_in
         self._locale = locale
-        self._instance = servers.new_id()
+        self._instance = servers.random_id()
         self._silence_s = silence_s
         self.link: Link | None = None
         """Set from `caught_up` until the link is lost."""
@@ -94,7 +94,7 @@ class Session:
 
     async def command(self, kind: str, id: str | None, fields: dict[str, Any]) -> Ack:
         """Sends a command under one id until it is accepted or refused, or the time is up."""
-        id = self._servers.new_id() if id is None else id
+        id = self._servers.new_command_id() if id is None else id
         text = encode({"type": kind, "id": id, **fields})
         self._check(id, text)
         attempts = count()

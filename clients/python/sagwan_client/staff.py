@@ -36,7 +36,8 @@ class Staff:
 
     async def grant(self, hero_id: str, xp: int, reason: str, *, id: str | None = None) -> Hero:
         """Grants XP, once for each `id`."""
-        body = {"id": self._servers.new_id() if id is None else id, "xp": xp, "reason": reason}
+        id = self._servers.new_command_id() if id is None else id
+        body = {"id": id, "xp": xp, "reason": reason}
         path = f"{_hero_path(hero_id)}/grants"
         return (await self._servers.call(path, _HeroReply, body, self._token)).hero
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import test from "node:test";
-import { Client } from "../../../clients/js/src/index.js";
+import { Client, newCommandId } from "../../../clients/js/src/index.js";
 import { grant, inMatch, newClient, next, player, SERVER_URL, until } from "./helpers.js";
 
 test("a hero follows the server through every kind of change", async (t) => {
@@ -55,6 +55,19 @@ test("a refusal has its code, its id and the player's language", async (t) => {
   const { client, hero } = await player(t, { locale: "ko" });
   const refusal = { kind: "refused", code: "LEVEL_TOO_LOW", commandId: "a", message: /레벨/ };
   await assert.rejects(client.advance(hero.id, "berserker", { id: "a" }), refusal);
+});
+
+test("command ids begin with the time, and differ", async (t) => {
+  const before = Date.now();
+  const { network } = await player(t);
+  const { id: sent } = network.sent.find(({ type }) => type === "create_hero");
+  const ids = [sent, ...Array.from({ length: 200 }, newCommandId)];
+  for (const id of ids) {
+    assert.match(id, /^[0-9a-f]{24}$/);
+    const at = Number.parseInt(id.slice(0, 11), 16);
+    assert.ok(before <= at && at <= Date.now());
+  }
+  assert.equal(new Set(ids.map((id) => id.slice(11))).size, ids.length);
 });
 
 test("a repeated id gives the first reply, and does not turn the hero back", async (t) => {

@@ -1,6 +1,7 @@
 import asyncio
 import re
 import secrets
+import time
 from pathlib import Path
 
 import pytest
@@ -17,6 +18,7 @@ from sagwan_client import (
     Refused,
     Staff,
     Stopped,
+    new_command_id,
 )
 from tests.support.feeds import read_through, read_through_event, unread, versions
 from tests.support.waiting import until
@@ -111,6 +113,19 @@ async def test_a_refusal_has_its_code_its_id_and_the_players_language(site, conn
     with pytest.raises(Refused, match="레벨") as refusal:
         await client.advance(hero.id, "berserker", id="mine")
     assert (refusal.value.code, refusal.value.command_id) == ("LEVEL_TOO_LOW", "mine")
+
+
+async def test_command_ids_begin_with_the_time_and_differ(site, connect, staff):
+    client = await connect(site.url)
+    before_ms = time.time_ns() // 1_000_000
+    ids = [new_command_id() for _ in range(200)]
+    for call in (client.reset_sp("nobody"), staff.grant("nobody", 1, "a test")):
+        with pytest.raises(Refused) as refusal:
+            await call
+        ids.append(refusal.value.command_id)
+    assert all(re.fullmatch("[0-9a-f]{24}", id) for id in ids)
+    assert all(before_ms <= int(id[:11], 16) <= time.time_ns() // 1_000_000 for id in ids)
+    assert len({id[11:] for id in ids}) == len(ids)
 
 
 async def test_a_repeated_id_gives_the_first_reply_and_does_not_turn_the_view_back(

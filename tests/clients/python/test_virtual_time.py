@@ -63,6 +63,17 @@ def test_the_seed_alone_decides_the_jitter():
     assert attempt_times(seed=1) == attempt_times(seed=1) != attempt_times(seed=2)
 
 
+def test_the_seed_and_the_loops_clock_alone_decide_an_id():
+    async def grant_later(seed):
+        await asyncio.sleep(2)
+        staff = Staff("http://a.invalid", "t", transport=Nowhere(), rng=Random(seed))
+        await staff.grant("h", 1, "a test")
+
+    first, again, other = (time_out(grant_later(seed))[1].command_id for seed in (1, 1, 2))
+    assert first == again != other
+    assert (len(first), int(first[:11], 16)) == (24, 2000)
+
+
 def test_a_server_that_hangs_gets_five_seconds_and_a_grant_ends_with_its_id():
     network = Nowhere(hanging=True)
     staff = Staff(["http://a.invalid", "http://b.invalid"], "t", transport=network)

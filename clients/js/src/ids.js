@@ -1,0 +1,21 @@
+/** Ids that are scoped to the player and are no secret, so they need only differ. */
+
+/**
+ * 24 hex digits: 11 for the ms since 1970, then 13 random ones. Ids that rise are cheaper for a
+ * server to store.
+ */
+export function newCommandId() {
+  return hex(Date.now(), 11) + randomId();
+}
+
+export function randomId() {
+  return hex(Math.floor(Math.random() * 16 ** 13), 13);
+}
+
+/**
+ * @param {number} value
+ * @param {number} digits
+ */
+function hex(value, digits) {
+  return value.toString(16).padStart(digits, "0");
+}
