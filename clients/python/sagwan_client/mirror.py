@@ -10,7 +10,8 @@ from sagwan_client.views import Hero, Room, Seat
 
 # A hero's events carry their results under the view's own names, so no formula is needed here.
 _RESULTS = (
-    "level", "xp", "sp", "spUpgrades", "advancedClass", "stats", "baseStats", "skills", "image",
+    "level", "xp", "sp", "spUpgrades", "advancedClass", "tier",
+    "stats", "baseStats", "skills", "image",
 )  # fmt: skip
 _IMPLIED: dict[str, Event] = {"Enhanced": {"tier": 2}, "SpReset": {"spUpgrades": {}}}
 

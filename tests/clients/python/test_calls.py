@@ -22,6 +22,7 @@ from sagwan_client import (
 )
 from tests.support.feeds import read_through, read_through_event, unread, versions
 from tests.support.waiting import until
+from tests.support.wire import ADMIN_TOKEN
 
 
 async def test_a_heros_view_follows_the_server_through_every_kind_of_change(site, connect, staff):
@@ -40,6 +41,12 @@ async def test_a_heros_view_follows_the_server_through_every_kind_of_change(site
     await follows(enhanced)
     assert (enhanced.name, enhanced.tier, enhanced.sp_upgrades.hp) == ("미나", 2, 2)
     assert (await client.reset_sp(hero.id)).sp == enhanced.sp + 2
+
+    undo = {"id": "undo", "kind": "undo_advancement", "reason": "a test"}
+    await site.call(f"/v1/staff/heroes/{hero.id}/corrections", undo, ADMIN_TOKEN)
+    undone = await staff.hero(hero.id)
+    await follows(undone)
+    assert (undone.advanced_class, undone.tier) == (None, 1)
 
 
 async def test_a_rooms_view_follows_the_server_without_anybody_reading_the_feed(
