@@ -65,7 +65,11 @@ export class Session {
   async start() {
     this.stopped.throwIfAborted();
     this.#started ??= new Promise((resolve, reject) => {
-      const giveUp = () => this.stop(this.#servers.timedOut(this.#trouble));
+      const giveUp = () => {
+        const error = this.#servers.timedOut(this.#trouble);
+        reject(error);
+        this.stop(new SagwanError("stopped", "CLOSED", error.message));
+      };
       const deadline = setTimeout(giveUp, this.#servers.timeoutMs);
       this.news.on("connected", () => resolve(clearTimeout(deadline)));
       this.news.on("stopped", (error) => {

@@ -118,6 +118,9 @@ test("with no server it gives up in time, and says why", async (t) => {
   const { client } = newClient(t, { urls: await badGateway(t), timeoutMs: 300 });
   await assert.rejects(client.catalog(), { code: "TIMED_OUT" });
   await assert.rejects(client.connect(), { code: "TIMED_OUT", message: /127\.0\.0\.1/ });
+  // The client has ended, so a loop that tries again after each time-out must end too.
+  await assert.rejects(client.connect(), { kind: "stopped", code: "CLOSED" });
+  await assert.rejects(client.listRooms(), { kind: "stopped", code: "CLOSED" });
 });
 
 test("a call that timed out can be settled by its id", async (t) => {
