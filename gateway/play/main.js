@@ -6,13 +6,13 @@ import { h } from "./screens/dom.js";
 import { storage } from "./screens/memory.js";
 import { locale, say } from "./screens/words.js";
 
-const client = new Client(location.origin, {
-  deviceId: guestSecret(storage),
-  locale: locale(),
-  storage,
-});
-
 async function start() {
+  // A client whose `connect` has timed out has ended, so each attempt makes its own.
+  const client = new Client(location.origin, {
+    deviceId: guestSecret(storage),
+    locale: locale(),
+    storage,
+  });
   try {
     const catalog = await client.catalog();
     await client.connect();

@@ -56,6 +56,23 @@ async def test_what_happened_during_a_lost_connection_is_shown_without_fanfare(
         await other_tab.close()
 
 
+async def test_the_game_starts_once_a_login_that_failed_for_long_works_again(
+    serve_for_browser, browse
+):
+    page = await browse(await serve_for_browser())
+    page.expected.add(503)
+    await page.clock.install()
+    await page.route("**/v1/auth/guest", lambda route: route.fulfill(status=503))
+    async with page.expect_response("**/v1/auth/guest"):
+        await page.goto("/play")
+
+    await page.clock.fast_forward(31_000)
+    await expect(page.get_by_text("Still trying…")).to_be_visible()
+    await page.unroute("**/v1/auth/guest")
+
+    await expect(page.locator(".new-hero")).to_be_visible()
+
+
 async def test_a_fight_carries_on_through_a_server_kill(db, gamer):
     async with ServerProcess(db) as server:
         mina = await (await gamer(server)).create("knight")
