@@ -13,6 +13,7 @@ from gateway import inbound, outbound
 from gateway.login import Login
 from gateway.routes import GuestLogin
 from rules.catalog import Catalog
+from rules.content import combat, parts
 
 Schema = dict[str, Any]
 Kind = type[msgspec.Struct]
@@ -24,6 +25,9 @@ _NAMES: dict[Kind, str] = {
     outbound.Error: "ErrorMessage",
     outbound.PlayerAdvanced: "PlayerAdvancedMessage",
     outbound.Ping: "ServerPing",
+    parts.Area: "SkillArea",
+    combat.Dodge: "CombatDodge",
+    combat.Parry: "CombatParry",
 }
 """Where a class's own name is taken by another, or by something that every language has."""
 
@@ -75,12 +79,15 @@ def _structs_in(node: object, seen: set[int]) -> Iterator[Kind]:
 
 
 def _public_names(kinds: list[Kind]) -> dict[Kind, str]:
-    """The first to come keeps a name. A later one puts its module's before it: `PartsDash`."""
+    """No clash is settled here: a new class could then take a name that clients already use."""
     taken: dict[str, Kind] = {}
     for kind in kinds:
         name = _NAMES.get(kind, kind.__name__)
-        while name in taken:
-            name = kind.__module__.rpartition(".")[2].title().replace("_", "") + name
+        if name in taken:
+            raise ValueError(
+                f"{taken[name]} and {kind} would both be `{name}` in the protocol: "
+                f"give the newer another name in `_NAMES` of {__name__}"
+            )
         taken[name] = kind
     return {kind: name for name, kind in taken.items()}
 

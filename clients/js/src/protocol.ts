@@ -151,10 +151,8 @@ export type Offer = { kind: "awakening" | "card"; cards: string[] };
 export type Parried = { type: "Parried"; source: string; target: string; cause: string };
 export type Parry = { type: "parry"; seq?: number | null };
 export type ParryRaised = { type: "ParryRaised"; body: string; readyAt: number };
-/** Touches one side within a shape, or anywhere if there is none. Repeated, it is a zone. */
-export type PartsArea = { type: "area"; who: "allies" | "foes" | "other_allies" | "self"; effects: (Damage | Heal | Stun | Invulnerable | Shield | Shove | Modify | Burn | Regen)[]; shape: Circle | Ring | Cone | Line | Box | null; around: "aim" | "caster"; offset: [number, number]; atMs: number; times: number; everyMs: number };
 /** A hero has the passives of both their base class and their advanced class. */
-export type Passive = { id: string; heroClass: string; description: Text; fromLevel: number; boost: Boost | null; volley: Volley | null; crit: Crit | null; onAttack: PartsArea | null; aura: PartsArea | null };
+export type Passive = { id: string; heroClass: string; description: Text; fromLevel: number; boost: Boost | null; volley: Volley | null; crit: Crit | null; onAttack: SkillArea | null; aura: SkillArea | null };
 export type Pattern = { id: string; name: Text; motion: string; sound: string; weights: Record<string, number>; trackPct: number; forms: Form[]; habitPct: Record<string, number>; usesBall: boolean; suction: Suction | null };
 export type Phase = { name: Text; hp: number; damagePct: number; comboPct: number; restMs: number; xp: number; look: Look };
 export type PhaseChanged = { type: "PhaseChanged"; phase: number; durationMs: number };
@@ -218,7 +216,9 @@ export type Shoot = { type: "shoot"; speed: number; range: number; width: number
 export type Shove = { type: "shove"; distance: number; durationMs: number };
 /** Hits the foe that was nearest to the aim, among those on the caster's screen. */
 export type Single = { type: "single"; effects: (Damage | Heal | Stun | Invulnerable | Shield | Shove | Modify | Burn | Regen)[]; atMs: number; times: number; everyMs: number };
-export type SkillEntry = { id: string; name: Text; description: Text; sound: string; cooldownMs: number; steps: (Dash | Trail | PartsArea | Single | Shoot | Drop)[]; rootedMs: number; timeline: string | null; effects: Effect[] };
+/** Touches one side within a shape, or anywhere if there is none. Repeated, it is a zone. */
+export type SkillArea = { type: "area"; who: "allies" | "foes" | "other_allies" | "self"; effects: (Damage | Heal | Stun | Invulnerable | Shield | Shove | Modify | Burn | Regen)[]; shape: Circle | Ring | Cone | Line | Box | null; around: "aim" | "caster"; offset: [number, number]; atMs: number; times: number; everyMs: number };
+export type SkillEntry = { id: string; name: Text; description: Text; sound: string; cooldownMs: number; steps: (Dash | Trail | SkillArea | Single | Shoot | Drop)[]; rootedMs: number; timeline: string | null; effects: Effect[] };
 /** A cast has begun at (x, y). Its steps follow from the clock, the last of them by `until`. */
 export type SkillUsed = { type: "SkillUsed"; source: string; skill: string; x: number; y: number; aimX: number; aimY: number; since: number; until: number; readyAt: number; rootedUntil?: number; target?: string | null };
 export type Skills = { w: string; e: string };

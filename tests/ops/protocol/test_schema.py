@@ -5,8 +5,10 @@ import msgspec
 import pytest
 from jsonschema import Draft202012Validator
 
+from events.codec import CODEC
 from gateway import inbound, outbound
 from gateway.limits import Limits
+from ops.protocol.schema import protocol_schema
 from tests.support.recordings import PLANS, recorded
 
 ROOT = Path(__file__).parents[3]
@@ -35,6 +37,15 @@ def test_it_is_json_schema_and_keeps_private_events_out():
     schema = json.loads((ROOT / "docs/protocol.schema.json").read_text("utf-8"))
     Draft202012Validator.check_schema(schema)
     assert not {"Seeded", "Banned", "Noted"} & set(schema["$defs"])
+
+
+def test_a_new_event_cannot_take_the_name_of_a_published_type(monkeypatch):
+    class Shield(msgspec.Struct):
+        private = False
+
+    monkeypatch.setitem(CODEC.types, "Shield", Shield)
+    with pytest.raises(ValueError, match="both be `Shield`"):
+        protocol_schema()
 
 
 @pytest.mark.parametrize("mode", PLANS)
