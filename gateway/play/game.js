@@ -12,7 +12,7 @@ import { Notices } from "./screens/notices.js";
 import { local, locale, say } from "./screens/words.js";
 import { Sound } from "./sound/sound.js";
 
-/** @import { Client } from "/sdk/index.js" */
+/** @import { Client, Once } from "/sdk/index.js" */
 /** @import { Catalog, HeroView, PlayerAdvancedMessage } from "/sdk/protocol.js" */
 
 /** @type {(id: string) => HTMLElement} */
@@ -53,7 +53,7 @@ export class Game {
 
   /**
    * Runs a command, and shows its failure. A retry keeps the id, so it cannot take effect twice.
-   * @param {(once: {id: string}) => Promise<unknown>} command
+   * @param {(once: Once) => Promise<unknown>} command
    */
   async attempt(command, id = newCommandId()) {
     try {

@@ -7,6 +7,8 @@ export { EMPTY_VIEW, foldView, isPaused } from "./fold/view.js";
 export { newCommandId } from "./ids.js";
 export { guestSecret } from "./storage.js";
 
+/** @typedef {import("./client.js").Mode} Mode */
+/** @typedef {import("./client.js").Once} Once */
 /** @typedef {import("./client.js").Options} Options */
 /** @typedef {import("./client.js").PendingAdvancement} PendingAdvancement */
 /** @typedef {import("./fold/view.js").View} View */

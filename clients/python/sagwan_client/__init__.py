@@ -2,6 +2,7 @@
 
 from sagwan_client.client import Client
 from sagwan_client.errors import BadReply, Refused, SagwanError, Stopped, TimedOut
+from sagwan_client.feed import Feed
 from sagwan_client.ids import new_command_id
 from sagwan_client.messages import (
     Ack,
@@ -32,6 +33,7 @@ __all__ = [
     "Complaint",
     "Disconnected",
     "Event",
+    "Feed",
     "GameStateSync",
     "Hero",
     "HeroInfo",

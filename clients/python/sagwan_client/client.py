@@ -6,7 +6,7 @@ from random import Random
 from typing import Any, Literal, Self, TypeVar
 
 from sagwan_client.errors import BadReply, Refused
-from sagwan_client.feed import Feed
+from sagwan_client.feed import Feed, FeedQueue
 from sagwan_client.messages import Ack
 from sagwan_client.mirror import Mirror
 from sagwan_client.servers import TIMEOUT_S, Servers
@@ -43,13 +43,13 @@ class Client:
     ) -> None:
         if device_id is None and token is None:
             raise ValueError("Give a device_id or a token to log in with.")
-        self.feed = Feed(feed_limit)
+        self._feed = FeedQueue(feed_limit)
         self._servers = Servers(urls, timeout_s, transport, rng)
         self._mirror = Mirror(resume or {})
         self._session = Session(
             self._servers,
             self._mirror,
-            self.feed,
+            self._feed,
             token=token if isinstance(token, str) else None,
             log_in=_login_for(self._servers, device_id, token),
             locale=locale,
@@ -70,6 +70,10 @@ class Client:
 
     async def __aexit__(self, *_: object) -> None:
         await self.close()
+
+    @property
+    def feed(self) -> Feed:
+        return self._feed
 
     @property
     def connected(self) -> bool:

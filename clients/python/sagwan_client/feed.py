@@ -2,18 +2,29 @@
 
 import asyncio
 from collections import deque
-from typing import Self
+from typing import Protocol, Self
 
 from sagwan_client.errors import Stopped
 from sagwan_client.messages import Message, Missed
 
 
-class Feed:
+class Feed(Protocol):
     """An async iterator of messages, for one reader. A loop may leave it and come back.
 
     It never holds the connection up. When it is full the oldest message goes, and the reader
     gets a `Missed` in its place. It ends after `close()`, and raises `Stopped` after any other end.
     """
+
+    def __aiter__(self) -> Self: ...
+
+    async def __anext__(self) -> Message: ...
+
+    def __len__(self) -> int:
+        """How many messages can be read without waiting."""
+
+
+class FeedQueue:
+    """A `Feed`, with the end that the session writes to."""
 
     def __init__(self, limit: int) -> None:
         if limit < 1:
@@ -26,7 +37,6 @@ class Feed:
         self._failure: Stopped | None = None
 
     def __len__(self) -> int:
-        """How many messages can be read without waiting."""
         return len(self._messages) + bool(self._missed)
 
     def __aiter__(self) -> Self:

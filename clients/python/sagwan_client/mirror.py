@@ -49,7 +49,7 @@ class Mirror:
                 self.heroes.pop(news.hero_id, None)
             case HeroInfo(hero=Hero() as hero):
                 self.adopt(hero)
-                self._cursors.setdefault(f"hero-{hero.id}", hero.version)
+                self._cursors.setdefault(hero.stream, hero.version)
             case PlayerInfo() if self.room is not None:
                 self.room = _with_character(self.room, news.player_id, news.character)
 

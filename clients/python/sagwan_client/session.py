@@ -8,7 +8,7 @@ from itertools import count
 from typing import Any
 
 from sagwan_client.errors import Refused, SagwanError, Stopped
-from sagwan_client.feed import Feed
+from sagwan_client.feed import FeedQueue
 from sagwan_client.link import Link
 from sagwan_client.messages import (
     Ack,
@@ -47,7 +47,7 @@ class Session:
         self,
         servers: Servers,
         mirror: Mirror,
-        feed: Feed,
+        feed: FeedQueue,
         *,
         token: str | None,
         log_in: LogIn | None,

@@ -74,7 +74,7 @@ class Room(View, frozen=True):
     host_id: str | None
     players: tuple[Seat, ...]
     match_id: str | None
-    t: int | None
+    t: int
     """The match clock in ms."""
     version: int
 
