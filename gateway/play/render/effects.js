@@ -12,7 +12,7 @@
  * @property {(frame: Frame, age: number) => void} paint `age` runs from 0 to 1.
  */
 
-export const MOST_EFFECTS = 100;
+const MOST_EFFECTS = 100;
 const OFF_SCREEN_PX = 400;
 
 export class Effects {

@@ -5,7 +5,7 @@ import { easeOut, TURN } from "./art/ink.js";
 /** @import { Pen, Point } from "./art/ink.js" */
 /** @import { Quality } from "./quality.js" */
 
-export const PARTICLE_LIMITS = { total: 500, perEffect: 100, perFrame: 20 };
+const PARTICLE_LIMITS = { total: 500, perEffect: 100, perFrame: 20 };
 
 /**
  * @typedef {object} Burst

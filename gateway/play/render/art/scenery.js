@@ -124,7 +124,7 @@ function tileOf(color, paved) {
 }
 
 /** @type {(pen: Pen, view: Window, color: string, paved?: boolean) => void} */
-export function layPaper(pen, view, color, paved = false) {
+function layPaper(pen, view, color, paved = false) {
   const tile = tileOf(color, paved);
   for (let x = Math.floor(view.left / TILE) * TILE; x < view.right; x += TILE) {
     for (let y = Math.floor(view.top / TILE) * TILE; y < view.bottom; y += TILE) {
