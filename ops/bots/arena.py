@@ -1,15 +1,13 @@
 """How bots play the arena."""
 
-from ops.bots.mind import NOTHING, Intent, Level
-from ops.bots.skills import choose_skill, ready_skills
+from ops.bots.mind import NOTHING, Intent, Mind
+from ops.bots.skills import choose_skill, wild_cast
 from rules.boss.state import Boss
 from rules.combat.clock import TICK_MS
-from rules.combat.commands import Direction, Input, UseSkill
+from rules.combat.commands import Direction, Input
 from rules.combat.controls import FULL_TILT, heading_of
 from rules.combat.geometry import Point, distance, resized, shifted, turned, way
-from rules.combat.numbers import die
 from rules.combat.state import Body
-from rules.content import Content
 from rules.match import Match
 
 _THINK_MS = {"skilled": 250, "novice": 1000}
@@ -19,22 +17,12 @@ _WALL_MARGIN = 300
 _STRAY_DISTANCE = 140
 
 
-class ArenaMind:
+class ArenaMind(Mind):
     """A skilled bot kites, aims, parries and dodges. A novice walks up and presses things late."""
 
-    def __init__(self, level: Level, hero_id: str, seed: int, content: Content) -> None:
-        self._level = level
-        self._hero_id = hero_id
-        self._seed = seed
-        self._content = content
-        self._next_thought_at = 0
-
     def think(self, match: Match, t: int, boss: Boss | None = None) -> Intent:
-        think_ms = _THINK_MS[self._level]
-        # The clock is further back than a thought ago only in a rematch.
-        if self._next_thought_at - think_ms <= t < self._next_thought_at:
+        if not self._begins_thought(match, t, _THINK_MS[self._level]):
             return NOTHING
-        self._next_thought_at = t - t % think_ms + think_ms
         me = match.bodies.get(self._hero_id)
         if me is None or not me.alive or match.outcome:
             return NOTHING
@@ -45,8 +33,7 @@ class ArenaMind:
 
     def _fight(self, view: "_View") -> Intent:
         me, t = view.me, view.t
-        hurt = any(4 * ally.hp < 3 * ally.max_hp for ally in view.allies)
-        action = choose_skill(me, t, view.foes[0][1], hurt, self._content)
+        action = choose_skill(me, t, view.foes[0][1], view.allies, self._content)
         blows = view.blows_due(self._content.combat.parry.duration_ms)
         parry = blows > 0 and me.is_ready("parry", t)
         dodge = blows > 1 and not parry and not action and me.is_free(t) and me.is_ready("dodge", t)
@@ -55,15 +42,8 @@ class ArenaMind:
     def _flail(self, view: "_View") -> Intent:
         gap, place, _ = view.foes[0]
         course = way(view.here, place) if gap > view.me.build.stats.range // 2 else (0, 0)
-        action = None
-        for slot, _skill in ready_skills(view.me, view.t, self._content):
-            if self._whim(view.t, slot, 6) == 0:
-                miss = self._whim(view.t, "x", 301) - 150, self._whim(view.t, "y", 301) - 150
-                action = UseSkill(slot, *shifted(place, miss))
+        action = wild_cast(view.me, view.t, place, self._whim, self._content)
         return Intent(pressed(view.me, course), action)
-
-    def _whim(self, t: int, about: str, sides: int) -> int:
-        return die(self._seed, t, f"{self._hero_id}:{about}", 0, sides)
 
 
 class _View:

@@ -3,15 +3,12 @@
 from events.boss import BOSS, Area, Strike, Telegraphed
 from events.shapes import Line
 from ops.bots.arena import pressed
-from ops.bots.mind import NOTHING, Intent, Level
-from ops.bots.skills import choose_skill, ready_skills
+from ops.bots.mind import NOTHING, Intent, Mind
+from ops.bots.skills import choose_skill, wild_cast
 from rules.boss.state import Boss
 from rules.combat.clock import TICK_MS
-from rules.combat.commands import UseSkill
 from rules.combat.geometry import Point, distance, polar, resized, shifted, touches, way
-from rules.combat.numbers import die
 from rules.combat.state import Body
-from rules.content import Content
 from rules.match import Match
 
 _THINK_MS = {"skilled": 100, "novice": 1000}
@@ -22,24 +19,15 @@ _MARGIN = 12
 _WAYS_OUT = [polar(degrees, px) for px in (60, 120, 190) for degrees in range(0, 360, 45)]
 
 
-class BossMind:
+class BossMind(Mind):
     """A skilled bot walks out of warnings, and parries or dodges those that it cannot leave.
 
     A novice walks up to the boss, never guards, and casts late and wide.
     """
 
-    def __init__(self, level: Level, hero_id: str, seed: int, content: Content) -> None:
-        self._level = level
-        self._hero_id = hero_id
-        self._seed = seed
-        self._content = content
-        self._thought: tuple[str, int] | None = None
-
     def think(self, match: Match, t: int, boss: Boss | None = None) -> Intent:
-        thought = match.id, t // _THINK_MS[self._level]
-        if thought == self._thought:
+        if not self._begins_thought(match, t, _THINK_MS[self._level]):
             return NOTHING
-        self._thought = thought
         me = match.bodies.get(self._hero_id)
         if me is None or not me.alive or match.outcome or boss is None:
             return NOTHING
@@ -51,9 +39,8 @@ class BossMind:
         )
         if boss.attack is not None and heeds:
             return self._evade(match, me, t, there, boss.attack)
-        hurt = any(4 * ally.hp < 3 * ally.max_hp for ally in match.allies(me))
         is_open = boss.attack is None and boss.stance != "changing"
-        action = choose_skill(me, t, there, hurt, self._content) if is_open else None
+        action = choose_skill(me, t, there, match.allies(me), self._content) if is_open else None
         return Intent(pressed(me, _footwork(me, t, there)), action)
 
     def _evade(self, match: Match, me: Body, t: int, there: Point, attack: Telegraphed) -> Intent:
@@ -88,15 +75,7 @@ class BossMind:
     def _flail(self, me: Body, t: int, there: Point) -> Intent:
         here = me.motion.place(t)
         course = way(here, there) if distance(here, there) > me.build.stats.range else (0, 0)
-        action = None
-        for slot, _skill in ready_skills(me, t, self._content):
-            if self._whim(t, slot, 6) == 0:
-                miss = self._whim(t, "x", 301) - 150, self._whim(t, "y", 301) - 150
-                action = UseSkill(slot, *shifted(there, miss))
-        return Intent(pressed(me, course), action)
-
-    def _whim(self, t: int, about: str, sides: int) -> int:
-        return die(self._seed, t, f"{self._hero_id}:{about}", 0, sides)
+        return Intent(pressed(me, course), wild_cast(me, t, there, self._whim, self._content))
 
 
 def _footwork(me: Body, t: int, there: Point) -> Point:

@@ -37,9 +37,8 @@ class Sight:
             before, self.match = self.match, matches.fold(self.match, events, t)
             if before and self.match and before.id != self.match.id:
                 self.boss = None
-            if (
-                t != self.committed_t or not was_running
-            ):  # A command between ticks does not move the clock.
+            # A command between ticks does not move the clock.
+            if t != self.committed_t or not was_running:
                 self.committed_t, self._heard_at = t, self._clock()
         elif self.match is not None and stream == boss_stream(self.match.id):
             version = self.boss.version + 1 if self.boss else 1

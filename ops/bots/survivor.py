@@ -4,13 +4,12 @@ from math import hypot, inf
 from typing import NamedTuple
 
 from events.survivor import Physics
-from ops.bots.mind import NOTHING, Intent, Level
+from ops.bots.mind import NOTHING, Intent, Mind
 from ops.bots.picks import answer_offer
 from rules.boss.state import Boss
 from rules.combat.commands import Input
 from rules.combat.controls import FULL_TILT
 from rules.combat.state import Body
-from rules.content import Content
 from rules.match import Match
 from rules.survivor.physics import landing, platform_at
 from rules.survivor.progress import SurvivorProgress
@@ -34,15 +33,8 @@ class _Foe(NamedTuple):
     reach: int
 
 
-class SurvivorMind:
+class SurvivorMind(Mind):
     """It foresees each move and takes the safest. A novice looks up far less often."""
-
-    def __init__(self, level: Level, hero_id: str, seed: int, content: Content) -> None:
-        self._level = level
-        self._hero_id = hero_id
-        self._seed = seed
-        self._content = content
-        self._next_thought_at = 0
 
     def think(self, match: Match, t: int, boss: Boss | None = None) -> Intent:
         me, run = match.bodies.get(self._hero_id), match.progress
@@ -50,11 +42,8 @@ class SurvivorMind:
             return NOTHING
         if run.offer:
             return answer_offer(self._level, run, self._seed, self._content)
-        think_ms = _THINK_MS[self._level]
-        # The clock is further back than a thought ago only in a rematch.
-        if self._next_thought_at - think_ms <= t < self._next_thought_at:
+        if not self._begins_thought(match, t, _THINK_MS[self._level]):
             return NOTHING
-        self._next_thought_at = t - t % think_ms + think_ms
         way, jump = _View(match, run, run.physics, me, t).best_move()
         turns = way * FULL_TILT != me.heading[0]
         return Intent(Input((way, 0) if turns else None, jump)) if turns or jump else NOTHING

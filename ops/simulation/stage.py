@@ -18,7 +18,8 @@ from events.character import Character
 from events.room import Mode
 from events.streams import hero_stream, room_stream
 from events.times import from_iso
-from ops.bots.minds import Level, make_mind
+from ops.bots.mind import Level
+from ops.bots.minds import make_mind
 from ops.bots.sight import Sight
 from ops.node import running
 from ops.terminal import Failure
