@@ -28,7 +28,7 @@ def begin_cast(
         *here,
         *aim,
         since=t,
-        until=on_tick(t + max(TICK_MS, *(step.last_ms for step in skill.steps))),
+        until=on_tick(t + max([TICK_MS, *(step.last_ms for step in skill.steps)])),
         ready_at=ready_at or t + skill.cooldown_ms,
         rooted_until=t + skill.rooted_ms if skill.rooted_ms else 0,
         target=marks[0].id if marks else None,

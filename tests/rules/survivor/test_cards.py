@@ -5,6 +5,7 @@ from functools import cache
 from itertools import pairwise
 
 import pytest
+from msgspec.structs import replace
 
 from events.combat import (
     Absorbed,
@@ -326,3 +327,13 @@ def test_what_is_in_flight_when_its_card_awakens_still_lands():
     run.open_chest()
     run.wait(1000)
     assert [hit.amount for hit in run.events(Damaged, cause="A02")] == [30]
+
+
+def test_a_card_whose_boon_begins_at_a_later_level_waits_for_it():
+    late = replace(EMPTY.cards["P11"], shield=(0, 1, 2, 3, 4), cooldown_ms=(500,))
+    run = Run(replace(EMPTY, cards=EMPTY.cards | {"P11": late}), P11=1)
+    run.wait(200)
+    assert run.events(StatusApplied) == []
+    run.give("P11")
+    run.wait(500)
+    assert [status.amount for status in run.events(StatusApplied, kind="shield")] == [1]
