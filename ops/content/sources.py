@@ -12,6 +12,7 @@ from ops.files.table import Column, Row, parse_table
 from ops.files.text import Unreadable, parse_toml
 
 NOTE_HEADERS = ("note", "notes", "comment", "comments", "memo", "메모", "비고")
+MAX_ROWS = 1000
 UNITS = {"ms": "ms", "px": "px", "pct": "%", "index": "%"}
 
 
@@ -49,6 +50,8 @@ class TableSource:
         self._leaves = list(_leaves(self._row_type))
         self._file = file
         self._table = parse_table(data, [leaf.column for leaf in self._leaves])
+        if (rows := len(self._table.rows)) > MAX_ROWS:
+            raise Unreadable(f"has {rows:,} rows, and a table holds at most {MAX_ROWS:,}")
         self._row_numbers: dict[str, int] = {}
         self.findings = list(self._stray_columns())
         if not self._table.rows:

@@ -1,14 +1,21 @@
 """What can be wrong between tables whose every cell is in order."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from rules.content import Content
 from rules.content.boss_checks import flaws
+from rules.content.combat import Skill
 from rules.content.heroes import AdvancedClass, BaseClass
+from rules.content.parts import Drop, Shoot
 
 RESERVED_IDS = ("basic", "dodge", "parry", "respawn", "mercy", "awakening", "level", "chest")
 """These name timers and causes of the engine's own."""
+
+# A server's rooms share one loop, so a slow tick in one of them holds up all the others.
+MAX_WAVE_ENEMIES = 400
+MAX_CAST_PROJECTILES = 200
 
 
 class Problem(NamedTuple):
@@ -29,6 +36,14 @@ def problems(content: Content) -> Iterator[Problem]:
     yield from (Problem("boss", key, None, message) for key, message in flaws(content.boss))
 
 
+def too_many_projectiles(skill: Skill) -> str | None:
+    launched = sum(step.times * step.count for step in skill.steps if isinstance(step, Shoot))
+    launched += sum(step.times for step in skill.steps if isinstance(step, Drop))
+    if launched <= MAX_CAST_PROJECTILES:
+        return None
+    return f"one cast launches {launched:,} projectiles, and may launch {MAX_CAST_PROJECTILES}"
+
+
 def _missing_skills(
     table: str, row: BaseClass | AdvancedClass, content: Content
 ) -> Iterator[Problem]:
@@ -38,9 +53,11 @@ def _missing_skills(
 
 
 def _combat_problems(content: Content) -> Iterator[Problem]:
-    for skill in content.skills:
-        if skill in RESERVED_IDS:
-            yield Problem("skills", skill, None, f"the id {skill!r} is reserved")
+    for skill in content.skills.values():
+        if skill.id in RESERVED_IDS:
+            yield Problem("skills", skill.id, None, f"the id {skill.id!r} is reserved")
+        if excess := too_many_projectiles(skill):
+            yield Problem("skills", skill.id, "steps", excess)
     for passive in content.passives.values():
         owner = passive.hero_class
         if owner not in content.classes and owner not in content.advancements:
@@ -53,9 +70,13 @@ def _combat_problems(content: Content) -> Iterator[Problem]:
 def _wave_problems(content: Content) -> Iterator[Problem]:
     if not content.waves:
         yield Problem("waves", None, None, "the arena needs at least one wave")
-    numbers = {squad.wave for squad in content.waves}
+    numbers, sizes = {squad.wave for squad in content.waves}, Counter[int]()
     for index, squad in enumerate(content.waves):
         if squad.enemy not in content.enemies:
             yield Problem("waves", index, "enemy", f"there is no enemy {squad.enemy!r}")
         if squad.wave > 1 and squad.wave - 1 not in numbers:
             yield Problem("waves", index, "wave", f"wave {squad.wave - 1} is missing before it")
+        sizes[squad.wave] += squad.count
+        if sizes[squad.wave] - squad.count <= MAX_WAVE_ENEMIES < sizes[squad.wave]:
+            message = f"takes wave {squad.wave} past its limit of {MAX_WAVE_ENEMIES} enemies"
+            yield Problem("waves", index, "count", message)

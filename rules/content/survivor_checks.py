@@ -6,8 +6,12 @@ from itertools import accumulate
 from rules.combat.clock import TICK_MS
 from rules.content import Content
 from rules.content.cards import CATEGORIES, ELEMENTS, MAX_LEVEL, TAGS, Card, at
-from rules.content.checks import RESERVED_IDS, Problem
+from rules.content.checks import RESERVED_IDS, Problem, too_many_projectiles
+from rules.survivor.skills import Tuning, skill_of
 
+MAX_EXTRA_PROJECTILES = 20
+
+_UNTUNED = Tuning(cooldown_pct=100, area_pct=100, extra_projectiles=0)
 _BOONS = ("heal", "shield", "guard_ms", "haste_pct")
 _PICKS_TO_AWAKEN = MAX_LEVEL + 1
 
@@ -17,7 +21,7 @@ def survivor_problems(content: Content) -> Iterator[Problem]:
     yield from _jump_problems(content)
     yield from _horde_problems(content)
     for card in content.cards.values():
-        checks = (_identity, _links, _levels, _workings)
+        checks = (_identity, _links, _levels, _workings, _load)
         for field, message in (fault for check in checks for fault in check(card, content)):
             yield Problem("cards", card.id, field, message)
 
@@ -98,6 +102,16 @@ def _workings(card: Card, content: Content) -> Faults:
         yield "amount" if card.stat else "stat", "a stat and its amount go together"
     if card.stat == "mastery_pct" and ELEMENTS.keys().isdisjoint(card.links):
         yield "links", "a mastery needs the tag of an element"
+
+
+def _load(card: Card, content: Content) -> Faults:
+    if card.stat == "projectiles" and any(extra > MAX_EXTRA_PROJECTILES for extra in card.amount):
+        yield "amount", f"counts projectiles, and must be at most {MAX_EXTRA_PROJECTILES}"
+    levels = range(1, card.max_level + 1) if all(card.figures().values()) else ()
+    for level in levels:
+        if excess := too_many_projectiles(skill_of(card, level, _UNTUNED)):
+            yield None, f"at level {level}, {excess}; lower count, copies or duration_ms"
+            return
 
 
 def _stage_problems(content: Content) -> Iterator[Problem]:

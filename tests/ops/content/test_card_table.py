@@ -80,6 +80,8 @@ def test_words_may_be_english_and_the_file_may_be_cp949(folder):
         ("A16", {"anchor": "here"}, "only a sweep or a shot can have an anchor"),
         ("A11", {"lures": "yes"}, "can lure"),
         ("P01", {"stat": ""}, "a stat and its amount go together"),
+        ("P08", {"amount": "100|200|300|400|500"}, "column amount: counts projectiles"),
+        ("A10", {"count": "5", "every_ms": "100"}, "row 11: at level 1, one cast launches 210"),
         ("P02", {LINKS: "범위"}, "a mastery needs the tag of an element"),
     ],
 )

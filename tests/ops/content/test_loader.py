@@ -74,6 +74,12 @@ def test_problems_in_several_files_come_in_one_report(folder):
     assert third.startswith("progression.toml: is not valid TOML: Invalid value (at line 3")
 
 
+def test_a_row_that_was_dragged_down_the_sheet_is_one_problem(folder):
+    with (folder / "enemies.csv").open("a", encoding="utf-8") as file:
+        file.write("imp,Imp,Imp,1,1,50,1,1,1,1\n" * 997)
+    assert problems(folder) == ["enemies.csv: has 1,001 rows, and a table holds at most 1,000"]
+
+
 def test_a_missing_file_is_never_filled_in_from_the_built_in_one(folder):
     (folder / "progression.toml").unlink()
     [problem] = problems(folder)
@@ -109,6 +115,18 @@ def test_a_missing_file_is_never_filled_in_from_the_built_in_one(folder):
         ),
         ("classes.csv", ",charge,", ",rush,", "row 2, column skill_w: there is no skill 'rush'"),
         ("waves.csv", "1,melee", "1,slime", "row 2, column enemy: there is no enemy 'slime'"),
+        (
+            "waves.csv",
+            "2,melee,6,50,1050",
+            "2,melee,200,50,1050\n2,mage,200,50,1050",
+            "row 5, column count: takes wave 2 past its limit of 400 enemies",
+        ),
+        (
+            "skills.toml",
+            "count = 5,",
+            "count = 5, times = 41,",
+            "key multi_arrow.steps: one cast launches 205 projectiles, and may launch 200",
+        ),
         (
             "presentation.toml",
             "[classes.healer]",
