@@ -13,9 +13,6 @@ MATCH_OVER = refusal("WRONG_STATE", "The match is over.", "이미 끝난 게임�
 NOT_IN_MATCH = refusal(
     "WRONG_STATE", "You are not in this match.", "이 게임에 참가하지 않았습니다."
 )
-NO_SUCH_MODE = refusal(
-    "WRONG_STATE", "This server cannot play that mode.", "이 서버에서 지원하지 않는 모드입니다."
-)
 NOT_OFFERED = refusal("NOT_OFFERED", "That card is not on offer.", "제시되지 않은 카드입니다.")
 
 

@@ -17,14 +17,11 @@ from rules.refusal import Decision
 
 
 def max_players(mode: str) -> int:
-    """A room for a mode that cannot be played still seats its host, who is told so at the start."""
-    return MODES[mode].max_players if mode in MODES else 1
+    return MODES[mode].max_players
 
 
 def start(setup: Setup, previous: Match | None, content: Content) -> Decision:
-    mode = MODES.get(setup.mode)
-    if mode is None:
-        return refusals.NO_SUCH_MODE
+    mode = MODES[setup.mode]
     if not 1 <= len(setup.party) <= mode.max_players:
         return refusals.wrong_party_size(mode.max_players)
     started = MatchStarted(setup.match_id, setup.mode, content.version, *mode.map_size(content))

@@ -113,7 +113,7 @@ def test_a_rematch_starts_afresh():
     assert Game(party("mage"), previous=first.match).match == Game(party("mage")).match
 
 
-@pytest.mark.parametrize(("mode", "players"), [("chess", 1), ("arena", 0), ("arena", 5)])
+@pytest.mark.parametrize(("mode", "players"), [("survivor", 2), ("arena", 0), ("arena", 5)])
 def test_a_match_that_cannot_be_played_is_refused(mode, players):
     setup = Setup("m", mode, 1, tuple(party(*["mage"] * players)))
     assert rules.start(setup, None, CONTENT).code == "WRONG_STATE"
