@@ -20,6 +20,7 @@ from ops.sheets import print_history
 from ops.simulation.report import minutes
 from ops.terminal import Failure, out, print_json
 from persistence.database import Access, Database
+from persistence.engines import describe, parse_location
 from persistence.history import history
 from sagwan_client import Staff
 
@@ -62,7 +63,8 @@ class Show:
         with tempfile.TemporaryDirectory() as short:
             write_short_content(Path(short))
             await self._server.start("--content", short)
-        self._say(f"Process {self._server.process.pid} serves {self._db} at {self._server.url}.")
+        store = describe(parse_location(self._db))
+        self._say(f"Process {self._server.process.pid} serves {store} at {self._server.url}.")
         self._say("Its matches are cut short for the show.")
 
         async with AsyncExitStack() as clients:
