@@ -59,9 +59,9 @@ def simulate(
 
     logs.configure("warning")
     rules = load(content) if content else builtin()
-    parties = _parties(classes, players, rules)
-    if len(parties[0]) > max_players(mode):
+    if (players or len(classes.split(","))) > max_players(mode):
         raise BadParameter(f"{mode} seats at most {max_players(mode)}", param_hint="--players")
+    parties = _parties(classes, players, rules)
     level = _level(level, parties, rules)
     plans = [
         Plan(mode, party, level, bot, seed + run, max_seconds)

@@ -59,6 +59,7 @@ def test_runs_end_in_a_balance_table(sagwan):
     [
         ("--class", "bard"),
         ("--class", "mage", "--players", 5),
+        ("--class", "all", "--players", 10**19),
         ("--class", "healer", "--level", 14),
         ("--class", "mage", "--level", 101),
     ],
