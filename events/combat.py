@@ -214,7 +214,7 @@ class Damaged(Event, frozen=True, tag="Damaged"):
     source: str
     target: str
     amount: int
-    """The whole blow, also when the target had less HP left."""
+    """The whole blow, also when the target had less HP left. Only a boss's next phase cuts it."""
     hp: int
     max_hp: int
     cause: str

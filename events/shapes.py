@@ -7,6 +7,7 @@ from msgspec import Meta
 from events.base import Value
 
 Px = Annotated[int, Meta(gt=0, le=100_000)]
+"""Stored events are decoded with these limits, so a limit in this package may only widen."""
 
 
 class Circle(Value, frozen=True, tag="circle"):
