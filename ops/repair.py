@@ -13,7 +13,7 @@ from events.base import Value
 from events.recovery import Recovered
 from events.streams import id_of, kind_of
 from ops.staff.desk import Call
-from persistence import contents, log, players, quarantine, snapshots
+from persistence import contents, guards, log, players, quarantine, snapshots
 from persistence.changes import Change, apply
 from persistence.database import Connection, Database
 from persistence.errors import Conflict, Damaged
@@ -52,9 +52,22 @@ class Repair:
         for finding in findings:
             if finding.part == "projection":
                 drifts.append(finding)
+            elif finding.part == "guard":
+                outcomes += await self._mend_guard(finding)
             else:
                 outcomes += await self._mend_stream(finding)
         return outcomes + await self._refold(drifts)
+
+    async def _mend_guard(self, reported: Finding) -> list[Outcome]:
+        missing = await self._store.read(guards.missing)
+        name = next((name for name in missing if missing[name] == reported.problem), None)
+        if name is None:
+            return []
+        outcome = _outcome(reported, "repaired", "put it back")
+        try:
+            return [await self._commit(outcome, work=partial(guards.put_back, name=name))]
+        except Conflict:
+            return [_outcome(reported, "remains", await self._store.read(guards.obstacle, name))]
 
     async def _mend_stream(self, reported: Finding) -> list[Outcome]:
         stream, outcomes = reported.stream, []

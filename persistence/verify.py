@@ -10,7 +10,7 @@ from events.boss import BossAnswered
 from events.hero import Seated
 from events.match import MatchStarted
 from events.streams import boss_stream, id_of, kind_of, room_stream
-from persistence import contents, log, players, quarantine, snapshots, traces
+from persistence import contents, guards, log, players, quarantine, snapshots, traces
 from persistence.database import Database
 from persistence.errors import Damaged
 from persistence.models import MODELS, Model
@@ -19,7 +19,7 @@ from persistence.replay import fold
 from persistence.rows import Head
 from rules.hero.state import Hero
 
-Part = Literal["log", "content", "snapshot", "roster", "quarantine", "projection"]
+Part = Literal["log", "content", "snapshot", "roster", "quarantine", "projection", "guard"]
 Progress = Callable[[int, int], None]
 """Gets how much is done, and how much there is."""
 
@@ -36,10 +36,18 @@ def unwatched(_done: int, _total: int) -> None:
 
 
 def verify(database: Database, progress: Progress = unwatched) -> Iterator[Finding]:
-    """Every finding in a store. It blocks, so a server calls it on a thread of its own.
+    """Every finding in a store. It blocks, so a server calls it on a thread of its own."""
+    yield from verify_guards(database)
+    yield from verify_data(database, progress)
 
-    `progress` counts a stream twice: for its log, and for its projections.
-    """
+
+def verify_guards(database: Database) -> list[Finding]:
+    with database.reading() as connection:
+        return [Finding("", 0, problem, "guard") for problem in guards.missing(connection).values()]
+
+
+def verify_data(database: Database, progress: Progress = unwatched) -> Iterator[Finding]:
+    """`progress` counts a stream twice: for its log, and for its projections."""
     with database.reading() as connection:
         streams = traces.stream_count(connection)
     done = 0
@@ -65,7 +73,7 @@ def verify(database: Database, progress: Progress = unwatched) -> Iterator[Findi
 
 
 def verify_log(database: Database, progress: Progress = unwatched) -> Iterator[Finding]:
-    """All but the projections."""
+    """All of the data but the projections."""
     with database.reading() as connection:
         total = traces.stream_count(connection)
         pages = [[f"{contents.KIND}-{version}" for version in contents.versions(connection)]]

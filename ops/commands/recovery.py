@@ -66,14 +66,18 @@ def repair(
     from persistence.backup import files
     from persistence.database import Access, Database
 
-    # The search runs here, so that a live server spends its time only on what is damaged.
-    with Database(db, Access.READ) as database, progress_bar("Verifying") as progress:
+    with Database(db, Access.READ) as database:
         if source is not None:
             with files.opened_for(database, source):
                 source = source.resolve()
-        findings = list(checks.verify(database, progress))
+        unguarded = checks.verify_guards(database)
     order: dict[str, object] = {"backup": source and str(source), "acceptLoss": accept_loss or ()}
-    results = loops.run(_mend(db, findings, order, as_json)) if findings else Counter()
+    # These come first: without its index, each read of a stream would scan the whole log.
+    results = loops.run(_mend(db, unguarded, order, as_json))
+    # The search runs here, so that a live server spends its time only on what is damaged.
+    with Database(db, Access.READ) as database, progress_bar("Verifying") as progress:
+        findings = list(checks.verify_data(database, progress))
+    results += loops.run(_mend(db, findings, order, as_json))
     if not as_json:
         out.print(_verdict(results), soft_wrap=True)
     raise typer.Exit(1 if results["remains"] else 0)
@@ -125,6 +129,8 @@ async def _mend(
     from ops.staff.client import staff_client
 
     results: Counter[str] = Counter()
+    if not findings:
+        return results
     async with staff_client(db) as client:
         for start in range(0, len(findings), _FINDINGS_PER_REQUEST):
             some = findings[start : start + _FINDINGS_PER_REQUEST]
