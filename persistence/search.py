@@ -13,6 +13,7 @@ from persistence import players
 from persistence.errors import Damaged
 from persistence.models import HERO
 from persistence.personal import names_of, search_key
+from persistence.projector import ledger
 from persistence.projector.catalog import builtin
 from persistence.replay import replay
 from persistence.schema import personal
@@ -68,6 +69,8 @@ def _candidates(connection: Connection, text: str) -> Iterator[tuple[By, list[st
 
 def _seated_in(connection: Connection, key: str) -> list[str]:
     """A code is used again once its room has closed, so the latest rooms come first."""
+    if not ledger.is_begun(connection):  # A backup has no projections.
+        return []
     rooms, moments = builtin().table("rooms").c, builtin().table("hero_moments").c
     wanted = select(rooms.room_id).where((rooms.code == key.upper()) | (rooms.room_id == key))
     query = select(moments.hero_id).where(moments.room_id.in_(wanted)).group_by(moments.hero_id)

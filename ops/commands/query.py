@@ -47,6 +47,7 @@ def query(
     """Run read-only SQL over the projections, such as heroes, matches and plays."""
     from ops.analytics.currency import describe
     from ops.analytics.formats import FORMATS
+    from persistence.backup.files import is_backup
     from persistence.database import Access, Database
     from persistence.query import Limits, run
 
@@ -58,6 +59,11 @@ def query(
         raise BadParameter("Parquet needs a file", param_hint="--output")
 
     with Database(db, Access.READ) as database:
+        if is_backup(database):
+            raise Failure(
+                f"{db} is a backup, which holds no projections; "
+                f"run `sagwan restore {db} --db new.db`, and query new.db"
+            )
         currency = _once_current(database)
     if output and str(output.resolve()).removesuffix("-wal") == database.name:
         raise BadParameter("that is the store itself", param_hint="--output")

@@ -27,6 +27,7 @@ def verify(db: Db = DEFAULT_DB, as_json: Json = False) -> None:
     """Check the log, heads, snapshots and projections. It changes nothing."""
     from ops.progress import progress_bar
     from persistence import verify as checks
+    from persistence.backup import files
     from persistence.database import Access, Database
 
     count = 0
@@ -37,8 +38,12 @@ def verify(db: Db = DEFAULT_DB, as_json: Json = False) -> None:
                 print_json(finding)
             else:
                 out.print(_named(finding), soft_wrap=True)
+    advice = "Run `sagwan repair`."
+    if files.is_backup(database):
+        files.require_intact(Path(database.name))
+        advice = "Use another backup, or run `sagwan repair` on a copy of this one."
     if not as_json:
-        out.print(f"\nFindings: {count:,}. Run `sagwan repair`." if count else "No damage found.")
+        out.print(f"\nFindings: {count:,}. {advice}" if count else "No damage found.")
     raise typer.Exit(1 if count else 0)
 
 

@@ -44,7 +44,7 @@ def back_up(location: str, path: Path, progress: Progress = unwatched) -> None:
 @contextmanager
 def opened(path: Path) -> Iterator[Database]:
     """A backup as a store to read. Of one from an older release, a private copy is upgraded."""
-    _require_intact(path)
+    require_intact(path)
     with ExitStack() as cleanup:
         with _reading(str(path)) as connection:
             revision = _revision_of(connection, str(path))
@@ -66,13 +66,17 @@ def opened_for(store: Database, path: Path) -> Iterator[Database]:
         yield backup
 
 
+def is_backup(store: Database) -> bool:
+    return store.url.get_backend_name() == "sqlite" and seal.is_on(Path(store.name))
+
+
 def tables_to_copy() -> set[str]:
     """Those that this release's migrations create."""
     with _new_store(":memory:", "head") as (_, created):
         return {table.name for table in created}
 
 
-def _require_intact(path: Path) -> None:
+def require_intact(path: Path) -> None:
     """Reads the whole file."""
     try:
         with path.open("rb") as file:

@@ -21,13 +21,16 @@ def put_on(path: Path) -> None:
         os.fsync(file.fileno())
 
 
+def is_on(path: Path) -> bool:
+    """A plain store is whole pages, which a sealed file never is."""
+    return path.stat().st_size % 512 != 0
+
+
 def is_broken(path: Path) -> bool:
-    """A plain store has no seal to break. It is whole pages, which a sealed file never is."""
-    size = path.stat().st_size
-    if size % 512 == 0:
+    if not is_on(path):
         return False
     with path.open("rb") as file:
-        return _seal_of(file, max(0, size - _LENGTH)) != file.read()
+        return _seal_of(file, max(0, path.stat().st_size - _LENGTH)) != file.read()
 
 
 def _seal_of(file: BinaryIO, size: int) -> bytes:

@@ -93,6 +93,30 @@ def test_a_spoiled_file_is_refused_and_makes_no_store(spoiled, words, backup, tm
     assert list(tmp_path.iterdir()) == [file]
 
 
+def test_verify_checks_a_backups_checksum_too(backup, tmp_path, sagwan):
+    (file := tmp_path / "b").write_bytes(backup.read_bytes().replace(b"store_id", b"store_ix"))
+    run = sagwan("verify", "--db", file)
+    assert (run.status, run.out) == (1, "")
+    assert "checksum does not match" in run.err
+
+
+def test_a_backup_can_be_searched_and_a_query_is_told_to_restore_it(backup, sagwan):
+    assert sagwan("search", "h2", "--json", "--db", backup).lines[0]["hero"]["xp"] == 500
+    run = sagwan("query", "SELECT * FROM heroes", "--db", backup)
+    assert (run.status, "rebuild" in run.err) == (1, False)
+    assert f"`sagwan restore {backup} --db new.db`" in run.err
+
+
+def test_the_only_backup_is_restored_by_way_of_a_repaired_copy(small_store, tmp_path, sagwan):
+    spoil(small_store, "hero-h2", 3)
+    files.back_up(small_store, copy := tmp_path / "copy")
+    assert "on a copy" in sagwan("verify", "--db", copy).out
+    assert sagwan("repair", "--accept-loss", "all", "--db", copy).status == 0
+    assert sagwan("verify", "--db", copy).status == 0
+    files.back_up(str(copy), tmp_path / "mended")
+    assert sagwan("restore", tmp_path / "mended", "--db", tmp_path / "new.db").status == 0
+
+
 def test_a_backup_of_a_damaged_log_is_refused_but_a_bad_snapshot_is_dropped(small_store, tmp_path):
     damage(small_store, "UPDATE snapshots SET state = '{}'")
     files.back_up(small_store, tmp_path / "cache")
