@@ -15,7 +15,7 @@ from persistence.errors import StoreError
 def build() -> typer.Typer:
     app = typer.Typer(
         name="sagwan",
-        help="An event-sourced game server. Every option is also a SAGWAN_ environment variable.",
+        help="An event-sourced game server. Settings are also SAGWAN_ environment variables.",
         no_args_is_help=True,
         add_completion=False,
         rich_markup_mode=None,  # Its boxes would break an error across lines.
@@ -35,3 +35,9 @@ def main() -> None:
     except (Failure, StoreError) as error:
         complain(str(error))
         sys.exit(1)
+    except UnicodeEncodeError as error:
+        if error.encoding != "utf-8":
+            raise
+        # Python keeps such bytes as surrogates, which only a file's name may hold.
+        complain("an argument is not UTF-8 text; check the terminal's encoding")
+        sys.exit(2)

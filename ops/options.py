@@ -1,7 +1,7 @@
-"""The arguments and options of the commands that are about one hero."""
+"""The arguments and options that only some commands take."""
 
-from enum import StrEnum
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, Literal
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import typer
@@ -10,9 +10,11 @@ from typer import Argument, Option
 from events.times import from_iso
 
 
-class Language(StrEnum):
-    en = "en"
-    ko = "ko"
+def require_not_the_store(output: Path | None, db: str) -> None:
+    from persistence.engines import describe, parse_location
+
+    if output and str(output.resolve()).removesuffix("-wal") == describe(parse_location(db)):
+        raise typer.BadParameter("that is the store itself", param_hint="--output")
 
 
 def time_option(name: str, help: str) -> typer.models.OptionInfo:
@@ -37,7 +39,9 @@ def _zone(text: str) -> ZoneInfo:
 
 
 HeroArgument = Annotated[str, Argument(metavar="HERO", help="An id or a name.")]
-Lang = Annotated[Language, Option("--lang", envvar="SAGWAN_LANG", help="Of the sentences.")]
+Lang = Annotated[
+    Literal["en", "ko"], Option("--lang", envvar="SAGWAN_LANG", help="Of the sentences.")
+]
 Zone = Annotated[
     ZoneInfo | None,
     Option("--zone", envvar="SAGWAN_ZONE", parser=_zone, metavar="ZONE", help="Show times in it."),

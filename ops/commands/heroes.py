@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from ops.options import HeroArgument, Lang, Language, Zone, time_option
+from ops.options import HeroArgument, Lang, Zone, time_option
 from ops.terminal import DEFAULT_DB, Db, Failure, Json, out, print_json
 
 app = typer.Typer()
@@ -86,7 +86,7 @@ def history(
             "--type", envvar="SAGWAN_TYPE", help="Only such events, such as Damaged. Repeatable."
         ),
     ] = None,
-    lang: Lang = Language.en,
+    lang: Lang = "en",
     zone: Zone = None,
     db: Db = DEFAULT_DB,
     as_json: Json = False,
@@ -109,7 +109,7 @@ def history(
             for record in records:
                 print_json(record)
         else:
-            words = Words(served_content(connection), "ko" if lang == "ko" else "en", zone or UTC)
+            words = Words(served_content(connection), lang, zone or UTC)
             remarks = timeline.remarks(connection, hero_id)
             print_history(records, hero_id, fold_combat=not wanted, words=words, remarks=remarks)
 

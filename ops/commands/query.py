@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 from typer import Argument, BadParameter, Option
 
+from ops.options import require_not_the_store
 from ops.terminal import DEFAULT_DB, Db, Failure, Json, err
 
 if TYPE_CHECKING:
@@ -57,6 +58,7 @@ def query(
     chosen = format or by_name or ("json" if as_json else "table")
     if chosen == "parquet" and output is None and sys.stdout.isatty():
         raise BadParameter("Parquet needs a file", param_hint="--output")
+    require_not_the_store(output, db)
 
     with Database(db, Access.READ) as database:
         if is_backup(database):
@@ -65,8 +67,6 @@ def query(
                 f"run `sagwan restore {db} --db new.db`, and query new.db"
             )
         currency = _once_current(database)
-    if output and str(output.resolve()).removesuffix("-wal") == database.name:
-        raise BadParameter("that is the store itself", param_hint="--output")
     limits = Limits(timeout, max_rows, MAX_ANSWER_BYTES)
     answer = run(database.url, _standard_input() if sql == "-" else sql, limits)
     _deliver(FORMATS[chosen].encode(answer), output)

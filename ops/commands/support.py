@@ -2,6 +2,7 @@
 
 import secrets
 import sys
+from contextlib import suppress
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
@@ -11,7 +12,7 @@ import msgspec
 import typer
 from typer import Argument, Option
 
-from ops.options import HeroArgument
+from ops.options import HeroArgument, require_not_the_store
 from ops.terminal import DEFAULT_DB, Db, Failure, Json, out, print_json
 
 app = typer.Typer()
@@ -97,6 +98,7 @@ def export(
     from ops import loops
     from ops.staff.client import download
 
+    require_not_the_store(output, db)
     path = f"{_path_of(db, player)}/export"
     if output is None:
         loops.run(download(db, path, sys.stdout.buffer))
@@ -109,7 +111,8 @@ def export(
     except OSError as error:
         raise Failure(f"cannot write {output}: {error.strerror}") from None
     finally:
-        partial.unlink(missing_ok=True)
+        with suppress(OSError):
+            partial.unlink()
     if as_json:
         print_json({"file": str(output)})
     else:

@@ -62,6 +62,7 @@ def test_show_is_readable_and_a_name_stays_text(sagwan, store):
         (["show", "h1", "--at", to_iso(0)], 1, "did not exist yet"),
         (["show", "a", "--at", "last night"], 2, "ISO 8601"),
         (["history", "a", "--type", "Danced"], 2, "Danced"),
+        (["show", "미나".encode("cp949").decode(errors="surrogateescape")], 2, "not UTF-8"),
     ],
 )
 def test_a_refusal_says_why(sagwan, store, arguments, status, said):

@@ -78,12 +78,15 @@ async def test_without_a_server_a_command_leaves_rooms_and_balance_alone(serve, 
     await mina.take(lambda m: '"xp": 50' in json.dumps(m.get("room") or m.get("events")))
 
 
-async def test_a_player_is_exported_and_erased(serve, run, tmp_path):
+async def test_a_player_is_exported_and_erased(serve, db, run, tmp_path):
     site = await serve()
     await site.player(name="미나")
     await site.stop()
     assert (await run("player", "export", "미나", "--output", tmp_path / "out")).status == 0
     assert "미나" in (tmp_path / "out").read_text("utf-8")
+    assert (await run("player", "export", "미나", "--output", db)).status == 2
+    unwritable = await run("player", "export", "미나", "--output", tmp_path / "out" / "below")
+    assert (unwritable.status, "cannot write" in unwritable.err) == (1, True)
     assert (await run("player", "erase", "미나")).status == 1
     (erased,) = (await run("player", "erase", "미나", "--yes", "--json")).lines
     exported = await run("player", "export", erased["id"])
