@@ -15,4 +15,4 @@ def progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
         console=err, transient=True, disable=not err.is_terminal, redirect_stdout=out.is_terminal
     ) as bar:
         task = bar.add_task(title, total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
+        yield lambda done, total: bar.update(task, completed=done, total=total or None)

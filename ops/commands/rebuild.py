@@ -5,7 +5,7 @@ from typing import Any
 
 import typer
 
-from ops.terminal import DEFAULT_DB, Db, Failure, Json, err, out, print_json
+from ops.terminal import DEFAULT_DB, Db, Failure, Json, out, print_json
 
 app = typer.Typer()
 
@@ -18,7 +18,7 @@ def rebuild(db: Db = DEFAULT_DB, as_json: Json = False) -> None:
     """Fold every projection afresh from the log. The game and its analysts carry on meanwhile."""
     from ops import loops
 
-    done = loops.run(_rebuild(db, quiet=as_json or not err.is_terminal))
+    done = loops.run(_rebuild(db))
     if as_json:
         print_json({"commits": done["rebuilt"], "leftOut": done["leftOut"]})
     else:
@@ -30,20 +30,19 @@ def rebuild(db: Db = DEFAULT_DB, as_json: Json = False) -> None:
         )
 
 
-async def _rebuild(db: str, *, quiet: bool) -> Any:
-    from rich.progress import Progress
-
+async def _rebuild(db: str) -> Any:
+    from ops.progress import progress_bar
     from ops.staff.client import staff_client
 
     clock = asyncio.get_running_loop().time
     async with staff_client(db) as api:
         status = await api.post("/v1/staff/projections/rebuild")
-        with Progress(console=err, transient=True, disable=quiet) as progress:
-            bar, moved_at = progress.add_task("Rebuilding", total=None), clock()
+        with progress_bar("Rebuilding") as progress:
+            moved_at = clock()
             while status["rebuilding"] or status["waiting"]:
                 await asyncio.sleep(POLL_S)
                 before, status = status["rebuilt"], await api.get("/v1/staff/projections")
-                progress.update(bar, completed=status["rebuilt"], total=status["toRebuild"] or None)
+                progress(status["rebuilt"], status["toRebuild"])
                 if status["rebuilt"] != before:
                     moved_at = clock()
                 elif clock() > moved_at + STALL_S:

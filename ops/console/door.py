@@ -42,7 +42,7 @@ def ask_to_log_in(request: web.Request) -> web.Response:
 
 async def require_own_form(request: web.Request) -> None:
     secret = request.cookies.get(SESSION_COOKIE)
-    given = request.headers.get("X-CSRF-Token") or (await request.post()).get("csrf")
+    given = (await request.post()).get("csrf")
     # A sibling site could plant a cookie, and so know its token. The browser's word rules it out.
     same_origin = request.headers.get("Sec-Fetch-Site", "same-origin") == "same-origin"
     if not (

@@ -7,10 +7,9 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from ops.files.cells import normalise
-from ops.files.table import Column, Row, Table, parse_table
+from ops.files.table import OLD_WORKBOOK, WORKBOOK, Column, Row, Table, parse_table, spellings
 from ops.files.text import Unreadable, decode
 
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _OPENING = re.compile(
     r"\s*(?:(?://|/\*|```).*\n\s*)?(\{\s*([\"'}]|\w+\s*:|$)|\[\s*([\[{\]\"]|null|$))"
 )
@@ -33,9 +32,9 @@ def parse_records(data: bytes, columns: Sequence[Column], nested: Collection[str
 
     The first column is the id. A `nested` one holds an object, which its cell gives as JSON text.
     """
-    if data.startswith(_WORKBOOKS) or not _OPENING.match(text := decode(data)):
+    if data.startswith((WORKBOOK, OLD_WORKBOOK)) or not _OPENING.match(text := decode(data)):
         return parse_table(data, columns)
-    names = _names(columns)
+    names = spellings(columns)
     others: dict[str, None] = {}
     try:
         rows = [_row(n, value, names, nested, others) for n, value in _records(text, columns)]
@@ -103,18 +102,15 @@ def _unwrap(value: object, columns: Sequence[Column]) -> Sequence[object]:
 
 def _is_record(value: object, columns: Sequence[Column]) -> bool:
     """An id says nothing, since the export itself may have one."""
-    telling = _names([each for each in columns[1:] if each.required])
+    telling = spellings([each for each in columns[1:] if each.required])
     return isinstance(value, _Object) and any(normalise(key) in telling for key, _ in value)
 
 
 def _keyed(key: str, value: object, id: Column) -> object:
-    if isinstance(value, _Object) and not any(normalise(name) in _names([id]) for name, _ in value):
+    ids = spellings([id])
+    if isinstance(value, _Object) and not any(normalise(name) in ids for name, _ in value):
         return _Object([(id.name, key), *value])
     return value
-
-
-def _names(columns: Sequence[Column]) -> dict[str, str]:
-    return {normalise(name): each.name for each in columns for name in (each.name, *each.aliases)}
 
 
 def _row(

@@ -18,6 +18,8 @@ from ops.files.xlsx import NOT_CALCULATED, read_sheets
 
 SEPARATORS = ",;\t|"
 MAX_TITLE_ROWS = 50
+WORKBOOK, OLD_WORKBOOK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+"""How such files begin."""
 
 _SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t ]*$', re.IGNORECASE | re.MULTILINE)
 _ERROR_VALUE = re.compile(r"#(N/A|NAME\?|(REF|VALUE|DIV/0|NUM|NULL|SPILL|CALC)!)")
@@ -51,14 +53,10 @@ class Table(NamedTuple):
 
 def parse_table(data: bytes, columns: Sequence[Column]) -> Table:
     """Raises `Unreadable` if there is no table, or if it lacks a required column."""
-    names = {
-        normalise(header): column.name
-        for column in columns
-        for header in (column.name, *column.aliases)
-    }
-    if data.startswith(b"\xd0\xcf\x11\xe0"):
+    names = spellings(columns)
+    if data.startswith(OLD_WORKBOOK):
         raise Unreadable("is an old or password-protected Excel file; save it as xlsx or CSV")
-    if data.startswith(b"PK\x03\x04"):
+    if data.startswith(WORKBOOK):
         return _table(_best_sheet(read_sheets(data), names), columns, names, ".")
     text = decode(data)
     declared = _SEP_LINE.match(text)
@@ -68,6 +66,11 @@ def parse_table(data: bytes, columns: Sequence[Column]) -> Table:
     )
     records = list(_split(text, separator, strict=True))
     return _table(records, columns, names, "," if separator == ";" else ".")
+
+
+def spellings(columns: Sequence[Column]) -> dict[str, str]:
+    """Each column's name, under every normalised header that means it."""
+    return {normalise(name): each.name for each in columns for name in (each.name, *each.aliases)}
 
 
 def _split(text: str, separator: str, *, strict: bool) -> Iterator[list[str]]:

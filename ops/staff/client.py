@@ -57,9 +57,8 @@ class StaffClient:
         self._http, self._url = http, server.url
         self._tokens = Tokens(server.key, wall_clock_ms)
 
-    async def get(self, path: str, **query: str | int | None) -> Any:
-        given = {name: value for name, value in query.items() if value is not None}
-        async with self.request("GET", path, params=given) as reply:
+    async def get(self, path: str) -> Any:
+        async with self.request("GET", path) as reply:
             return msgspec.json.decode(await reply.read())
 
     async def post(self, path: str, body: object = None) -> Any:
@@ -68,14 +67,14 @@ class StaffClient:
 
     @asynccontextmanager
     async def request(
-        self, method: str, path: str, **options: Any
+        self, method: str, path: str, data: bytes | None = None
     ) -> AsyncIterator[aiohttp.ClientResponse]:
         """For a reply that is streamed. Raises `ApiError` for a refusal."""
         token = self._tokens.issue(LOCAL_AUDIENCE, _os_user(), TOKEN_S)
         headers = {"Authorization": f"Bearer {token}"}
         try:
             async with self._http.request(
-                method, self._url + path, headers=headers, allow_redirects=False, **options
+                method, self._url + path, headers=headers, data=data, allow_redirects=False
             ) as reply:
                 if not reply.ok:
                     error = await reply.json()

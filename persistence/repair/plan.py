@@ -60,9 +60,8 @@ def plan(store: Connection, backup: Connection | None, stream: str) -> Plan:
     if chain.head.version >= newest:
         if recorded is None or (vouched is not None and vouched.hash == chain.head.hash):
             return _exact(store, stream, recorded, live, chain)
-        chain = chain.before(
-            newest
-        )  # The head disowns the last commit, and nothing vouches for it.
+        # The head disowns the last commit, and nothing vouches for it.
+        chain = chain.before(newest)
     return _lossy(store, _exact(store, stream, recorded, live, chain), chain, newest)
 
 

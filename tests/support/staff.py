@@ -39,7 +39,7 @@ class Console:
         ):
             reply.html = (await reply.read()).decode(errors="replace")
         self.cookies |= {name: cookie.value for name, cookie in reply.cookies.items()}
-        if found := re.search(r'name="csrf-token" content="(\w+)"', reply.html):
+        if found := re.search(r'name="csrf" value="(\w+)"', reply.html):
             self.csrf = found[1]
         return reply
 

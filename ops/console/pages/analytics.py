@@ -3,7 +3,7 @@
 from aiohttp import web
 
 from events.base import Value
-from events.times import from_iso, to_datetime
+from events.times import to_datetime
 from gateway.http import Refused, status_of
 from ops.analytics import queries
 from ops.analytics.charts import Charts, names_in
@@ -70,7 +70,6 @@ async def rooms(visit: Visit) -> web.Response:
         "live_rooms.html",
         live=await live_rooms(visit.node.directory),
         names=names_in(visit.world.content, visit.viewer),
-        from_iso=from_iso,
     )
 
 
