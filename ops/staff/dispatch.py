@@ -32,7 +32,8 @@ def add_staff_routes(app: web.Application, desk: Desk) -> None:
     door.add_to(app, desk)
     for route in all_routes():
         handler = partial(_visit if route.in_console else _call, desk, route)
-        app.router.add_route(route.method, route.path, handler)
+        # By default a part matches no braces, which an imported id such as a GUID may have.
+        app.router.add_route(route.method, route.path.replace("}", ":[^/]+}"), handler)
     app.on_response_prepare.append(_harden)
 
 

@@ -72,6 +72,13 @@ def test_each_repair_is_an_event_and_the_rest_go_in_beside_a_refusal(bring_in, s
     assert findings(db) == []
 
 
+@pytest.mark.parametrize("id", ["{3F25-04E0}", "a%2Fb?c#d"])
+def test_staff_can_reach_a_hero_whatever_its_id(id, bring_in, sagwan, db):
+    bring_in(f"id,class,level\n{id},mage,1")
+    grant = ("correct", id, "grant-xp", "--xp", 5, "--reason", "lost", "--yes")
+    assert sagwan(*grant, "--json", "--db", db).lines[0]["hero"]["xp"] == 5
+
+
 def test_a_dry_run_says_the_same_and_writes_nothing(bring_in, tmp_path, db):
     dry = bring_in(DAMAGED, "--dry-run")
     assert list(tmp_path.iterdir()) == []
