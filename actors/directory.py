@@ -93,7 +93,7 @@ class Directory:
                 await asyncio.gather(*stops, return_exceptions=True)
 
     def _reaches(self, stream: str) -> bool:
-        return not self._stopping and kind_of(stream) in self._kinds
+        return not self._stopping and (stream in self.refs or kind_of(stream) in self._kinds)
 
     def _ref(self, stream: str) -> pykka.ActorRef[Any]:
         ref = self.refs.get(stream)

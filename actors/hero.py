@@ -27,12 +27,13 @@ class HeroActor(Host[Hero]):
         return decisions.letters(state, commit)
 
     def changes(self, state: Hero, commit: Commit) -> Iterable[Change]:
-        if commit.version == 1:
-            yield players.enrol_hero(state.character.id, state.player_id, commit.at)
+        if commit.version > 1:
+            return ()
+        return [players.enrol_hero(state.character.id, state.player_id, commit.at)]
 
     def on_committed(self, state: Hero, commit: Commit) -> None:
         for event in commit.events:
-            if isinstance(event, Advanced | Enhanced):
+            if type(event) is Advanced or type(event) is Enhanced:
                 logger.info(
                     f"hero {name_of(event).lower()}",
                     stream=self.stream,

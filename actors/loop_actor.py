@@ -7,13 +7,15 @@ uses pykka's private methods, which is why pykka is pinned to a minor version.
 import asyncio
 import sys
 from collections import deque
-from collections.abc import Callable, Generator
+from collections.abc import Generator
 from enum import Enum
 from types import CoroutineType
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 import pykka
 from pykka.messages import _ActorStop
+
+from actors.bell import Bell
 
 if TYPE_CHECKING:
     from pykka._envelope import Envelope
@@ -66,7 +68,7 @@ class LoopFuture(pykka.Future[T]):
 class Mailbox:
     def __init__(self) -> None:
         self.limit = 0
-        self.on_put: Callable[[], None] = lambda: None
+        self.bell = Bell()
         self._envelopes: deque[Envelope[Any]] = deque()
         self._signals: set[Signal] = set()
 
@@ -79,7 +81,7 @@ class Mailbox:
         elif len(self._envelopes) >= self.limit and not isinstance(message, _ActorStop):
             raise MailboxFull
         self._envelopes.append(envelope)
-        self.on_put()
+        self.bell.ring()
 
     def get(self) -> "Envelope[Any]":
         envelope = self._envelopes.popleft()
@@ -103,8 +105,6 @@ class LoopActor(pykka.Actor):
     mailbox_limit: ClassVar[int] = 256
 
     actor_inbox: Mailbox
-    _worker: asyncio.Task[None] | None = None
-    _idle: asyncio.Future[None] | None = None
 
     @staticmethod
     def _create_actor_inbox() -> Mailbox:
@@ -114,22 +114,15 @@ class LoopActor(pykka.Actor):
 
     def _start_actor_loop(self) -> None:
         self.actor_inbox.limit = self.mailbox_limit
-        # pykka's own references are weak, so this is also what keeps the actor alive.
-        self.actor_inbox.on_put = self._wake
         self._actor_loop_setup()
-
-    def _wake(self) -> None:
-        if self._worker is None:
-            self._worker = asyncio.get_running_loop().create_task(self._work())
-        elif self._idle is not None and not self._idle.done():
-            self._idle.set_result(None)
+        # pykka's own references are weak. It holds the mailbox, whose bell holds this task.
+        self._worker = asyncio.create_task(self._work())
 
     async def _work(self) -> None:
-        new_future, inbox = asyncio.get_running_loop().create_future, self.actor_inbox
+        inbox = self.actor_inbox
         while not self.actor_stopped.is_set():
             if inbox.empty():
-                self._idle = new_future()
-                await self._idle
+                await inbox.bell.wait()
             envelope = inbox.get()
             try:
                 reply = self._handle_receive(envelope.message)
@@ -141,7 +134,6 @@ class LoopActor(pykka.Actor):
                 if envelope.reply_to is not None:
                     envelope.reply_to.set(reply)
         self._actor_loop_teardown()
-        inbox.on_put = lambda: None
 
     def _fail(self, envelope: "Envelope[Any]") -> None:
         if envelope.reply_to is not None:

@@ -1,7 +1,7 @@
 """Commands and replay, against `eventsourcing`; and against ourselves with ten times the data."""
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from statistics import median
 from time import perf_counter
@@ -14,6 +14,7 @@ from persistence.database import Access, Database
 from persistence.models import HERO
 from persistence.projector.running import caught_up
 from persistence.replay import replay
+from sagwan_client import new_command_id
 
 REPLAYED = 10_000
 
@@ -38,13 +39,15 @@ def commands(stores: Stores) -> Iterator[Result]:
         )
 
 
-async def _commands_a_second(db: str, at_once: int, each: int) -> float:
+async def _commands_a_second(
+    db: str, at_once: int, each: int, new_id: Callable[[], str] = new_command_id
+) -> float:
     """The time runs until the node has stopped, so the projections have caught up too."""
     async with node_on(db) as directory:
         hero_ids = [f"hero{number:06}" for number in range(at_once)]
         await heroes.create(directory, hero_ids)
         began_at = perf_counter()
-        await asyncio.gather(*(heroes.command(directory, id, each) for id in hero_ids))
+        await asyncio.gather(*(heroes.command(directory, id, each, new_id) for id in hero_ids))
     return at_once * each / (perf_counter() - began_at)
 
 

@@ -1,6 +1,7 @@
 """Times are stored as ms since 1970 and shown as ISO 8601 in UTC."""
 
 from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 MILLISECOND = timedelta(milliseconds=1)
@@ -11,7 +12,12 @@ def to_datetime(at: int) -> datetime:
 
 
 def to_iso(at: int) -> str:
-    return to_datetime(at).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+    return f"{_second(at // 1000)}.{at % 1000:03}Z"
+
+
+@lru_cache(maxsize=16)  # Every commit that is sent carries its time.
+def _second(second: int) -> str:
+    return to_datetime(second * 1000).isoformat().removesuffix("+00:00")
 
 
 def from_iso(text: str) -> int:

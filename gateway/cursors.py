@@ -43,6 +43,10 @@ class Cursors:
     def __contains__(self, stream: str) -> bool:
         return stream in self._cursors
 
+    def has_sent(self, stream: str, version: int) -> bool:
+        cursor = self._cursors.get(stream)
+        return cursor is not None and cursor.sent >= version
+
     def follow(self, stream: str, *, after: int = 0, held: bool = False) -> None:
         """Follow first and read the state second, so that no commit falls between the two."""
         if stream not in self._cursors:

@@ -43,7 +43,7 @@ class Follower:
         self._cursors = Cursors(services, link, self._notice, self._fall_behind)
         self._bosses = BossFeed(self._cursors, self._database, self._catch_up_with_boss)
         self._heroes = HeroFeed(services, link, self._cursors, player_id)
-        self._chores: deque[Chore] = deque()
+        self.chores: deque[Chore] = deque()
         self._on_chore = on_chore
         # The room's version when we learned of our seat. What came before it is history.
         self._news_after = 0
@@ -93,6 +93,9 @@ class Follower:
             self._cursors.release(stream)
         self._catch_up_with_boss()
 
+    def has_shown(self, commit: Commit) -> bool:
+        return self._cursors.has_sent(commit.stream, commit.version)
+
     async def show(self, commit: Commit) -> None:
         """Make sure that the client has a command's commit, before it gets the ack."""
         stream = commit.stream
@@ -105,10 +108,6 @@ class Follower:
                 await self._take_seat(joined=commit)
         self._cursors.offer(stream, commit.version, commit)
         await self._cursors.send_through(stream, commit.version)
-
-    async def do_chores(self) -> None:
-        while self._chores:
-            await self._chores.popleft()()
 
     def request_sync(self) -> None:
         self._add_chore(self._sync)
@@ -226,11 +225,12 @@ class Follower:
 
     def _notice(self, commit: Commit) -> None:
         if kind_of(commit.stream) == "hero":
-            # The join may have been an earlier connection's, or its ack may have been lost.
-            if any(isinstance(e, Seated) and e.room_id != self.room_id for e in commit.events):
-                self._add_chore(self._take_seat)
-            if any(isinstance(event, Banned | Erased) for event in commit.events):
-                self._add_chore(self._check_standing)
+            for event in commit.events:
+                # The join may have been an earlier connection's, or its ack may have been lost.
+                if type(event) is Seated and event.room_id != self.room_id:
+                    self._add_chore(self._take_seat)
+                elif type(event) in (Banned, Erased):
+                    self._add_chore(self._check_standing)
             return
         if kind_of(commit.stream) == "boss":
             return
@@ -275,8 +275,8 @@ class Follower:
         self._add_chore(self._cursors.fill_gaps)
 
     def _add_chore(self, chore: Chore) -> None:
-        if chore not in self._chores:
-            self._chores.append(chore)
+        if chore not in self.chores:
+            self.chores.append(chore)
             self._on_chore()
 
 

@@ -30,6 +30,8 @@ TOO_MANY_HEROES = refusal(
     f"영웅은 최대 {MAX_HEROES}명까지 만들 수 있습니다.",
 )
 
+_ACTIONS = (inbound.UseSkill, inbound.PickCard, inbound.ChooseAwakening)
+
 Outcome = Accepted[Any] | Refusal
 
 
@@ -49,12 +51,12 @@ class Handlers:
             outcome = await recall(self._world.database, cause) or outcome
         if not isinstance(outcome, Accepted):
             return outcome
-        if outcome.commit is not None:
+        if outcome.commit is not None and not self._follower.has_shown(outcome.commit):
             try:
                 await self._follower.show(outcome.commit)
             except Exception as error:
                 raise FeedBroken from error
-        if isinstance(command, inbound.UseSkill | inbound.PickCard | inbound.ChooseAwakening):
+        if type(command) in _ACTIONS:
             return Ack(command.id)
         return await self._ack(command, outcome.state)
 

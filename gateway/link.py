@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Protocol
 
+from actors.bell import Bell
 from gateway import outbound
 from gateway.limits import Limits
 from rules.refusal import Refusal
@@ -37,8 +38,7 @@ class Link:
         self.locale: Locale = "en"
         self._frames: list[bytes] = []
         self._unsent_bytes = 0
-        self._has_frames = asyncio.Event()
-        self._is_drained = asyncio.Event()
+        self._has_frames, self._is_drained = Bell(), Bell()
         self._clock = asyncio.get_running_loop().time
         self._spoke_at = self._clock()
         self.closing: asyncio.Future[int] = asyncio.get_running_loop().create_future()
@@ -63,7 +63,7 @@ class Link:
             return
         self._frames.append(frame)
         self._unsent_bytes += len(frame)
-        self._has_frames.set()
+        self._has_frames.ring()
 
     async def keep_alive(self) -> None:
         """A browser cannot see WebSocket pings, so it needs a message to know that we live."""
@@ -77,7 +77,6 @@ class Link:
     async def make_room(self) -> None:
         """For a backlog, which can wait for its reader as live play cannot."""
         if self._unsent_bytes > self._limits.unsent_bytes // 2:
-            self._is_drained.clear()
             async with asyncio.timeout(self._limits.silence_s):
                 await self._is_drained.wait()
 
@@ -85,21 +84,21 @@ class Link:
         """What is queued is still sent."""
         if not self.closing.done():
             self.closing.set_result(code)
-            self._has_frames.set()
+            self._has_frames.ring()
 
     async def pump(self) -> None:
         """Sends until the link is closed and its queue is empty."""
         with suppress(ConnectionError):
             while self._frames or not self.closing.done():
-                await self._has_frames.wait()
+                if not self._frames:
+                    await self._has_frames.wait()
                 await asyncio.sleep(0)  # An ack is one turn behind its events: let it join them.
                 while self._frames:
                     frames, self._frames = self._frames, []
                     await self._socket.send(frames)
                     self._unsent_bytes -= sum(map(len, frames))
                 self._spoke_at = self._clock()
-                self._has_frames.clear()
-                self._is_drained.set()
+                self._is_drained.ring()
         self.close(NORMAL)
 
     async def say_goodbye(self, pumping: asyncio.Task[None]) -> None:

@@ -37,7 +37,8 @@ class NameCache:
         return names
 
     async def hero_view(self, character: Character) -> HeroView:
-        return hero_view(character, await self.of([character.id]))
+        at_hand = character.id in self._names and self._clock() <= self._expires_at
+        return hero_view(character, self._names if at_hand else await self.of([character.id]))
 
     async def room_view(self, room: Room) -> RoomView:
         return room_view(room, await self.of(seat.character.id for seat in room.seats))

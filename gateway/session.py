@@ -1,12 +1,14 @@
 """One client's connection, from `hello` to goodbye."""
 
 import asyncio
+from collections import deque
 from collections.abc import Callable, Coroutine
 from typing import Any
 
 import structlog
 from prometheus_client import Gauge, Histogram
 
+from actors.bell import Bell
 from actors.messages import UNAVAILABLE
 from gateway import inbound, outbound
 from gateway.follower import Follower
@@ -53,8 +55,8 @@ class Session:
         self._services, self._socket = services, socket
         self._loop = asyncio.get_running_loop()
         self._bucket = TokenBucket(services.limits.rate)
-        # None wakes the worker for the follower's chores.
-        self._commands: asyncio.Queue[inbound.Command | None] = asyncio.Queue(MAX_QUEUED_COMMANDS)
+        self._commands: deque[inbound.Command] = deque()
+        self._has_work, self._has_room = Bell(), Bell()
         self._tasks: list[asyncio.Task[None]] = []
         self._log = logger
 
@@ -93,7 +95,7 @@ class Session:
             return
         self._log = logger.bind(player=player_id)
         presence = self._services.world.presence
-        follower = Follower(self._services, self.link, player_id, self._wake_worker)
+        follower = Follower(self._services, self.link, player_id, self._has_work.ring)
         presence.arrive(player_id, self.link.dismiss, hello.instance)
         try:
             # Again, since a ban that came before the arrival found nobody to dismiss.
@@ -134,11 +136,13 @@ class Session:
             allowed, message = self._bucket.take(), inbound.parse(frame)
             if isinstance(message, inbound.Control):
                 follower.controls.press(message)
+            elif isinstance(message, inbound.Command) and allowed:
+                if len(self._commands) >= MAX_QUEUED_COMMANDS:
+                    await self._has_room.wait()
+                self._commands.append(message)
+                self._has_work.ring()
             elif isinstance(message, inbound.Command):
-                if allowed:
-                    await self._commands.put(message)
-                else:
-                    self.link.refuse(message.id, RATE_LIMITED)
+                self.link.refuse(message.id, RATE_LIMITED)
             elif isinstance(message, inbound.Malformed):
                 self.link.refuse(message.id, message.reason)
             elif isinstance(message, inbound.Ping):
@@ -152,9 +156,13 @@ class Session:
         handlers = Handlers(self._services, follower, player_id)
         await follower.welcome(hello.resume or {})
         while True:
-            await follower.do_chores()
-            if (command := await self._commands.get()) is not None:
-                await self._answer(handlers, command)
+            if follower.chores:
+                await follower.chores.popleft()()
+            elif self._commands:
+                self._has_room.ring()
+                await self._answer(handlers, self._commands.popleft())
+            else:
+                await self._has_work.wait()
 
     async def _answer(self, handlers: Handlers, command: inbound.Command) -> None:
         began_at = self._loop.time()
@@ -172,10 +180,6 @@ class Session:
         else:
             self.link.send(reply)
         _COMMAND_SECONDS.observe(self._loop.time() - began_at)
-
-    def _wake_worker(self) -> None:
-        if self._commands.empty():
-            self._commands.put_nowait(None)
 
     def _report(self, what: str, error: BaseException, **fields: object) -> None:
         if isinstance(error, StoreError | TimeoutError):

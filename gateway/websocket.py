@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from functools import lru_cache
 from struct import pack
 
 from aiohttp import WSMsgType, web
@@ -40,6 +41,7 @@ class WebSocket:
             self._transport.abort()
 
 
+@lru_cache(maxsize=4096)
 def _header(length: int) -> bytes:
     """RFC 6455, section 5.2. A server's frames are not masked."""
     if length < 126:

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
 from itertools import chain
+from operator import attrgetter
 from typing import Any
 
 from sqlalchemy import BigInteger, Connection, Integer, LargeBinary, Table
@@ -60,7 +61,7 @@ def apply(connection: Connection, changes: Iterable[Change]) -> None:
     for statement, values in changes:
         rows_of[statement].append(values)
     postgres = connection.dialect.name == "postgresql"
-    for statement in sorted(rows_of, key=lambda statement: statement.verb):
+    for statement in sorted(rows_of, key=attrgetter("verb")):
         rows = rows_of[statement]
         if postgres:
             arrays = tuple(list(column) for column in zip(*rows, strict=True))

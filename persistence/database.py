@@ -39,7 +39,8 @@ class Database:
         self.url = engines.parse_location(location)
         self.name = engines.describe(self.url)
         self.inline = inline
-        with ExitStack() as cleanup, self._outages():
+        self._outages = _Outages(self.name)
+        with ExitStack() as cleanup, self._outages:
             if access is not Access.READ:
                 writer = engines.writing_engine(self.url, access, cleanup, lock_wait_s)
                 cleanup.callback(writer.dispose)
@@ -87,13 +88,13 @@ class Database:
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
-        with self._outages(), self._readers.begin() as connection:
+        with self._outages, self._readers.begin() as connection:
             yield connection
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
         try:
-            with self._outages(), self._writer.begin():
+            with self._outages, self._writer.begin():
                 yield self._writer
         except StoreBusy as error:  # On reconnecting, after someone else took the lock.
             raise Unavailable(str(error)) from error
@@ -101,14 +102,20 @@ class Database:
             self._writer.rollback()
             raise
 
-    @contextmanager
-    def _outages(self) -> Iterator[None]:
-        """Tell a database that is down, full or unreadable from a statement that is wrong."""
-        try:
-            yield
-        except DBAPIError as error:
-            down = isinstance(error, OperationalError | InterfaceError)
-            if not (down or error.connection_invalidated or type(error) is DatabaseError):
-                raise
+
+class _Outages:
+    """Tells a database that is down, full or unreadable from a statement that is wrong."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _kind: object, error: BaseException | None, _trace: object) -> None:
+        if not isinstance(error, DBAPIError):
+            return
+        down = isinstance(error, OperationalError | InterfaceError)
+        if down or error.connection_invalidated or type(error) is DatabaseError:
             cause = str(error.orig).partition("\n")[0]
-            raise Unavailable(f"cannot use {self.name}: {cause}") from error
+            raise Unavailable(f"cannot use {self._name}: {cause}") from error

@@ -12,14 +12,14 @@ from sqlalchemy.exc import DBAPIError
 
 def execute(connection: Connection, sql: str, values: Sequence[object]) -> list[tuple[Any, ...]]:
     """A `?` stands for each value. It needs an open transaction, and raises SQLAlchemy's errors."""
-    driver: Any = connection.connection.driver_connection
-    errors = connection.dialect.loaded_dbapi.Error
+    driver: Any = connection.connection.dbapi_connection
     try:
         if connection.dialect.name == "postgresql":
             cursor = driver.execute(sql.replace("?", "%s"), values, binary=True)
         else:
             cursor = driver.execute(sql, values)
         rows: list[tuple[Any, ...]] = cursor.fetchall()
-    except errors as error:
-        raise DBAPIError.instance(sql, None, error, errors, dialect=connection.dialect) from error
+    except connection.dialect.loaded_dbapi.Error as error:
+        base = connection.dialect.loaded_dbapi.Error
+        raise DBAPIError.instance(sql, None, error, base, dialect=connection.dialect) from error
     return rows

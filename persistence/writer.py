@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 from itertools import chain
+from time import perf_counter
 
 from prometheus_client import Counter, Histogram
 from sqlalchemy import Connection
@@ -76,9 +77,9 @@ class Writer:
 
     async def _commit(self, batch: list[_Write]) -> None:
         failure: Exception | None = None
+        began_at = perf_counter()
         try:
-            with _COMMIT_SECONDS.time():
-                await self._database.write(self._apply, [changes for changes, _ in batch])
+            await self._database.write(self._apply, [changes for changes, _ in batch])
         except Exception as error:
             if len(batch) > 1 and not isinstance(error, Unavailable):
                 # One write is at fault. Halving finds it, and lets the others through in order.
@@ -86,6 +87,7 @@ class Writer:
                 await self._commit(batch[len(batch) // 2 :])
                 return
             failure = _conflict(error) if isinstance(error, IntegrityError) else error
+        _COMMIT_SECONDS.observe(perf_counter() - began_at)
         if isinstance(failure, Unavailable):
             self.failing = True
             _FAILURES.inc()

@@ -4,6 +4,7 @@ import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pack } from "@colyseus/msgpackr";
 import WebSocket from "ws";
+import { newCommandId } from "../../clients/js/src/index.js";
 
 const SOCKETS = 64;
 const WARM_UP_MS = 1500;
@@ -26,7 +27,7 @@ function commandsFor(heroId) {
   let spent = false;
   return () => {
     spent = !spent;
-    const id = randomUUID().slice(-17);
+    const id = newCommandId();
     return spent
       ? { type: "spend_sp", id, heroId, stat: "hp", points: 1 }
       : { type: "reset_sp", id, heroId };

@@ -12,7 +12,7 @@ Index = Annotated[int, Meta(ge=100, le=10_000)]
 """A percentage of the base class's stat. It is at least 100, because no stat ever falls."""
 
 
-class BaseClass(Value, frozen=True):
+class BaseClass(Value, frozen=True, cache_hash=True):
     id: str
     name: Text
     hp: Positive
@@ -25,7 +25,7 @@ class BaseClass(Value, frozen=True):
     image: str
 
 
-class AdvancedClass(Value, frozen=True):
+class AdvancedClass(Value, frozen=True, cache_hash=True):
     id: str
     name: Text
     base_class: str

@@ -45,24 +45,25 @@ from rules.refusal import Decision, Refusal
 
 def decide(hero: Hero | None, command: object, content: Content) -> Decision:
     """Bring the hero up to today's balance, do what was asked, then enhance if that is due."""
-    if isinstance(command, CreateHero):
+    if type(command) is CreateHero:
         return _create(command, content) if hero is None else refusals.HERO_EXISTS
-    if isinstance(command, ImportHero):
+    if type(command) is ImportHero:
         return _import(command, content) if hero is None else refusals.HERO_EXISTS
     if hero is None:
         return refusals.NO_SUCH_HERO
+    character = hero.character
     if isinstance(command, OwnersCommand) and command.player_id != hero.player_id:
         return refusals.NOT_YOUR_HERO
-    if isinstance(command, IfUnchanged):
+    if type(command) is IfUnchanged:
         # Taking a seat raises the version, and is no reason to ask again.
-        if replace(command.seen, version=hero.character.version) != hero.character:
+        if replace(command.seen, version=character.version) != character:
             return corrections.PREVIEW_IS_STALE
         command = command.command
-    if isinstance(command, Record):
+    if type(command) is Record:
         return [command.event]
 
-    before = _rebalance(hero.character, content)
-    character = reduce(changed, before, hero.character)
+    if before := _rebalance(character, content):
+        character = reduce(changed, before, character)
     events = _decide(character, command, content)
     if isinstance(events, Refusal):
         return events
@@ -172,5 +173,5 @@ def _rebalance(character: Character, content: Content) -> list[Event]:
         return []  # A hero whose class was withdrawn stays as it was.
     form = form_of(content, character.base_class, character.advanced_class, character.tier)
     stats = with_sp(form.base_stats, character.sp_upgrades, content.progression)
-    current = (character.stats, character.base_stats, character.skills, character.image)
-    return [] if (stats, *form) == current else [Rebalanced(stats, *form)]
+    current = (character.base_stats, character.skills, character.image)
+    return [] if form == current and stats == character.stats else [Rebalanced(stats, *form)]
