@@ -93,9 +93,8 @@ class Host(LoopActor, Generic[S]):
         pass
 
     async def handle(self, message: object) -> object:
+        """Any message but a `Request`."""
         match message:
-            case Request():
-                return await self.execute(message.command, message.cause, message.along)
             case Read():
                 return self.journal.state
             case Nudge.MAIL:
@@ -117,7 +116,11 @@ class Host(LoopActor, Generic[S]):
             if not self.journal.loaded:
                 await self.journal.load()
                 await self.on_loaded()
-            reply = await self.handle(message)
+            reply: object
+            if type(message) is Request:
+                reply = await self.execute(message.command, message.cause, message.along)
+            else:
+                reply = await self.handle(message)
             self._plan()
         except Exception as error:
             return await self._recover(message, error)
@@ -138,8 +141,9 @@ class Host(LoopActor, Generic[S]):
         if not events:
             return Accepted(self.journal.state, None)
         draft = self.draft(events, cause)
+        draft.changes += along
         try:
-            await self.world.writer.write([*draft.changes, *along])
+            await self.world.writer.write(draft.changes)
         except CommandIdTaken:
             return COMMAND_ID_REUSED
         except SeatTaken:
@@ -150,8 +154,8 @@ class Host(LoopActor, Generic[S]):
     def draft(self, events: Sequence[Event], cause: Cause | None) -> Draft[S]:
         draft = self.journal.draft(events, self.clock_of(events), self.content.version, cause)
         draft.changes += self.changes(draft.state, draft.commit)
-        for number, (receiver, letter) in enumerate(self.letters(draft.state, draft.commit)):
-            draft.changes.append(outbox.post(draft.commit, number, receiver, letter))
+        for receiver, letter in self.letters(draft.state, draft.commit):
+            draft.changes.append(outbox.post(draft.commit, len(draft.receivers), receiver, letter))
             draft.receivers.append(receiver)
         return draft
 

@@ -85,7 +85,7 @@ class Mailbox:
 
     def get(self) -> "Envelope[Any]":
         envelope = self._envelopes.popleft()
-        if isinstance(envelope.message, Signal):
+        if self._signals and isinstance(envelope.message, Signal):
             self._signals.discard(envelope.message)
         return envelope
 

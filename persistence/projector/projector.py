@@ -75,13 +75,14 @@ class Projector:
         if not (recent := self._recent.take()):
             return
         foldings = await self._load(recent.keys())
-        before = {stream: folding.head for stream, folding in foldings.items()}
+        moved: dict[str, Folding] = {}
         async for some in self._pace.slices(chain.from_iterable(recent.values())):
             for previous, row, events in some:
                 folding = foldings[row.stream]
                 if previous == folding.head.hash and not folding.idle:
                     folding.fold(row, events)
-        await self._write(one for one in foldings.values() if one.head != before[one.stream])
+                    moved[row.stream] = folding
+        await self._write(moved.values())
 
     async def _follow(self, goal: Position) -> bool:
         """Fold several pages before writing, so that a busy row is written once."""
