@@ -1,0 +1,67 @@
+"""The projector's short cut past the log must change nothing but its speed."""
+
+import pytest
+
+from events.codec import CODEC
+from persistence.projector import recent as recents
+from persistence.projector.catalog import builtin
+from persistence.projector.drift import drifted
+from persistence.projector.folding import Folding
+from persistence.projector.projector import Projector
+from persistence.projector.recent import Recent
+from persistence.projector.running import catch_up
+from persistence.projector.status import status
+from tests.support.projections import append, ask, hero_rows
+
+
+@pytest.fixture
+def read_back(monkeypatch):
+    """The versions that the projector had to take from the log."""
+    versions, take = [], Folding.take
+    monkeypatch.setattr(Folding, "take", lambda *a: (versions.append(a[1].version), take(*a)))
+    return versions
+
+
+def remember(recent, rows, versions):
+    for previous, row in zip([b"", *(row.hash for row in rows)], rows, strict=False):
+        if row.version in versions:
+            recent.add(previous, row, CODEC.decode(row.events))
+
+
+async def project(database, logged, *remembered):
+    await catch_up(database)
+    recent = Recent()
+    projector = Projector(database, builtin(), recent)
+    await projector.round()
+    await database.write(append, logged)
+    for rows, versions in remembered:
+        remember(recent, rows, versions)
+    while await projector.round() or (await database.read(status, 0)).behind:
+        pass
+    assert list(drifted(database)) == []
+    return ask(database, "SELECT xp FROM heroes")
+
+
+@pytest.mark.parametrize(
+    ("in_memory", "from_log"), [({1, 2, 3, 4}, []), ({1, 2, 4}, [3, 4]), ({3, 4}, [1, 2, 3, 4])]
+)
+async def test_only_what_memory_lacks_is_read_from_the_log(
+    database, read_back, in_memory, from_log
+):
+    rows = hero_rows("a", 1, 2, 3)
+    assert await project(database, rows, (rows, in_memory)) == [(6,)]
+    assert read_back == from_log
+
+
+async def test_a_commit_of_another_history_is_passed_over(database):
+    rows, other = hero_rows("a", 1, 2), hero_rows("a", 50, 60)
+    assert await project(database, rows, (rows, {1, 2}), (other, {3})) == [(3,)]
+
+
+def test_nothing_is_kept_without_a_projector_and_never_more_than_the_limit(monkeypatch):
+    monkeypatch.setattr(recents, "MAX_KEPT", 2)
+    recent, rows = Recent(), hero_rows("a", 1, 2, 3)
+    remember(recent, rows, range(5))
+    assert recent.take() == {}
+    remember(recent, rows, range(5))
+    assert [row for _, row, _ in recent.take()["hero-a"]] == rows[:2]
