@@ -81,6 +81,8 @@ def writing_engine(
     try:
         lock = FileLock(f"{url.database}.lock", timeout=lock_wait_s, thread_local=False)
         cleanup.enter_context(lock)
+        if not (path := Path(str(url.database))).exists():
+            path.touch(0o600)  # Whoever can read a store can act as its admin.
     except Timeout:
         raise _busy(url) from None
     except OSError as error:

@@ -1,3 +1,5 @@
+import asyncio
+import threading
 from pathlib import Path
 
 import pytest
@@ -33,6 +35,26 @@ def test_sqlite_waits_for_the_disk_whatever_the_file_is_called(tmp_path):
         assert connection.scalar(text("PRAGMA journal_mode")) == "wal"
         assert connection.scalar(text("PRAGMA synchronous")) == 2
     assert path.is_file()
+
+
+def test_only_its_owner_can_read_a_new_sqlite_store(db):
+    with Database(db, Access.WRITE):
+        modes = {Path(db + suffix).stat().st_mode & 0o777 for suffix in ("", "-wal", "-shm")}
+    assert modes == {0o600}
+
+
+async def test_a_query_whose_caller_has_given_up_never_begins_and_closing_waits_for_the_rest(db):
+    ran, gate = [], threading.Event()
+    with Database(db, Access.WRITE) as database:
+        steps = (lambda _: gate.wait(10), lambda _: ran.append(2), lambda _: ran.append(3))
+        first, second, third = (asyncio.create_task(database.write(step)) for step in steps)
+        await asyncio.sleep(0)
+        second.cancel()
+        gate.set()
+    assert ran == [3]
+    assert await asyncio.gather(first, third) == [True, None]
+    with pytest.raises(RuntimeError, match="closed"):
+        await database.write(steps[1])
 
 
 @pytest.mark.parametrize(
