@@ -39,5 +39,5 @@ class HeroActor(Host[Hero]):
                     stream=self.stream,
                     player=state.player_id,
                     advanced_class=event.advanced_class,
-                    tier=1 if isinstance(event, Advanced) else 2,
+                    tier=event.tier if type(event) is Enhanced else 1,
                 )

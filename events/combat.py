@@ -3,7 +3,7 @@
 Times are on the match clock, in ms. Places are whole px from the top left, with y down.
 """
 
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta
 
@@ -226,6 +226,8 @@ class Struck(Event, frozen=True, tag="Struck"):
 
     Only a tick makes these, and they change nothing in the match.
     """
+
+    private: ClassVar[bool] = True
 
     source: str
     target: str

@@ -65,6 +65,7 @@ class Advanced(Event, frozen=True, tag="Advanced"):
 
 class Enhanced(Event, frozen=True, tag="Enhanced"):
     advanced_class: str
+    tier: int
     stats: Stats
     base_stats: Stats
     image: str

@@ -40,7 +40,7 @@ class Pilot:
             elif isinstance(message, GameStateSync):
                 self.sight.reset(
                     msgspec.convert(message.match, Match | None),
-                    message.room.t or 0,
+                    message.room.t,
                     msgspec.convert(message.boss, Boss | None),
                 )
             match = self.sight.match

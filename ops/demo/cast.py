@@ -10,7 +10,7 @@ from ops.bots.minds import make_mind
 from ops.bots.pilot import Pilot
 from ops.content import builtin
 from rules.hero.formulas import xp_for
-from sagwan_client import Ack, Client, Commit, Message, Staff
+from sagwan_client import Ack, Client, Commit, Message, Staff, new_command_id
 
 _HIGHLIGHTS = {
     "arena": ("WaveStarted", "waves"),
@@ -43,7 +43,7 @@ class Bot:
         self.hero_id = ""
 
     async def order(self, type: str, **fields: Any) -> Ack:
-        command_id = secrets.token_hex(8)
+        command_id = new_command_id()
         reply = await self.client.command(type, id=command_id, **fields)
         self.acked.append(Acked(command_id, type, fields, reply))
         return reply

@@ -86,7 +86,7 @@ class Heroes(Projection):
 
     @on(Enhanced, TierReset)
     def enhanced(self, event: Enhanced | TierReset, _: Stamp) -> Rows:
-        self.hero.tier = 2 if isinstance(event, Enhanced) else event.tier
+        self.hero.tier = event.tier
         yield self.hero
 
     @on(Recovered)

@@ -42,7 +42,7 @@ def enhance_if_due(character: Character, content: Content) -> list[Event]:
         return []
     form = form_of(content, character.base_class, character.advanced_class, tier=2)
     stats = with_sp(form.base_stats, character.sp_upgrades, content.progression)
-    return [Enhanced(character.current_class, stats, form.base_stats, form.image)]
+    return [Enhanced(character.current_class, 2, stats, form.base_stats, form.image)]
 
 
 def _clear_path(character: Character, content: Content) -> list[Event]:

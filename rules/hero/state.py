@@ -83,9 +83,7 @@ def changed(old: Character, event: Event) -> Character:
     if type(event) is Advanced or type(event) is AdvancementUndone:
         advanced = replace(old, advanced_class=event.advanced_class, skills=event.skills)
         return _reshaped(advanced, event)
-    if type(event) is Enhanced:
-        return _reshaped(replace(old, tier=2), event)
-    if type(event) is TierReset:
+    if type(event) is Enhanced or type(event) is TierReset:
         return _reshaped(replace(old, tier=event.tier), event)
     if type(event) is Rebalanced:
         return _reshaped(replace(old, skills=event.skills), event)

@@ -87,13 +87,13 @@ export type Drop = { type: "drop"; fallMs: number; blastRadius: number; effects:
 /** One thing that a skill shows. What is left out is the client's choice. */
 export type Effect = { cue: string; layer: "attached" | "ground" | "projectile" | "top" | "ui"; sprite?: string | null; fade?: string | null; colors?: string[]; opacityPct?: number; particles?: number | null; sizePx?: number | null; spacingPx?: number | null; durationMs?: number | null; periodMs?: number | null };
 export type Enemy = { id: string; name: Text; hp: number; attack: number; attackIntervalMs: number; speed: number; range: number; radius: number; xp: number };
-export type Enhanced = { type: "Enhanced"; advancedClass: string; stats: Stats; baseStats: Stats; image: string };
+export type Enhanced = { type: "Enhanced"; advancedClass: string; tier: number; stats: Stats; baseStats: Stats; image: string };
 export type ErrorMessage = { type: "error"; id: string | null; code: string; message: string; retryable: boolean };
 export type Evaded = { type: "Evaded"; source: string; target: string };
 export type Fade = { inMs: number; outMs: number };
 /** What a pattern does from one phase on. */
 export type Form = { fromPhase: number; windupMs: number; blows: (Swing | Charge | Hurl)[]; varianceMs: number };
-export type GameEvent = ArenaOpened | WaveStarted | WaveCleared | RespawnScheduled | BossAwoke | Noticed | Pursued | Telegraphed | Reaimed | ComboLinked | BossOpened | Shaken | PhaseChanged | LairOpened | BossAnswered | Pulled | BallThrown | BallPickedUp | BlowLanded | DeathExplained | PhaseCleared | Spawned | Refitted | Respawned | Despawned | Steered | Moved | Dashed | Dodged | ParryRaised | Attacked | SkillUsed | Interrupted | Launched | Pierced | Veered | Landed | StatusApplied | Absorbed | Parried | Damaged | Struck | Healed | Died | HeroCreated | XpGained | LeveledUp | AdvancementOpened | SpSpent | SpReset | Advanced | Enhanced | Rebalanced | Seated | Unseated | XpTakenBack | LevelLowered | AdvancementUndone | TierReset | MatchStarted | XpAwarded | MatchEnded | Recovered | RoomCreated | PlayerJoined | PlayerLeft | PlayerDisconnected | PlayerReconnected | CharacterChanged | PlayerAdvanced | HostChanged | RoomClosed | RunOpened | Jumped | SteppedOff | JumpQueued | Evaded | Summoned | RunXpGained | RunLeveledUp | CardsOffered | CardPicked | ChestDropped | ChestOpened | AwakeningsOffered | Awakened | SynergyReached | LastEnemyEntered;
+export type GameEvent = ArenaOpened | WaveStarted | WaveCleared | RespawnScheduled | BossAwoke | Noticed | Pursued | Telegraphed | Reaimed | ComboLinked | BossOpened | Shaken | PhaseChanged | LairOpened | BossAnswered | Pulled | BallThrown | BallPickedUp | BlowLanded | DeathExplained | PhaseCleared | Spawned | Refitted | Respawned | Despawned | Steered | Moved | Dashed | Dodged | ParryRaised | Attacked | SkillUsed | Interrupted | Launched | Pierced | Veered | Landed | StatusApplied | Absorbed | Parried | Damaged | Healed | Died | HeroCreated | XpGained | LeveledUp | AdvancementOpened | SpSpent | SpReset | Advanced | Enhanced | Rebalanced | Seated | Unseated | XpTakenBack | LevelLowered | AdvancementUndone | TierReset | MatchStarted | XpAwarded | MatchEnded | Recovered | RoomCreated | PlayerJoined | PlayerLeft | PlayerDisconnected | PlayerReconnected | CharacterChanged | PlayerAdvanced | HostChanged | RoomClosed | RunOpened | Jumped | SteppedOff | JumpQueued | Evaded | Summoned | RunXpGained | RunLeveledUp | CardsOffered | CardPicked | ChestDropped | ChestOpened | AwakeningsOffered | Awakened | SynergyReached | LastEnemyEntered;
 export type GameStateSync = { type: "game_state_sync"; room: RoomView; match: Match | null; boss: Boss | null; heroes: Record<string, HeroSync>; versions: Record<string, number> };
 export type GetHero = { type: "get_hero"; id: string; heroId: string };
 export type GetRoom = { type: "get_room"; id: string; roomId: string };
@@ -247,8 +247,6 @@ export type Step = { cue: string; atMs: number; durationMs?: number; sound?: str
 export type SteppedOff = { type: "SteppedOff"; body: string; until: number };
 /** One blow of a pattern, as players are warned of it. */
 export type Strike = { part: string; kind: "charge" | "hurl" | "swing"; since: number; at: number; damage: number };
-/** A report of a blow or a stun on a boss, which decides for itself what comes of it. Only a tick makes these, and they change nothing in the match. */
-export type Struck = { type: "Struck"; source: string; target: string; cause: string; amount?: number; stunMs?: number; crit?: boolean };
 export type Stun = { type: "stun"; durationMs: number };
 export type Suction = { radius: number; speed: number };
 /** A card has put something on the stage until `until`: a cloud, a scarecrow, a clone. */

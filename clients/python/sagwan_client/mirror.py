@@ -13,7 +13,6 @@ _RESULTS = (
     "level", "xp", "sp", "spUpgrades", "advancedClass", "tier",
     "stats", "baseStats", "skills", "image",
 )  # fmt: skip
-_IMPLIED: dict[str, Event] = {"Enhanced": {"tier": 2}, "SpReset": {"spUpgrades": {}}}
 
 
 class Mirror:
@@ -92,7 +91,8 @@ class Mirror:
             view |= {name: event[name] for name in _RESULTS if name in event}
             if event["type"] == "Recovered":
                 view |= event.get("character", {}) | {"version": commit.version}
-            view |= _IMPLIED.get(event["type"], {})
+            elif event["type"] == "SpReset":
+                view["spUpgrades"] = {}
         self.heroes[hero.id] = msgspec.convert(view, Hero)
 
     def _fold_room(self, room: Room, commit: Commit) -> None:

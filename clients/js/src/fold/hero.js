@@ -16,7 +16,6 @@ export function foldHero(old, commit) {
   for (const event of commit.events) {
     const results = Object.entries(event).filter(([name]) => RESULTS.has(name));
     Object.assign(hero, Object.fromEntries(results));
-    if (event.type === "Enhanced") hero.tier = 2;
     if (event.type === "SpReset") hero.spUpgrades = NO_UPGRADES;
     if (event.type === "Recovered") Object.assign(hero, event.character);
   }
