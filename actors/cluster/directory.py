@@ -26,6 +26,8 @@ class Ask(Value, frozen=True):
     id: int
     stream: str
     message: Any
+    until: int
+    """By the database's clock. The asker waits at least this long."""
 
 
 class Answer(Value, frozen=True):
@@ -119,7 +121,8 @@ class ClusterDirectory(Directory):
         return reply if self._tenure.epoch_of(partition) == epoch else NotHere()
 
     async def _ask_peer(self, peer: str, stream: str, message: object) -> Any:
-        ask = Ask(next(self._ask_ids), stream, pack(message))
+        until = self._tenure.earliest_ms() + round(PEER_REPLY_S * 1000)
+        ask = Ask(next(self._ask_ids), stream, pack(message), until)
         reply: asyncio.Future[Any] = self._loop.create_future()
         self._awaited[ask.id] = _Awaited(peer, isinstance(message, Read), reply)
         self._peers.send(peer, ask)
@@ -137,6 +140,8 @@ class ClusterDirectory(Directory):
 
     def _on_ask(self, peer: str, ask: Ask) -> None:
         async def answer() -> None:
+            if self._tenure.latest_ms() >= ask.until:
+                return  # By now a resend may have been refused, and a refusal must stand.
             reply = await self._ask_here(ask.stream, unpack(ask.message))
             self._peers.send(peer, Answer(ask.id, pack(reply)))
 

@@ -45,7 +45,7 @@ class Steward:
         self._tenure = Tenure(self.node, bus)
         self._writer = FencedWriter(base.database, self.node)
         self._feed = ClusterFeed(bus)
-        self._presence = ClusterPresence(self.peers, self._tenure.now_ms)
+        self._presence = ClusterPresence(self.peers, self._tenure.latest_ms)
         self._presence.on_many_changes = self._wake_all_rooms
         world = replace(base, writer=self._writer, feed=self._feed, presence=self._presence)
         self.directory = ClusterDirectory(world, self._tenure, self.peers)

@@ -14,11 +14,12 @@ class Tenure:
         self._bus = bus
         self._clock = asyncio.get_running_loop().time
         self._allotment = Allotment(0, [], [])
-        self._asked_at = self._good_until = self._clock()
+        self._asked_at = self._adopted_at = self._good_until = self._clock()
 
     def adopt(self, allotment: Allotment, asked_at: float, term_s: float) -> None:
         """The term counts from before we asked, so it ends here before it ends in the database."""
         self._allotment, self._asked_at, self._good_until = allotment, asked_at, asked_at + term_s
+        self._adopted_at = self._clock()
         self.serving = allotment.held_by(self.node)
 
     @property
@@ -34,6 +35,10 @@ class Tenure:
         owner = self._allotment.leases[partition].node if self.is_good else None
         return None if owner == self.node else owner
 
-    def now_ms(self) -> int:
-        """The database's clock, to within one round trip."""
+    def earliest_ms(self) -> int:
+        """The database's clock is past this, by no more than the last renewal took."""
+        return self._allotment.now + round((self._clock() - self._adopted_at) * 1000)
+
+    def latest_ms(self) -> int:
+        """The database's clock is not past this."""
         return self._allotment.now + round((self._clock() - self._asked_at) * 1000)

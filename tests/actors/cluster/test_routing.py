@@ -230,6 +230,33 @@ async def test_nobody_waits_for_the_answer_of_a_node_that_has_left(pair, monkeyp
     assert read.result().character.xp == 5250
 
 
+async def test_a_command_that_comes_late_over_nats_does_not_undo_the_refusal_of_its_resend(
+    pair, monkeypatch
+):
+    mina, publish, held = await far_player(pair[0]), NatsBus.publish, []
+    await mina.ok("spend_sp", heroId=mina.hero_id, stat="hp", points=14)
+    spend = {"id": "late", "heroId": mina.hero_id, "stat": "hp", "points": 1}
+
+    def hold_up(bus, subject, message):
+        """All that the first node says, so that nothing overtakes the command."""
+        if held[0][0] is bus if held else b"SpendSp" in message:
+            held.append((bus, subject, message))
+        else:
+            publish(bus, subject, message)
+
+    with monkeypatch.context() as patch:
+        patch.setattr("actors.cluster.directory.PEER_REPLY_S", 0.2)
+        patch.setattr(NatsBus, "publish", hold_up)
+        assert await mina.refused("spend_sp", **spend) == "UNAVAILABLE"
+        mina = await pair[1].connect(mina)
+        assert await mina.refused("spend_sp", **spend) == "NOT_ENOUGH_SP"
+        await mina.ok("reset_sp", heroId=mina.hero_id)
+    for late in held:
+        publish(*late)
+
+    assert (await pair[0].server.node.directory.hero(mina.hero_id)).character.sp == 14
+
+
 async def test_projections_run_on_one_node_and_move_with_it(pair, store, sagwan):
     def projectors():
         return [task for task in asyncio.all_tasks() if "_Runner.run" in repr(task)]
