@@ -8,16 +8,20 @@ from actors.cluster.bus import Bus
 from actors.cluster.parcels import pack, unpack
 from actors.feed import Feed, Listener
 from events.base import Commit
+from events.streams import kind_of, partition_of
 from persistence import log
 from persistence.database import Database
 
 STREAMS_PER_READ = 500
+CHECKS_PER_REVIEW = 16
+"""Each player is reviewed at one check of this many, so that they do not all come at once."""
 
 
 class ClusterFeed(Feed):
     def __init__(self, bus: Bus) -> None:
         super().__init__()
         self._bus = bus
+        self._checks = 0
 
     def subscribe(self, stream: str, listener: Listener) -> None:
         if stream not in self._listeners:
@@ -34,13 +38,25 @@ class ClusterFeed(Feed):
         super().publish(stream, version, commit)
         self._bus.publish(_subject(stream), msgspec.msgpack.encode((version, pack(commit))))
 
-    async def check_heads(self, database: Database) -> None:
+    async def check(self, database: Database) -> None:
+        """Makes up for the lost messages that no later one would show."""
+        await self._check_heads(database)
+        self._review_some_players()
+
+    async def _check_heads(self, database: Database) -> None:
         """The next commit shows a gap. If the lost one was the last, only the log can."""
-        streams = list(self._listeners)
+        streams = [stream for stream in self._listeners if kind_of(stream) != "player"]
         for start in range(0, len(streams), STREAMS_PER_READ):
             some = streams[start : start + STREAMS_PER_READ]
             for stream, version in (await database.read(log.versions_of, some)).items():
                 super().publish(stream, version, None)
+
+    def _review_some_players(self) -> None:
+        """A player's topic has no log to compare with, so their connection just looks again."""
+        self._checks += 1
+        for topic in [topic for topic in self._listeners if kind_of(topic) == "player"]:
+            if (partition_of(topic) + self._checks) % CHECKS_PER_REVIEW == 0:
+                super().publish(topic, 0, None)
 
     def _hear(self, stream: str, message: bytes) -> None:
         version, parcel = msgspec.msgpack.decode(message)

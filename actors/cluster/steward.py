@@ -24,7 +24,7 @@ from persistence.leases import Clock, FencedWriter, Load
 
 HANDOVER_S = 1
 """How long a partition's actors get to finish. After that the fence stops them."""
-HEADS_CHECK_S = 2
+FEED_CHECK_S = 2
 
 logger = structlog.get_logger()
 
@@ -59,7 +59,7 @@ class Steward:
     @asynccontextmanager
     async def serving(self) -> AsyncIterator[None]:
         await self._take_turn()
-        tasks = [asyncio.create_task(work) for work in (self._keep_leases(), self._check_heads())]
+        tasks = [asyncio.create_task(work) for work in (self._keep_leases(), self._check_feed())]
         try:
             yield
         finally:
@@ -139,11 +139,11 @@ class Steward:
         self._rooms_to_wake |= self._tenure.serving.keys()
         self._look_again.set()
 
-    async def _check_heads(self) -> None:
+    async def _check_feed(self) -> None:
         while True:
-            await asyncio.sleep(HEADS_CHECK_S)
+            await asyncio.sleep(FEED_CHECK_S)
             with suppress(StoreError):
-                await self._feed.check_heads(self._database)
+                await self._feed.check(self._database)
 
     def _load(self) -> Load:
         streams = self.directory.refs

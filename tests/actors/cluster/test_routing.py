@@ -5,6 +5,7 @@ import subprocess
 import sys
 from itertools import count
 
+import msgspec
 import pytest
 
 from actors.cluster.directory import Ask
@@ -255,6 +256,17 @@ async def test_a_command_that_comes_late_over_nats_does_not_undo_the_refusal_of_
         publish(*late)
 
     assert (await pair[0].server.node.directory.hero(mina.hero_id)).character.sp == 14
+
+
+async def test_a_player_learns_of_a_quarantine_though_nats_lost_the_notice(pair, monkeypatch):
+    monkeypatch.setattr("actors.cluster.steward.FEED_CHECK_S", 0.01)
+    mina = await pair[0].player()
+    lost = lose(monkeypatch, msgspec.msgpack.encode((0, None)))
+
+    await seal_off(pair[1].server.node.world, Damaged(f"hero-{mina.hero_id}", 1, "found elsewhere"))
+
+    await mina.message("hero_info", heroId=mina.hero_id, hero=None)
+    assert lost
 
 
 async def test_projections_run_on_one_node_and_move_with_it(pair, store, sagwan):
