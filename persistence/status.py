@@ -20,6 +20,7 @@ class NodeStatus(Value, frozen=True):
     connections: int
     actors: int
     rooms: int
+    """The open rooms of its partitions."""
 
 
 class Status(Value, frozen=True):
@@ -39,9 +40,18 @@ def status(connection: Connection) -> Status:
         held[node].append(partition)
     rows = connection.execute(select(nodes).order_by(nodes.c.url)).all()
     now = database_clock(connection) if rows else 0
+    rooms_in = Counter(connection.scalars(select(open_rooms.c.partition)))
     members = [
-        NodeStatus(node, url, expires_at >= now, sorted(held[node]), *load)
-        for node, expires_at, url, *load in rows
+        NodeStatus(
+            node=row.node,
+            url=row.url,
+            alive=row.expires_at >= now,
+            partitions=sorted(held[row.node]),
+            connections=row.connections,
+            actors=row.actors,
+            rooms=sum(rooms_in[partition] for partition in held[row.node]),
+        )
+        for row in rows
     ]
     served = sum(len(member.partitions) for member in members if member.alive)
     return Status(

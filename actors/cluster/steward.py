@@ -17,7 +17,7 @@ from actors.cluster.tenure import Tenure
 from actors.messages import Nudge
 from actors.world import World
 from events.base import Value
-from events.streams import kind_of, partition_of, room_stream
+from events.streams import partition_of, room_stream
 from persistence import leases, lobby
 from persistence.errors import StoreError
 from persistence.leases import Clock, FencedWriter, Load
@@ -146,6 +146,4 @@ class Steward:
                 await self._feed.check(self._database)
 
     def _load(self) -> Load:
-        streams = self.directory.refs
-        rooms = sum(kind_of(stream) == "room" for stream in streams)
-        return Load(self.url, len(self._presence), len(streams), rooms)
+        return Load(self.url, len(self._presence), len(self.directory.refs))

@@ -19,7 +19,7 @@ from persistence.errors import Damaged, StoreBusy, StoreError
 from persistence.projector.running import caught_up
 from persistence.status import status
 from rules.hero.commands import GrantXp
-from tests.support.staff import correct
+from tests.support.staff import Console, correct, staff_get
 from tests.support.stores import findings, spoil
 from tests.support.waiting import until
 from tests.support.wire import ADMIN_TOKEN
@@ -267,6 +267,24 @@ async def test_a_player_learns_of_a_quarantine_though_nats_lost_the_notice(pair,
 
     await mina.message("hero_info", heroId=mina.hero_id, hero=None)
     assert lost
+
+
+async def test_status_and_the_console_count_a_nodes_open_rooms_and_no_closed_one(pair):
+    async def nodes_once_all_have_reported():
+        nodes = (await staff_get(pair[0], "status"))["nodes"]
+        return sum(node["connections"] for node in nodes) == 3 and nodes
+
+    (closed, leaver), (room, _) = [await site.party(1) for site in pair]
+    await leaver.ok("leave_room", roomId=closed["id"])
+    await pair[1].connect()
+
+    nodes = await until(nodes_once_all_have_reported)
+    assert {node["url"]: node["rooms"] for node in nodes} == {
+        site.url: site.server.node.directory.owns(f"room-{room['id']}") for site in pair
+    }
+    await (console := Console(pair[0])).log_in()
+    page = (await console.get("/console/nodes")).html
+    assert all(node["node"] in page and node["url"] in page for node in nodes)
 
 
 async def test_projections_run_on_one_node_and_move_with_it(pair, store, sagwan):
