@@ -24,7 +24,7 @@ from ops.staff.desk import Desk
 from ops.staff.dispatch import add_staff_routes
 from ops.staff.local import listed
 from ops.terminal import Failure
-from persistence import servers, settings
+from persistence import leases, servers, settings
 from persistence.database import Access, Database
 from persistence.writer import Writer
 from rules.content import Content
@@ -75,6 +75,7 @@ async def serving(config: Settings) -> AsyncIterator[Server]:
             node, steward = await stack.enter_async_context(membership.member(world, bus))
         else:
             await database.write(servers.forget_all)  # We have the lock, so those listed are dead.
+            await database.write(leases.disband)
             node, steward = await stack.enter_async_context(running(world)), None
         secret = config.secret or await database.write(
             settings.set_default, "secret", secrets.token_urlsafe(32)

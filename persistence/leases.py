@@ -90,6 +90,12 @@ def leave(connection: Connection, node: str) -> None:
     release(connection, node, range(PARTITIONS))
 
 
+def disband(connection: Connection) -> None:
+    """For a lone server. A node that outlives it must claim afresh, and so reload its actors."""
+    for node in connection.scalars(select(nodes.c.node)).all():
+        leave(connection, node)
+
+
 def _read(connection: Connection, now: int) -> Allotment:
     live = sorted(connection.scalars(select(nodes.c.node)))
     owners = select(leases.c.node, leases.c.epoch).order_by(leases.c.partition)

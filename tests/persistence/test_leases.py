@@ -11,6 +11,7 @@ from persistence import leases, log, outbox
 from persistence.database import Access, Database
 from persistence.errors import Unavailable
 from persistence.leases import Fenced, FencedWriter, Load
+from persistence.status import status
 from tests.persistence.test_log import rows_of
 
 TERM_MS = 5000
@@ -86,3 +87,18 @@ async def test_a_node_frozen_inside_a_transaction_holds_up_nobody_and_commits_no
         assert await take_over() == 64
     with b.database.reading() as connection:
         assert connection.scalar(text("SELECT count(*) FROM commits")) == 0
+
+
+async def test_a_lone_server_ends_the_leases_that_a_cluster_left(postgres, serve):
+    url = postgres.new_database()
+    with Database(url, Access.SHARED) as database:
+        await (before := Node(database, "a")).renew(at=0)
+
+    site = await serve(db=url)
+    shown = await site.server.node.world.database.read(status)
+    await site.stop()
+
+    assert (shown.nodes, shown.unserved_partitions) == ([], 0)
+    with Database(url, Access.SHARED) as database:
+        await (after := Node(database, "a")).renew(at=1)
+    assert not before.writer.epochs.items() & after.writer.epochs.items()
