@@ -98,7 +98,7 @@ async def serving(config: Settings) -> AsyncIterator[Server]:
         url = await listen(runner, config.host, config.port)
         await stack.enter_async_context(listed(desk, url))
         if steward is not None:
-            membership.attach(steward, url, services.names)
+            membership.attach(steward, membership.address_of(url, config.host), services.names)
         # Last, because a token that was made by a start that then failed would never be shown.
         new_admin_token = await database.write(desk.auth.settle_admin_token)
         yield Server(url, node, services, app, steward, new_admin_token)

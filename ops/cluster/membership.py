@@ -2,10 +2,13 @@
 
 import asyncio
 import secrets
+import socket
 import ssl
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
+
+from yarl import URL
 
 from actors.cluster.bus import Bus, SignedBus
 from actors.cluster.steward import Steward
@@ -53,6 +56,12 @@ async def member(
         finally:
             projecting.cancel()
             await asyncio.wait([projecting])
+
+
+def address_of(url: str, host: str) -> str:
+    """For status. Nodes that listen on every interface would all be shown at loopback."""
+    everywhere = host in ("0.0.0.0", "::")
+    return f"http://{socket.gethostname()}:{URL(url).port}" if everywhere else url
 
 
 def attach(steward: Steward, url: str, names: NameCache) -> None:

@@ -1,6 +1,7 @@
 """Nodes in this process, on real PostgreSQL and NATS."""
 
 import asyncio
+import socket
 import subprocess
 import sys
 from itertools import count
@@ -13,6 +14,7 @@ from actors.cluster.nats_bus import NatsBus
 from actors.containment import seal_off
 from actors.messages import UNAVAILABLE
 from events.streams import PARTITIONS
+from ops.cluster.membership import address_of
 from ops.cluster.programs import Nats, free_port
 from ops.terminal import Failure
 from persistence.errors import Damaged, StoreBusy, StoreError
@@ -357,6 +359,12 @@ async def test_nats_with_a_password_and_tls(serve, store, nats, tmp_path, monkey
             await serve(db=store, nats=url.replace("secret", "wrong"), nats_ca=certificate)
         with pytest.raises(Failure, match="certificate"):
             await serve(db=store, nats=url)
+
+
+def test_a_node_that_listens_on_every_interface_is_shown_by_its_machines_name():
+    url = "http://127.0.0.1:8700"
+    assert address_of(url, "0.0.0.0") == f"http://{socket.gethostname()}:8700"
+    assert address_of(url, "127.0.0.1") == url
 
 
 def test_a_lone_server_imports_nothing_of_the_cluster():
