@@ -33,11 +33,14 @@ async def nats_bus(urls: str, ca_file: Path | None) -> AsyncIterator[Bus]:
         from actors.cluster.nats_bus import NoBroker, connected_to
     except ImportError:
         raise Failure("a cluster needs the `nats` extra of Sagwan") from None
+    try:
+        tls = ssl.create_default_context(cafile=ca_file) if ca_file else None
+    except OSError as error:
+        raise Failure(f"cannot read a certificate from {ca_file}: {error.strerror}") from None
     async with AsyncExitStack() as stack:
         try:
-            tls = ssl.create_default_context(cafile=ca_file) if ca_file else None
             bus = await stack.enter_async_context(connected_to(urls, tls))
-        except (NoBroker, OSError) as error:
+        except NoBroker as error:
             raise Failure(f"cannot connect to NATS: {error}") from None
         yield bus
 

@@ -359,6 +359,8 @@ async def test_nats_with_a_password_and_tls(serve, store, nats, tmp_path, monkey
             await serve(db=store, nats=url.replace("secret", "wrong"), nats_ca=certificate)
         with pytest.raises(Failure, match="certificate"):
             await serve(db=store, nats=url)
+        with pytest.raises(Failure, match=r"cannot read a certificate from .*key\.pem"):
+            await serve(db=store, nats=url, nats_ca=key)
 
 
 def test_a_node_that_listens_on_every_interface_is_shown_by_its_machines_name():
