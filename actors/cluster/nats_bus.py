@@ -31,6 +31,20 @@ class NoBroker(Exception):
 @asynccontextmanager
 async def connected_to(urls: str, tls: ssl.SSLContext | None = None) -> AsyncIterator["NatsBus"]:
     """`urls` has commas between the brokers of one NATS cluster. It reconnects for ever."""
+    connect = partial(_connect, urls, tls)
+    bus = NatsBus(await connect())
+    pumping, reopening = asyncio.create_task(bus.pump()), asyncio.create_task(bus.reopen(connect))
+    try:
+        yield bus
+    finally:
+        reopening.cancel()
+        with suppress(OSError, NatsError):
+            async with asyncio.timeout(CONNECT_S):
+                await bus.close()
+        pumping.cancel()
+
+
+async def _connect(urls: str, tls: ssl.SSLContext | None) -> Client:
     client = Client()
     first_error: Exception | None = None
 
@@ -52,16 +66,7 @@ async def connected_to(urls: str, tls: ssl.SSLContext | None = None) -> AsyncIte
             )
     except (OSError, NatsError, ValueError) as error:
         raise NoBroker(str(first_error or error) or "it does not answer") from None
-    bus = NatsBus(client)
-    pumping = asyncio.create_task(bus.pump())
-    try:
-        yield bus
-    finally:
-        with suppress(OSError, NatsError):
-            async with asyncio.timeout(CONNECT_S):
-                await bus.flush()
-                await client.close()
-        pumping.cancel()
+    return client
 
 
 class NatsBus:
@@ -70,6 +75,7 @@ class NatsBus:
     def __init__(self, client: Client) -> None:
         self._client = client
         self._calls: asyncio.Queue[Callable[[], Awaitable[object]]] = asyncio.Queue()
+        self._receivers: dict[str, Receiver] = {}
         self._subscriptions: dict[str, Subscription] = {}
 
     @property
@@ -89,15 +95,33 @@ class NatsBus:
                 logger.exception("message from another node failed", subject=subject)
 
         async def call() -> None:
-            self._subscriptions[subject] = await self._client.subscribe(subject, cb=deliver)
+            if subject not in self._subscriptions:
+                self._subscriptions[subject] = await self._client.subscribe(subject, cb=deliver)
 
+        self._receivers[subject] = receive
         self._calls.put_nowait(call)
 
     def unsubscribe(self, subject: str) -> None:
+        del self._receivers[subject]
         self._calls.put_nowait(lambda: self._subscriptions.pop(subject).unsubscribe())
 
-    async def flush(self) -> None:
+    async def close(self) -> None:
         await self._calls.join()
+        await self._client.close()
+
+    async def reopen(self, connect: Callable[[], Awaitable[Client]]) -> None:
+        """nats-py mends a broken connection, but gives up one that the broker ends with an error,
+        as when it reloads its users."""
+        while True:
+            await asyncio.sleep(RECONNECT_S)
+            if self._client.is_closed:
+                try:
+                    self._client, self._subscriptions = await connect(), {}
+                except NoBroker as error:
+                    logger.warning("cannot connect to NATS", error=str(error))
+                else:
+                    for subject, receive in list(self._receivers.items()):
+                        self.subscribe(subject, receive)
 
     async def pump(self) -> None:
         while True:

@@ -1,6 +1,7 @@
 """Nodes in this process, on real PostgreSQL and NATS."""
 
 import asyncio
+import signal
 import socket
 import subprocess
 import sys
@@ -10,7 +11,7 @@ import msgspec
 import pytest
 
 from actors.cluster.directory import Ask
-from actors.cluster.nats_bus import NatsBus
+from actors.cluster.nats_bus import NatsBus, connected_to
 from actors.containment import seal_off
 from actors.messages import UNAVAILABLE
 from events.streams import PARTITIONS
@@ -321,6 +322,28 @@ async def test_without_nats_a_node_says_so_and_recovers_by_itself(pair, nats):
     await mina.ok("reset_sp", id="r", heroId=mina.hero_id)
     await mina.send("move", x=1, y=0, seq=1)
     await mina.event("Moved", seq=1)
+
+
+async def test_a_node_that_the_broker_threw_out_comes_back_with_its_subscriptions(tmp_path):
+    def set_password(password):
+        config.write_text(f"authorization {{ user: sagwan, password: {password} }}")
+
+    def is_heard():
+        speaker.publish("news", b"again")
+        return heard
+
+    config, heard = tmp_path / "nats.conf", []
+    set_password("right")
+    with Nats("--config", str(config)) as broker:
+        url = f"nats://sagwan:right@127.0.0.1:{broker.port}"
+        async with connected_to(url) as listener, connected_to(url) as speaker:
+            listener.subscribe("news", heard.append)
+            set_password("mistyped")
+            broker.process.send_signal(signal.SIGHUP)
+            await until(lambda: not (listener.connected or speaker.connected))
+            set_password("right")
+            broker.process.send_signal(signal.SIGHUP)
+            assert (await until(is_heard))[0] == b"again"
 
 
 async def test_a_lone_server_and_a_cluster_shut_each_other_out(serve, store, nats):
