@@ -15,9 +15,11 @@ from actors.cluster.nats_bus import NatsBus, connected_to
 from actors.containment import seal_off
 from actors.messages import UNAVAILABLE
 from events.streams import PARTITIONS
+from gateway.limits import Limits
 from ops.cluster.membership import address_of
 from ops.cluster.programs import Nats, free_port
 from ops.terminal import Failure
+from persistence import log
 from persistence.errors import Damaged, StoreBusy, StoreError
 from persistence.projector.running import caught_up
 from persistence.status import status
@@ -288,6 +290,22 @@ async def test_status_and_the_console_count_a_nodes_open_rooms_and_no_closed_one
     await (console := Console(pair[0])).log_in()
     page = (await console.get("/console/nodes")).html
     assert all(node["node"] in page and node["url"] in page for node in nodes)
+
+
+async def test_a_match_plays_on_under_its_next_owner_though_nobody_says_a_word(serve, store, nats):
+    quiet = Limits(rate=0, sync_s=3600)
+    sites = [await serve(db=store, nats=nats.url, limits=quiet) for _ in range(2)]
+    await until(lambda: spread_is(sites[0], [32, 32]))
+    room, mina = await sites[0].party(1)
+    stream = f"room-{room['id']}"
+    heir, owner = sorted(sites, key=lambda site: site.server.node.directory.owns(stream))
+    mina = await heir.connect(mina)
+    await mina.ok("start_match", roomId=room["id"])
+
+    await owner.stop()
+
+    stood_at = (await heir.server.node.world.database.read(log.versions_of, [stream]))[stream]
+    await mina.message("events", stream=stream, version=stood_at + 2)
 
 
 async def test_projections_run_on_one_node_and_move_with_it(pair, store, sagwan):
