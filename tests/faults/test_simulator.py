@@ -79,6 +79,19 @@ def test_a_process_that_is_struck_takes_no_further_step_and_does_not_clean_up():
         runner.run(main())
 
 
+def test_a_timer_does_not_ring_a_hair_before_its_time():
+    async def sleep_until(when):
+        await asyncio.sleep(when)
+        return asyncio.get_running_loop().time()
+
+    async def main():
+        return await asyncio.gather(*(Process().spawn(sleep_until(when)) for when in times))
+
+    times = [1, 1 + 1e-12]
+    with asyncio.Runner(loop_factory=ProcessLoop) as runner:
+        assert runner.run(main())[1] >= times[1]
+
+
 def answer_before_the_disk(plant):
     async def hasty(self, changes):
         write(self, changes).add_done_callback(lambda done: done.exception())
