@@ -54,6 +54,8 @@ async def json_body(request: web.Request, shape: type[T]) -> T:
         return msgspec.json.decode(await request.read(), type=shape)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise Refused(bad_message(explain(error))) from None
+    except (web.RequestPayloadError, ConnectionError):
+        raise Refused(bad_message("the body is cut short, or not in its stated encoding")) from None
 
 
 @web.middleware

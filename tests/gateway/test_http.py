@@ -58,6 +58,12 @@ async def test_every_error_is_json(site):
     assert (await site.call("/v1/auth/guest", {"deviceId": "x" * 70_000}))[0] == 413
 
 
+async def test_a_body_that_cannot_be_unpacked_is_the_callers_fault(site):
+    url, headers = f"{site.url}/v1/auth/guest", {"Content-Encoding": "gzip"}
+    async with site.http.post(url, json=DEVICE, headers=headers) as reply:
+        assert (reply.status, (await reply.json())["code"]) == (400, "BAD_MESSAGE")
+
+
 async def test_logins_are_limited_for_each_address_that_the_proxy_reports(serve):
     site = await serve(limits=Limits(rate=1, proxies=1))
 
