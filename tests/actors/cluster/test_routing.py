@@ -265,7 +265,7 @@ async def test_a_command_that_comes_late_over_nats_does_not_undo_the_refusal_of_
 
 async def test_a_player_learns_of_a_quarantine_though_nats_lost_the_notice(pair, monkeypatch):
     monkeypatch.setattr("actors.cluster.steward.FEED_CHECK_S", 0.01)
-    mina = await pair[0].player()
+    mina = await far_player(pair[0])
     lost = lose(monkeypatch, msgspec.msgpack.encode((0, None)))
 
     await seal_off(pair[1].server.node.world, Damaged(f"hero-{mina.hero_id}", 1, "found elsewhere"))
@@ -277,11 +277,10 @@ async def test_a_player_learns_of_a_quarantine_though_nats_lost_the_notice(pair,
 async def test_status_and_the_console_count_a_nodes_open_rooms_and_no_closed_one(pair):
     async def nodes_once_all_have_reported():
         nodes = (await staff_get(pair[0], "status"))["nodes"]
-        return sum(node["connections"] for node in nodes) == 3 and nodes
+        return sum(node["connections"] for node in nodes) == 2 and nodes
 
     (closed, leaver), (room, _) = [await site.party(1) for site in pair]
     await leaver.ok("leave_room", roomId=closed["id"])
-    await pair[1].connect()
 
     nodes = await until(nodes_once_all_have_reported)
     assert {node["url"]: node["rooms"] for node in nodes} == {
