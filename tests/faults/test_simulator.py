@@ -6,19 +6,23 @@ import re
 import subprocess
 import sys
 from collections import Counter
+from itertools import islice
 
 import pytest
 from msgspec.structs import replace
 
+from actors.cluster.tenure import Tenure
 from actors.host import Host
 from actors.journal import Journal
 from actors.presence import Presence
 from gateway import handlers
 from gateway.cursors import Cursors
 from persistence import outbox
+from persistence.leases import FencedWriter
 from persistence.writer import Writer
+from tests.faults.simulator.machines import TIMINGS
 from tests.faults.simulator.processes import Process, ProcessLoop
-from tests.faults.simulator.run import simulate
+from tests.faults.simulator.run import Site, simulate
 from tests.faults.simulator.store import scratch_disk
 
 
@@ -169,3 +173,44 @@ def test_the_simulator_catches_a_planted_bug_and_names_the_seed(
             assert f"--first {seed} --seeds 1" in str(report)
             return
     pytest.fail("twenty seeds found nothing")
+
+
+def write_without_a_lease(plant):
+    plant(FencedWriter, "_apply", Writer._apply)
+
+
+def answer_after_the_term(plant):
+    adopt = Tenure.adopt
+    plant(Tenure, "adopt", lambda self, allotment, at, _term_s: adopt(self, allotment, at, 3600))
+
+
+async def pause_busy_nodes_past_their_term(site):
+    """Most seeds' own storms have no such pause, or it strikes a node with nothing in memory."""
+    for _ in range(2):
+        await asyncio.sleep(2)
+        servers = [machine.server for machine in site.machines.values() if machine.server.node]
+        busiest = max(servers, key=lambda server: len(server.node.directory.refs))
+        busiest.process.freeze()
+        await asyncio.sleep(1.5 * TIMINGS.lease_s)
+        busiest.heal()
+    await asyncio.sleep(1)
+    site.weather.stormy = False
+
+
+@pytest.mark.parametrize(
+    ("bug", "slowness", "complaint"),
+    [
+        (write_without_a_lease, 0.15, "a replaced node wrote"),
+        (answer_after_the_term, 0.05, "served stale"),
+    ],
+    ids=lambda value: getattr(value, "__name__", ""),
+)
+def test_the_simulator_catches_a_bug_planted_in_a_cluster(
+    disk, monkeypatch, bug, slowness, complaint
+):
+    bug(monkeypatch.setattr)
+    monkeypatch.setattr(Site, "_storm", pause_busy_nodes_past_their_term)
+    chances = {"slow commit": slowness}
+    reports = (simulate(disk, seed, nodes=3, chances=chances) for seed in range(1, 13))
+    catches = (report for report in reports if complaint in "".join(report.problems))
+    assert len(list(islice(catches, 2))) == 2, "twelve seeds did not find it twice"

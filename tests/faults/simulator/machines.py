@@ -8,8 +8,10 @@ from random import Random
 import msgspec
 
 from actors.ids import Ids
+from actors.messages import Read
 from actors.receipts import digest_of, send_once
 from actors.world import Timings, World
+from events.character import Character
 from events.streams import hero_stream
 from gateway.limits import Limits
 from gateway.link import RESTARTING
@@ -22,7 +24,9 @@ from persistence.errors import StoreError
 from persistence.rows import Cause
 from persistence.writer import Writer
 from rules.hero.commands import GrantXp
+from rules.hero.state import Hero
 from rules.refusal import Refusal
+from rules.room.state import Room
 from tests.faults.simulator.broker import Bus
 from tests.faults.simulator.processes import Process
 from tests.faults.simulator.store import FaultyDatabase
@@ -102,6 +106,8 @@ class Server:
                     self.node.directory, "the simulator's secret", site.limits
                 )
                 self.listening = True
+                if self._steward is not None:
+                    self.process.spawn(self._look_on())
                 await self._asked_to_stop.wait()
                 self.listening = False
                 for session in self._sessions:
@@ -111,6 +117,21 @@ class Server:
         except StoreError:
             pass  # It could not start, and exits.
         self.kill()
+
+    async def _look_on(self):
+        """Reads all that is in memory, as staff may, and so also on waking from a pause. Players
+        leave a node that is cut off too soon to see it go stale."""
+        weather, directory = self._site.weather, self.node.directory
+        while weather.stormy and self.listening:
+            for stream in directory.refs:
+                self.process.spawn(self._look_at(stream))
+            await asyncio.sleep(weather.rng.uniform(0, TIMINGS.lease_s))
+
+    async def _look_at(self, stream):
+        durable = self._site.disk.surely_durable()
+        match await self.node.directory.ask(stream, Read()):
+            case Room(version=version) | Hero(character=Character(version=version)):
+                self._witness.served(stream, version, durable)
 
     async def _converse(self, connection):
         session = Session(self._services, connection.server)

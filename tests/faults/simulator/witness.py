@@ -31,6 +31,10 @@ class Witness:
         self.expect(len(places) == 1, f"{caller}'s acked {command_id} is in the log at {places}")
         return places[0] if places else None
 
+    def served(self, stream, version, durable_then):
+        newest = durable_then.get(stream, 0)
+        self.expect(version >= newest, f"{stream} was served stale: {version}, not {newest}")
+
     def connection(self):
         return Testimony(self)
 
@@ -118,8 +122,7 @@ class Testimony:
         if view is not None:
             stream, version = f"{noun}-{view['id']}", view["version"]
             self._must_be_durable(stream, version)
-            newest = durable_then.get(stream, 0)
-            self._expect(version >= newest, f"{stream} was served stale: {version}, not {newest}")
+            self._witness.served(stream, version, durable_then)
             self._witness.states_sent.append((stream, view, sync))
 
     def _must_be_durable(self, stream, version):
