@@ -110,8 +110,8 @@ class NatsBus:
         await self._client.close()
 
     async def reopen(self, connect: Callable[[], Awaitable[Client]]) -> None:
-        """nats-py mends a broken connection, but gives up one that the broker ends with an error,
-        as when it reloads its users."""
+        """nats-py mends a broken connection, but closes for good when the broker reports an
+        error, such as a limit that was passed."""
         while True:
             await asyncio.sleep(RECONNECT_S)
             if self._client.is_closed:

@@ -1,7 +1,6 @@
 """Nodes in this process, on real PostgreSQL and NATS."""
 
 import asyncio
-import signal
 import socket
 import subprocess
 import sys
@@ -342,24 +341,18 @@ async def test_without_nats_a_node_says_so_and_recovers_by_itself(pair, nats):
 
 
 async def test_a_node_that_the_broker_threw_out_comes_back_with_its_subscriptions(tmp_path):
-    def set_password(password):
-        config.write_text(f"authorization {{ user: sagwan, password: {password} }}")
-
     def is_heard():
         speaker.publish("news", b"again")
         return heard
 
     config, heard = tmp_path / "nats.conf", []
-    set_password("right")
+    config.write_text("max_subscriptions: 1")
     with Nats("--config", str(config)) as broker:
-        url = f"nats://sagwan:right@127.0.0.1:{broker.port}"
-        async with connected_to(url) as listener, connected_to(url) as speaker:
-            listener.subscribe("news", heard.append)
-            set_password("mistyped")
-            broker.process.send_signal(signal.SIGHUP)
-            await until(lambda: not (listener.connected or speaker.connected))
-            set_password("right")
-            broker.process.send_signal(signal.SIGHUP)
+        async with connected_to(broker.url) as listener, connected_to(broker.url) as speaker:
+            for subject in ("news", "one_too_many"):
+                listener.subscribe(subject, heard.append)
+            await until(lambda: not listener.connected)
+            listener.unsubscribe("one_too_many")
             assert (await until(is_heard))[0] == b"again"
 
 
