@@ -40,7 +40,7 @@ class TableRow(msgspec.Struct, array_like=True):
 Rows = Iterator[TableRow]
 
 
-class Projection(msgspec.Struct, omit_defaults=True):
+class Projection(msgspec.Struct):
     """There is one for each stream that it follows. Its fields are what it remembers of it.
 
     Its `@on` methods yield the rows that they make or change. They depend on nothing but the

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
 import structlog
 from prometheus_client import Gauge
@@ -72,8 +72,9 @@ async def catch_up(database: Database, *, rebuild: bool = False) -> None:
         await database.write(requests.rebuild)
     projector, goal = Projector(database, builtin()), await database.read(tail.newest)
     while True:
-        while await projector.round():
-            pass
+        with suppress(ledger.Overtaken):
+            while await projector.round():
+                pass
         if await database.read(_has_reached, goal):
             return
         await asyncio.sleep(POLL_S)  # On PostgreSQL, an open transaction holds the tail back.
