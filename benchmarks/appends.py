@@ -13,7 +13,6 @@ import psycopg
 from benchmarks.harness import Result, Stores, compare
 from events.base import Commit
 from events.hero import XpGained
-from events.streams import partition_of
 from ops import loops
 from persistence import log
 from persistence.database import Access, Database
@@ -57,7 +56,7 @@ def _migrated(db: str) -> str:
 
 
 def _heads(batch: list[Row]) -> list[tuple[object, ...]]:
-    return [(row.stream, row.version, row.hash, partition_of(row.stream)) for row in batch]
+    return [(row.stream, row.version, row.hash) for row in batch]
 
 
 async def _ours(db: str, batches: list[list[Row]]) -> float:
@@ -75,7 +74,7 @@ def _sqlite(db: str, batches: list[list[Row]]) -> float:
         for batch in batches:
             with connection:
                 connection.executemany(f"{COMMITS} VALUES ({','.join('?' * 11)})", batch)
-                connection.executemany(HEADS.format("VALUES (?,?,?,?)"), _heads(batch))
+                connection.executemany(HEADS.format("VALUES (?,?,?)"), _heads(batch))
         return BATCH * BATCHES / (perf_counter() - began_at)
 
 
@@ -87,7 +86,7 @@ def _postgres(db: str, batches: list[list[Row]]) -> float:
 
     commits, heads = (
         COMMITS + unnest(COMMIT_TYPES),
-        HEADS.format(unnest("text bigint bytea bigint")),
+        HEADS.format(unnest("text bigint bytea")),
     )
     with psycopg.connect(db) as connection:
         began_at = perf_counter()

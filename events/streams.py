@@ -4,7 +4,7 @@ from functools import lru_cache
 from zlib import crc32
 
 PARTITIONS = 64
-"""Stored beside every stream, so it can never change."""
+"""Leases and open rooms are stored by it, and all nodes must agree on it."""
 
 
 def hero_stream(hero_id: str) -> str:

@@ -4,7 +4,7 @@ import asyncio
 import gc
 import selectors
 import sys
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -42,6 +42,16 @@ class VirtualLoop(asyncio.SelectorEventLoop):
 
     def time(self) -> float:
         return self._clock.now
+
+    def call_at(  # type: ignore[override]
+        self, when: float, callback: Callable[..., object], *args: object, context: Any = None
+    ) -> asyncio.TimerHandle:
+        def ring() -> None:
+            # asyncio rings up to 1 ns early. An actor would set its timer again, for ever.
+            self._clock.now = max(self._clock.now, when)
+            callback(*args)
+
+        return super().call_at(when, ring, context=context)
 
 
 class _JumpingSelector(selectors.SelectSelector):

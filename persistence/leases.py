@@ -30,7 +30,6 @@ class Load(Value, frozen=True):
     url: str = ""
     connections: int = 0
     actors: int = 0
-    rooms: int = 0
 
 
 class Lease(NamedTuple):

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from sqlalchemy import Connection, bindparam, select
 
 from events.base import Commit
-from events.streams import partition_of
 from persistence import driver, personal
 from persistence.changes import Change, inserts, upserts
 from persistence.errors import Damaged
@@ -70,7 +69,7 @@ def append(row: Row) -> list[Change]:
 
 
 def move_head(stream: str, head: Head | Row) -> Change:
-    return _move_head, (stream, head.version, head.hash, partition_of(stream))
+    return _move_head, (stream, head.version, head.hash)
 
 
 def head_at(connection: Connection, stream: str, version: int) -> Head:

@@ -7,7 +7,6 @@ from sqlalchemy import Connection, bindparam, func, select
 
 from events.base import Commit
 from events.letters import Letter
-from events.streams import partition_of
 from persistence.changes import Change, deletes, inserts
 from persistence.schema import outbox, quarantine
 
@@ -41,8 +40,7 @@ class Posted(NamedTuple):
 
 def post(commit: Commit, number: int, receiver: str, letter: Letter) -> Change:
     text = msgspec.json.encode(letter).decode()
-    key = (receiver, commit.stream, commit.version, number)
-    return _post(*key, commit.at, partition_of(receiver), text)
+    return _post(receiver, commit.stream, commit.version, number, commit.at, text)
 
 
 def remove(posted: Posted) -> Change:

@@ -52,7 +52,6 @@ heads = Table(
     Column("stream", Text, primary_key=True),
     Column("version", Integer, nullable=False),
     Column("hash", LargeBinary, nullable=False),
-    Column("partition", SmallInteger, nullable=False),
 )
 
 snapshots = Table(
@@ -72,7 +71,6 @@ outbox = Table(
     Column("version", Integer, primary_key=True),
     Column("number", Integer, primary_key=True),
     Column("at", BigInteger, nullable=False),
-    Column("partition", SmallInteger, nullable=False),
     Column("letter", Text, nullable=False),
 )
 
@@ -232,7 +230,6 @@ nodes = Table(
     Column("url", Text, nullable=False),
     Column("connections", Integer, nullable=False),
     Column("actors", Integer, nullable=False),
-    Column("rooms", Integer, nullable=False),
 )
 
 # One row for each partition. The epoch rises with each new owner.

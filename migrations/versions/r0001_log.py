@@ -104,7 +104,6 @@ def _create_stream_tables() -> None:
         Column("stream", Text, primary_key=True),
         Column("version", Integer, nullable=False),
         Column("hash", LargeBinary, nullable=False),
-        Column("partition", SmallInteger, nullable=False),
         sqlite_with_rowid=False,
     )
     op.create_table(
@@ -121,7 +120,6 @@ def _create_stream_tables() -> None:
         Column("version", Integer, primary_key=True),
         Column("number", Integer, primary_key=True),
         Column("at", BigInteger, nullable=False),
-        Column("partition", SmallInteger, nullable=False),
         Column("letter", Text, nullable=False),
         sqlite_with_rowid=False,
     )

@@ -15,7 +15,6 @@ def upgrade() -> None:
         Column("url", Text, nullable=False),
         Column("connections", Integer, nullable=False),
         Column("actors", Integer, nullable=False),
-        Column("rooms", Integer, nullable=False),
     )
     leases = op.create_table(
         "leases",

@@ -77,8 +77,6 @@ class ProcessLoop(VirtualLoop):
             return super().call_at(when, callback, *arguments, context=context)
 
         def ring():
-            # asyncio rings up to 1 ns early. An actor would set its timer again, for ever.
-            self._clock.now = max(self._clock.now, when)
             if not timer.cancelled():  # It may have been cancelled while it was held.
                 callback(*arguments)
 
