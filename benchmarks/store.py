@@ -22,14 +22,17 @@ REPLAYED = 10_000
 def commands(stores: Stores) -> Iterator[Result]:
     for kind in stores.KINDS:
         new = partial(stores.new, kind)
-        yield compare(
-            f"Commands, 64 at once, {kind}",
-            lambda new=new: loops.run(_commands_a_second(new(), 64, 400)),
-            # Whether threads help it depends on the machine, so it gets its best.
-            lambda new=new: max(peer.commands_a_second(new(), 64, n, 20) for n in (1, 8, 64)),
-            "/s",
-            must=6,
-        )
+        for ids, new_id in (("", new_command_id), (", random ids", heroes.random_id)):
+            yield compare(
+                f"Commands, 64 at once, {kind}{ids}",
+                lambda new=new, new_id=new_id: loops.run(
+                    _commands_a_second(new(), 64, 400, new_id)
+                ),
+                # Whether threads help it depends on the machine, so it gets its best.
+                lambda new=new: max(peer.commands_a_second(new(), 64, n, 20) for n in (1, 8, 64)),
+                "/s",
+                must=6,
+            )
         yield compare(
             f"Commands, one at a time, {kind}",
             lambda new=new: loops.run(_commands_a_second(new(), 1, 2000)),

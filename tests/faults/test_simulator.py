@@ -32,19 +32,27 @@ def disk():
         yield opened
 
 
+def play_until_seen(disk, wanted, least, nodes=1):
+    """What a seed meets shifts with the code, so more are played until all has been met."""
+    counts = Counter()
+    for seed in range(1, 31):
+        report = simulate(disk, seed, nodes=nodes)
+        assert not report.problems, str(report)
+        counts += report.counts
+        if seed >= least and all(counts[each] for each in wanted):
+            break
+    return [each for each in wanted if counts[each]]
+
+
 def test_nothing_is_lost_or_repeated_in_any_mode(disk):
-    reports = [simulate(disk, seed) for seed in range(1, 7)]
-    assert not "\n".join(str(report) for report in reports if report.problems)
-    counts = sum((report.counts for report in reports), Counter())
-    assert all(counts[f"{mode} payment"] for mode in ("arena", "boss", "survivor"))
-    assert all(counts[fault] for fault in ("kill", "drain", "failed commit", "cut before an ack"))
+    wanted = [f"{mode} payment" for mode in ("arena", "boss", "survivor")]
+    wanted += ["kill", "drain", "failed commit", "cut before an ack"]
+    assert play_until_seen(disk, wanted, least=6) == wanted
 
 
 def test_nothing_is_lost_repeated_or_stale_while_three_nodes_change_leases(disk):
-    reports = [simulate(disk, seed, nodes=3) for seed in range(1, 5)]
-    assert not "\n".join(str(report) for report in reports if report.problems)
-    counts = sum((report.counts for report in reports), Counter())
-    assert all(counts[fault] for fault in ("kill", "pause", "drain", "lost bus message"))
+    wanted = ["kill", "pause", "drain", "lost bus message"]
+    assert play_until_seen(disk, wanted, least=4, nodes=3) == wanted
 
 
 def test_a_seed_gives_the_same_run_in_another_process(disk):
