@@ -35,8 +35,8 @@ def commands(stores: Stores) -> Iterator[Result]:
             )
         yield compare(
             f"Commands, one at a time, {kind}",
-            lambda new=new: loops.run(_commands_a_second(new(), 1, 2000)),
-            lambda new=new: peer.commands_a_second(new(), 1, 1, 2000),
+            lambda new=new: loops.run(_commands_a_second(new(), 1, 6000)),
+            lambda new=new: peer.commands_a_second(new(), 1, 1, 6000),
             "/s",
             must=0.7,
         )

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable
 from contextlib import suppress
-from itertools import chain
 from typing import Any
 
 import msgspec
@@ -74,9 +73,9 @@ class Projector:
         """This moves the streams' cursors, so `_follow` then passes over their commits."""
         if not (recent := self._recent.take()):
             return
-        foldings = await self._load(recent.keys())
+        foldings = await self._load({row.stream for _, row, _ in recent})
         moved: dict[str, Folding] = {}
-        async for some in self._pace.slices(chain.from_iterable(recent.values())):
+        async for some in self._pace.slices(recent):
             for previous, row, events in some:
                 folding = foldings[row.stream]
                 if previous == folding.head.hash and not folding.idle:

@@ -1,7 +1,5 @@
 """What this process has just committed, so that the projector need not read it back."""
 
-from collections import defaultdict
-
 from events.base import Event
 from persistence.rows import Row
 
@@ -15,15 +13,14 @@ class Recent:
     """Only a short cut. What it lacks, such as another node's commits, is read from the log."""
 
     def __init__(self) -> None:
-        self._by_stream: defaultdict[str, list[Written]] = defaultdict(list)
-        self._room_for = 0  # Nothing is kept until a projector has asked.
+        self._written: list[Written] = []
+        self._limit = 0  # Nothing is kept until a projector has asked.
 
     def add(self, previous: bytes, row: Row, events: tuple[Event, ...]) -> None:
         """Call this once the row is on disk."""
-        if self._room_for:
-            self._room_for -= 1
-            self._by_stream[row.stream].append((previous, row, events))
+        if len(self._written) < self._limit:
+            self._written.append((previous, row, events))
 
-    def take(self) -> dict[str, list[Written]]:
-        taken, self._by_stream, self._room_for = self._by_stream, defaultdict(list), MAX_KEPT
+    def take(self) -> list[Written]:
+        taken, self._written, self._limit = self._written, [], MAX_KEPT
         return taken

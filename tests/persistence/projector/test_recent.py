@@ -62,6 +62,6 @@ def test_nothing_is_kept_without_a_projector_and_never_more_than_the_limit(monke
     monkeypatch.setattr(recents, "MAX_KEPT", 2)
     recent, rows = Recent(), hero_rows("a", 1, 2, 3)
     remember(recent, rows, range(5))
-    assert recent.take() == {}
+    assert recent.take() == []
     remember(recent, rows, range(5))
-    assert [row for _, row, _ in recent.take()["hero-a"]] == rows[:2]
+    assert [row for _, row, _ in recent.take()] == rows[:2]
