@@ -21,7 +21,7 @@ LOCK_WAIT_S = 1
 """Long enough for a killed server's lock to be let go."""
 FROZEN_S = 3
 """PostgreSQL drops a node that stands still this long in a transaction, and frees its locks."""
-CACHE_KIB = 32 * 1024
+CACHE_KIB = 8 * 1024
 WAL_LIMIT_BYTES = 16 * 2**20
 
 _WRITER_LOCK = 0x5A67_0001
