@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 from statistics import median
-from time import perf_counter
+from time import perf_counter, process_time
 
 import aiohttp
 from prometheus_client.parser import text_string_to_metric_families
@@ -29,6 +29,8 @@ from ops.content import builtin
 from ops.server_process import ServerProcess
 from ops.simulation.stage import Plan, Played, stage
 from persistence.database import Access, Database
+from persistence.projector import scan
+from persistence.projector.running import catch_up
 
 STEPS = (25, 50, 75, 100, 125, 150, 200, 250, 300)
 WINDOW_S = 5
@@ -114,7 +116,7 @@ async def _restart_s(server: ServerProcess, load: Load) -> float:
 
 
 def sizes(stores: Stores) -> Iterator[str]:
-    """Whole matches of skilled level-15 bots. Nothing here depends on the machine."""
+    """Whole matches of skilled level-15 bots."""
     party = ("warrior", "archer", "knight", "mage")
     for mode, classes in (("arena", party), ("boss", party), ("survivor", party[:1])):
         db, frames = stores.new(), CommitFrames()
@@ -128,8 +130,18 @@ def sizes(stores: Stores) -> Iterator[str]:
         sent_kb = sum(len(frames.of(commit)) for commit in commits) / minutes / 1000
         yield (
             f"A minute of {mode}: {len(commits) / minutes:.0f} commits, {stored_kb:.0f} KB stored "
-            f"with indexes and projections, {sent_kb:.0f} KB sent to each player"
+            f"with indexes and projections, {sent_kb:.0f} KB sent to each player, "
+            f"{median(_projection_us(db) for _ in range(RUNS)):.0f} µs to project a commit"
         )
+
+
+def _projection_us(db: str) -> float:
+    """CPU time in a rebuild. Following costs more, since it writes busy rows again and again."""
+    with Database(db, Access.WRITE, inline=True) as database:
+        began_at = process_time()
+        loops.run(catch_up(database, rebuild=True))
+        with database.reading() as connection:
+            return (process_time() - began_at) / scan.count_commits(connection) * 1e6
 
 
 def play_virtually(db: str, plans: list[Plan]) -> list[Played]:
