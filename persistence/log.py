@@ -41,6 +41,11 @@ _SPAN = (
     f"SELECT {', '.join(Row._fields[1:])} FROM commits "
     "WHERE stream = ? AND version > ? AND version <= ? AND at <= ? ORDER BY version"
 )
+# The stream's head, and the first commit after a version if there is one.
+_END = (
+    "SELECT version, hash FROM heads WHERE stream = ? UNION ALL SELECT * FROM (SELECT version, "
+    "hash FROM commits WHERE stream = ? AND version > ? ORDER BY version LIMIT 1) AS later"
+)
 _COMMAND = select(commits.c.stream, commits.c.version, commits.c.digest).where(
     commits.c.caller == bindparam("caller"), commits.c.command_id == bindparam("command_id")
 )
@@ -121,7 +126,8 @@ def stretches(
             after = as_row((stream, *rows[-1])).head
             yield found, after
         if after.version < last:
-            if (recorded_head(connection, stream) or Head())[:2] == after[:2]:
+            end = driver.execute(connection, _END, (stream, stream, after.version))
+            if end == ([after[:2]] if after.version else []):
                 return
             break
     else:

@@ -9,6 +9,7 @@ from sqlalchemy.exc import DBAPIError
 
 from events.base import Commit
 from events.hero import XpGained
+from events.recovery import Recovered
 from events.room import HostChanged
 from persistence import lobby, log
 from persistence.errors import CommandIdTaken, Damaged, SeatTaken, VersionTaken
@@ -161,3 +162,12 @@ async def test_stretches_hold_what_a_walk_gives(database, monkeypatch, stream, e
             found = list(log.stretches(connection, stream, Head(), last, log.NO_END))
             assert [commit for commits, _ in found for commit in commits] == walked[:last]
             assert found[-1][1] == rows[:last][-1].head
+
+
+async def test_a_stale_head_does_not_hide_what_follows_a_long_gap(database):
+    last = (await fill(database, "hero-a", 2))[-1]
+    resumed = Commit("hero-a", 2 * log.PAGE, 1000, None, (Recovered(3, 2 * log.PAGE - 1, 2),))
+    insert, _ = log.append(seal(resumed, last.head, CONTENT, None))
+    await Writer(database).write([insert])
+    with database.reading() as connection, pytest.raises(Damaged, match="head does not match"):
+        list(log.stretches(connection, "hero-a", Head(), log.NO_END, log.NO_END))
