@@ -149,6 +149,9 @@ def waiting(connection: Connection, limit: int) -> list[str]:
 def unfolded(
     connection: Connection, after: Position, through: Position, limit: int
 ) -> list[tuple[Position, Row]]:
+    if connection.dialect.name == "postgresql":
+        # A plan kept from when the cursors were few would read all of them for each commit.
+        connection.exec_driver_sql("SET LOCAL plan_cache_mode = force_custom_plan")
     only = (tail.through(connection, through), _PAST_ITS_CURSOR)
     return tail.read_after(connection, after, limit, *only)
 

@@ -5,6 +5,8 @@ import pytest
 from sqlalchemy import text
 
 from ops.loops import run_virtually
+from persistence import tail
+from persistence.changes import apply
 from persistence.database import Access, Database
 from persistence.projector import ledger, projector, requests, scan
 from persistence.projector.catalog import builtin
@@ -176,3 +178,27 @@ async def test_a_damaged_cursor_mends_itself_at_the_next_commit(database):
     await database.write(lambda c: c.execute(text("UPDATE projection_cursors SET memory = '['")))
     await filled(database, rows[2:])
     assert ask(database, "SELECT xp FROM heroes") == [(11,)]
+
+
+async def test_a_plan_from_when_the_store_was_small_does_not_slow_the_search_for_commits(postgres):
+    count = 1000
+    scanned = text("SELECT pg_stat_get_xact_tuples_returned('projection_cursors'::regclass)")
+
+    def look(connection):
+        return ledger.unfolded(connection, tail.START, tail.newest(connection), count)
+
+    with Database(postgres.new_database(), Access.WRITE) as database:
+        await filled(database, [row for number in range(50) for row in hero_rows(f"old{number}")])
+        with database.writing() as connection:
+            connection.execute(text("ANALYZE commits, projection_cursors"))
+        with database.writing() as connection:
+            for _ in range(15):  # The driver prepares a statement, and then PostgreSQL its plan.
+                look(connection)
+        rows = [row for number in range(count) for row in hero_rows(f"h{number}")]
+        with database.writing() as connection:
+            append(connection, rows)
+            apply(connection, [ledger.put_cursor(row.stream, 1, b"", "m" * 400) for row in rows])
+        with database.writing() as connection:
+            before = connection.scalar(scanned)
+            assert look(connection) == []
+            assert connection.scalar(scanned) - before < 10 * count
