@@ -24,3 +24,6 @@ class Recent:
     def take(self) -> list[Written]:
         taken, self._written, self._limit = self._written, [], MAX_KEPT
         return taken
+
+    def stop_keeping(self) -> None:
+        self._written, self._limit = [], 0

@@ -41,6 +41,7 @@ async def projecting(
 
     A cluster enters this on one node at a time. An overlap does no harm.
     """
+    recent = recent or Recent()
     runner = _Runner(database, catalog or builtin(), recent, now_ms, every_s)
     await runner.attempt()
     task = asyncio.create_task(runner.run())
@@ -55,6 +56,7 @@ async def projecting(
             logger.warning("projections are behind, and will catch up at the next start")
         finally:
             task.cancel()
+            recent.stop_keeping()
             await asyncio.wait([task])
 
 
@@ -91,7 +93,7 @@ class _Runner:
         self,
         database: Database,
         catalog: Catalog,
-        recent: Recent | None,
+        recent: Recent,
         now_ms: Callable[[], int],
         every_s: float,
     ) -> None:

@@ -9,7 +9,7 @@ from persistence.projector.drift import drifted
 from persistence.projector.folding import Folding
 from persistence.projector.projector import Projector
 from persistence.projector.recent import Recent
-from persistence.projector.running import catch_up
+from persistence.projector.running import catch_up, caught_up, projecting
 from persistence.projector.status import status
 from tests.support.projections import append, ask, hero_rows
 
@@ -65,3 +65,11 @@ def test_nothing_is_kept_without_a_projector_and_never_more_than_the_limit(monke
     assert recent.take() == []
     remember(recent, rows, range(5))
     assert [row for _, row, _ in recent.take()] == rows[:2]
+
+
+async def test_nothing_is_kept_once_the_projector_has_moved_to_another_node(database):
+    recent, rows = Recent(), hero_rows("a", 1, 2)
+    async with projecting(database, lambda: 0, every_s=0.01, drain_s=10, recent=recent):
+        await caught_up(database)
+    remember(recent, rows, range(5))
+    assert recent.take() == []
