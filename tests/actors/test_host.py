@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import threading
+from inspect import getclosurevars
 
 import pykka
 import pytest
@@ -60,7 +61,9 @@ async def test_a_hundred_first_commands_race_to_one_cold_actor_with_one_timer(db
         assert (await game.character("h1")).xp == 100
         (ref,) = pykka.ActorRegistry.get_by_class(HeroActor)
         timers = [t for t in asyncio.get_running_loop()._scheduled if not t.cancelled()]
-        owners = [getattr(timer._callback, "__self__", None) for timer in timers]
+        # The virtual loop wraps each callback.
+        callbacks = [getclosurevars(timer._callback).nonlocals["callback"] for timer in timers]
+        owners = [getattr(callback, "__self__", None) for callback in callbacks]
         assert owners.count(ref._actor_weakref()) == 1
 
 
