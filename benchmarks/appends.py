@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing
 from functools import partial
+from itertools import chain
 from os import urandom
 from time import perf_counter
 
@@ -16,8 +17,10 @@ from events.hero import XpGained
 from ops import loops
 from persistence import log
 from persistence.database import Access, Database
+from persistence.engines import writer_pragmas
 from persistence.rows import Cause, Head, Row, seal
 from persistence.writer import Writer
+from sagwan_client import new_command_id
 
 BATCH, BATCHES = 64, 300
 
@@ -43,7 +46,7 @@ def _batches() -> list[list[Row]]:
     heads, batches = [Head()] * BATCH, []
     for version in range(1, BATCHES + 1):
         commit = partial(Commit, version=version, at=1, t=None, events=(XpGained(1, 1, "staff"),))
-        causes = [Cause(f"player:{n}", urandom(8).hex(), urandom(16)) for n in range(BATCH)]
+        causes = [Cause(f"player:{n}", new_command_id(), urandom(16)) for n in range(BATCH)]
         batch = [seal(commit(f"hero-{n}"), heads[n], "0" * 12, causes[n]) for n in range(BATCH)]
         heads = [row.head for row in batch]
         batches.append(batch)
@@ -68,13 +71,21 @@ async def _ours(db: str, batches: list[list[Row]]) -> float:
 
 
 def _sqlite(db: str, batches: list[list[Row]]) -> float:
+    """With Sagwan's own settings and statements, which are quicker than `executemany`."""
+
+    def values(columns: int) -> str:
+        return "VALUES " + ",".join([f"({','.join('?' * columns)})"] * BATCH)
+
+    commits, heads = COMMITS + values(len(Row._fields)), HEADS.format(values(3))
+    commits, heads = (sql.replace("INSERT", "INSERT OR FAIL") for sql in (commits, heads))
     with closing(sqlite3.connect(db)) as connection:
-        connection.execute("PRAGMA synchronous = FULL")
+        for pragma in writer_pragmas():
+            connection.execute(f"PRAGMA {pragma}")
         began_at = perf_counter()
         for batch in batches:
             with connection:
-                connection.executemany(f"{COMMITS} VALUES ({','.join('?' * 11)})", batch)
-                connection.executemany(HEADS.format("VALUES (?,?,?)"), _heads(batch))
+                connection.execute(commits, tuple(chain(*batch)))
+                connection.execute(heads, tuple(chain(*_heads(batch))))
         return BATCH * BATCHES / (perf_counter() - began_at)
 
 

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Iterator
 from pathlib import Path
+from time import perf_counter
 
 from benchmarks.harness import (
     ADMIN_TOKEN,
@@ -11,6 +12,7 @@ from benchmarks.harness import (
     Result,
     Stores,
     compare,
+    cpu_seconds,
     on_core,
     server_on,
 )
@@ -31,27 +33,34 @@ def sockets(stores: Stores) -> Iterator[Result]:
 
 async def _ours(db: str) -> float:
     async with server_on(db) as server:
-        return await _load("sagwan", server.url, ADMIN_TOKEN)
+        rate, _ = await _load(server.process.pid, "sagwan", server.url, ADMIN_TOKEN)
+        return rate
 
 
 async def _colyseus() -> float:
+    """The load may not keep so quick a server busy, so it is credited with its idle time too."""
     port = free_port()
     with on_core(SERVER_CORE):
         server, output = await _node("server.mjs", str(port))
     try:
         await output.readline()
-        return await _load("colyseus", f"http://127.0.0.1:{port}")
+        rate, busy = await _load(server.pid, "colyseus", f"http://127.0.0.1:{port}")
+        return rate / min(1, busy)
     finally:
         server.kill()
         await server.wait()
 
 
-async def _load(*arguments: str) -> float:
+async def _load(server_pid: int, *arguments: str) -> tuple[float, float]:
+    """The answers a second, and the share of that time in which the server ran."""
     with on_core(LOAD_CORE):
         load, output = await _node("load.mjs", *arguments)
-    rate = float(await output.read())
+    await output.readline()
+    began_at, cpu_s = perf_counter(), cpu_seconds(server_pid)
+    rate = float(await output.readline())
+    busy = (cpu_seconds(server_pid) - cpu_s) / (perf_counter() - began_at)
     await load.wait()
-    return rate
+    return rate, busy
 
 
 async def _node(*arguments: str) -> tuple[asyncio.subprocess.Process, asyncio.StreamReader]:

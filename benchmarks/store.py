@@ -29,7 +29,7 @@ def commands(stores: Stores) -> Iterator[Result]:
                     _commands_a_second(new(), 64, 400, new_id)
                 ),
                 # Whether threads help it depends on the machine, so it gets its best.
-                lambda new=new: max(peer.commands_a_second(new(), 64, n, 20) for n in (1, 8, 64)),
+                lambda new=new: max(peer.commands_a_second(new(), 64, n, 100) for n in (1, 8, 64)),
                 "/s",
                 must=6,
             )

@@ -87,13 +87,14 @@ def writing_engine(
         raise _busy(url) from None
     except OSError as error:
         raise StoreError(f"cannot write to {describe(url)}: {error.strerror}") from None
-    return _sqlite(
-        url,
-        "rwc",
-        "BEGIN IMMEDIATE",
+    return _sqlite(url, "rwc", "BEGIN IMMEDIATE", *writer_pragmas(), pool_size=1)
+
+
+def writer_pragmas() -> list[str]:
+    return [
         "journal_mode = WAL",
         "synchronous = FULL",
-        # A statement of many rows keeps a journal of its own. In a file, that doubles its cost.
+        # A statement of many rows may keep a journal of its own. In a file, that doubles its cost.
         "temp_store = MEMORY",
         f"cache_size = -{CACHE_KIB}",
         # A busy page is copied back once for each checkpoint, so fewer of them is less work.
@@ -101,8 +102,7 @@ def writing_engine(
         f"journal_size_limit = {WAL_LIMIT_BYTES}",
         # Erased personal text must not linger in free pages.
         "secure_delete = ON",
-        pool_size=1,
-    )
+    ]
 
 
 def _sqlite(url: URL, mode: str, begin: str, *pragmas: str, pool_size: int) -> Engine:

@@ -75,6 +75,7 @@ async function colyseus() {
 
 for (let count = 0; count < SOCKETS; count += 1) await (kind === "sagwan" ? sagwan : colyseus)();
 await sleep(WARM_UP_MS);
+console.log("measuring");
 const [before, beganAt] = [answered, performance.now()];
 await sleep(MEASURE_MS);
 console.log(((answered - before) * 1000) / (performance.now() - beganAt));
