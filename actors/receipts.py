@@ -1,6 +1,6 @@
 """Makes a command take effect once, however often it is sent.
 
-The log's unique index on `(caller, command id)` is the guard, so a new command costs no lookup.
+The log's unique index on `(command id, caller)` is the guard, so a new command costs no lookup.
 One that is refused may be the echo of one that was accepted, so look it up before saying no.
 """
 
