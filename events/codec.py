@@ -3,6 +3,7 @@
 import importlib
 import operator
 import pkgutil
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import reduce
@@ -18,6 +19,7 @@ VERSION_FIELD = "v"
 """Holds an event's schema version in the log. Version 1 leaves it out."""
 
 _encode = msgspec.json.Encoder().encode
+_decode_objects = msgspec.json.Decoder(list[dict[str, Any]]).decode
 
 
 class UnreadableEvents(Exception):
@@ -30,10 +32,12 @@ class Codec:
     ) -> None:
         self.types = {name_of(kind): kind for kind in types}
         self._upcasters = upcasters
-        self._revised = any(kind.schema_version > 1 for kind in self.types.values())
+        revised = {n: v for n, kind in self.types.items() if (v := kind.schema_version) > 1}
+        self._revised = bool(revised)
+        self._signs_of_other_forms = _signs_of_other_forms(revised)
         union = reduce(operator.or_, self.types.values())
-        self._shape: Any = tuple[union, ...]  # type: ignore[valid-type]
-        self._decoder = msgspec.json.Decoder(self._shape)
+        shape: Any = tuple[union, ...]  # type: ignore[valid-type]
+        self._decoder = msgspec.json.Decoder(shape)
 
     def encode(self, events: Sequence[Event]) -> bytes:
         if self._revised:
@@ -43,20 +47,23 @@ class Codec:
     def decode(self, stored: bytes | str) -> tuple[Event, ...]:
         events: tuple[Event, ...]
         try:
-            if self._revised or _may_hold_versions(stored):
-                objects = msgspec.json.decode(stored, type=list[dict[str, Any]])
-                events = msgspec.convert([self._upcast(one) for one in objects], self._shape)
-            else:
-                events = self._decoder.decode(stored)
+            if not self._is_current([stored]):
+                stored = _encode([self._upcast(one) for one in _decode_objects(stored)])
+            events = self._decoder.decode(stored)
         except (msgspec.DecodeError, UnicodeError) as error:
             raise UnreadableEvents(str(error)) from error
         return events
 
     def decode_all(self, stored: Sequence[bytes | str]) -> list[tuple[Event, ...]]:
-        if not self._revised and not any(map(_may_hold_versions, stored)):
-            with suppress(msgspec.DecodeError, UnicodeError):
+        with suppress(msgspec.DecodeError, UnicodeError):
+            if self._is_current(stored):
                 return list(map(self._decoder.decode, stored))
         return list(map(self.decode, stored))
+
+    def _is_current(self, stored: Iterable[bytes | str]) -> bool:
+        """Searching the text is much quicker than decoding it, so only other forms pay."""
+        text = b"".join([each.encode() if isinstance(each, str) else each for each in stored])
+        return not any(sign.search(text) for sign in self._signs_of_other_forms)
 
     def _upcast(self, stored: dict[str, Any]) -> dict[str, Any]:
         name, version = str(stored.get("type")), stored.pop(VERSION_FIELD, 1)
@@ -69,14 +76,25 @@ class Codec:
 
 
 def _with_version(event: Event) -> object:
+    """The version comes right after the type, where `_signs_of_other_forms` looks for it."""
     if event.schema_version == 1:
         return event
-    return msgspec.to_builtins(event) | {VERSION_FIELD: event.schema_version}
+    stamp = {"type": name_of(event), VERSION_FIELD: event.schema_version}
+    return stamp | msgspec.to_builtins(event)
 
 
-def _may_hold_versions(stored: bytes | str) -> bool:
-    """An event from a later release must be refused, even if its fields happen to fit."""
-    return b'"v":' in stored if isinstance(stored, bytes) else '"v":' in stored
+def _signs_of_other_forms(revised: Mapping[str, int]) -> list[re.Pattern[bytes]]:
+    """Patterns that find an event of an earlier or a later version than today's.
+
+    A later one must be refused, even if its fields happen to fit.
+    """
+    today = [(re.escape(name), version) for name, version in revised.items()]
+    unless_todays = "".join(f'(?!(?<="{name}","v":){version}[,}}])' for name, version in today)
+    patterns = [f'"v":{unless_todays}']
+    if today:
+        unstamped = "|".join(f'{name}"(?!,"v":)' for name, _ in today)
+        patterns.append(f'"type": ?"(?:{unstamped})')
+    return [re.compile(pattern.encode()) for pattern in patterns]
 
 
 def _declared_events() -> list[type[Event]]:

@@ -68,3 +68,23 @@ def test_partitions_are_fixed_and_a_boss_shares_its_rooms():
 def test_times_keep_their_millisecond_in_any_offset():
     assert to_iso(from_iso("2026-03-05T06:30:00.007+09:00")) == "2026-03-04T21:30:00.007Z"
     assert from_iso("1970-01-02") == 86_400_000
+
+
+def test_only_a_commit_that_holds_an_old_form_is_upcast(monkeypatch):
+    upcast, seen = LATER_RELEASE._upcast, []
+    monkeypatch.setattr(LATER_RELEASE, "_upcast", lambda one: seen.append(dict(one)) or upcast(one))
+    tricky = Paid(5, '"type":"Paid", "v":1')
+    page = [(tricky, LeveledUp(2, 1)), (LeveledUp(3, 2),)]
+    stored = [LATER_RELEASE.encode(page[0]), LATER_RELEASE.encode(page[1]).decode()]
+    assert LATER_RELEASE.decode_all(stored) == page
+    assert seen == []
+    old = b'[{"type":"Paid","dollars":2}]'
+    assert LATER_RELEASE.decode_all([*stored, old]) == [*page, (Paid(200, "USD"),)]
+    assert seen == [{"type": "Paid", "dollars": 2}]
+
+
+@pytest.mark.parametrize("version", [4, 30, 0])
+def test_a_later_form_is_refused_even_beside_todays(version):
+    forms = [f'{{"type":"Paid","v":{v},"cents":5,"currency":"KRW"}}' for v in (3, version)]
+    with pytest.raises(UnreadableEvents, match=f"version {version} of Paid"):
+        LATER_RELEASE.decode_all([f"[{','.join(forms)}]"])
