@@ -23,6 +23,10 @@ class Feed:
         if others:
             self._listeners[stream] = others
 
+    def topics(self) -> list[str]:
+        """Those that have a listener in this process."""
+        return list(self._listeners)
+
     def publish(self, stream: str, version: int, commit: Commit | None) -> None:
         for listener in self._listeners.get(stream, ()):
             listener(stream, version, commit)

@@ -3,6 +3,7 @@
 import asyncio
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar
 
 import structlog
@@ -10,6 +11,7 @@ import structlog
 from actors.containment import seal_off
 from actors.journal import Draft, Journal
 from actors.loop_actor import LoopActor
+from actors.mail import Mail
 from actors.messages import (
     COMMAND_ID_REUSED,
     QUARANTINED,
@@ -20,10 +22,10 @@ from actors.messages import (
     Request,
 )
 from events.base import Commit, Event
-from events.letters import Letter
-from persistence import outbox
+from events.letters import Bounced, Letter
+from persistence import formats, outbox
 from persistence.changes import Change
-from persistence.errors import CommandIdTaken, Damaged, SeatTaken, StoreError
+from persistence.errors import CommandIdTaken, Damaged, SeatTaken, StoreError, TooNew
 from persistence.models import model_of
 from persistence.rows import Cause
 from rules.content import Content
@@ -53,6 +55,7 @@ class Host(LoopActor, Generic[S]):
             self.world, model_of(stream), stream, self.snapshot_every
         )
         self.loop = asyncio.get_running_loop()
+        self._mail = Mail(self.world, stream, self.execute, directory.tell)
         self._timer: asyncio.TimerHandle | None = None
         self._timer_at = 0.0
         self._used_at = self.loop.time()
@@ -70,6 +73,10 @@ class Host(LoopActor, Generic[S]):
     @abstractmethod
     def changes(self, state: S, commit: Commit) -> Iterable[Change]:
         """The rows of other tables that must change in the commit's transaction."""
+
+    def undo(self, bounced: Bounced) -> Decision:
+        """What to do about one of its own letters that will never take effect."""
+        return []
 
     @property
     def content(self) -> Content:
@@ -98,7 +105,7 @@ class Host(LoopActor, Generic[S]):
             case Read():
                 return self.journal.state
             case Nudge.MAIL:
-                await self._read_mail()
+                await self._mail.read()
             case Nudge.WAKE | Nudge.RELOAD:
                 await self.on_due()
             case _:
@@ -135,7 +142,7 @@ class Host(LoopActor, Generic[S]):
         self, command: object, cause: Cause | None = None, along: Sequence[Change] = ()
     ) -> Accepted[S | None] | Refusal:
         """`along` is written in the commit's transaction, if there is a commit."""
-        events = self.decide(command)
+        events = self.undo(command) if type(command) is Bounced else self.decide(command)
         if isinstance(events, Refusal):
             return events
         if not events:
@@ -155,6 +162,7 @@ class Host(LoopActor, Generic[S]):
         draft = self.journal.draft(events, self.clock_of(events), self.content.version, cause)
         draft.changes += self.changes(draft.state, draft.commit)
         for receiver, letter in self.letters(draft.state, draft.commit):
+            formats.refuse_any([formats.of_letter(letter)], self.world.writer.withheld)
             draft.changes.append(outbox.post(draft.commit, len(draft.receivers), receiver, letter))
             draft.receivers.append(receiver)
         return draft
@@ -165,18 +173,6 @@ class Host(LoopActor, Generic[S]):
             self.directory.tell(receiver, Nudge.MAIL)
         self.on_committed(draft.state, draft.commit)
 
-    async def _read_mail(self) -> None:
-        mail = await self.world.database.read(outbox.waiting_for, self.stream)
-        for posted in mail:
-            # With its place in the sender's stream as its id, a letter can take effect only once.
-            cause = Cause(posted.sender, f"{posted.version}.{posted.number}")
-            removal = [outbox.remove(posted)]
-            outcome = await self.execute(posted.letter, cause, along=removal)
-            if isinstance(outcome, Refusal) or outcome.commit is None:
-                await self.world.writer.write(removal)
-        if len(mail) == outbox.LETTERS_PER_READ:
-            self.actor_ref.tell(Nudge.MAIL)
-
     async def _recover(self, message: object, error: Exception) -> Refusal:
         self.journal.forget()
         cause = message.cause if isinstance(message, Request) else None
@@ -184,6 +180,10 @@ class Host(LoopActor, Generic[S]):
         if isinstance(error, Damaged) and await self._quarantine(error, message):
             self._retire()
             return QUARANTINED
+        if isinstance(error, TooNew):
+            _report_once(str(error))
+            self._retire()  # Trying again would not help.
+            return UNAVAILABLE
         if isinstance(error, StoreError):
             log.warning("store failed; reloading", error=str(error))
         else:
@@ -230,3 +230,8 @@ class Host(LoopActor, Generic[S]):
         self._timer = None
         if self.actor_ref.is_alive():
             self.actor_ref.tell(Nudge.WAKE)
+
+
+@lru_cache(maxsize=1024)  # Its client resends, and its mail wakes it every second.
+def _report_once(problem: str) -> None:
+    logger.error("stream needs a newer release", error=problem)

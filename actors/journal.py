@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from actors.world import World
 from events.base import Commit, Event
-from persistence import log, personal, quarantine, snapshots, traces
+from persistence import formats, log, losses, personal, quarantine, snapshots, traces
 from persistence.changes import Change
 from persistence.database import Connection
 from persistence.models import Model
@@ -35,29 +35,35 @@ class Journal(Generic[S]):
         self._snapshot_version = 0
         self.state: S | None = None
         self.head = Head()
-        self.loaded = False
+        self._epoch: int | None = None
+
+    @property
+    def loaded(self) -> bool:
+        return self._epoch == self._world.writer.epoch
 
     async def load(self) -> None:
         await self._world.writer.settle()
+        epoch = self._world.writer.epoch
         replayed = await self._world.database.read(self._replay)
         self.state, self.head = replayed.state, replayed.head
         self._snapshot_version = replayed.snapshot_version
-        self.loaded = True
+        self._epoch = epoch
         # A commit whose result was unknown has not been published, and may be in the log.
         self._world.feed.publish(self._stream, self.head.version, None)
 
     def forget(self) -> None:
-        self.state, self.loaded = None, False
+        self.state = self._epoch = None
 
     def draft(
         self, events: Sequence[Event], t: int | None, content_version: str, cause: Cause | None
     ) -> Draft[S]:
         """Fold first, so that events which cannot be folded are never stored."""
-        at = max(self._world.now_ms(), self.head.at)
-        commit = Commit(self._stream, self.head.version + 1, at, t, tuple(events))
+        commit = Commit(self._stream, self.head.version + 1, self._world.now_ms(), t, tuple(events))
         state = self._model.fold(self.state, commit)
         row = seal(commit, self.head, content_version, cause)
-        changes = log.append(row)
+        if withheld := self._world.writer.withheld:
+            formats.refuse_any(formats.of_commit(commit, row), withheld)
+        changes = log.append(row, self.head)
         if cause is not None and cause.personal:
             changes += personal.keep(commit, cause.personal)
         if self._snapshot_is_due(row.version):
@@ -79,6 +85,8 @@ class Journal(Generic[S]):
     def _replay(self, connection: Connection) -> Replayed[S]:
         if (damage := quarantine.finding(connection, self._stream)) is not None:
             raise damage
+        if self.head.version:
+            losses.check(connection, self._stream, self.head)
         replayed = replay(connection, self._model, self._stream)
         if not replayed.head.version:
             traces.require_unborn(connection, self._stream)

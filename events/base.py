@@ -28,7 +28,7 @@ class Commit(Value, frozen=True):
     stream: str
     version: int
     at: int
-    """Wall time in ms since 1970, UTC. It never falls within a stream."""
+    """Wall time in ms since 1970, UTC. It can fall within a stream, when a clock was wrong."""
     t: int | None
     """The match clock in ms, or None outside a match."""
     events: tuple[Event, ...]

@@ -30,4 +30,13 @@ class RefreshCharacter(_Letter, frozen=True, tag="RefreshCharacter"):
     character: Character
 
 
-Letter = NoteSeat | ForgetSeat | PayXp | RefreshCharacter
+class Bounced(_Letter, frozen=True, tag="Bounced"):
+    """Tells a sender that its letter will never take effect, so that it can undo its part."""
+
+    letter: "Letter"
+    receiver: str
+    code: str
+    """The refusal's, or `DROPPED` if an admin gave the letter up."""
+
+
+Letter = NoteSeat | ForgetSeat | PayXp | RefreshCharacter | Bounced

@@ -16,7 +16,7 @@ from ops.staff.desk import Call
 from persistence import contents, guards, log, players, quarantine, snapshots
 from persistence.changes import Change, apply
 from persistence.database import Connection, Database
-from persistence.errors import Conflict, Damaged
+from persistence.errors import Conflict, Damaged, TooNew
 from persistence.models import ROOM
 from persistence.projector import ledger, requests, running
 from persistence.repair.apply import carry_out, closing, enrol_again
@@ -27,6 +27,7 @@ from persistence.traces import lost
 from persistence.verify import Finding, Part, examine
 
 EVERY_STREAM = "all"
+NEEDS_NEWER_RELEASE = "left as it is; upgrade Sagwan"
 
 Result = Literal["repaired", "recovered", "remains"]
 """Repaired with nothing lost; recovered with a loss that was accepted; or still damaged."""
@@ -77,6 +78,7 @@ class Repair:
             "snapshot": self._drop_snapshot,
             "roster": self._enrol,
             "quarantine": self._release,
+            "release": self._leave_alone,
         }
         tried: set[Part] = set()
         findings = await self._store.read(_confirm, reported)
@@ -98,7 +100,10 @@ class Repair:
         return outcomes
 
     async def _mend_log(self, finding: Finding) -> Outcome:
-        found = await self._store.read(self._plan, finding.stream)
+        try:
+            found = await self._store.read(self._plan, finding.stream)
+        except TooNew:  # Beyond the damage.
+            return await self._leave_alone(finding)
         if found.loss is not None:
             await self._contain(finding)
             found = await self._store.read(self._plan, finding.stream)  # Now nobody writes to it.
@@ -118,6 +123,9 @@ class Repair:
         except Conflict as error:
             await self._contain(finding)
             return _outcome(finding, "remains", str(error))
+
+    async def _leave_alone(self, finding: Finding) -> Outcome:
+        return _outcome(finding, "remains", NEEDS_NEWER_RELEASE)
 
     def _plan(self, store: Connection, stream: str) -> Plan:
         with self._backup.reading() if self._backup else nullcontext() as backup:

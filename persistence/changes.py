@@ -36,6 +36,8 @@ class Statement:
     verb: Verb
     table: Table
     columns: tuple[str, ...]
+    sql: str | None = None
+    """Takes the place of the verb's usual SQL. `{rows}` stands for a query of the values."""
 
     def __call__(self, *values: object) -> "Change":
         return self, values
@@ -96,6 +98,8 @@ def _array_type(kind: TypeEngine[Any]) -> str:
 
 
 def _sql(statement: Statement, rows: str) -> str:
+    if statement.sql is not None:
+        return statement.sql.format(rows=rows)
     table, columns = statement.table.name, _quoted(statement.columns)
     if statement.verb is Verb.DELETE:
         return f"DELETE FROM {table} WHERE ({columns}) IN ({rows})"

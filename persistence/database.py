@@ -17,6 +17,9 @@ __all__ = ["Access", "Connection", "Database"]
 P = ParamSpec("P")
 T = TypeVar("T")
 
+RECONNECTIONS = "reconnections"
+"""In the `info` of the writing connection: how many came before it."""
+
 
 class Database:
     """Queries are plain functions of a `Connection`, and each call is one transaction.

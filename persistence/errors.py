@@ -25,6 +25,10 @@ class VersionTaken(Conflict):
     """Someone else wrote to the stream, so the writer's state is stale."""
 
 
+class ParentMissing(Conflict):
+    """An append's parent is not its stream's head, so the writer's state is stale."""
+
+
 class CommandIdTaken(Conflict):
     pass
 
@@ -39,3 +43,17 @@ class Damaged(StoreError):
     def __init__(self, stream: str, version: int, problem: str) -> None:
         super().__init__(f"{stream} is damaged at version {version}: {problem}")
         self.stream, self.version, self.problem = stream, version, problem
+
+
+class TooNew(StoreError):
+    """A commit is sound, but this release cannot read it. That is no damage."""
+
+    def __init__(self, stream: str, version: int, problem: str) -> None:
+        super().__init__(
+            f"{stream} needs a newer release of Sagwan at version {version}: {problem}"
+        )
+        self.stream, self.version, self.problem = stream, version, problem
+
+
+class Withheld(StoreError):
+    """Nothing was written, because an older node of the cluster could not have read it."""

@@ -9,6 +9,7 @@ from sqlalchemy import Connection, bindparam, select, text
 
 from events.base import Value
 from events.streams import PARTITIONS, partition_of
+from persistence import formats
 from persistence.changes import Change, Verb, apply, upserts
 from persistence.database import Database
 from persistence.errors import StoreError
@@ -64,7 +65,7 @@ def database_clock(connection: Connection) -> int:
 def renew(connection: Connection, clock: Clock, node: str, load: Load, term_ms: int) -> Allotment:
     """Extend the node's term, free expired nodes' partitions, and claim up to a fair share."""
     now = clock(connection)
-    apply(connection, [_report(node, now + term_ms, *astuple(load))])
+    apply(connection, [_report(node, now + term_ms, *astuple(load), formats.recorded())])
     expired = select(nodes.c.node).where(nodes.c.expires_at < now).with_for_update(skip_locked=True)
     for dead in connection.scalars(expired).all():
         leave(connection, dead)

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, bindparam, select
 
 from events.base import Commit
 from persistence import driver, personal
-from persistence.changes import Change, inserts, upserts
+from persistence.changes import Change, Statement, Verb, inserts, upserts
 from persistence.errors import Damaged
 from persistence.rows import COLUMNS, Cause, Head, Row, as_row, unseal, unseal_all
 from persistence.schema import commits, heads
@@ -21,6 +21,20 @@ _CAREFUL_PAGE = 32
 
 _insert_commit = inserts(commits, *Row._fields)
 _move_head = upserts(heads)
+# If the parent is not the head, the new hash is null, and the table's own constraint refuses it.
+_advance_head = Statement(
+    Verb.UPSERT,
+    heads,
+    ("stream", "version", "hash", "version", "hash"),
+    """WITH given (stream, version, hash, parent_version, parent_hash) AS ({rows})
+    INSERT INTO heads (stream, version, hash)
+    SELECT stream, version, CASE WHEN coalesce(
+        (SELECT version = parent_version AND hash = parent_hash
+         FROM heads WHERE stream = given.stream),
+        parent_version = 0
+    ) THEN hash END FROM given WHERE true
+    ON CONFLICT (stream) DO UPDATE SET version = excluded.version, hash = excluded.hash""",
+)
 
 _in_stream = commits.c.stream == bindparam("stream")
 _HEAD = select(heads.c.version, heads.c.hash).where(heads.c.stream == bindparam("stream"))
@@ -69,8 +83,12 @@ class Receipt(NamedTuple):
     same_body: bool
 
 
-def append(row: Row) -> list[Change]:
-    return [(_insert_commit, row), move_head(row.stream, row)]
+def append(row: Row, parent: Head | None = None) -> list[Change]:
+    """With a `parent`, the database refuses the row unless that is the stream's head."""
+    if parent is None:
+        return [(_insert_commit, row), move_head(row.stream, row)]
+    step = (row.stream, row.version, row.hash, parent.version, parent.hash)
+    return [(_insert_commit, row), (_advance_head, step)]
 
 
 def move_head(stream: str, head: Head | Row) -> Change:

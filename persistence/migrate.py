@@ -9,6 +9,10 @@ from sqlalchemy import Connection, inspect, text
 from migrations import versions
 from persistence.errors import NoStore, StoreError
 
+OLDEST_READABLE = "0004"
+"""Tools that only read take a store or backup of this revision as it is, since they cannot upgrade
+it. So they must do without whatever a later revision adds."""
+
 _MIGRATION_LOCK = 0x5A67_0002
 
 
@@ -39,7 +43,7 @@ def require_current(connection: Connection) -> None:
     revision = known_revision(connection)
     if revision is None:
         raise NoStore("this is not a Sagwan store; `sagwan serve` creates one")
-    if revision != revisions()[-1]:
+    if revision < OLDEST_READABLE:
         raise StoreError("this store is from an older release; `sagwan serve` upgrades it")
 
 

@@ -13,7 +13,7 @@ from events.base import Commit, Value
 from events.codec import CODEC, UnreadableEvents
 from events.recovery import recovery_in
 from events.streams import kind_of
-from persistence.errors import Damaged
+from persistence.errors import Damaged, TooNew
 from persistence.packing import pack, unpack
 from persistence.schema import commits
 
@@ -80,7 +80,10 @@ def seal(commit: Commit, previous: Head, content_version: str, cause: Cause | No
 
 
 def unseal(row: Row, previous: Head) -> Commit:
-    """Raises `Damaged` unless the row is, to the byte, the one written after `previous`."""
+    """Raises `Damaged` unless the row is, to the byte, the one written after `previous`.
+
+    If it is, but holds an event that this release does not know, it raises `TooNew`.
+    """
     if row.version == previous.version + 1:
         return _checked(row, previous)
     # Only a lossy repair may skip versions, and it says which.
@@ -117,7 +120,7 @@ def _checked(row: Row, previous: Head) -> Commit:
             raise ValueError("its hash does not match")
         return Commit(*row[:4], CODEC.decode(events))
     except UnreadableEvents as error:
-        raise Damaged(row.stream, row.version, f"it holds an unknown event: {error}") from error
+        raise TooNew(row.stream, row.version, f"it holds an unknown event: {error}") from error
     except (ValueError, TypeError) as error:  # SQLite lets any type into a column.
         raise Damaged(row.stream, row.version, str(error)) from error
 

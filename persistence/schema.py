@@ -74,6 +74,21 @@ outbox = Table(
     Column("letter", Text, nullable=False),
 )
 
+# Letters that were taken out of the outbox undelivered, so that those behind them can go.
+parked_letters = Table(
+    "parked_letters",
+    metadata,
+    Column("receiver", Text, primary_key=True),
+    Column("sender", Text, primary_key=True),
+    Column("version", Integer, primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("at", BigInteger, nullable=False),
+    Column("letter", Text, nullable=False),
+    Column("problem", Text, nullable=False),
+    # Set if it only waits until every node reads this format, and then goes back by itself.
+    Column("needs", Text),
+)
+
 quarantine = Table(
     "quarantine",
     metadata,
@@ -230,6 +245,8 @@ nodes = Table(
     Column("url", Text, nullable=False),
     Column("connections", Integer, nullable=False),
     Column("actors", Integer, nullable=False),
+    # What it reads beyond the first release, whose nodes leave it null. See `persistence.formats`.
+    Column("formats", Text),
 )
 
 # One row for each partition. The epoch rises with each new owner.

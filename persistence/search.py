@@ -10,7 +10,7 @@ from events.base import Value
 from events.character import Character
 from events.streams import hero_stream, id_of
 from persistence import players
-from persistence.errors import Damaged
+from persistence.errors import Damaged, TooNew
 from persistence.models import HERO
 from persistence.personal import names_of, search_key
 from persistence.projector import ledger
@@ -45,7 +45,7 @@ def described(connection: Connection, hits: dict[str, By]) -> list[Found]:
     names, found = names_of(connection, hits), []
     for hero_id, by in hits.items():
         character = changed_at = None
-        with suppress(Damaged):
+        with suppress(Damaged, TooNew):
             now = replay(connection, HERO, hero_stream(hero_id))
             character, changed_at = now.state.character if now.state else None, now.head.at
         player_id = players.owner_of(connection, hero_id)

@@ -33,3 +33,12 @@ def probe(at: int) -> Change:
 
 def ping(connection: Connection) -> None:
     connection.execute(select(1))
+
+
+def touch(connection: Connection) -> None:
+    """A `ping` that also fails on a read-only PostgreSQL, and waits for a synchronous standby.
+
+    Taking a row's lock is logged as a write is, but changes nothing and blocks nobody.
+    """
+    row = select(settings.c.name).where(settings.c.name == "store_id")
+    connection.execute(row.with_for_update(read=True, key_share=True))

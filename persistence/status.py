@@ -38,7 +38,8 @@ def status(connection: Connection) -> Status:
     held = defaultdict(list)
     for partition, node in connection.execute(select(leases.c.partition, leases.c.node)):
         held[node].append(partition)
-    rows = connection.execute(select(nodes).order_by(nodes.c.url)).all()
+    shown = nodes.c["node", "url", "expires_at", "connections", "actors"]
+    rows = connection.execute(select(*shown).order_by(nodes.c.url)).all()
     now = database_clock(connection) if rows else 0
     rooms_in = Counter(connection.scalars(select(open_rooms.c.partition)))
     members = [

@@ -12,14 +12,17 @@ from events.match import MatchStarted
 from events.streams import boss_stream, id_of, kind_of, room_stream
 from persistence import contents, guards, log, players, quarantine, snapshots, traces
 from persistence.database import Database
-from persistence.errors import Damaged
+from persistence.errors import Damaged, TooNew
 from persistence.models import MODELS, Model
 from persistence.projector.drift import drifted
 from persistence.replay import fold
 from persistence.rows import Head
 from rules.hero.state import Hero
 
-Part = Literal["log", "content", "snapshot", "roster", "quarantine", "projection", "guard"]
+Part = Literal[
+    "log", "content", "snapshot", "roster", "quarantine", "projection", "guard", "release"
+]
+"""All but `release` are damage. That one says that only a newer release can check the stream."""
 Progress = Callable[[int, int], None]
 """Gets how much is done, and how much there is."""
 
@@ -64,7 +67,7 @@ def verify_data(database: Database, progress: Progress = unwatched) -> Iterator[
 
     damaged = set()
     for finding in verify_log(database, checked):
-        if finding.part == "log":
+        if finding.part in ("log", "release"):
             damaged.add(finding.stream)
         yield finding
     for drift in drifted(database, compared):
@@ -102,6 +105,9 @@ def examine(connection: Connection, stream: str) -> list[Finding]:
         findings = list(_examine_stream(connection, stream))
     except Damaged as damage:
         return [_finding(damage)]
+    except TooNew as newer:
+        problem = f"a newer release is needed: {newer.problem}"
+        return [Finding(newer.stream, newer.version, problem, "release")]
     if damage_then := quarantine.finding(connection, stream):
         problem = f"it is still in quarantine: {damage_then.problem}"
         findings.append(Finding(stream, damage_then.version, problem, "quarantine"))
@@ -112,7 +118,7 @@ def _examine_stream(connection: Connection, stream: str) -> Iterator[Finding]:
     model = MODELS.get(kind_of(stream))
     if model is None:
         if first := next(log.walk(connection, stream, Head()), None):
-            raise Damaged(stream, first.row.version, "this release has no such kind of stream")
+            raise TooNew(stream, first.row.version, "this one has no such kind of stream")
         if version := snapshots.version_of(connection, stream):
             yield Finding(stream, version, "the snapshot belongs to no commit", "snapshot")
         return

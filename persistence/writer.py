@@ -9,10 +9,18 @@ from prometheus_client import Counter, Histogram
 from sqlalchemy import Connection
 from sqlalchemy.exc import IntegrityError
 
-from persistence import settings
+from persistence import losses, settings
 from persistence.changes import Change, apply
-from persistence.database import Database
-from persistence.errors import CommandIdTaken, Conflict, SeatTaken, Unavailable, VersionTaken
+from persistence.database import RECONNECTIONS, Database
+from persistence.errors import (
+    CommandIdTaken,
+    Conflict,
+    ParentMissing,
+    SeatTaken,
+    Unavailable,
+    VersionTaken,
+)
+from persistence.rows import Row
 
 WRITES_PER_BATCH = 1024
 LATENCY_BUCKETS_S = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5)
@@ -30,6 +38,7 @@ _CONFLICTS = {
     "commits_by_version": VersionTaken,
     "seats.player_id": SeatTaken,
     "seats_pkey": SeatTaken,
+    "heads": ParentMissing,
 }
 
 
@@ -45,6 +54,12 @@ class Writer:
         self._flushing: asyncio.Task[None] | None = None
         self.failing = False
         """From a batch that ends in `Unavailable` until one is written."""
+        self.epoch = 0
+        """Rises whenever the store may have gone back. Whatever was read before is then stale."""
+        self.withheld: frozenset[str] = frozenset()
+        """The formats that must not be written yet: see `persistence.formats`."""
+        self._last_acked: Row | None = None
+        self._reconnections = 0
 
     def write(self, changes: Sequence[Change]) -> asyncio.Future[None]:
         """Apply all of the changes or none. The future is done when they are on disk.
@@ -66,6 +81,10 @@ class Writer:
         if self.failing:
             await self._database.write(settings.ping)
 
+    async def probe(self) -> None:
+        """Raises `Unavailable` unless the store takes writes. It also looks for lost commits."""
+        await self._database.write(self._probe)
+
     async def _flush(self) -> None:
         try:
             while self._waiting:
@@ -79,7 +98,7 @@ class Writer:
         failure: Exception | None = None
         began_at = perf_counter()
         try:
-            await self._database.write(self._apply, [changes for changes, _ in batch])
+            await self._database.write(self._check_and_apply, [changes for changes, _ in batch])
         except Exception as error:
             if len(batch) > 1 and not isinstance(error, Unavailable):
                 # One write is at fault. Halving finds it, and lets the others through in order.
@@ -91,8 +110,11 @@ class Writer:
         if isinstance(failure, Unavailable):
             self.failing = True
             _FAILURES.inc()
+        elif isinstance(failure, ParentMissing):
+            self.epoch += 1
         elif failure is None:
             self.failing = False
+            self._last_acked = _last_commit_in(batch) or self._last_acked
         for _, done in batch:
             if done.cancelled():
                 continue
@@ -101,8 +123,44 @@ class Writer:
             else:
                 done.set_exception(failure)
 
+    def _check_and_apply(self, connection: Connection, writes: list[Sequence[Change]]) -> None:
+        if self._has_reconnected(connection) and self._has_lost_commits(connection):
+            raise Unavailable("the store has lost commits that these changes may rest on")
+        self._apply(connection, writes)
+
+    def _probe(self, connection: Connection) -> None:
+        self._has_reconnected(connection)
+        self._has_lost_commits(connection)
+        settings.touch(connection)
+
+    def _has_reconnected(self, connection: Connection) -> bool:
+        """The new connection may be to another copy, which lacks what other nodes wrote."""
+        reconnections = connection.info.get(RECONNECTIONS, 0)
+        if reconnections == self._reconnections:
+            return False
+        self._reconnections = reconnections
+        self.epoch += 1
+        return True
+
+    def _has_lost_commits(self, connection: Connection) -> bool:
+        """A store that went back lacks the last commit, whatever else it lacks."""
+        row = self._last_acked
+        if row is None or not losses.check(connection, row.stream, row.head):
+            return False
+        self._last_acked = None
+        self.epoch += 1
+        return True
+
     def _apply(self, connection: Connection, writes: list[Sequence[Change]]) -> None:
         apply(connection, chain(*writes))
+
+
+def _last_commit_in(batch: list[_Write]) -> Row | None:
+    for changes, _ in reversed(batch):
+        for _, values in changes:
+            if type(values) is Row:
+                return values
+    return None
 
 
 def _conflict(error: IntegrityError) -> Conflict:

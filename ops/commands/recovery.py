@@ -30,10 +30,10 @@ def verify(db: Db = DEFAULT_DB, as_json: Json = False) -> None:
     from persistence.backup import files
     from persistence.database import Access, Database
 
-    count = 0
+    count, is_damaged = 0, False
     with Database(db, Access.READ) as database, progress_bar("Verifying") as progress:
         for finding in checks.verify(database, progress):
-            count += 1
+            count, is_damaged = count + 1, is_damaged or finding.part != "release"
             if as_json:
                 print_json(finding)
             else:
@@ -42,6 +42,8 @@ def verify(db: Db = DEFAULT_DB, as_json: Json = False) -> None:
     if files.is_backup(database):
         files.require_intact(Path(database.name))
         advice = "Use another backup, or run `sagwan repair` on a copy of this one."
+    if not is_damaged:
+        advice = "None is damage: verify again with a newer release of Sagwan."
     if not as_json:
         out.print(f"\nFindings: {count:,}. {advice}" if count else "No damage found.")
     raise typer.Exit(1 if count else 0)
@@ -85,7 +87,7 @@ def repair(
     results += loops.run(_mend(db, findings, order, as_json))
     if not as_json:
         out.print(_verdict(results), soft_wrap=True)
-    raise typer.Exit(1 if results["remains"] else 0)
+    raise typer.Exit(1 if results["remains"] or results["newer"] else 0)
 
 
 @app.command()
@@ -130,7 +132,7 @@ async def _mend(
 ) -> Counter[str]:
     import msgspec
 
-    from ops.repair import Outcome
+    from ops.repair import NEEDS_NEWER_RELEASE, Outcome
     from ops.staff.client import staff_client
 
     results: Counter[str] = Counter()
@@ -141,7 +143,7 @@ async def _mend(
             some = findings[start : start + _FINDINGS_PER_REQUEST]
             reply = await client.post("/v1/staff/repairs", order | {"findings": some})
             for outcome in msgspec.convert(reply["outcomes"], list[Outcome]):
-                results[outcome.result] += 1
+                results["newer" if outcome.detail == NEEDS_NEWER_RELEASE else outcome.result] += 1
                 if as_json:
                     print_json(outcome)
                 else:
@@ -161,4 +163,6 @@ def _verdict(results: Counter[str]) -> str:
             "\nDamage remains. `sagwan repair --from BACKUP` puts back what a backup holds. "
             "Failing that, `--accept-loss STREAM` goes on with the loss named above."
         )
+    if results["newer"]:
+        return "\nOnly a newer release of Sagwan can check the streams that were left as they are."
     return "\nNo damage remains." if results else "No damage found."

@@ -44,6 +44,9 @@ def _check(backup: Database, path: Path, progress: Progress) -> list[str]:
         if connection.exec_driver_sql("PRAGMA integrity_check(1)").scalar() != "ok":
             raise StoreError(f"{path} is damaged: SQLite's own check of the file fails")
     findings = list(verify_log(backup, progress))
+    if newer := [each for each in findings if each.part == "release"]:
+        named = "".join(map(_line, islice(newer, MAX_NAMED)))
+        raise StoreError(f"{path} is from a newer release, so nothing was restored:{named}")
     if damage := [each for each in findings if each.part in ("log", "content")]:
         named = "".join(map(_line, islice(damage, MAX_NAMED)))
         raise StoreError(

@@ -44,7 +44,7 @@ def carry_out(connection: Connection, plan: Plan, at: int, content: str) -> None
         elif plan.loss is not None:
             if not unmoved:
                 raise Conflict("the stream has changed meanwhile")
-            _recover(connection, plan, plan.loss, max(at, head.at), content)
+            _recover(connection, plan, plan.loss, at, content)
         elif unmoved:
             apply(connection, [log.move_head(plan.stream, head)])
     except IntegrityError as error:
@@ -60,7 +60,7 @@ def closing(room: Room, head: Head, at: int, content: str) -> list[Change]:
         RoomClosed(),
     )
     t = room.t if match else None
-    commit = Commit(room_stream(room.id), head.version + 1, max(at, head.at), t, events)
+    commit = Commit(room_stream(room.id), head.version + 1, at, t, events)
     row = seal(commit, head, match.content_version if match else content, None)
     return [*log.append(row), *lobby.close(room.id)]
 

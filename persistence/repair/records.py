@@ -31,7 +31,7 @@ def waiting_letters(connection: Connection, limit: int) -> list[WaitingLetter]:
         .order_by(outbox.c.at, outbox.c.sender, outbox.c.version, outbox.c.number)
     )
     return [
-        WaitingLetter(receiver, sender, at, msgspec.json.decode(letter))
+        WaitingLetter(receiver, sender, at, _fields_of(letter))
         for receiver, sender, at, letter in connection.execute(query.limit(limit))
     ]
 
@@ -43,3 +43,10 @@ def past_repairs(connection: Connection, limit: int) -> list[PastRepair]:
         PastRepair(entry.at, entry.staff, msgspec.json.decode(entry.details))
         for entry in connection.execute(query.limit(limit))
     ]
+
+
+def _fields_of(letter: str) -> dict[str, Any]:
+    try:
+        return msgspec.json.decode(letter, type=dict[str, Any])
+    except msgspec.DecodeError:
+        return {"type": "?"}

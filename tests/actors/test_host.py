@@ -13,7 +13,6 @@ from actors.hero import HeroActor
 from actors.messages import QUARANTINED, UNAVAILABLE, Accepted, Nudge
 from actors.receipts import send_once
 from actors.world import Timings
-from events.codec import CODEC
 from events.hero import XpGained
 from events.letters import PayXp
 from persistence import lobby, log, outbox, quarantine
@@ -187,15 +186,13 @@ async def test_asking_after_a_stream_that_does_not_exist_keeps_no_actor(db):
 
 
 @on_virtual_time
-async def test_an_unknown_event_quarantines_its_hero_alone_whose_letters_wait(
-    either_db, monkeypatch
-):
+async def test_damage_quarantines_its_hero_alone_whose_letters_wait(either_db):
     async with game_on(either_db) as game:
         for _ in range(2):
             await game.new_hero()
-        with monkeypatch.context() as patch:
-            patch.setattr(CODEC, "encode", lambda _: b'[{"type":"FromTheFuture"}]')
-            await game.do("hero-h1", GrantXp(1))
+        await game.world.database.write(
+            tamper, "UPDATE commits SET at = 0 WHERE stream = 'hero-h1'"
+        )
         await asyncio.sleep(61)
         sender = (await game.commits("hero-h2"))[0]
         letters = [outbox.post(sender, 0, f"hero-{hero}", PayXp(7, "m")) for hero in ("h1", "h2")]
@@ -205,7 +202,7 @@ async def test_an_unknown_event_quarantines_its_hero_alone_whose_letters_wait(
         assert await game.directory.send("hero-h1", GrantXp(1)) == QUARANTINED
         assert (await game.character("h2")).xp == 7
         with game.world.database.reading() as connection:
-            assert "FromTheFuture" in quarantine.finding(connection, "hero-h1").problem
+            assert "hash" in quarantine.finding(connection, "hero-h1").problem
             assert len(outbox.waiting_for(connection, "hero-h1")) == 1
             assert outbox.receivers(connection) == {}
 

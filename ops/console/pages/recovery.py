@@ -4,10 +4,11 @@ from aiohttp import web
 
 from events.base import Value
 from ops.console.visit import Visit, redirect
-from ops.repair import Outcome
+from ops.repair import NEEDS_NEWER_RELEASE, Outcome
+from ops.staff.api.letters import LetterOrder, carry_out
 from ops.staff.api.recovery import MAX_LISTED, Order, Word, check, repair, workshop_of
 from ops.staff.routing import Routes, Tab
-from persistence import quarantine
+from persistence import parked, quarantine
 from persistence.repair import records
 
 PAGE = "/console/recovery"
@@ -42,6 +43,12 @@ async def mend(visit: Visit) -> web.Response:
     return await _page(visit, await repair(visit, order), form.backup)
 
 
+@routes.post(f"{PAGE}/letters", role="admin")
+async def retry_or_drop(visit: Visit) -> web.Response:
+    await carry_out(visit, await visit.form(LetterOrder))
+    return redirect(PAGE)
+
+
 async def _page(visit: Visit, outcomes: list[Outcome] | None, backup: str | None) -> web.Response:
     return visit.render(
         "recovery.html",
@@ -49,7 +56,9 @@ async def _page(visit: Visit, outcomes: list[Outcome] | None, backup: str | None
         outcomes=outcomes,
         backup=backup or "",
         limit=MAX_LISTED,
+        needs_newer_release=NEEDS_NEWER_RELEASE,
         held=await visit.database.read(quarantine.held, MAX_LISTED),
         letters=await visit.database.read(records.waiting_letters, MAX_LISTED),
+        parked=await visit.database.read(parked.listed, MAX_LISTED),
         past=await visit.database.read(records.past_repairs, MAX_LISTED),
     )

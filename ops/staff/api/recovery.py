@@ -18,7 +18,7 @@ from ops.imports.intake import take_in
 from ops.repair import Outcome, Repair
 from ops.staff.desk import Call, Desk
 from ops.staff.routing import Routes
-from persistence import quarantine
+from persistence import parked, quarantine
 from persistence.backup import files
 from persistence.database import Database
 from persistence.errors import StoreError
@@ -109,10 +109,12 @@ def _open(call: Call, path: Path, cleanup: ExitStack) -> Database:
 async def overview(call: Call) -> object:
     held = await call.database.read(quarantine.held, MAX_LISTED)
     mail = await call.database.read(records.waiting_letters, MAX_LISTED)
+    stuck = await call.database.read(parked.listed, MAX_LISTED)
     past = await call.database.read(records.past_repairs, MAX_LISTED)
     return {
         "quarantined": [each._asdict() | {"at": to_iso(each.at)} for each in held],
         "letters": [each._asdict() | {"at": to_iso(each.at)} for each in mail],
+        "parked": [each._asdict() | {"at": to_iso(each.at)} for each in stuck],
         "repairs": [each.details | {"at": to_iso(each.at), "staff": each.staff} for each in past],
     }
 

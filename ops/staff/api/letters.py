@@ -1,0 +1,60 @@
+"""What an admin can do with a parked letter."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+from msgspec.structs import asdict
+
+from actors.messages import Nudge
+from events.base import Value
+from events.streams import id_of, kind_of
+from gateway.http import Refused
+from ops.staff.api.recovery import Word
+from ops.staff.desk import Call
+from ops.staff.routing import Routes
+from persistence import outbox, parked
+from persistence.changes import apply
+from persistence.database import Connection
+from rules.refusal import refusal
+
+NO_SUCH_LETTER = refusal(
+    "NOT_FOUND", "No such letter waits for an admin.", "처리를 기다리는 해당 전달이 없습니다."
+)
+
+routes = Routes()
+
+Count = Annotated[int, Meta(ge=0, lt=2**31)]
+
+
+class LetterOrder(Value, frozen=True):
+    action: Literal["retry", "drop"]
+    receiver: Word
+    sender: Word
+    version: Count
+    number: Count
+
+
+async def carry_out(call: Call, order: LetterOrder) -> None:
+    at = call.world.now_ms()
+    hero_id = id_of(order.receiver) if kind_of(order.receiver) == "hero" else None
+
+    def write(connection: Connection) -> None:
+        taken = parked.take(connection, order.receiver, order.sender, order.version, order.number)
+        if taken is None:
+            raise Refused(NO_SUCH_LETTER)
+        if order.action == "retry":
+            apply(connection, [outbox.add(taken, at)])
+        else:
+            parked.drop(connection, taken, at)
+        details = asdict(order) | {"letter": taken.text}  # A dropped letter is kept only here.
+        apply(connection, [call.audit(f"{details.pop('action')}_letter", details, hero_id=hero_id)])
+
+    await call.database.write(write)
+    woken = order.receiver if order.action == "retry" else order.sender
+    call.node.directory.tell(woken, Nudge.MAIL)
+
+
+@routes.post("/v1/staff/letters", role="admin")
+async def retry_or_drop(call: Call) -> object:
+    await carry_out(call, await call.body(LetterOrder))
+    return {}
