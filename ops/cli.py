@@ -31,7 +31,8 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # A terminal with no Hangul must not end a run.
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        build()(prog_name="sagwan")
+        # On Windows, Click would turn the `*` of a query into the names of files.
+        build()(prog_name="sagwan", windows_expand_args=False)
     except (Failure, StoreError) as error:
         complain(str(error))
         sys.exit(1)
