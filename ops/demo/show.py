@@ -1,8 +1,10 @@
 """The show itself."""
 
 import asyncio
+import errno
 import os
 import secrets
+import socket
 import tempfile
 from collections.abc import Sequence
 from contextlib import AsyncExitStack
@@ -39,14 +41,27 @@ CAST: dict[Mode, list[Part]] = {
 }
 
 
+def _require_free(port: int) -> None:
+    """Before the show has begun or made a store. The server reports any other cause itself."""
+    try:
+        socket.create_server((os.environ.get("SAGWAN_HOST", "127.0.0.1"), port)).close()
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise Failure(
+                f"port {port} is already in use. Stop the program that has it, or take any free "
+                'port: `sagwan demo --port 0`, or `make demo ARGS="--port 0"`'
+            ) from None
+
+
 class Show:
     def __init__(self, db: str, port: int, as_json: bool) -> None:
-        self._db, self._as_json = db, as_json
+        self._db, self._port, self._as_json = db, port, as_json
         self._token = os.environ.get("SAGWAN_ADMIN_TOKEN") or secrets.token_urlsafe(24)
         self._server = ServerProcess(db, port=port, env={"SAGWAN_ADMIN_TOKEN": self._token})
         self._clock = asyncio.get_running_loop().time
 
     async def run(self, *, stay: bool) -> None:
+        _require_free(self._port)
         try:
             async with asyncio.timeout(SHOW_LIMIT_S):
                 await self._perform()

@@ -1,5 +1,6 @@
 """The whole show is in `tests/test_distribution.py`."""
 
+import socket
 import subprocess
 import sys
 
@@ -20,3 +21,12 @@ def test_the_demo_names_its_store_without_the_password_and_stops_on_sigterm(post
     assert url.database in serving
     assert url.password not in serving
     assert demo.returncode == 0
+
+
+def test_the_demo_says_that_its_port_is_taken_before_it_begins(sagwan, tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as other:
+        port = other.getsockname()[1]
+        done = sagwan("demo", "--port", port, "--db", tmp_path / "demo.db")
+    assert (done.status, done.out, list(tmp_path.glob("demo.db*"))) == (1, "", [])
+    assert f"port {port} is already in use" in done.err
+    assert "--port 0" in done.err
