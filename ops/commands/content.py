@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ops.terminal import Failure, Json, out, print_json
+from ops.terminal import Failure, Json, err, out, print_json
 
 app = typer.Typer()
 content = typer.Typer(help="Rebalance the game without code.", no_args_is_help=True)
@@ -40,6 +40,7 @@ def export(folder: Folder, as_json: Json = False) -> None:
 def check(folder: Folder, as_json: Json = False) -> None:
     """Validate a folder of content, and list every problem with its file, row and column."""
     from ops.content import BadContent, builtin, load
+    from ops.content.loader import guessed_encodings
 
     try:
         loaded = load(folder)
@@ -49,6 +50,9 @@ def check(folder: Folder, as_json: Json = False) -> None:
         for finding in error.findings:
             print_json(finding)
         raise typer.Exit(1) from error
+    for file, encoding in guessed_encodings(folder).items():
+        guess = f"Read {file} as {encoding}. If that is wrong, save it as UTF-8 with a BOM."
+        err.print(guess, style="yellow", soft_wrap=True)
     changed = [
         name
         for name in loaded.__struct_fields__

@@ -19,6 +19,14 @@ _STYLES = {"imported": "green", "repaired": "yellow", "skipped": "dim", "refused
 _MAX_IGNORED = 20
 
 
+def _known_encoding(name: str | None) -> str | None:
+    try:
+        "a".encode(name or "utf-8")
+    except (LookupError, ValueError):
+        raise typer.BadParameter(f"{name!r} is no text encoding; try utf-8 or cp1252") from None
+    return name
+
+
 @app.command("import")
 def import_heroes(
     file: Annotated[Path, Argument(metavar="FILE", help="JSON, JSON lines, CSV or xlsx.")],
@@ -27,20 +35,32 @@ def import_heroes(
     ] = False,
     db: Db = DEFAULT_DB,
     as_json: Json = False,
+    encoding: Annotated[
+        str | None,
+        Option(
+            envvar="SAGWAN_ENCODING",
+            callback=_known_encoding,
+            help="Such as utf-8, cp949, shift_jis, gbk or cp1252. Without it, it is guessed.",
+        ),
+    ] = None,
 ) -> None:
     """Bring in saved heroes, and repair those that break the rules. It can be run again."""
     import msgspec
 
     from ops import loops
-    from ops.files.text import Unreadable, read_bytes
+    from ops.files.text import Unreadable, is_utf, read_bytes
     from ops.imports import run
-    from ops.imports.roster import read_roster
+    from ops.imports.roster import read_table, roster_in
 
     content = run.content_of(db)
     try:
-        lines, ignored = read_roster(read_bytes(file), content)
+        table = read_table(read_bytes(file), encoding)
     except Unreadable as error:
         raise Failure(f"{file}: {error}") from None
+    if not encoding and table.encoding and not is_utf(table.encoding):
+        guess = f"Read {file} as {table.encoding}. If the names look wrong, give --encoding."
+        err.print(guess, style="yellow", soft_wrap=True)
+    lines, ignored = roster_in(table, content)
     if ignored:
         names = ", ".join(map(repr, ignored[:_MAX_IGNORED]))
         err.print(f"Not read from {file}: {names}", style="yellow", soft_wrap=True)

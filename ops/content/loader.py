@@ -16,7 +16,8 @@ from ops.content.builder import fields_of
 from ops.content.checks import problems
 from ops.content.problems import BadContent, Finding
 from ops.content.sources import TableSource, TomlSource
-from ops.files.text import Unreadable, read_bytes
+from ops.files.table import WORKBOOK
+from ops.files.text import Unreadable, detect_encoding, is_utf, read_bytes
 from rules.content import Content
 
 BUILT_IN = files("rules") / "tables"
@@ -59,6 +60,23 @@ def read_fields(folder: Traversable, struct: type[Struct]) -> dict[str, Source]:
     if findings:
         raise BadContent(findings)
     return sources
+
+
+def guessed_encodings(folder: Path) -> dict[str, str]:
+    """For a folder that loads: each file that is not in a UTF, and what it is read as."""
+    entries = list(folder.iterdir())
+    used = [
+        file
+        for name in Content.__struct_fields__
+        if name != "version"
+        for file in files_for(name, entries)
+    ]
+    texts = {
+        file.name: data for file in used if not (data := read_bytes(file)).startswith(WORKBOOK)
+    }
+    return {
+        name: found for name, data in texts.items() if not is_utf(found := detect_encoding(data))
+    }
 
 
 def files_for(name: str, entries: Iterable[Traversable]) -> list[Traversable]:

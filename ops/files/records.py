@@ -1,5 +1,6 @@
 """Reads JSON and JSON lines into the same `Table` as a spreadsheet, so one check serves both."""
 
+import io
 import json
 import re
 import unicodedata
@@ -7,8 +8,9 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from ops.files.cells import normalise
+from ops.files.limits import MAX_CELLS, TooLarge, limited
 from ops.files.table import OLD_WORKBOOK, WORKBOOK, Column, Row, Table, parse_table, spellings
-from ops.files.text import Unreadable, decode
+from ops.files.text import Unreadable, decode, detect_encoding
 
 _OPENING = re.compile(
     r"\s*(?:(?://|/\*|```).*\n\s*)?(\{\s*([\"'}]|\w+\s*:|$)|\[\s*([\[{\]\"]|null|$))"
@@ -20,6 +22,8 @@ _BETWEEN_VALUES = re.compile(r"[\s,]*")
 class _Object(list[tuple[str, Any]]):
     """Its pairs as written, so that a key which comes twice is seen."""
 
+    __slots__ = ()
+
 
 # Numbers stay text: a long id keeps every digit, and a cell's parser judges the rest.
 _decoder = json.JSONDecoder(
@@ -27,31 +31,38 @@ _decoder = json.JSONDecoder(
 )
 
 
-def parse_records(data: bytes, columns: Sequence[Column], nested: Collection[str]) -> Table:
+def parse_records(
+    data: bytes, columns: Sequence[Column], nested: Collection[str], encoding: str | None = None
+) -> Table:
     """JSON, JSON lines, CSV or xlsx, told from the content.
 
     The first column is the id. A `nested` one holds an object, which its cell gives as JSON text.
     """
-    if data.startswith((WORKBOOK, OLD_WORKBOOK)) or not _OPENING.match(text := decode(data)):
+    if data.startswith((WORKBOOK, OLD_WORKBOOK)):
         return parse_table(data, columns)
+    encoding = encoding or detect_encoding(data)
+    if not _OPENING.match(text := decode(data, encoding)):
+        return parse_table(data, columns, encoding)
+    if sum(map(text.count, ",[{")) > MAX_CELLS:
+        raise TooLarge
     names = spellings(columns)
     others: dict[str, None] = {}
     try:
         rows = [_row(n, value, names, nested, others) for n, value in _records(text, columns)]
     except RecursionError:
         raise Unreadable("is not valid JSON: it is nested too deeply") from None
-    return Table(0, {}, tuple(others), tuple(rows), ".")
+    return Table(0, {}, tuple(others), tuple(rows), ".", encoding)
 
 
 def _records(text: str, columns: Sequence[Column]) -> list[tuple[int, object]]:
     """By their place in an array, or in JSON lines by their line."""
     try:
-        values = list(_values(text))
+        values = limited(_values(text))
     except json.JSONDecodeError as error:
         return _lines(text, error)
     if len(values) > 1 and all(isinstance(value, _Object) for _, value in values):
         return values
-    return list(enumerate((each for _, value in values for each in _unwrap(value, columns)), 1))
+    return limited(enumerate((each for _, value in values for each in _unwrap(value, columns)), 1))
 
 
 def _values(text: str) -> Iterator[tuple[int, object]]:
@@ -66,7 +77,9 @@ def _values(text: str) -> Iterator[tuple[int, object]]:
 def _lines(text: str, error: json.JSONDecodeError) -> list[tuple[int, object]]:
     """In JSON lines, a broken line spoils only itself. In one document, nothing can be trusted."""
     records: list[tuple[int, object]] = []
-    lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+    lines = limited(
+        (n, line.rstrip("\n")) for n, line in enumerate(io.StringIO(text), 1) if line.strip()
+    )
     if lines[0][1].strip() != "{" and lines[0][1].lstrip().startswith("{"):
         for number, line in lines:
             try:

@@ -1,24 +1,20 @@
 """From a file to its text, whatever the encoding."""
 
-import codecs
 import re
 import tomllib
 import unicodedata
 from importlib.resources.abc import Traversable
 from typing import Any
 
+import charset_normalizer
+
 from ops.terminal import Failure
 
 MAX_BYTES = 32 * 2**20
 
-# UTF-32 comes first, because its little-endian mark begins with that of UTF-16.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
+_UTFS = ("utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be")
+_ENCODINGS = [*_UTFS, "cp949", "cp932", "gbk", "cp1251"]
+"""With more to choose from, a short CP949 file passes for Big5."""
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
 
 
@@ -42,10 +38,31 @@ def read_bytes(file: Traversable) -> bytes:
     return data
 
 
-def decode(data: bytes) -> str:
+def detect_encoding(data: bytes) -> str:
+    """A guess, which a report should name unless it is a UTF."""
+    # Players' names look like noise, which the default threshold would refuse.
+    best = charset_normalizer.from_bytes(
+        data, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False
+    ).best()
+    if best is None:
+        raise Unreadable("is not UTF, CP949, Shift-JIS, GBK or CP1251 text; save the file as UTF-8")
+    return best.encoding
+
+
+def is_utf(encoding: str) -> bool:
+    return encoding in _UTFS
+
+
+def decode(data: bytes, encoding: str | None = None) -> str:
     """Text with `\\n` for line ends, no byte order mark, and Hangul composed (macOS splits it)."""
+    encoding = encoding or detect_encoding(data)
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise Unreadable(f"line {line} is not {encoding} text") from error
     # Old Windows tools end a file with Ctrl-Z, and joining files leaves marks in the middle.
-    text = _decode(data).replace("\ufeff", "").rstrip("\x1a")
+    text = text.replace("\ufeff", "").rstrip("\x1a")
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     if control := _CONTROL.search(text):
         line = text.count("\n", 0, control.start()) + 1
@@ -60,30 +77,3 @@ def parse_toml(data: bytes) -> dict[str, Any]:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise Unreadable(f"is not valid TOML: {error}") from error
-
-
-def _decode(data: bytes) -> str:
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None)
-    if encoding is None and data.count(0) > len(data) // 8:
-        # UTF-16 without a mark: the zeros are the high halves of ASCII characters.
-        encoding = "utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"
-    try:
-        return data.decode(encoding or "utf-8")
-    except UnicodeDecodeError as error:
-        if encoding is None and (korean := _as_cp949(data)):
-            return korean
-        line = data.count(b"\n", 0, error.start) + 1
-        raise Unreadable(
-            f"line {line} is not UTF-8, UTF-16 or CP949 text; save the file as UTF-8"
-        ) from error
-
-
-def _as_cp949(data: bytes) -> str | None:
-    try:
-        text = data.decode("cp949")
-    except UnicodeDecodeError:
-        return None
-    # Western text often decodes too, but into the rare syllables whose second byte is ASCII.
-    second_bytes = re.findall(rb"[\x80-\xff](.)", data, re.DOTALL)
-    common = sum(byte >= b"\xa1" for byte in second_bytes)
-    return text if 2 * common > len(second_bytes) else None

@@ -1,16 +1,32 @@
 """The cells of an Excel workbook, as text."""
 
-import io
 import warnings
-import zipfile
+from collections.abc import Iterator
 from typing import Any
 
-from ops.files.text import MAX_BYTES, Unreadable
+from ops.files.archive import unpacked
+from ops.files.limits import MAX_CELLS, TooLarge
+from ops.files.shown import shown_date, shown_number
+from ops.files.text import Unreadable
 
-MAX_UNPACKED_BYTES = 4 * MAX_BYTES
-MAX_CELLS = 4_000_000
 NOT_CALCULATED = "#UNCALCULATED!"
 """Stands for a formula that was saved without its result, which must not pass for empty."""
+
+
+class Formatted(str):
+    """A number or a date: its value as text, which may not be what the sheet shows."""
+
+    __slots__ = ("number_format", "value")
+    number_format: str
+    value: Any
+
+    def shown(self) -> str:
+        """Raises `ValueError` if that cannot be told, or if digits are lost."""
+        if isinstance(self.value, bool):
+            return self.upper()
+        if isinstance(self.value, int | float):
+            return shown_number(self.value, self.number_format)
+        return shown_date(self.value, self.number_format)
 
 
 def read_sheets(data: bytes) -> list[list[list[str]]]:
@@ -22,41 +38,48 @@ def read_sheets(data: bytes) -> list[list[list[str]]]:
             "is an Excel workbook; install sagwan[xlsx] to read it, or save it as CSV"
         ) from error
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED_BYTES:
-                raise Unreadable(f"unpacks to more than {MAX_UNPACKED_BYTES // 2**20} MiB")
+        file = unpacked(data)
         # openpyxl warns of styles and extensions that it drops, and only values matter here.
         with warnings.catch_warnings(action="ignore"):
-            results = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-            formulas = openpyxl.load_workbook(io.BytesIO(data), read_only=True)
-            visible = [sheet for sheet in results.worksheets if sheet.sheet_state == "visible"]
-            return [_rows(sheet, formulas[sheet.title]) for sheet in visible]
+            results = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
+            formulas = openpyxl.load_workbook(file, read_only=True, keep_links=False)
+            return list(_visible_sheets(results, formulas))
     except Unreadable:
         raise
     except Exception as error:  # A damaged workbook fails in zipfile, zlib, XML or openpyxl.
         raise Unreadable(f"is not a readable xlsx workbook ({error})") from error
 
 
-def _rows(results: Any, formulas: Any) -> list[list[str]]:
-    # Some programs record too small a size, and openpyxl would stop there without a word.
-    results.reset_dimensions()
-    formulas.reset_dimensions()
-    rows, cells = [], 0
-    for row, sources in zip(results.iter_rows(), formulas.iter_rows(), strict=True):
-        cells += len(row) + 1
-        if cells > MAX_CELLS:
-            raise Unreadable(f"has a sheet of more than {MAX_CELLS:,} cells")
-        rows.append([_text(cell, source) for cell, source in zip(row, sources, strict=True)])
-    return rows
+def _visible_sheets(results: Any, formulas: Any) -> Iterator[list[list[str]]]:
+    cells = 0  # Those left out between others count too, since openpyxl fills them in.
+    for sheet, sources in zip(results.worksheets, formulas.worksheets, strict=True):
+        if sheet.sheet_state != "visible":
+            continue
+        # Some programs record too small a size, and openpyxl would stop there without a word.
+        sheet.reset_dimensions()
+        sources.reset_dimensions()
+        rows = []
+        for row, written in zip(sheet.iter_rows(), sources.iter_rows(), strict=True):
+            cells += len(row) + 1
+            if cells > MAX_CELLS:
+                raise TooLarge
+            rows.append([_text(cell, source) for cell, source in zip(row, written, strict=True)])
+        yield rows
 
 
 def _text(cell: Any, source: Any) -> str:
     if cell.value is None:
         # A formula whose result is the empty text is saved with the type `str`.
         return NOT_CALCULATED if source.data_type == "f" and cell.data_type != "str" else ""
-    if cell.data_type != "n":
-        return str(cell.value)
-    if "%" in cell.number_format:
+    if isinstance(cell.value, str):
+        return cell.value
+    text = Formatted(_value(cell))
+    text.value, text.number_format = cell.value, cell.number_format
+    return text
+
+
+def _value(cell: Any) -> str:
+    if cell.data_type == "n" and "%" in cell.number_format:
         return f"{cell.value * 100:.15g}%"
     # Excel shows 15 digits, so 400 * 1.1 is 440 there.
     return f"{cell.value:.15g}" if isinstance(cell.value, float) else str(cell.value)

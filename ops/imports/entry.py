@@ -19,7 +19,7 @@ MAX_NUMBER = 10**9
 
 Status = Literal["imported", "repaired", "skipped", "refused"]
 
-_ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d\d")
+_ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d\d", re.IGNORECASE)
 _TIER_FAULTS = {
     "not_advanced": "needs an advanced class",
     "level_too_low": "needs a higher level",

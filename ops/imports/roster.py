@@ -9,7 +9,7 @@ import msgspec
 from events.character import SpUpgrades
 from ops.files.cells import DecimalMark, did_you_mean, normalise, parse_choice, parse_int
 from ops.files.records import parse_records
-from ops.files.table import Column, Row
+from ops.files.table import Column, Row, Table
 from ops.imports.entry import Entry, faults_of
 from rules.content import Content
 from rules.content.heroes import AdvancedClass, BaseClass
@@ -23,9 +23,11 @@ _STATS = {
     "range": ("사거리",),
 }
 COLUMNS = (
-    Column("id", aliases=("hero id", "character id", "영웅 ID", "캐릭터 ID")),
-    Column("externalId", False, ("account", "account id", "계정", "계정 ID")),
-    Column("name", False, ("hero name", "character name", "nickname", "이름", "닉네임")),
+    Column("id", aliases=("hero id", "character id", "영웅 ID", "캐릭터 ID"), as_shown=True),
+    Column("externalId", False, ("account", "account id", "계정", "계정 ID"), as_shown=True),
+    Column(
+        "name", False, ("hero name", "character name", "nickname", "이름", "닉네임"), as_shown=True
+    ),
     Column("class", aliases=("base class", "hero class", "직업", "기본 직업")),
     Column("level", aliases=("lv", "lvl", "레벨")),
     Column("advancedClass", False, ("전직", "전직 직업")),
@@ -61,7 +63,14 @@ class Roster(NamedTuple):
 
 def read_roster(data: bytes, content: Content) -> Roster:
     """Raises `Unreadable` if the file as a whole cannot be read."""
-    table = parse_records(data, COLUMNS, nested=[_POINTS])
+    return roster_in(read_table(data), content)
+
+
+def read_table(data: bytes, encoding: str | None = None) -> Table:
+    return parse_records(data, COLUMNS, [_POINTS], encoding)
+
+
+def roster_in(table: Table, content: Content) -> Roster:
     classes, paths = _spellings(content.classes), _spellings(content.advancements)
     lines = [_Cells(row, table.decimal_mark).line(classes, paths) for row in table.rows]
     return Roster(lines, table.other_headers)

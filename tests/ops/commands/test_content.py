@@ -1,5 +1,6 @@
 import codecs
 import json
+from contextlib import suppress
 
 import pytest
 
@@ -32,6 +33,17 @@ def test_an_export_opens_in_excel_and_passes_the_check(sagwan, tmp_path):
         "",
     )
     assert sagwan("export", folder)[0] == 0
+
+
+@pytest.mark.parametrize("encoding", ["cp949", "utf-8", "utf-16", "utf-16-le"])
+def test_a_folder_reads_in_any_encoding_and_the_check_names_a_guess(sagwan, tmp_path, encoding):
+    sagwan("export", tmp_path)
+    for file in tmp_path.iterdir():
+        with suppress(UnicodeEncodeError):
+            file.write_bytes(file.read_text("utf-8-sig").encode(encoding))
+    status, out, err = sagwan("check", tmp_path)
+    assert (status, out) == (0, f"No problems. Content version {builtin().version}.\n")
+    assert "Read classes.csv as cp949" in err if encoding == "cp949" else err == ""
 
 
 def test_exporting_again_keeps_edits_says_so_and_fills_gaps(sagwan, tmp_path):

@@ -92,7 +92,7 @@ def test_a_bad_row_is_marked_and_the_others_still_read(row, fault):
         (b'id,name\na,"x\nb,y\n', "row 2: a quotation mark is left open"),
         (b'id,name\na,"x', "row 2: a quotation mark is left open"),
         (b'id,name\na,"x\nb,"y"\nc,z\n', "row 2: a quotation mark"),
-        ("id,name\na,Hélène\n".encode("cp1252"), "line 2 is not UTF-8"),
+        (b"id,name\na,b\x98\xff", "is not UTF, CP949"),
         (b"id,name\na,x\x00\nb,y\n", "line 2 has the control code"),
         (b"\xd0\xcf\x11\xe0....", "old or password-protected Excel"),
         (b"PK\x03\x04cut short", "not a readable xlsx"),
