@@ -2,20 +2,36 @@
 
 Nothing is buffered. A commit that comes out of turn only marks the cursor as behind, and the gap is
 then filled from the log. That one path serves resuming, lost messages and unknown results.
+
+The store can go back, as when a standby that lacks the last commits is promoted. While that is in
+doubt nothing is sent, since a client would take the next commit for a part of the history it has.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import NoReturn
 
 from actors.containment import contain
+from actors.messages import Nudge
 from events.base import Commit
+from events.times import to_iso
 from gateway.link import Link
 from gateway.services import Services
-from persistence import log
-from persistence.errors import Damaged
+from persistence import log, places
+from persistence.database import Connection
+from persistence.errors import Damaged, StoreError, Unavailable
+from persistence.places import Place
 
 COMMITS_PER_READ = 200
+
+
+class Diverged(StoreError):
+    """The connection is at a commit that the store does not have, so its client must resume."""
+
+    def __init__(self, stream: str, version: int) -> None:
+        super().__init__(f"the store has lost version {version} of {stream}")
+        self.stream = stream
 
 
 @dataclass(slots=True)
@@ -23,6 +39,12 @@ class _Cursor:
     sent: int
     newest: int
     held: bool
+    at: int | None = None
+    """The time of the commit `sent`. None until it has been sent or looked up."""
+
+    @property
+    def place(self) -> Place:
+        return Place(self.sent, self.at)
 
 
 class Cursors:
@@ -37,7 +59,9 @@ class Cursors:
         self._on_sent, self._on_behind = on_sent, on_behind
         self._directory = services.directory
         self._cursors: dict[str, _Cursor] = {}
-        self.cut_at: dict[str, int] = {}
+        self._doubts = 0
+        """How many reasons to check the cursors have come since they were last checked."""
+        self.cut_at: dict[str, Place] = {}
         """How far each stream had been sent when damage ended its feed."""
 
     def __contains__(self, stream: str) -> bool:
@@ -45,7 +69,7 @@ class Cursors:
 
     def has_sent(self, stream: str, version: int) -> bool:
         cursor = self._cursors.get(stream)
-        return cursor is not None and cursor.sent >= version
+        return cursor is not None and cursor.sent >= version and not self._doubts
 
     def follow(self, stream: str, *, after: int = 0, held: bool = False) -> None:
         """Follow first and read the state second, so that no commit falls between the two."""
@@ -61,8 +85,23 @@ class Cursors:
         for stream in list(self._cursors):
             self.unfollow(stream)
 
-    def place(self, stream: str, after: int) -> None:
-        self._cursors[stream].sent = after
+    def place(self, stream: str, after: int, at: int | None = None) -> None:
+        cursor = self._cursors[stream]
+        cursor.sent, cursor.at = after, at
+
+    def doubt(self) -> None:
+        """Stops the feed until every cursor has been found in the log."""
+        self._doubts += 1
+        self._on_behind()
+
+    async def times_of(self, versions: Mapping[str, int]) -> dict[str, str]:
+        """For a message that sets the client's cursors to these versions. Raises `Diverged`."""
+        found = await self._check(versions)
+        return {
+            stream: to_iso(at)
+            for stream, (version, at) in found.items()
+            if version == versions[stream] and at is not None
+        }
 
     def hold(self, stream: str) -> None:
         if (cursor := self._cursors.get(stream)) is not None:
@@ -88,22 +127,27 @@ class Cursors:
         if cursor is None:
             return
         cursor.newest = max(cursor.newest, version)
-        if cursor.held or version <= cursor.sent:
+        if version <= cursor.sent:
+            # Only the log can say whether an older commit is late, or of another history.
+            if commit is not None and (version, commit.at) != cursor.place:
+                self.doubt()
+        elif cursor.held:
             return
-        if commit is not None and version == cursor.sent + 1:
+        elif commit is not None and version == cursor.sent + 1 and not self._doubts:
             self._send(cursor, commit)
         else:
             self._on_behind()
 
     async def send_through(self, stream: str, version: int | None) -> None:
-        """Without a version, it sends all that the log has."""
+        """Without a version, it sends all that the log has. Raises `Diverged`."""
+        await self._settle_doubts()
         while (cursor := self._cursors.get(stream)) is not None:
             count = COMMITS_PER_READ if version is None else version - cursor.sent
             if count <= 0:
                 return
-            commits = await self._read(stream, cursor.sent, min(count, COMMITS_PER_READ))
+            commits = await self._read(stream, cursor.place, min(count, COMMITS_PER_READ))
             if version is not None and not commits and stream in self._cursors:
-                raise LookupError(f"{stream} ends before version {version}")
+                self._reject_state(stream, version)
             for commit in commits:
                 await self._link.make_room()
                 if self._cursors.get(stream) is cursor and commit.version == cursor.sent + 1:
@@ -112,13 +156,46 @@ class Cursors:
                 return
 
     async def fill_gaps(self) -> None:
+        await self._settle_doubts()
         for stream, cursor in list(self._cursors.items()):
             while stream in self._cursors and not cursor.held and cursor.sent < cursor.newest:
-                await self.send_through(stream, cursor.newest)
+                cursor.newest = cursor.sent  # The store may have lost the commit that was offered.
+                await self.send_through(stream, None)
 
-    async def _read(self, stream: str, after: int, count: int) -> list[Commit]:
+    async def _settle_doubts(self) -> None:
+        if doubts := self._doubts:
+            try:
+                await self._check(self._cursors)
+            except Unavailable:  # After an outage, the first read finds its connection dead.
+                await self._check(self._cursors)
+            self._doubts -= doubts
+
+    async def _check(self, streams: Iterable[str]) -> dict[str, Place]:
+        """Finds the cursors in the log, in one read, and gives their times to those without."""
+        asked = {name: self._cursors[name].place for name in streams if name in self._cursors}
         try:
-            return await self._world.database.read(log.read, stream, after, count)
+            found = await self._world.database.read(_confirm, asked)
+        except Diverged as error:
+            if (place := asked[error.stream]).at is None:
+                self._reject_state(error.stream, place.version)
+            raise
+        for stream, place in found.items():
+            if (cursor := self._cursors.get(stream)) is not None and cursor.sent == place.version:
+                cursor.at = place.at
+        return found
+
+    def _reject_state(self, stream: str, version: int) -> NoReturn:
+        """An actor's state is ahead of the log. Until it reloads, every connection would fail."""
+        self._directory.tell(stream, Nudge.RELOAD)
+        raise Diverged(stream, version)
+
+    async def _read(self, stream: str, after: Place, count: int) -> list[Commit]:
+        def read(connection: Connection) -> list[Commit]:
+            _confirm(connection, {stream: after})
+            return log.read(connection, stream, after.version, count)
+
+        try:
+            return await self._world.database.read(read)
         except Damaged as damage:
             # The connection goes on, or the player could never connect again.
             self.unfollow(stream)
@@ -127,6 +204,15 @@ class Cursors:
             return []
 
     def _send(self, cursor: _Cursor, commit: Commit) -> None:
-        cursor.sent = commit.version
+        cursor.sent, cursor.at = commit.version, commit.at
         self._link.send_frame(self._frames.of(commit))
         self._on_sent(commit)
+
+
+def _confirm(connection: Connection, asked: Mapping[str, Place]) -> dict[str, Place]:
+    """Damage is no other history: the connection stays open through quarantine and repair."""
+    found = places.find(connection, asked)
+    for stream, place in asked.items():
+        if stream not in found and not places.is_damaged(connection, stream, place.version):
+            raise Diverged(stream, place.version)
+    return found

@@ -3,6 +3,7 @@
 import asyncio
 from collections import deque
 from collections.abc import Awaitable, Callable, Mapping
+from datetime import datetime
 from functools import partial
 
 from actors.messages import QUARANTINED, Nudge
@@ -10,7 +11,8 @@ from events.base import Commit
 from events.hero import Banned, Erased, Seated
 from events.match import MatchEnded, MatchStarted
 from events.room import PlayerAdvanced, PlayerJoined, PlayerLeft
-from events.streams import hero_stream, id_of, kind_of, player_topic, room_stream
+from events.streams import hero_stream, id_of, kind_of, player_topic, room_id_of, room_stream
+from events.times import EPOCH, MILLISECOND
 from gateway import outbound
 from gateway.boss_feed import BossFeed
 from gateway.controls import Controls
@@ -21,8 +23,9 @@ from gateway.link import Link
 from gateway.login import ACCOUNT_ERASED
 from gateway.services import Services
 from gateway.views import hero_sync, hero_view
-from persistence import lobby, log, players
+from persistence import lobby, log, places, players
 from persistence.errors import Damaged, Unavailable
+from persistence.places import Place
 from rules import match as matches
 from rules.hero.state import Hero
 from rules.refusal import Refusal
@@ -51,7 +54,9 @@ class Follower:
         self.hero_count = 0
         self.controls = Controls(self._directory, player_id)
 
-    async def welcome(self, resume: Mapping[str, int]) -> None:
+    async def welcome(
+        self, resume: Mapping[str, int], resume_at: Mapping[str, datetime] | None = None
+    ) -> None:
         self._services.world.feed.subscribe(player_topic(self._player_id), self._on_change)
         hero_ids = await self._database.read(players.heroes_of, self._player_id)
         self.hero_count = len(hero_ids)
@@ -59,6 +64,8 @@ class Follower:
         heroes = [hero.character for hero in found if hero is not None]
         room = await self._hold_room()
 
+        known = await self._in_history(resume, resume_at or {})
+        resume = {stream: place.version for stream, place in known.items()}
         heads = {hero_stream(hero.id): hero.version for hero in heroes}
         starts = {stream: min(head, resume.get(stream, head)) for stream, head in heads.items()}
         resumes_room, needs_boss = False, False
@@ -71,19 +78,24 @@ class Follower:
             room_after = starts[stream] if resumes_room else None
             boss_starts, needs_boss = await self._bosses.resume(room, resume, room_after)
 
+        versions = starts | boss_starts
+        for stream, start in (resume | versions).items():
+            if stream in self._cursors:
+                at = known[stream].at if resume.get(stream) == start else None
+                self._cursors.place(stream, start, at)
         names = await self._services.names.of(hero_ids)
         welcome = outbound.Welcome(
             self._player_id,
             heroes=[hero_view(hero, names) for hero in heroes],
             room=await self._services.names.room_view(room) if room else None,
             quarantined=[id for id, hero in zip(hero_ids, found, strict=True) if hero is None],
-            versions=starts | boss_starts,
+            versions=versions,
+            versions_at=await self._cursors.times_of(versions),
         )
         self._link.send(welcome)
         self._heroes.quarantined.update(welcome.quarantined)
-        for stream, start in starts.items():
-            self._cursors.place(stream, start)
-            await self._cursors.send_through(stream, heads[stream])
+        for stream, head in heads.items():
+            await self._cursors.send_through(stream, head)
         if room is not None and room_stream(room.id) in self._cursors:
             await self._bosses.send_through(room)
             if needs_boss or not resumes_room:
@@ -117,6 +129,32 @@ class Follower:
         self._cursors.unfollow_all()
         if self.room_id is not None:
             self._directory.tell(room_stream(self.room_id), Nudge.WAKE)
+
+    async def _in_history(
+        self, resume: Mapping[str, int], resume_at: Mapping[str, datetime]
+    ) -> dict[str, Place]:
+        """The client's places in its own streams, without those at a commit that the store lacks.
+
+        A room and its bosses fold into one state, so they start afresh together.
+        """
+        times = {stream: (at - EPOCH) // MILLISECOND for stream, at in resume_at.items()}
+        asked = {
+            stream: Place(version, times.get(stream))
+            for stream, version in resume.items()
+            if stream in self._cursors or self._is_boss_of_room(stream)
+        }
+        timed = {stream: place for stream, place in asked.items() if place.at is not None}
+        lost = timed.keys() - await self._database.read(places.find, timed) if timed else set()
+        if any(kind_of(stream) != "hero" for stream in lost):
+            lost |= {stream for stream in asked if kind_of(stream) != "hero"}
+        return {stream: place for stream, place in asked.items() if stream not in lost}
+
+    def _is_boss_of_room(self, stream: str) -> bool:
+        return (
+            kind_of(stream) == "boss"
+            and room_id_of(id_of(stream)) == self.room_id
+            and stream.isprintable()  # PostgreSQL refuses a NUL.
+        )
 
     async def _hold_hero(self, hero_id: str) -> Hero | None:
         self._cursors.follow(hero_stream(hero_id), held=True)
@@ -185,6 +223,8 @@ class Follower:
                 seen = await self._database.read(log.read, room_stream(room.id), version - 1, 1)
             except Damaged:
                 return False
+            if not seen:
+                return False
             seen_t = seen[0].t or 0
         return room.t - seen_t <= MAX_CATCH_UP_MS
 
@@ -205,21 +245,27 @@ class Follower:
                     await self._send_state(room)
 
     def _on_change(self, _topic: str, _version: int, _commit: Commit | None) -> None:
+        self._cursors.doubt()  # One cause of this notice is that the store may have gone back.
         self._add_chore(self._review)
 
     async def _review(self) -> None:
         self.hero_count = await self._heroes.review()
-        if self.room_id and await self._database.read(lobby.room_of, self._player_id) is None:
+        seated_in = await self._database.read(lobby.room_of, self._player_id)
+        if self.room_id and seated_in is None:
             await self._sync()
+        elif seated_in and self.room_id is None:
+            await self._take_seat()
 
     async def _send_state(self, room: Room) -> None:
         boss, boss_version = await self._bosses.state_of(room)
+        versions = {room_stream(room.id): room.version} | boss_version
         sync = outbound.GameStateSync(
             room=await self._services.names.room_view(room),
             match=matches.public(room.match) if room.match else None,
             boss=boss,
             heroes={seat.player_id: hero_sync(seat.character, room) for seat in room.seats},
-            versions={room_stream(room.id): room.version} | boss_version,
+            versions=versions,
+            versions_at=await self._cursors.times_of(versions),
         )
         self._link.send(sync)
 

@@ -7,6 +7,7 @@ from gateway.link import Link
 from gateway.services import Services
 from persistence import players, quarantine
 from persistence.errors import Unavailable
+from persistence.places import Place
 from rules.hero.state import Hero
 
 
@@ -46,10 +47,11 @@ class HeroFeed:
         version = hero.character.version
         if is_new:  # An imported hero's feed begins with its first commit, as a created one's does.
             start = version if hero_id in self.quarantined else 0
-            cursors.place(stream, cursors.cut_at.pop(stream, start))
+            cursors.place(stream, *cursors.cut_at.pop(stream, Place(start)))
         await cursors.send_through(stream, version)
         if stream in cursors:
             self.quarantined.discard(hero_id)
             view = await self._services.names.hero_view(hero.character)
-            self._link.send(outbound.HeroInfo(hero_id, view))
+            times = await cursors.times_of({stream: version})
+            self._link.send(outbound.HeroInfo(hero_id, view, times.get(stream)))
             cursors.release(stream)

@@ -1,6 +1,7 @@
 """What a client may send. Fields that are not named here are ignored."""
 
 import re
+from datetime import datetime
 from typing import Annotated, Literal
 
 import msgspec
@@ -32,6 +33,8 @@ class Hello(Message, frozen=True, tag="hello"):
     resume: dict[str, Version] | None = None
     instance: Id | None = None
     """Random, and the same on every connection of one running client."""
+    resume_at: dict[str, Annotated[datetime, Meta(tz=True)]] | None = None
+    """The `at` of the commits in `resume`."""
 
 
 class Ping(Message, frozen=True, tag="ping"):

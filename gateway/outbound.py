@@ -16,7 +16,7 @@ class Message(Value, frozen=True, tag_field="type"):
     pass
 
 
-class Welcome(Message, frozen=True, tag="welcome"):
+class Welcome(Message, frozen=True, tag="welcome", omit_defaults=True):
     player_id: str
     heroes: list[HeroView]
     room: RoomView | None
@@ -24,6 +24,8 @@ class Welcome(Message, frozen=True, tag="welcome"):
     """The player's heroes that are left out of `heroes` until they are repaired."""
     versions: dict[str, int]
     """The version after which each stream's feed goes on."""
+    versions_at: dict[str, str] = msgspec.field(default_factory=dict)
+    """The `at` of each of those commits."""
 
 
 class CaughtUp(Message, frozen=True, tag="caught_up"):
@@ -52,12 +54,13 @@ class Events(Message, frozen=True, tag="events"):
     events: list[Event]
 
 
-class GameStateSync(Message, frozen=True, tag="game_state_sync"):
+class GameStateSync(Message, frozen=True, tag="game_state_sync", omit_defaults=True):
     room: RoomView
     match: Match | None
     boss: Boss | None
     heroes: dict[str, HeroSync]
     versions: dict[str, int]
+    versions_at: dict[str, str] = msgspec.field(default_factory=dict)
 
 
 class PlayerInfo(Message, frozen=True, tag="player_info"):
@@ -65,11 +68,13 @@ class PlayerInfo(Message, frozen=True, tag="player_info"):
     character: HeroView
 
 
-class HeroInfo(Message, frozen=True, tag="hero_info"):
+class HeroInfo(Message, frozen=True, tag="hero_info", omit_defaults=True):
     """One of the player's own heroes was imported or repaired or, with no `hero`, quarantined."""
 
     hero_id: str
     hero: HeroView | None
+    at: str | None = None
+    """The time of the hero's last commit."""
 
 
 class PlayerAdvanced(Message, frozen=True, tag="player_advanced"):

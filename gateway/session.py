@@ -154,7 +154,7 @@ class Session:
 
     async def _work(self, follower: Follower, player_id: str, hello: inbound.Hello) -> None:
         handlers = Handlers(self._services, follower, player_id)
-        await follower.welcome(hello.resume or {})
+        await follower.welcome(hello.resume or {}, hello.resume_at or {})
         while True:
             if follower.chores:
                 await follower.chores.popleft()()

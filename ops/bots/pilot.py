@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 import msgspec
+from msgspec.structs import replace
 
 from events.codec import CODEC
 from ops.bots.mind import Mind
@@ -12,7 +13,7 @@ from ops.bots.sight import Sight
 from rules.boss.state import Boss
 from rules.match import Match
 from rules.match.commands import TICK_MS, Action, Input, PickCard, UseSkill
-from sagwan_client import Client, Commit, GameStateSync, Message, Refused
+from sagwan_client import Client, Commit, GameStateSync, Message, Refused, Welcome
 
 
 class Pilot:
@@ -23,7 +24,10 @@ class Pilot:
         self._client, self._mind, self._on_message = client, mind, on_message
 
     async def play(self, match_id: str) -> Match:
-        """Plays until that match ends, and returns it as the client saw it."""
+        """Plays until that match ends, and returns it as the client saw it.
+
+        A match that is gone after a reconnection, as when the store went back, is `abandoned`.
+        """
         async with asyncio.TaskGroup() as group:
             acting = group.create_task(self._keep_acting())
             try:
@@ -34,6 +38,7 @@ class Pilot:
     async def _watch(self, match_id: str) -> Match:
         async for message in self._client.feed:
             self._on_message(message)
+            before = self.sight.match
             if isinstance(message, Commit):
                 events = CODEC.decode(msgspec.json.encode(message.events))
                 self.sight.see(message.stream, events, message.t)
@@ -43,9 +48,14 @@ class Pilot:
                     message.room.t,
                     msgspec.convert(message.boss, Boss | None),
                 )
+            elif isinstance(message, Welcome) and message.room is None:
+                self.sight.reset(None, 0)
             match = self.sight.match
-            if match is not None and match.id == match_id and match.outcome is not None:
-                return match
+            if match is not None and match.id == match_id:
+                if match.outcome is not None:
+                    return match
+            elif before is not None and before.id == match_id:
+                return replace(before, outcome=before.outcome or "abandoned")
         raise ConnectionError("the client was closed in mid-match")
 
     async def _keep_acting(self) -> None:

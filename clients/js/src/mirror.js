@@ -3,6 +3,7 @@
 import { foldHero } from "./fold/hero.js";
 import { foldRoom, withCharacter } from "./fold/room.js";
 import { EMPTY_VIEW, foldView } from "./fold/view.js";
+import { isHero, placesIn, resumeFrom } from "./places.js";
 
 /** @import * as wire from "./protocol.js" */
 
@@ -13,33 +14,37 @@ export class Mirror {
   /** @type {wire.RoomView | null} */
   room = null;
   view = EMPTY_VIEW;
-  /** @type {Record<string, number>} */
+  /** @type {import("./places.js").Places} */
   #cursors = {};
   /** A room's commits are of no use without the state that they follow. */
   #syncDue = false;
 
+  /** The fields of `hello` that say where to go on from. */
   resume() {
-    return this.#syncDue ? this.#heroCursors() : { ...this.#cursors };
+    return resumeFrom(this.#syncDue ? this.#heroCursors() : this.#cursors);
   }
 
   /** @param {wire.Welcome} welcome */
-  welcome({ playerId, heroes, room, versions }) {
-    const asked = this.resume();
-    this.#syncDue = Object.entries(versions).some(
-      ([stream, version]) => !stream.startsWith("hero-") && version !== (asked[stream] ?? 0),
+  welcome(welcome) {
+    const { playerId, heroes, room } = welcome;
+    const { resume, resumeAt } = this.resume();
+    this.#cursors = placesIn(welcome, this.#cursors);
+    this.#syncDue = Object.entries(this.#cursors).some(
+      ([stream, { version, at }]) =>
+        !isHero(stream) && (version !== (resume[stream] ?? 0) || at !== (resumeAt[stream] ?? at)),
     );
     if (!room || room.id !== this.room?.id) this.view = EMPTY_VIEW;
     this.playerId = playerId;
     this.heroes = new Map(heroes.map((hero) => [hero.id, hero]));
     this.room = room;
-    this.#cursors = { ...versions };
   }
 
   /** @param {wire.GameStateSync} sync */
-  sync({ room, match, boss, versions }) {
+  sync(sync) {
+    const { room, match, boss } = sync;
     this.room = room;
     this.view = { t: room.t, match, boss };
-    this.#cursors = { ...this.#heroCursors(), ...versions };
+    this.#cursors = { ...this.#heroCursors(), ...placesIn(sync, this.#cursors) };
     this.#syncDue = false;
   }
 
@@ -60,10 +65,10 @@ export class Mirror {
    * Staff have imported or repaired a hero, or it has gone into quarantine.
    * @param {wire.HeroInfo} notice
    */
-  review({ heroId, hero }) {
+  review({ heroId, hero, at }) {
     if (hero) {
       this.adopt(hero);
-      this.#cursors[`hero-${heroId}`] ??= hero.version;
+      this.#cursors[`hero-${heroId}`] ??= { version: hero.version, at: at ?? undefined };
     } else {
       this.heroes.delete(heroId);
     }
@@ -81,16 +86,16 @@ export class Mirror {
    * @param {boolean} live
    */
   advance(commit, live) {
-    const { stream, version } = commit;
-    const cursor = this.#cursors[stream] ?? version - 1;
+    const { stream, version, at } = commit;
+    const cursor = this.#cursors[stream]?.version ?? version - 1;
     if (version <= cursor) return false;
     if (live && !this.room && this.#tellsOfMe(commit, "PlayerJoined")) {
       this.#syncDue = true;
     } else if (version > cursor + 1) {
       throw new Error(`${stream} went from version ${cursor} to ${version}`);
     }
-    this.#cursors[stream] = version;
-    if (stream.startsWith("hero-")) this.#advanceHero(commit);
+    this.#cursors[stream] = { version, at };
+    if (isHero(stream)) this.#advanceHero(commit);
     else this.#advanceRoom(commit);
     return true;
   }
@@ -122,6 +127,6 @@ export class Mirror {
   }
 
   #heroCursors() {
-    return Object.fromEntries(Object.entries(this.#cursors).filter(([s]) => s.startsWith("hero-")));
+    return Object.fromEntries(Object.entries(this.#cursors).filter(([stream]) => isHero(stream)));
   }
 }

@@ -94,7 +94,7 @@ export type Fade = { inMs: number; outMs: number };
 /** What a pattern does from one phase on. */
 export type Form = { fromPhase: number; windupMs: number; blows: (Swing | Charge | Hurl)[]; varianceMs: number };
 export type GameEvent = ArenaOpened | WaveStarted | WaveCleared | RespawnScheduled | BossAwoke | Noticed | Pursued | Telegraphed | Reaimed | ComboLinked | BossOpened | Shaken | PhaseChanged | LairOpened | BossAnswered | Pulled | BallThrown | BallPickedUp | BlowLanded | DeathExplained | PhaseCleared | Spawned | Refitted | Respawned | Despawned | Steered | Moved | Dashed | Dodged | ParryRaised | Attacked | SkillUsed | Interrupted | Launched | Pierced | Veered | Landed | StatusApplied | Absorbed | Parried | Damaged | Healed | Died | HeroCreated | XpGained | LeveledUp | AdvancementOpened | SpSpent | SpReset | Advanced | Enhanced | Rebalanced | Seated | Unseated | XpTakenBack | LevelLowered | AdvancementUndone | TierReset | MatchStarted | XpAwarded | MatchEnded | Recovered | RoomCreated | PlayerJoined | PlayerLeft | PlayerDisconnected | PlayerReconnected | CharacterChanged | PlayerAdvanced | HostChanged | RoomClosed | RunOpened | Jumped | SteppedOff | JumpQueued | Evaded | Summoned | RunXpGained | RunLeveledUp | CardsOffered | CardPicked | ChestDropped | ChestOpened | AwakeningsOffered | Awakened | SynergyReached | LastEnemyEntered;
-export type GameStateSync = { type: "game_state_sync"; room: RoomView; match: Match | null; boss: Boss | null; heroes: Record<string, HeroSync>; versions: Record<string, number> };
+export type GameStateSync = { type: "game_state_sync"; room: RoomView; match: Match | null; boss: Boss | null; heroes: Record<string, HeroSync>; versions: Record<string, number>; versionsAt?: Record<string, string> };
 export type GetHero = { type: "get_hero"; id: string; heroId: string };
 export type GetRoom = { type: "get_room"; id: string; roomId: string };
 export type Growth = { baseXp: number; xpPerLevel: number; offerSize: number; offerGapMs: number; activeSlots: number; passiveSlots: number; earlyActivePct: number; lateActivePct: number; lateLevel: number; consolationHp: number; awakeningMs: number; classXpPct: number; victoryClassXp: number };
@@ -102,10 +102,10 @@ export type GuestLogin = { deviceId: string };
 /** The sum of a share of the caster's attack, a share of the target's max HP, and points. */
 export type Heal = { type: "heal"; attackPct: number; maxHpPct: number; points: number };
 export type Healed = { type: "Healed"; source: string; target: string; amount: number; hp: number; maxHp: number; cause: string };
-export type Hello = { type: "hello"; token: string; locale?: "en" | "ko" | null; resume?: Record<string, number> | null; instance?: string | null };
+export type Hello = { type: "hello"; token: string; locale?: "en" | "ko" | null; resume?: Record<string, number> | null; instance?: string | null; resumeAt?: Record<string, string> | null };
 export type HeroCreated = { type: "HeroCreated"; hero: string; playerId: string; class: string; stats: Stats; skills: Skills; image: string; bot?: boolean };
 /** One of the player's own heroes was imported or repaired or, with no `hero`, quarantined. */
-export type HeroInfo = { type: "hero_info"; heroId: string; hero: HeroView | null };
+export type HeroInfo = { type: "hero_info"; heroId: string; hero: HeroView | null; at?: string | null };
 /** The base figures are before SP, so that a client can add upgrades without compounding. */
 export type HeroSync = { id: string; class: string; level: number; hp: number; advancedClass: string | null; tier: number; baseAttack: number; baseSpeed: number; baseAttackSpeed: number };
 export type HeroView = { id: string; class: string; level: number; advancedClass: string | null; tier: number; spUpgrades: SpUpgrades; sp: number; xp: number; stats: Stats; baseStats: Stats; skills: Skills; image: string; version: number; name: string | null };
@@ -271,7 +271,7 @@ export type Volley = { chancePct: number; targets: number };
 export type WaveCleared = { type: "WaveCleared"; wave: number; nextWaveAt?: number | null };
 export type WaveStarted = { type: "WaveStarted"; wave: number; enemies: number };
 export type Weapon = { damage: number; firstMs: number; intervalMs: number; range: number; arcDegrees: number };
-export type Welcome = { type: "welcome"; playerId: string; heroes: HeroView[]; room: RoomView | null; quarantined: string[]; versions: Record<string, number> };
+export type Welcome = { type: "welcome"; playerId: string; heroes: HeroView[]; room: RoomView | null; quarantined: string[]; versions: Record<string, number>; versionsAt?: Record<string, string> };
 export type XpAwarded = { type: "XpAwarded"; hero: string; amount: number };
 export type XpGained = { type: "XpGained"; amount: number; xp: number; source: string; matchId?: string | null };
 export type XpTakenBack = { type: "XpTakenBack"; amount: number; xp: number };

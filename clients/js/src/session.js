@@ -148,7 +148,7 @@ export class Session {
       token,
       instance: this.#instance,
       locale: settings.locale,
-      resume: this.mirror.resume(),
+      ...this.mirror.resume(),
     };
     const link = new Link(socket, settings.silenceMs, hello, (message) => this.#receive(message));
     this.link = link;

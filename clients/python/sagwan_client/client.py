@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping, Sequence
+from datetime import datetime
 from random import Random
 from typing import Any, Literal, Self, TypeVar
 
@@ -35,6 +36,7 @@ class Client:
         token: str | TokenSource | None = None,
         locale: Literal["ko", "en"] | None = None,
         resume: Mapping[str, int] | None = None,
+        resume_at: Mapping[str, datetime] | None = None,
         timeout_s: float = TIMEOUT_S,
         silence_s: float = 15.0,
         feed_limit: int = 4096,
@@ -45,7 +47,7 @@ class Client:
             raise ValueError("Give a device_id or a token to log in with.")
         self._feed = FeedQueue(feed_limit)
         self._servers = Servers(urls, timeout_s, transport, rng)
-        self._mirror = Mirror(resume or {})
+        self._mirror = Mirror(resume or {}, resume_at)
         self._session = Session(
             self._servers,
             self._mirror,

@@ -27,6 +27,8 @@ class Welcome(Frame, tag="welcome"):
     versions: dict[str, int]
     """Where the feed of each stream goes on from."""
     quarantined: tuple[str, ...] = ()
+    versions_at: dict[str, datetime] = {}
+    """The `at` of each of those commits. An older server gives none."""
 
 
 class CaughtUp(Frame, tag="caught_up"):
@@ -53,6 +55,7 @@ class GameStateSync(Frame, tag="game_state_sync"):
     heroes: dict[str, dict[str, Any]]
     versions: dict[str, int]
     boss: dict[str, Any] | None = None
+    versions_at: dict[str, datetime] = {}
 
 
 class PlayerInfo(Frame, tag="player_info"):
@@ -65,6 +68,7 @@ class HeroInfo(Frame, tag="hero_info"):
 
     hero_id: str
     hero: Hero | None
+    at: datetime | None = None
 
 
 class PlayerAdvanced(Frame, tag="player_advanced"):

@@ -1,11 +1,13 @@
 """What the client knows of its player: heroes, room, and how far it has read each stream."""
 
 from collections.abc import Callable, Mapping
+from datetime import datetime
 
 import msgspec
 from msgspec.structs import replace
 
 from sagwan_client.messages import Commit, Event, GameStateSync, HeroInfo, News, PlayerInfo, Welcome
+from sagwan_client.places import Place, places_of, that_fit
 from sagwan_client.views import Hero, Room, Seat
 
 # A hero's events carry their results under the view's own names, so no formula is needed here.
@@ -16,11 +18,13 @@ _RESULTS = (
 
 
 class Mirror:
-    def __init__(self, resume: Mapping[str, int]) -> None:
+    def __init__(
+        self, resume: Mapping[str, int], resume_at: Mapping[str, datetime] | None = None
+    ) -> None:
         self.player_id = ""
         self.heroes: dict[str, Hero] = {}
         self.room: Room | None = None
-        self._cursors = dict(resume)
+        self._cursors = places_of(resume, resume_at or {})
         self._sync_due = False
 
     @property
@@ -28,8 +32,10 @@ class Mirror:
         return self.room is not None and self.room.status == "playing"
 
     def resume(self) -> dict[str, int]:
-        """Commits are of no use without the state that they follow, so that is asked for first."""
-        return self._hero_cursors() if self._sync_due else dict(self._cursors)
+        return {stream: version for stream, (version, _) in self._asked().items()}
+
+    def resume_at(self) -> dict[str, datetime]:
+        return {stream: at for stream, (_, at) in self._asked().items() if at is not None}
 
     def learn(self, news: News) -> None:
         match news:
@@ -37,18 +43,21 @@ class Mirror:
                 self.player_id = news.player_id
                 self.heroes = {hero.id: hero for hero in news.heroes}
                 self.room = news.room
-                asked, self._cursors = self.resume(), dict(news.versions)
-                stream = news.room.stream if news.room else ""
-                self._sync_due = asked.get(stream) != news.versions.get(stream)
+                asked, self._cursors = self._asked(), self._places_in(news)
+                self._sync_due = any(
+                    not place.matches(asked.get(stream, Place(0)))
+                    for stream, place in self._cursors.items()
+                    if not stream.startswith("hero-")
+                )
             case GameStateSync():
                 self.room = news.room
-                self._cursors = self._hero_cursors() | news.versions
+                self._cursors = self._hero_cursors() | self._places_in(news)
                 self._sync_due = False
             case HeroInfo(hero=None):
                 self.heroes.pop(news.hero_id, None)
             case HeroInfo(hero=Hero() as hero):
                 self.adopt(hero)
-                self._cursors.setdefault(hero.stream, hero.version)
+                self._cursors.setdefault(hero.stream, Place(hero.version, news.at))
             case PlayerInfo() if self.room is not None:
                 self.room = _with_character(self.room, news.player_id, news.character)
 
@@ -60,22 +69,35 @@ class Mirror:
 
     def advance(self, commit: Commit) -> bool:
         """Takes a commit in, or returns False for one that has come before."""
-        cursor = self._cursors.get(commit.stream)
+        cursor, _ = self._cursors.get(commit.stream, (None, None))
         if cursor is not None and commit.version <= cursor:
             return False
         if self.room is None and commit.live and self._seats_me(commit):
             self._sync_due = True
         elif cursor is not None and commit.version > cursor + 1:
             raise ConnectionError(f"{commit.stream} went from version {cursor} to {commit.version}")
-        self._cursors[commit.stream] = commit.version
+        self._cursors[commit.stream] = Place(commit.version, commit.at)
         if self.room is not None and commit.stream == self.room.stream:
             self._fold_room(self.room, commit)
         elif hero := self.heroes.get(commit.stream.removeprefix("hero-")):
             self._fold_hero(hero, commit)
         return True
 
-    def _hero_cursors(self) -> dict[str, int]:
-        return {name: at for name, at in self._cursors.items() if name.startswith("hero-")}
+    def _asked(self) -> dict[str, Place]:
+        """Commits are of no use without the state that they follow, so that is asked for first."""
+        return that_fit(self._hero_cursors() if self._sync_due else self._cursors)
+
+    def _places_in(self, news: Welcome | GameStateSync) -> dict[str, Place]:
+        """An older server gives no times, so a cursor that has not moved keeps its own."""
+        kept = {
+            stream: at
+            for stream, (version, at) in self._cursors.items()
+            if at is not None and news.versions.get(stream) == version
+        }
+        return places_of(news.versions, kept | news.versions_at)
+
+    def _hero_cursors(self) -> dict[str, Place]:
+        return {name: place for name, place in self._cursors.items() if name.startswith("hero-")}
 
     def _seats_me(self, commit: Commit) -> bool:
         return any(e["type"] == "PlayerJoined" and self._is_me(e) for e in commit.events)
@@ -106,7 +128,7 @@ class Mirror:
                 return
             if kind == "MatchStarted" and event["mode"] == "boss":
                 self._cursors.pop(f"boss-{room.match_id}", None)
-                self._cursors.setdefault(f"boss-{event['matchId']}", 0)
+                self._cursors.setdefault(f"boss-{event['matchId']}", Place(0))
             room = _ROOM_CHANGES[kind](room, event)
         self.room = replace(
             room, version=commit.version, t=room.t if commit.t is None else commit.t

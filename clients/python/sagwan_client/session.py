@@ -176,7 +176,12 @@ class Session:
         fresh = self.token is None
         if fresh and self._log_in is not None:
             self.token = await self._log_in(url)
-        hello = {"token": self.token, "locale": self._locale, "resume": self._mirror.resume()}
+        hello = {
+            "token": self.token,
+            "locale": self._locale,
+            "resume": self._mirror.resume(),
+            "resumeAt": self._mirror.resume_at(),
+        }
         link = Link(await self._servers.open(url), self._silence_s)
         link.send(encode({"type": "hello", "instance": self._instance, **hello}))
         try:

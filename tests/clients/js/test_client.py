@@ -7,9 +7,11 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from aiohttp import test_utils, web
 
 from gateway.limits import Limits
 from tests.support.node import ROOT, node_test, run
+from tests.support.rewind import Standby
 from tests.support.wire import ADMIN_TOKEN
 
 HERE = Path(__file__).parent
@@ -47,6 +49,21 @@ asyncio.run(main())
 async def test_the_client_passes(file, serve):
     site = await serve(limits=Limits(rate=0, sync_s=0.3 if file == "reconnection.js" else 30))
     await node_test(HERE / file, SERVER_URL=site.url, ADMIN_TOKEN=ADMIN_TOKEN)
+
+
+async def test_the_client_passes_when_the_store_goes_back(site, db):
+    copies = []
+
+    async def obey(request):
+        if request.path == "/copy":
+            copies.append(Standby(site, db))
+        else:
+            await copies.pop().promote()
+        return web.Response(headers={"Connection": "close"})
+
+    async with test_utils.RawTestServer(obey) as orders:
+        urls = {"SERVER_URL": site.url, "STANDBY_URL": orders.make_url("")}
+        await node_test(HERE / "other_history.js", ADMIN_TOKEN=ADMIN_TOKEN, **urls)
 
 
 async def test_the_package_installs_with_its_types_and_runs_the_example_in_the_docs(site, tmp_path):

@@ -1,0 +1,51 @@
+/** How far the client has read each stream, and how much of that fits in a `hello`. */
+
+/**
+ * A commit. Its time tells it from another that got its version after the store went back.
+ * @typedef {{ version: number, at?: string }} Place
+ */
+/** @typedef {Record<string, Place>} Places By stream. */
+
+/** A frame holds 64 KiB, and the token needs some. */
+const MAX_RESUME_BYTES = 60 * 1024;
+
+/** @param {string} stream */
+export const isHero = (stream) => stream.startsWith("hero-");
+
+/**
+ * The heroes that have rested longest are left out, and so come as their whole state.
+ * @param {Places} places
+ */
+export function resumeFrom(places) {
+  /** @param {string} stream */
+  const urgency = (stream) => (isHero(stream) ? Date.parse(places[stream].at ?? "") || 0 : 2 ** 53);
+  /** @type {Record<string, number>} */
+  const resume = {};
+  /** @type {Record<string, string>} */
+  const resumeAt = {};
+  const encoder = new TextEncoder();
+  let size = 0;
+  for (const stream of Object.keys(places).sort((a, b) => urgency(b) - urgency(a))) {
+    const { version, at } = places[stream];
+    const text = JSON.stringify({ [stream]: version }) + JSON.stringify({ [stream]: at });
+    size += encoder.encode(text).length;
+    if (size > MAX_RESUME_BYTES) break;
+    resume[stream] = version;
+    if (at) resumeAt[stream] = at;
+  }
+  return { resume, resumeAt };
+}
+
+/**
+ * An older server gives no times, so a cursor that has not moved keeps its own.
+ * @param {{ versions: Record<string, number>, versionsAt?: Record<string, string> }} message
+ * @param {Places} before
+ * @returns {Places}
+ */
+export function placesIn({ versions, versionsAt = {} }, before) {
+  const places = Object.entries(versions).map(([stream, version]) => {
+    const kept = before[stream]?.version === version ? before[stream].at : undefined;
+    return [stream, { version, at: versionsAt[stream] ?? kept }];
+  });
+  return Object.fromEntries(places);
+}
