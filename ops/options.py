@@ -11,9 +11,9 @@ from events.times import from_iso
 
 
 def require_not_the_store(output: Path | None, db: str) -> None:
-    from persistence.engines import describe, parse_location
+    from persistence.engines import is_own_file, parse_location
 
-    if output and str(output.resolve()).removesuffix("-wal") == describe(parse_location(db)):
+    if output and is_own_file(parse_location(db), output):
         raise typer.BadParameter("that is the store itself", param_hint="--output")
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
+from itertools import count
 from typing import Concatenate, ParamSpec, Self, TypeVar
 
 from sqlalchemy import Connection
@@ -9,7 +10,8 @@ from sqlalchemy.exc import DatabaseError, DBAPIError, InterfaceError, Operationa
 
 from persistence import engines, migrate, tail
 from persistence.engines import Access
-from persistence.errors import StoreBusy, Unavailable
+from persistence.errors import StoreError, Unavailable
+from persistence.sqlite_files import Watch
 from persistence.threads import Threads
 
 __all__ = ["Access", "Connection", "Database"]
@@ -19,6 +21,9 @@ T = TypeVar("T")
 
 RECONNECTIONS = "reconnections"
 """In the `info` of the writing connection: how many came before it."""
+
+_NOT_ALLOWED = ("42501", "3F000")
+"""PostgreSQL's codes for a missing privilege, and for having no schema to create in."""
 
 
 class Database:
@@ -43,16 +48,20 @@ class Database:
         self.name = engines.describe(self.url)
         self.inline = inline
         self._outages = _Outages(self.name)
-        with ExitStack() as cleanup, self._outages:
+        self._watch: Watch | None = None
+        self._connections = count()
+        with ExitStack() as cleanup, _failure_to_open(self.name), self._outages:
             if access is not Access.READ:
                 writer = engines.writing_engine(self.url, access, cleanup, lock_wait_s)
                 cleanup.callback(writer.dispose)
                 self._writer = cleanup.enter_context(writer.connect())
-                with self.writing() as connection:
-                    migrate.upgrade(connection)
-                    tail.align(connection)
+                self._watch = engines.watch_files(self.url, self._writer, cleanup)
+                with self._writer.begin():
+                    migrate.upgrade(self._writer)
             self._readers = engines.reading_engine(self.url)
             cleanup.callback(self._readers.dispose)
+            if access is not Access.READ:
+                self._prepare_writer()
             with self.reading() as connection:
                 migrate.require_current(connection)
             self._read_threads = cleanup.enter_context(closing(Threads(engines.READERS, "read")))
@@ -73,7 +82,7 @@ class Database:
         self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
         def run() -> T:
-            with self.reading() as connection:
+            with self._reading() as connection:
                 return query(connection, *args, **kwargs)
 
         return run() if self.inline else await self._read_threads.run(run)
@@ -91,19 +100,63 @@ class Database:
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
-        with self._outages, self._readers.begin() as connection:
+        with self._reading() as connection:
+            engines.allow_long_calls(connection)
             yield connection
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
         try:
-            with self._outages, self._writer.begin():
-                yield self._writer
-        except StoreBusy as error:  # On reconnecting, after someone else took the lock.
-            raise Unavailable(str(error)) from error
+            with self._outages:
+                self._reconnect_if_need_be()
+                self._require_own_files()
+                with self._writer.begin():
+                    yield self._writer
         except Unavailable:
             self._writer.rollback()
             raise
+        finally:
+            if self._watch is not None:
+                self._watch.check()
+            self._require_own_files()
+
+    @contextmanager
+    def _reading(self) -> Iterator[Connection]:
+        self._require_own_files()
+        with self._outages, self._readers.begin() as connection:
+            yield connection
+
+    def _reconnect_if_need_be(self) -> None:
+        try:
+            is_prepared = RECONNECTIONS in self._writer.info
+        except StoreError as error:  # The lock is another's, or still that of our last connection.
+            raise Unavailable(f"cannot reconnect: {error}") from error
+        if not is_prepared:
+            self._prepare_writer()
+
+    def _prepare_writer(self) -> None:
+        """The address may lead to another server by now, as after a failover or a restore."""
+        with self._writer.begin():
+            tail.align(self._writer)
+        self._readers.dispose()
+        self._writer.info[RECONNECTIONS] = next(self._connections)
+
+    def _require_own_files(self) -> None:
+        if self._watch is not None and self._watch.problem is not None:
+            raise Unavailable(self._watch.problem)
+
+
+@contextmanager
+def _failure_to_open(name: str) -> Iterator[None]:
+    try:
+        yield
+    except DBAPIError as error:
+        cause = str(error.orig).partition("\n")[0]
+        if getattr(error.orig, "sqlstate", None) in _NOT_ALLOWED:
+            cause += (
+                "; the role must own the database, and be allowed to create tables in its schema"
+            )
+        raise StoreError(f"cannot open {name}: {cause}") from error
 
 
 class _Outages:

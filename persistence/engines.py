@@ -1,30 +1,43 @@
 """All that differs between opening a SQLite file and a PostgreSQL database."""
 
+import re
 import secrets
 import sqlite3
+import sys
 from contextlib import ExitStack
 from enum import Enum
 from pathlib import Path
 from typing import Any
+from urllib.parse import parse_qs, unquote
 
 from filelock import FileLock, Timeout
-from sqlalchemy import URL, Engine, create_engine, event, make_url
+from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError
 from sqlalchemy.pool import QueuePool
 
+from persistence import sqlite_files
 from persistence.errors import NoStore, StoreBusy, StoreError
 
 READERS = 4
 CONNECT_TIMEOUT_S = 5
 WRITE_TIMEOUT_S = 30
+CALL_TIMEOUT_S = WRITE_TIMEOUT_S + 5
+"""The client's own limit on a call to PostgreSQL, for a server that does not keep the one above."""
+LONG_CALL_TIMEOUT_S = 6 * 3600
+"""For a call that may pass over the whole log."""
+LONG_PAUSE_S = 60
+"""Between two statements of such work."""
 LOCK_WAIT_S = 1
 """Long enough for a killed server's lock to be let go."""
 FROZEN_S = 3
 """PostgreSQL drops a node that stands still this long in a transaction, and frees its locks."""
 CACHE_KIB = 8 * 1024
 WAL_LIMIT_BYTES = 16 * 2**20
+OLDEST_SQLITE = (3, 32)
+"""Before it a statement takes only 999 values."""
 
 _WRITER_LOCK = 0x5A67_0001
+_UNUSUAL_HOSTS = re.compile(r"([\w+]+://(?:[^/?]*@)?)([^/?@]*[,%][^/?@]*)((?:/[^?@]*)?(?:\?.*)?)")
 
 
 class Access(Enum):
@@ -36,11 +49,11 @@ class Access(Enum):
 
 
 def parse_location(location: str) -> URL:
-    """Take a SQLAlchemy URL or a file path."""
+    """Take a file path, or a URL of libpq or SQLAlchemy."""
     if "://" not in location:
         return URL.create("sqlite", database=str(Path(location).expanduser().resolve()))
     try:
-        url = make_url(location)
+        url = _parse_url(location)
     except (ArgumentError, ValueError):
         raise StoreError("--db is neither a file path nor a database URL") from None
     backend = url.get_backend_name()
@@ -53,11 +66,50 @@ def parse_location(location: str) -> URL:
     return parse_location(str(url.database))
 
 
+def _parse_url(location: str) -> URL:
+    """SQLAlchemy takes several hosts, or a socket's folder, only as parameters."""
+    parameters: dict[str, Any] = {}
+    if parts := _UNUSUAL_HOSTS.fullmatch(location):
+        hosts = [[*re.split(r":(?=\d*$)", host), ""] for host in parts[2].split(",")]
+        parameters["host"] = ",".join(unquote(host[0].strip("[]")) for host in hosts)
+        parameters["port"] = ",".join(host[1] for host in hosts)
+        location = parts[1] + parts[3]
+    url = make_url(location)
+    # To libpq a plus is a plus. In `options` it is a space, which is how SQLAlchemy writes one.
+    for name, values in parse_qs(location.rpartition("?")[2].replace("+", "%2B")).items():
+        if name != "options" and isinstance(url.query.get(name), str):
+            parameters[name] = values[0]
+    return url.update_query_dict({name: value for name, value in parameters.items() if value})
+
+
 def describe(url: URL) -> str:
     """Names a store without its password."""
     if url.get_backend_name() == "sqlite":
         return str(url.database)
-    return url.set(drivername="postgresql", query={}).render_as_string(hide_password=True)
+    where = {name: url.query[name] for name in ("host", "port") if name in url.query}
+    return unquote(url.set(drivername="postgresql", query=where).render_as_string())
+
+
+def is_own_file(url: URL, path: Path) -> bool:
+    is_sqlite = url.get_backend_name() == "sqlite"
+    return is_sqlite and sqlite_files.belongs_to(Path(str(url.database)), path)
+
+
+def allow_long_calls(connection: Connection) -> None:
+    """Until the transaction ends, the client waits for a statement that reads a whole table."""
+    if connection.dialect.name == "postgresql":
+        driver: Any = connection.connection.driver_connection
+        driver.long_timeout_s = LONG_CALL_TIMEOUT_S
+
+
+def allow_long_work(connection: Connection) -> None:
+    """The same for the writing connection, on which the server has limits too."""
+    allow_long_calls(connection)
+    if connection.dialect.name == "postgresql":
+        connection.exec_driver_sql(
+            "SET LOCAL statement_timeout = 0; "
+            f"SET LOCAL idle_in_transaction_session_timeout = '{LONG_PAUSE_S}s'"
+        )
 
 
 def reading_engine(url: URL) -> Engine:
@@ -90,10 +142,26 @@ def writing_engine(
     return _sqlite(url, "rwc", "BEGIN IMMEDIATE", *writer_pragmas(), pool_size=1)
 
 
+def watch_files(url: URL, writer: Connection, cleanup: ExitStack) -> sqlite_files.Watch | None:
+    if url.get_backend_name() != "sqlite" or sys.platform == "win32":
+        return None
+    driver: Any = writer.connection.driver_connection
+    try:
+        watch = sqlite_files.Watch(Path(str(url.database)), driver)
+    except BlockingIOError:
+        raise _busy(url) from None
+    except (OSError, sqlite3.Error) as error:
+        raise StoreError(f"cannot write to {describe(url)}: {error}") from None
+    cleanup.callback(watch.close)
+    return watch
+
+
 def writer_pragmas() -> list[str]:
     return [
         "journal_mode = WAL",
         "synchronous = FULL",
+        # On macOS a plain fsync leaves the data in the drive's cache. Other systems ignore this.
+        "fullfsync = ON",
         # A statement of many rows may keep a journal of its own. In a file, that doubles its cost.
         "temp_store = MEMORY",
         f"cache_size = -{CACHE_KIB}",
@@ -106,6 +174,12 @@ def writer_pragmas() -> list[str]:
 
 
 def _sqlite(url: URL, mode: str, begin: str, *pragmas: str, pool_size: int) -> Engine:
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        raise StoreError(
+            f"Sagwan needs SQLite {'.'.join(map(str, OLDEST_SQLITE))} or later, "
+            f"and this Python is linked with {sqlite3.sqlite_version}"
+        )
+
     def connect() -> sqlite3.Connection:
         connection = sqlite3.connect(
             f"{Path(str(url.database)).as_uri()}?mode={mode}",
@@ -131,16 +205,13 @@ def _sqlite(url: URL, mode: str, begin: str, *pragmas: str, pool_size: int) -> E
 
 
 def _postgres(url: URL, **options: Any) -> Engine:
-    network = {"connect_timeout": CONNECT_TIMEOUT_S, "tcp_user_timeout": WRITE_TIMEOUT_S * 1000}
     try:
-        return create_engine(
-            url,
-            connect_args=network | {"client_encoding": "utf8"},
-            hide_parameters=True,
-            **options,
-        )
+        from persistence import postgres
     except ImportError:
         raise StoreError("PostgreSQL needs the `postgres` extra of Sagwan") from None
+    return create_engine(
+        url, creator=lambda: postgres.connect(url), hide_parameters=True, **options
+    )
 
 
 def _postgres_writer(url: URL, access: Access, lock_wait_s: float) -> Engine:
@@ -153,18 +224,23 @@ def _postgres_writer(url: URL, access: Access, lock_wait_s: float) -> Engine:
     engine = _postgres(url, pool_size=1)
     from psycopg.errors import LockNotAvailable, ReadOnlySqlTransaction  # An optional extra.
 
+    from persistence import postgres
+
     lock = "pg_advisory_lock_shared" if access is Access.SHARED else "pg_advisory_lock"
 
     @event.listens_for(engine, "connect")
     def take_lock(connection: Any, _record: object) -> None:
+        try:
+            postgres.require_fit_to_write(connection, url)
+        except StoreError:
+            connection.close()
+            raise
         connection.execute(f"SET statement_timeout = '{WRITE_TIMEOUT_S}s'")
-        # If this machine vanishes, PostgreSQL notices and frees the lock in about 10 s.
-        connection.execute(
-            "SET tcp_keepalives_idle = 4; SET tcp_keepalives_interval = 2; "
-            "SET tcp_keepalives_count = 3"
-        )
-        if access is Access.SHARED:
-            connection.execute(f"SET idle_in_transaction_session_timeout = '{FROZEN_S}s'")
+        for (
+            name,
+            value,
+        ) in postgres.KEEPALIVES.items():  # So that a vanished machine's lock is freed.
+            connection.execute(f"SET tcp_{name} = {value}")
         if connection.execute("SHOW synchronous_commit").fetchone()[0] == "off":
             connection.execute("SET synchronous_commit = on")
         connection.execute(f"SET LOCAL lock_timeout = '{lock_wait_s}s'")
@@ -173,6 +249,8 @@ def _postgres_writer(url: URL, access: Access, lock_wait_s: float) -> Engine:
         except LockNotAvailable:
             connection.close()
             raise _busy(url) from None
+        if access is Access.SHARED:
+            connection.execute(f"SET idle_in_transaction_session_timeout = '{FROZEN_S}s'")
         connection.commit()
 
     @event.listens_for(engine, "handle_error")

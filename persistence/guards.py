@@ -3,6 +3,7 @@
 from sqlalchemy import Connection, func, select, text
 from sqlalchemy.exc import IntegrityError
 
+from persistence import engines
 from persistence.errors import Conflict
 from persistence.schema import commits
 
@@ -57,8 +58,7 @@ def put_back(connection: Connection, name: str) -> None:
         for statement in _TRIGGERS[connection.dialect.name][name]:
             connection.execute(text(statement))
         return
-    if connection.dialect.name == "postgresql":
-        connection.execute(text("SET LOCAL statement_timeout = 0"))
+    engines.allow_long_work(connection)
     connection.execute(text(f"DROP INDEX IF EXISTS {name}"))
     try:
         _INDEXES[name].create(connection)

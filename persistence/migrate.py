@@ -7,11 +7,13 @@ from pkgutil import iter_modules
 from sqlalchemy import Connection, inspect, text
 
 from migrations import versions
+from persistence import engines
 from persistence.errors import NoStore, StoreError
 
 OLDEST_READABLE = "0004"
 """Tools that only read take a store or backup of this revision as it is, since they cannot upgrade
 it. So they must do without whatever a later revision adds."""
+TABLE_WAIT_S = 3
 
 _MIGRATION_LOCK = 0x5A67_0002
 
@@ -24,10 +26,12 @@ def revisions() -> list[str]:
 
 def upgrade(connection: Connection, target: str = "head") -> None:
     """All of it runs in the caller's transaction, so a migration that is killed leaves no trace."""
+    engines.allow_long_work(connection)
     if connection.dialect.name == "postgresql":
-        connection.execute(text("SET LOCAL statement_timeout = 0"))
         # Nodes that start together take turns.
         connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": _MIGRATION_LOCK})
+        # Running nodes would queue behind a change that waits for a table, as one does for pg_dump.
+        connection.execute(text(f"SET LOCAL lock_timeout = '{TABLE_WAIT_S}s'"))
     if known_revision(connection) != revisions()[-1]:
         # Importing Alembic takes a fifth of a second, which most starts can do without.
         from alembic import command

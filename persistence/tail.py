@@ -23,6 +23,7 @@ class Position(NamedTuple):
 START = Position(0, 0)
 ROWS = select(commits.c.txid, commits.c.id, *COLUMNS)
 
+_ALIGNMENT_LOCK = 0x5A67_0010
 # Three times as fast as `_make`, which every commit would pass through twice.
 _as_position = partial(tuple.__new__, Position)
 _SETTLED = text("txid < pg_snapshot_xmin(pg_current_snapshot())::text::bigint + txid_offset()")
@@ -68,9 +69,10 @@ def fetch(connection: Connection, query: Select[Any]) -> list[tuple[Position, Ro
 
 
 def align(connection: Connection) -> None:
-    """Keep new rows after old ones when a dump is restored on a server with lower txids."""
+    """Keep new rows after old ones on a server with lower txids. Call it on each new connection."""
     if connection.dialect.name != "postgresql":
         return
+    connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": _ALIGNMENT_LOCK})
     highest, offset, upcoming = connection.execute(
         text(
             "SELECT coalesce(max(txid), 0), txid_offset(), "

@@ -30,6 +30,8 @@ def back_up(location: str, path: Path, progress: Progress = unwatched) -> None:
     try:
         if os.path.lexists(path):
             raise FileExistsError
+        if engines.is_own_file(engines.parse_location(location), path):
+            raise StoreError(f"{path} is a name that the store itself uses")
         with tempfile.TemporaryDirectory(".partial", f".{path.name}.", path.parent) as folder:
             draft = Path(folder, "backup")
             _copy_store(location, draft, progress)
@@ -59,6 +61,8 @@ def opened(path: Path) -> Iterator[Database]:
 @contextmanager
 def opened_for(store: Database, path: Path) -> Iterator[Database]:
     """A backup from which this store may be repaired."""
+    if engines.is_own_file(store.url, path):
+        raise StoreError(f"{path} is the live store itself; give a file from `sagwan backup`")
     with opened(path) as backup:
         with backup.reading() as one, store.reading() as other:
             if settings.get(one, "store_id") != settings.get(other, "store_id"):
@@ -110,6 +114,7 @@ def _reading(location: str) -> Iterator[Connection]:
     engine = engines.reading_engine(url)
     try:
         with engine.begin() as connection:
+            engines.allow_long_calls(connection)
             yield connection
     except DBAPIError as error:
         cause = str(error.orig).partition("\n")[0]

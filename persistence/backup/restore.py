@@ -24,7 +24,7 @@ _MADE_BY_A_START = {"settings", "contents"}
 
 def restore(path: Path, location: str, progress: Progress = unwatched) -> int:
     """All or nothing, once the backup has passed its checks. Returns the number of commits."""
-    if engines.parse_location(location) == engines.parse_location(str(path)):
+    if engines.is_own_file(engines.parse_location(location), path):
         raise StoreError(f"{path} cannot be restored into itself; choose another --db")
     with files.opened(path) as backup:
         bad_snapshots = _check(backup, path, progress)
@@ -61,8 +61,7 @@ def _line(finding: Finding) -> str:
 
 
 def _load(source: Connection, target: Connection, name: str, progress: Progress) -> None:
-    if target.dialect.name == "postgresql":
-        target.exec_driver_sql("SET LOCAL statement_timeout = 0")
+    engines.allow_long_work(target)
     wanted = files.tables_to_copy()
     copied = [table for table in tables.tables_of(target) if table.name in wanted]
     if any(tables.has_rows(target, table) for table in wanted - _MADE_BY_A_START):

@@ -3,10 +3,11 @@
 SQLite reads only as many pages as a file's header counts, so a sealed file still opens as a store.
 """
 
-import os
 from hashlib import sha256
 from pathlib import Path
 from typing import BinaryIO
+
+from persistence.sqlite_files import flush_to_disk
 
 _MARK = b"\nSagwan backup, SHA-256 of all before this line: "
 _LENGTH = len(_MARK) + sha256().digest_size
@@ -18,7 +19,7 @@ def put_on(path: Path) -> None:
     with path.open("r+b") as file:
         file.write(_seal_of(file, path.stat().st_size))
         file.flush()
-        os.fsync(file.fileno())
+        flush_to_disk(file.fileno())
 
 
 def is_on(path: Path) -> bool:

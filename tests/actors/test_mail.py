@@ -145,7 +145,7 @@ async def test_an_admin_retries_one_parked_letter_and_drops_another(site, db, mo
     player, other, bounces = await site.player(), await site.player(), []
     stream, sender = f"hero-{player.hero_id}", f"hero-{other.hero_id}"
     monkeypatch.setattr(HeroActor, "undo", lambda _, bounced: bounces.append(bounced) or [])
-    with monkeypatch.context() as bug:
+    with monkeypatch.context() as bug, capture_logs():
         bug.setattr(HeroActor, "decide", lambda *_: 1 / 0)
         texts = (PayXp(1, "m"), PayXp(2, "m"), "<img src=x>")
         await site.server.node.world.writer.write(

@@ -1,0 +1,119 @@
+"""The files of a SQLite store, and a watch that its writer keeps on them.
+
+SQLite goes on writing to a file that was deleted or replaced, and all of that is gone at a restart.
+"""
+
+import os
+import sqlite3
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import structlog
+
+if sys.platform != "win32":
+    import fcntl
+
+SUFFIXES = ("", "-wal", "-shm", ".lock")
+
+logger = structlog.get_logger()
+
+
+def belongs_to(store: Path, path: Path) -> bool:
+    """Whether `path` is one of the store's files, by any name or link.
+
+    Check this before opening a path that a user gave. Closing any descriptor of a file drops all of
+    the process's POSIX locks on it, and without SQLite's another program may delete the `-wal`.
+    """
+    for own in (Path(f"{store}{suffix}") for suffix in SUFFIXES):
+        with suppress(OSError, RuntimeError):  # It does not exist, or is a loop of links.
+            if path.resolve() == own or path.samefile(own):
+                return True
+    return False
+
+
+def flush_to_disk(descriptor: int) -> None:
+    if sys.platform == "darwin":  # There fsync leaves the data in the drive's cache.
+        fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+    else:
+        os.fsync(descriptor)
+
+
+class Watch:
+    """For the writing thread. Windows needs none: it lets nobody remove an open file."""
+
+    def __init__(self, store: Path, connection: sqlite3.Connection) -> None:
+        """Raises BlockingIOError if another writer has the store, whose `.lock` was deleted."""
+        self._store, self._connection = store, connection
+        self._page_bytes = self._pragma("page_size")
+        self._pragma("schema_version")  # The first read makes the `-wal`.
+        # SQLite takes no lock on this one, so it is safe to open and close.
+        self._wal = os.open(f"{store}-wal", os.O_RDONLY)
+        try:
+            fcntl.flock(self._wal, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            self._files = {f"{store}{end}": Path(f"{store}{end}").stat() for end in SUFFIXES}
+        except OSError:
+            self.close()
+            raise
+        self._size = self._files[str(store)].st_size
+        self._is_saved = False
+        self.problem: str | None = None
+        """Once set, it stays: only a restart makes the files and the process agree again."""
+
+    def close(self) -> None:
+        os.close(self._wal)
+
+    def check(self) -> None:
+        """Call this after each transaction, and before anybody is told of it."""
+        if self.problem is None and (problem := self._find_problem()):
+            self.problem = f"{problem} while in use; restart the server"
+            logger.error("the store's files have changed", error=self.problem)
+        if self.problem is not None and not self._is_saved:
+            try:
+                self._is_saved = self._save()
+            except (sqlite3.Error, OSError) as error:
+                self._is_saved = True
+                logger.error("could not save the store's commits", error=str(error))
+
+    def _find_problem(self) -> str | None:
+        for name in self._files:
+            if (now := self._stat_if_same(name)) is None:
+                return f"{name} was deleted or replaced"
+            if name == str(self._store) and now.st_size != self._size:
+                if not self._is_own_size(now.st_size):
+                    return f"{name} was overwritten"
+                self._size = now.st_size
+        # Writing on in a file that was emptied leaves zeros where its header was.
+        return f"{self._store}-wal was emptied" if os.pread(self._wal, 4, 0) == bytes(4) else None
+
+    def _stat_if_same(self, name: str) -> os.stat_result | None:
+        with suppress(OSError):
+            now = os.stat(name)  # noqa: PTH116 (it runs for every transaction)
+            return now if os.path.samestat(now, self._files[name]) else None
+        return None
+
+    def _is_own_size(self, size: int) -> bool:
+        """A checkpoint moves the file's size towards the store's, by whole pages."""
+        low, high = sorted((self._size, self._pragma("page_count") * self._page_bytes))
+        return low <= size <= high and size % self._page_bytes == 0
+
+    def _save(self) -> bool:
+        """What was acked may now be only in files that have no name. False asks for another try."""
+        if self._stat_if_same(str(self._store)) is None:
+            copy = Path(f"{self._store}.saved-{time.strftime('%Y%m%dT%H%M%SZ', time.gmtime())}")
+            logger.error("saving the store; do not stop the server yet", file=str(copy))
+            (draft := Path(f"{copy}.partial")).touch(0o600)
+            self._connection.execute("VACUUM INTO ?", (str(draft),))
+            with draft.open("rb") as written:
+                flush_to_disk(written.fileno())
+            draft.rename(copy)
+            logger.error("saved the store; restore it from this file", file=str(copy))
+        elif not all(self._stat_if_same(f"{self._store}{end}") for end in ("-wal", "-shm")):
+            if self._pragma("wal_checkpoint(TRUNCATE)"):  # A reader is in the way.
+                return False
+            logger.error("saved every commit into the store's main file", file=str(self._store))
+        return True
+
+    def _pragma(self, name: str) -> int:
+        return int(self._connection.execute(f"PRAGMA {name}").fetchone()[0])

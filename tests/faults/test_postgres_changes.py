@@ -1,0 +1,148 @@
+"""PostgreSQL is replaced, or hangs, under a running server."""
+
+import asyncio
+
+import pytest
+from structlog.testing import capture_logs
+
+from actors import upkeep
+from actors.messages import UNAVAILABLE
+from ops.cluster.programs import Postgres
+from ops.server_process import ServerProcess
+from persistence import log, postgres, settings
+from persistence.database import Access, Database
+from persistence.errors import ParentMissing, Unavailable
+from persistence.projector.running import caught_up
+from persistence.rows import Head
+from persistence.writer import Writer
+from rules.hero.commands import GrantXp
+from sagwan_client import Client
+from tests.faults.test_operations import BRISK, metrics_of, reads
+from tests.persistence.test_log import rows_of
+from tests.support import postgres as operations
+from tests.support.game import game_on
+from tests.support.programs import installed
+from tests.support.stores import damage, findings, rows
+from tests.support.waiting import until
+
+
+@pytest.fixture(scope="module")
+def own():
+    with installed(Postgres) as server:
+        yield server
+
+
+async def test_an_append_is_refused_unless_its_parent_is_the_head(database):
+    writer, (first, second, third) = Writer(database), rows_of("hero-a", 3)
+    await writer.write(log.append(first, Head()))
+    wrong = [
+        log.append(third, second.head),
+        log.append(second, first.head._replace(hash=b"of another history")),
+        log.append(rows_of("hero-b", 2)[1], first.head),
+    ]
+    for changes in wrong:
+        sound = log.append(rows_of(f"hero-{id(changes)}", 1)[0], Head())
+        outcomes = await asyncio.gather(
+            *map(writer.write, (changes, sound)), return_exceptions=True
+        )
+        assert [type(outcome) for outcome in outcomes] == [ParentMissing, type(None)]
+    await writer.write(log.append(second, first.head))
+    assert await database.read(log.recorded_head, "hero-a") == Head(2, second.hash)
+
+
+async def test_a_promoted_standby_that_lacks_commits_leaves_a_sound_log(serve, own):
+    db = own.new_database()
+    site = await serve(db=db, timings=BRISK)
+    lost_before = (await metrics_of(site))["sagwan_lost_commits_total"]
+    async with Client(site.url, device_id="the device of a player") as client:
+        hero = await client.create_hero("Mina", "warrior")
+        await site.grant(hero.id, 6000)
+        await asyncio.to_thread(operations.copy, own)
+        assert (await client.spend_sp(hero.id, "hp", 1)).version == 3
+        gone = await client.create_hero("Jun", "mage")
+
+        with capture_logs() as logs:
+            await asyncio.to_thread(operations.promote_the_copy, own)
+            await until(lambda: gone.id not in client.heroes)
+            assert client.heroes[hero.id].version == 2
+            again = await client.spend_sp(hero.id, "attack", 1)
+
+    assert (again.version, again.sp_upgrades.hp, again.sp_upgrades.attack) == (3, 0, 1)
+    losses = [line for line in logs if line["event"] == "acked commits were lost"]
+    assert {(line["stream"], line["log_level"]) for line in losses} == {
+        (hero.stream, "error"),
+        (gone.stream, "error"),
+    }
+    assert (await metrics_of(site))["sagwan_lost_commits_total"] == lost_before + 2
+    await site.stop()
+    assert rows(db, "SELECT version FROM commits ORDER BY version") == [(1,), (2,), (3,)]
+    assert findings(db) == []
+
+
+async def test_no_actor_answers_from_lost_commits_once_one_has_met_the_loss(either_db):
+    async with game_on(either_db) as game:
+        for _ in range(3):
+            await game.new_hero(xp=5)
+        first = "(SELECT hash FROM commits WHERE stream = heads.stream AND version = 1)"
+        damage(
+            either_db,
+            "DELETE FROM commits WHERE version = 2 AND stream < 'hero-h3'",
+            f"UPDATE heads SET version = 1, hash = {first} WHERE stream < 'hero-h3'",
+        )
+        assert await game.directory.send("hero-h1", GrantXp(1)) == UNAVAILABLE
+        assert [(await game.character(f"h{n}")).xp for n in (1, 2, 3)] == [0, 0, 5]
+        assert (await game.do("hero-h1", GrantXp(1))).character.version == 2
+
+
+async def test_projections_miss_nothing_on_a_server_with_lower_transaction_ids(serve, own):
+    db = own.new_database()
+    operations.set_txid_epoch(own, 1)
+    site = await serve(db=db, timings=BRISK)
+    database = site.server.node.world.database
+    await site.player()
+    await caught_up(database)
+    await asyncio.to_thread(operations.set_txid_epoch, own, 0)
+
+    async def has_written():
+        try:  # Past the actors, so that the projector can learn of it only from the log.
+            await site.server.node.world.writer.write(log.append(*rows_of("hero-late", 1)))
+        except Unavailable:
+            return False
+        return True
+
+    await until(has_written)
+    (early,), (late,) = rows(db, "SELECT txid FROM commits ORDER BY id")
+    assert early < late
+    await until(lambda: rows(db, "SELECT 1 FROM projection_cursors WHERE stream = 'hero-late'"))
+
+
+@pytest.mark.parametrize("hang", [operations.stopped, operations.standby_away])
+async def test_a_database_that_hangs_is_down_until_it_answers(serve, own, monkeypatch, hang):
+    site = await serve(db=own.new_database(), timings=BRISK)
+    player = await site.player()
+    with monkeypatch.context() as patch, hang(own):
+        patch.setattr(upkeep, "SILENCE_S", 0.5)
+        await reads(site, "store_up", lambda up: up == 0)
+        assert (await site.call("/readyz"))[0] == 503
+    await reads(site, "store_up", lambda up: up == 1)
+    await player.ok("create_room", heroId=player.hero_id, mode="arena")
+
+
+async def test_a_call_that_gets_no_answer_ends_and_the_next_connects_anew(own, monkeypatch):
+    with Database(own.new_database(), Access.WRITE) as database:
+        with monkeypatch.context() as patch, operations.stopped(own):
+            patch.setattr(postgres, "CALL_TIMEOUT_S", 0.2)
+            for call in (database.read, database.write):
+                with pytest.raises(Unavailable, match="no answer within"):
+                    await call(settings.ping)
+        await database.write(settings.put, "a", "b")
+        assert await database.read(settings.get, "a") == "b"
+        with database.writing() as connection:
+            assert connection.connection.driver_connection.info.get_parameters()["keepalives_idle"]
+
+
+async def test_sigterm_ends_a_server_whose_database_hangs(own):
+    async with ServerProcess(own.new_database()) as server:
+        with operations.stopped(own):
+            assert await server.stop() == 0
+        assert "the store does not answer" in server.log
