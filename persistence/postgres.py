@@ -48,7 +48,8 @@ def connect(url: URL) -> Connection:
     }
     if "," in given.get("host", ""):  # Readers and the writer must all choose the same one.
         defaults["target_session_attrs"] = "primary"
-    return Connection.connect(**defaults | dict(given) | {"client_encoding": "utf8"})
+    parameters: dict[str, Any] = {**defaults, **given, "client_encoding": "utf8"}
+    return Connection.connect(**parameters)
 
 
 def require_fit_to_write(connection: Connection, url: URL) -> None:

@@ -108,7 +108,9 @@ class Watch:
             with draft.open("rb") as written:
                 flush_to_disk(written.fileno())
             draft.rename(copy)
-            logger.error("saved the store; restore it from this file", file=str(copy))
+            logger.error(
+                "saved the store; put this file in its place, with no -wal or -shm", file=str(copy)
+            )
         elif not all(self._stat_if_same(f"{self._store}{end}") for end in ("-wal", "-shm")):
             if self._pragma("wal_checkpoint(TRUNCATE)"):  # A reader is in the way.
                 return False

@@ -7,6 +7,7 @@ import asyncio
 import tempfile
 from collections import Counter
 from contextlib import ExitStack, asynccontextmanager, suppress
+from itertools import cycle
 from pathlib import Path
 from random import Random
 from typing import Literal
@@ -20,6 +21,7 @@ from ops.progress import progress_bar
 from ops.server_process import ServerProcess
 from persistence.database import Access, Database
 from sagwan_client import AiohttpTransport
+from tests.faults import mishaps
 from tests.faults.simulator.checks import History, problems_in
 from tests.faults.simulator.players import Player
 from tests.faults.simulator.weather import Weather
@@ -29,6 +31,7 @@ from tests.support.waiting import until
 from tests.support.wire import ADMIN_TOKEN
 
 PATIENCE_S = 60
+KILLS_PER_MISHAP = 4
 MODES = ("arena", "arena", "boss", "boss", "survivor")
 
 
@@ -150,14 +153,20 @@ async def besieged(db):
                     await player.leave()
 
 
-async def kill_often(db, kills):
+async def kill_often(db, kills, other_faults):
+    struck, turns = Counter(), cycle(other_faults.items())
     with progress_bar("Killing") as progress:
         async with besieged(db) as siege:
             for done in range(1, kills + 1):
+                if done % KILLS_PER_MISHAP == 0:
+                    name, strike = next(turns)
+                    await siege.play_goes_on()
+                    await strike(siege.server)
+                    struck[name] += 1
                 await siege.kill()
                 progress(done, kills)
             problems = await siege.problems()
-    for name, count in sorted(siege.history.counts(siege.witness).items()):
+    for name, count in sorted((struck + siege.history.counts(siege.witness)).items()):
         print(f"{count:>10,}  {name}")
     print(*problems[:20], f"{kills} kills. Problems: {len(problems)}.", sep="\n")
     return not problems
@@ -171,9 +180,11 @@ def main(kills: int = 100, only: Literal["sqlite", "postgresql"] | None = None):
         with ExitStack() as stack:
             if kind == "sqlite":
                 db = f"{stack.enter_context(tempfile.TemporaryDirectory())}/siege.db"
+                other_faults = mishaps.on_sqlite(db)
             else:
-                db = stack.enter_context(Postgres()).new_database()
-            passed &= asyncio.run(kill_often(db, kills))
+                postgres = stack.enter_context(Postgres())
+                db, other_faults = postgres.new_database(), mishaps.on_postgres(postgres)
+            passed &= asyncio.run(kill_often(db, kills, other_faults))
     raise typer.Exit(0 if passed else 1)
 
 

@@ -3,16 +3,8 @@
 import asyncio
 import resource
 
+from tests.faults.mishaps import becomes
 from tests.faults.siege import besieged
-from tests.support.waiting import until
-
-
-async def becomes(http, server, path, status):
-    async def has_it():
-        async with http.get(server.url + path) as reply:
-            return reply.status == status
-
-    await until(has_it)
 
 
 async def test_kills_and_a_full_disk_lose_nothing_on_sqlite(db, http):

@@ -5,7 +5,6 @@ import os
 import shutil
 import sqlite3
 import subprocess
-import sys
 from contextlib import closing
 from pathlib import Path
 
@@ -16,16 +15,11 @@ from ops.server_process import ServerProcess
 from persistence import settings
 from persistence.database import Access, Database
 from persistence.errors import StoreBusy, Unavailable
-from tests.faults.test_real_processes import becomes
+from tests.faults.mishaps import another_program, becomes
 from tests.support.stores import findings, rows
 from tests.support.wire import ADMIN_TOKEN, Site
 
 ENV = {"SAGWAN_ADMIN_TOKEN": ADMIN_TOKEN}
-
-
-def another_program(db, sql):
-    script = "import sqlite3, sys; sqlite3.connect(sys.argv[1]).executescript(sys.argv[2])"
-    subprocess.run([sys.executable, "-c", f"{script}.connection.close()", db, sql], check=True)
 
 
 def replace_with_a_copy(path):
