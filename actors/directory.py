@@ -13,7 +13,7 @@ from actors.deadlines import Deadlines
 from actors.hero import HeroActor
 from actors.host import Host
 from actors.loop_actor import MailboxFull
-from actors.messages import UNAVAILABLE, Accepted, Read, Request
+from actors.messages import UNAVAILABLE, Accepted, Read, Request, Sender
 from actors.room import RoomActor
 from actors.world import World
 from events.streams import hero_stream, kind_of, room_stream
@@ -42,6 +42,10 @@ class Directory:
         self, stream: str, command: object, cause: Cause | None = None, along: Sequence[Change] = ()
     ) -> Coroutine[Any, Any, Accepted[Any] | Refusal]:
         return self.ask(stream, Request(command, cause, along))
+
+    def sender(self, name: str) -> Sender:
+        """Senders of one name may send copies of the same command."""
+        return Sender()
 
     async def hero(self, hero_id: str) -> Hero | Refusal:
         return await self.ask(hero_stream(hero_id), Read()) or NO_SUCH_HERO

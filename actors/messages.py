@@ -6,6 +6,7 @@ from typing import Any, Generic, TypeVar
 from actors.loop_actor import Signal
 from events.base import Commit, Value
 from persistence.changes import Change
+from persistence.errors import StoreError
 from persistence.rows import Cause
 from rules.match.commands import Input
 from rules.refusal import refusal
@@ -46,6 +47,27 @@ class Accepted(Value, Generic[S], frozen=True):
     state: S
     commit: Commit | None
     """None if there was nothing to do."""
+
+
+class Sender:
+    """One connection, or one request of staff. In a cluster, it keeps track of whether a command
+    may still be on its way. On a lone server there is nothing to do."""
+
+    def stamp(self, cause: Cause) -> Cause:
+        """The cause to send a command with."""
+        return cause
+
+    def note_unknown_outcome(self) -> None:
+        """A command was sent, and may or may not take effect."""
+
+    async def withdraw_earlier(self) -> None:
+        """Afterwards, what this sender and earlier ones of its name have sent is either in the
+        log or never will be. It may raise `Withdrawn`, or any other `StoreError`."""
+
+
+class Withdrawn(StoreError):
+    def __init__(self) -> None:
+        super().__init__("a later connection or request has withdrawn this one's commands")
 
 
 UNAVAILABLE = refusal(

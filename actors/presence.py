@@ -47,6 +47,11 @@ class Presence:
         if player_id in self._connections:
             self._connections[player_id](reason)
 
+    def dismiss_all(self, reason: Refusal) -> None:
+        """Only those who are connected to this node."""
+        for dismiss in list(self._connections.values()):
+            dismiss(reason)
+
     def _replace(self, player_id: str, by_instance: str | None) -> None:
         if player_id in self._connections:
             is_itself = by_instance is not None and by_instance == self._instances[player_id]

@@ -11,7 +11,7 @@ from typing import Any
 import msgspec
 
 from actors.directory import Directory
-from actors.messages import COMMAND_ID_REUSED, QUARANTINED, UNAVAILABLE, Accepted
+from actors.messages import COMMAND_ID_REUSED, QUARANTINED, UNAVAILABLE, Accepted, Sender, Withdrawn
 from persistence import log
 from persistence.changes import Change
 from persistence.database import Connection, Database
@@ -29,10 +29,29 @@ def digest_of(body: object) -> bytes:
 async def send_once(
     directory: Directory, stream: str, command: object, cause: Cause, along: Sequence[Change] = ()
 ) -> Accepted[Any] | Refusal:
-    outcome = await directory.send(stream, command, cause, along)
-    if isinstance(outcome, Refusal) and not outcome.retryable:
-        return await recall(directory.world.database, cause) or outcome
-    return outcome
+    sender = directory.sender(f"{cause.caller} {cause.command_id}")
+    outcome = await directory.send(stream, command, sender.stamp(cause), along)
+    if isinstance(outcome, Accepted):
+        return outcome
+    try:
+        return await confirm(directory.world.database, sender, cause, outcome)
+    except StoreError:
+        return UNAVAILABLE
+
+
+async def confirm(
+    database: Database, sender: Sender, cause: Cause, refusal: Refusal
+) -> Accepted[Any] | Refusal:
+    """What to answer a command that was refused. If that is a refusal for good, no earlier copy
+    of the command has taken effect, or ever will."""
+    if refusal.retryable:
+        sender.note_unknown_outcome()
+        return refusal
+    await sender.withdraw_earlier()
+    first = await recall(database, cause)
+    if first is None and refusal == COMMAND_ID_REUSED:
+        raise Withdrawn  # The writer turned it down, and not for another command's sake.
+    return first or refusal
 
 
 async def recall(database: Database, cause: Cause) -> Accepted[Any] | Refusal | None:

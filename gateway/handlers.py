@@ -5,8 +5,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from actors.messages import UNAVAILABLE, Accepted
-from actors.receipts import digest_of, recall
+from actors.messages import Accepted, Withdrawn
+from actors.receipts import confirm, digest_of, recall
 from events.streams import hero_stream, room_stream
 from gateway import inbound
 from gateway.follower import Follower
@@ -36,19 +36,25 @@ Outcome = Accepted[Any] | Refusal
 
 
 class FeedBroken(Exception):
-    """The feed stopped half way through a change. Only a new connection can be sure of it."""
+    """Only a new connection can go on: the feed stopped half way through a change, or another
+    connection has withdrawn this one's commands."""
 
 
 class Handlers:
     def __init__(self, services: Services, follower: Follower, player_id: str) -> None:
         self._services, self._follower, self._player_id = services, follower, player_id
         self._directory, self._world = services.directory, services.world
+        self._caller = f"player:{player_id}"
+        self._sender = self._directory.sender(self._caller)
 
     async def reply_to(self, command: inbound.Command) -> Ack | Refusal:
-        cause = self._cause_of(command)
-        outcome = await self._carry_out(command, cause)
-        if not isinstance(outcome, Accepted) and outcome != UNAVAILABLE:
-            outcome = await recall(self._world.database, cause) or outcome
+        try:
+            outcome = await self._outcome_of(command)
+        except Withdrawn as error:
+            raise FeedBroken from error
+        except Exception:
+            self._sender.note_unknown_outcome()
+            raise
         if not isinstance(outcome, Accepted):
             return outcome
         if outcome.commit is not None and not self._follower.has_shown(outcome.commit):
@@ -60,12 +66,20 @@ class Handlers:
             return Ack(command.id)
         return await self._ack(command, outcome.state)
 
+    async def _outcome_of(self, command: inbound.Command) -> Outcome | Ack:
+        cause, database = self._cause_of(command), self._world.database
+        outcome = await self._carry_out(command, self._sender.stamp(cause))
+        if isinstance(outcome, Refusal):
+            return await confirm(database, self._sender, cause, outcome)
+        if isinstance(outcome, Ack):
+            return await recall(database, cause) or outcome
+        return outcome
+
     def _cause_of(self, command: inbound.Command) -> Cause:
-        caller = f"player:{self._player_id}"
         if isinstance(command, inbound.CreateHero):
             digest = digest_of(replace(command, name=""))
-            return Cause(caller, command.id, digest, {personal.NAME: command.name})
-        return Cause(caller, command.id, digest_of(command))
+            return Cause(self._caller, command.id, digest, {personal.NAME: command.name})
+        return Cause(self._caller, command.id, digest_of(command))
 
     async def _ack(self, command: inbound.Command, state: Hero | Room) -> Ack:
         if isinstance(state, Hero):

@@ -1,25 +1,31 @@
 """Reaches an actor on whichever node owns its stream."""
 
 import asyncio
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from itertools import count
 from math import inf
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
+
 from actors.cluster.parcels import pack, unpack
 from actors.cluster.peers import Peers
+from actors.cluster.senders import ClusterSender, StampedCause
 from actors.cluster.tenure import Tenure
 from actors.directory import Directory
-from actors.messages import UNAVAILABLE, Accepted, Nudge, Read, Request
+from actors.messages import UNAVAILABLE, Accepted, Nudge, Read, Request, Sender
 from actors.world import World
 from events.base import Value
 from events.streams import partition_of
+from persistence.withdrawals import unless_withdrawn
 
 HANDOVER_WAIT_S = 1.5
 """A message for a partition between two owners waits this long, so a deploy shows no errors."""
 HANDOVER_RETRY_S = 0.025
 PEER_REPLY_S = 3
 """Shorter than a lease's term: a client must not wait on a node that has been replaced."""
+
+_NEVER_MS = 2**62
 
 
 class Ask(Value, frozen=True):
@@ -58,6 +64,7 @@ class ClusterDirectory(Directory):
         self._ask_ids = count()
         self._awaited: dict[int, _Awaited] = {}
         self._answering: set[asyncio.Task[None]] = set()
+        self._answered: set[str] = set()
         peers.on(Ask, self._on_ask)
         peers.on(Answer, self._on_answer)
         peers.on(Tell, lambda _, told: self._tell_here(told.stream, unpack(told.message)))
@@ -68,6 +75,9 @@ class ClusterDirectory(Directory):
 
     def owns(self, stream: str) -> bool:
         return self._tenure.epoch_of(partition_of(stream)) is not None
+
+    def sender(self, name: str) -> Sender:
+        return ClusterSender(name, self.world.database, self._tenure)
 
     async def ask(self, stream: str, message: object) -> Any:
         if not isinstance(message, Request | Read | Nudge):
@@ -95,6 +105,16 @@ class ClusterDirectory(Directory):
         else:
             self._tell_here(stream, message)
 
+    def probe(self, peers: Iterable[str]) -> set[str]:
+        """Asks them all, and returns those who have answered anything since the last call.
+
+        A node of any release answers a read of no stream, with a lease or without.
+        """
+        for peer in peers:
+            self._peers.send(peer, Ask(next(self._ask_ids), "", pack(Read()), _NEVER_MS))
+        answered, self._answered = self._answered, set()
+        return answered
+
     def stop_waiting_for_the_departed(self, live_nodes: Collection[str]) -> None:
         """A read can be asked again of the next owner. A command's outcome is unknown."""
         for peer, is_read, reply in self._awaited.values():
@@ -114,6 +134,9 @@ class ClusterDirectory(Directory):
         epoch = self._tenure.epoch_of(partition)
         if epoch is None:
             return NotHere()
+        if isinstance(message, Request) and isinstance(cause := message.cause, StampedCause):
+            condition = unless_withdrawn(cause.sender, cause.stamp)
+            message = replace(message, along=[*message.along, condition])
         reply = await super().ask(stream, message)
         if reply == UNAVAILABLE or (isinstance(reply, Accepted) and reply.commit is not None):
             return reply
@@ -134,14 +157,15 @@ class ClusterDirectory(Directory):
         finally:
             del self._awaited[ask.id]
 
-    def _on_answer(self, _peer: str, answer: Answer) -> None:
+    def _on_answer(self, peer: str, answer: Answer) -> None:
+        self._answered.add(peer)
         if (awaited := self._awaited.get(answer.id)) is not None and not awaited.reply.done():
             awaited.reply.set_result(unpack(answer.reply))
 
     def _on_ask(self, peer: str, ask: Ask) -> None:
         async def answer() -> None:
             if self._tenure.latest_ms() >= ask.until:
-                return  # By now a resend may have been refused, and a refusal must stand.
+                return  # Nobody waits for it any longer.
             reply = await self._ask_here(ask.stream, unpack(ask.message))
             self._peers.send(peer, Answer(ask.id, pack(reply)))
 

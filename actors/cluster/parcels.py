@@ -11,12 +11,15 @@ from typing import Any
 
 import msgspec
 
+from actors.cluster.senders import StampedCause
 from actors.messages import Accepted, Nudge, Request
 from events.base import Commit, Value
 from events.codec import CODEC
 from persistence.changes import Statement, Verb
 from persistence.schema import metadata
 from rules.hero.commands import IfUnchanged
+
+_CAUSE = "persistence.rows:Cause"
 
 
 def pack(message: object) -> Any:
@@ -36,6 +39,8 @@ def pack(message: object) -> Any:
             return "accepted", pack(message.state), pack(message.commit)
         case Commit(stream, version, at, t, events):
             return "commit", stream, version, at, t, CODEC.encode(events)
+        case StampedCause():
+            return _CAUSE, message  # A release that knows no stamps reads the rest.
         case Value():
             return f"{type(message).__module__}:{type(message).__name__}", message
         case _:
@@ -59,6 +64,8 @@ def unpack(parcel: Any) -> Any:
             return Accepted(unpack(state), unpack(commit))
         case "commit", stream, version, at, t, events:
             return Commit(stream, version, at, t, CODEC.decode(events))
+        case path, {"stamp": _} as fields if path == _CAUSE:
+            return msgspec.convert(fields, StampedCause)
         case _:
             path, fields = parcel
             return msgspec.convert(fields, _value_type(path))

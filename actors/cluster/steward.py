@@ -1,7 +1,7 @@
 """Keeps this node's leases: renews them, takes over from the dead, and hands over a surplus."""
 
 import asyncio
-from collections.abc import AsyncIterator, Collection
+from collections.abc import AsyncIterator, Collection, Mapping
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 
@@ -13,22 +13,26 @@ from actors.cluster.directory import ClusterDirectory
 from actors.cluster.feed import ClusterFeed
 from actors.cluster.peers import Peers
 from actors.cluster.presence import ClusterPresence
+from actors.cluster.reachability import Reachability
 from actors.cluster.tenure import Tenure
-from actors.messages import Nudge
+from actors.messages import UNAVAILABLE, Nudge
 from actors.world import World
 from events.base import Value
 from events.streams import partition_of, room_stream
-from persistence import leases, lobby
+from persistence import leases, lobby, members, withdrawals
 from persistence.errors import StoreError
-from persistence.leases import Clock, FencedWriter, Load
+from persistence.leases import Clock, Load
+from persistence.withdrawals import WithdrawingWriter
 
 HANDOVER_S = 1
 """How long a partition's actors get to finish. After that the fence stops them."""
 FEED_CHECK_S = 2
+TIDY_S = 60
 
 logger = structlog.get_logger()
 
 _PARTITIONS = Gauge("sagwan_partitions", "Partitions that this node owns")
+_UNREACHABLE = Gauge("sagwan_unreachable_nodes", "Live nodes that do not answer this one")
 
 
 class LeasesChanged(Value, frozen=True):
@@ -43,12 +47,13 @@ class Steward:
         self._bus, self._clock, self._database = bus, clock, base.database
         self._term_s = base.timings.lease_s
         self._tenure = Tenure(self.node, bus)
-        self._writer = FencedWriter(base.database, self.node)
+        self._writer = WithdrawingWriter(base.database, self.node)
         self._feed = ClusterFeed(bus)
         self._presence = ClusterPresence(self.peers, self._tenure.latest_ms)
         self._presence.on_many_changes = self._wake_all_rooms
         world = replace(base, writer=self._writer, feed=self._feed, presence=self._presence)
         self.directory = ClusterDirectory(world, self._tenure, self.peers)
+        self._reachability = Reachability(self.node)
         self._look_again = asyncio.Event()
         self._rooms_to_wake: set[int] = set()
         self.peers.on(LeasesChanged, lambda *_: self._look_again.set())
@@ -59,7 +64,8 @@ class Steward:
     @asynccontextmanager
     async def serving(self) -> AsyncIterator[None]:
         await self._take_turn()
-        tasks = [asyncio.create_task(work) for work in (self._keep_leases(), self._check_feed())]
+        chores = self._keep_leases(), self._watch_peers(), self._check_feed(), self._tidy()
+        tasks = [asyncio.create_task(chore) for chore in chores]
         try:
             yield
         finally:
@@ -76,12 +82,36 @@ class Steward:
                     await self._look_again.wait()
             self._look_again.clear()
             try:
-                # Nobody could reach the partitions of a node that has lost the broker.
-                await (self._take_turn() if self._bus.connected else self._step_down())
+                # Nobody could reach the partitions of a node that is cut off.
+                is_cut_off = not self._bus.connected or self._reachability.must_stay_out
+                await (self._step_down() if is_cut_off else self._take_turn())
             except StoreError as error:
                 logger.debug("could not renew the leases", error=str(error))
             except Exception:
                 logger.exception("could not renew the leases")
+
+    async def _watch_peers(self) -> None:
+        while True:
+            await asyncio.sleep(self._term_s / 10)
+            with suppress(StoreError):
+                self._check_peers(await self._database.read(members.terms, self._clock))
+
+    def _check_peers(self, terms: Mapping[str, int]) -> None:
+        known = self._reachability
+        before = known.unreachable, known.must_stay_out
+        known.update(terms, self.directory.probe(node for node in terms if node != self.node))
+        _UNREACHABLE.set(len(known.unreachable))
+        if (known.unreachable, known.must_stay_out) != before:
+            if known.must_stay_out:
+                logger.error("not ready: NATS does not reach other nodes", nodes=known.unreachable)
+            elif known.unreachable:
+                logger.warning("live nodes do not answer over NATS", nodes=known.unreachable)
+            else:
+                logger.info("no live node is out of reach")
+            self._look_again.set()
+        if known.unreachable and not self._tenure.is_good:
+            # Others are serving, and a client tries them only when its connection ends.
+            self._presence.dismiss_all(UNAVAILABLE)
 
     async def _take_turn(self) -> None:
         asked_at = asyncio.get_running_loop().time()
@@ -115,6 +145,7 @@ class Steward:
 
     async def _step_down(self) -> None:
         await self._stop_serving(list(self._writer.epochs))
+        self._tenure.end()
         await self._database.write(leases.leave, self.node)
         if self._writer.epochs:
             logger.info("partitions handed over", count=len(self._writer.epochs))
@@ -144,6 +175,13 @@ class Steward:
             await asyncio.sleep(FEED_CHECK_S)
             with suppress(StoreError):
                 await self._feed.check(self._database)
+
+    async def _tidy(self) -> None:
+        while True:
+            await asyncio.sleep(TIDY_S)
+            if self.holds(0):  # One node is enough.
+                with suppress(StoreError):
+                    await self._database.write(withdrawals.forget_old, self._clock)
 
     def _load(self) -> Load:
         return Load(self.url, len(self._presence), len(self.directory.refs))

@@ -22,9 +22,12 @@ class Tenure:
         self._adopted_at = self._clock()
         self.serving = allotment.held_by(self.node)
 
+    def end(self) -> None:
+        self._good_until = self._clock()
+
     @property
     def is_good(self) -> bool:
-        """False while cut off from the broker or the database, and on waking from a long pause."""
+        """False while cut off from the other nodes or the database, and after a long pause."""
         return self._bus.connected and self._clock() < self._good_until
 
     def epoch_of(self, partition: int) -> int | None:

@@ -11,6 +11,7 @@ from itertools import islice
 import pytest
 from msgspec.structs import replace
 
+from actors import receipts
 from actors.cluster.tenure import Tenure
 from actors.host import Host
 from actors.journal import Journal
@@ -121,7 +122,7 @@ def forget_command_ids(plant):
 
 
 def refuse_without_looking_for_a_receipt(plant):
-    plant(handlers, "recall", lambda *_: asyncio.sleep(0))
+    plant(receipts, "recall", lambda *_: asyncio.sleep(0))
 
 
 def remove_a_letter_before_acting_on_it(plant):

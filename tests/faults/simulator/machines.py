@@ -35,29 +35,36 @@ from tests.faults.simulator.store import FaultyDatabase
 TIMINGS = Timings(
     lease_s=3, reply_s=2, idle_s=2, host_grace_s=1, seat_hold_s=6, project_s=2, drain_s=2
 )
-LIMITS = Limits(rate=0, hello_s=5, ping_s=0.6, silence_s=2)
+# Tokens outlast a clock's jump, since a client stops for good if its fresh token is refused.
+LIMITS = Limits(rate=0, hello_s=5, ping_s=0.6, silence_s=2, token_s=2 * 86_400)
 STAFF = "staff:simulator"
+MINUTE_MS, DAY_MS = 60_000, 86_400_000
 
 _UNAVAILABLE = 503, b'{"code":"UNAVAILABLE","message":"try again"}'
 
 
 def now_ms():
+    """The true time, which the database keeps."""
     return START + round(asyncio.get_running_loop().time() * 1000)
 
 
 class Server:
     """One life of a server process."""
 
-    def __init__(self, site):
-        self._site, self._witness = site, site.witness
+    def __init__(self, site, machine):
+        self._site, self._witness, self.machine = site, site.witness, machine
         self.process, self.listening = Process(), False
         self.database = FaultyDatabase(site.disk, site.weather, self._note_commits)
-        self.bus = Bus(site.broker)
+        self.bus = Bus(site.broker, machine)
         self.node = self._steward = None
         self.ended = asyncio.Event()
         self._connections, self._sessions = [], {}
         self._asked_to_stop = asyncio.Event()
         self.process.spawn(self._serve())
+
+    @property
+    def is_ready(self):
+        return self.listening and self.node.directory.is_ready
 
     def accept(self, connection):
         self._connections.append(connection)
@@ -68,7 +75,7 @@ class Server:
 
     def kill(self):
         self.process.freeze()
-        self.listening = self.bus.connected = False
+        self.listening = self.bus.reachable = False
         for connection in self._connections:
             connection.cut()
         self.ended.set()
@@ -78,7 +85,7 @@ class Server:
 
     def heal(self):
         if not self.ended.is_set():
-            self.database.reachable = self.bus.connected = True
+            self.database.reachable = self.bus.reachable = True
             self.process.thaw()
 
     def _note_commits(self, commits):
@@ -99,7 +106,9 @@ class Server:
         site, rng = self._site, self._site.weather.rng
         # A restart is also a deploy, now and then of another balance.
         content, ids = rng.choice(site.contents), Ids(Random(rng.random()))
-        world = World(self.database, Writer(self.database), content, TIMINGS, now_ms, ids)
+        world = World(
+            self.database, Writer(self.database), content, TIMINGS, self.machine.now_ms, ids
+        )
         try:
             async with self._running(world) as self.node:
                 self._services = Services(
@@ -165,11 +174,19 @@ class Machine:
         self._site = site
         self.server = None
         self.lives = []
+        self._ahead_ms = site.weather.rng.choice((0, 0, 300, -300, MINUTE_MS, -MINUTE_MS))
+        self._jumped_until = 0
+
+    def now_ms(self):
+        return now_ms() + self._ahead_ms + DAY_MS * (now_ms() < self._jumped_until)
+
+    def jump_a_day_ahead(self, for_s):
+        self._jumped_until = now_ms() + for_s * 1000
 
     async def supervise(self):
         loop, rng = asyncio.get_running_loop(), self._site.weather.rng
         while True:
-            self.server = Server(self._site)
+            self.server = Server(self._site, self)
             self.lives.append(self.server)
             await self.server.ended.wait()
             if len(self._site.machines) == 1:

@@ -23,8 +23,16 @@ from tests.faults.simulator.weather import Weather
 from tests.faults.simulator.witness import Witness
 from tests.support.short_content import short_content
 
-STRIKES = ("kill", "kill", "kill", "drain", "store outage")
-CLUSTER_STRIKES = ("pause", "pause", "pause", "drain", "bus outage")
+STRIKES = ("kill", "kill", "kill", "drain", "store outage", "clock jump")
+CLUSTER_STRIKES = (
+    "pause",
+    "pause",
+    "pause",
+    "drain",
+    "bus outage",
+    "frozen broker",
+    "split brokers",
+)
 STORM_S = 10
 RECOVERY_S = 90
 """After the storm, every call must be answered and every match must end within this."""
@@ -71,7 +79,7 @@ class Site:
                 await lives
                 await self._quiet()
         except TimeoutError:
-            self.witness.expect(False, "play has not come to rest since the faults stopped")
+            self.witness.expect(False, "play has not come to rest, or a node is not ready again")
         for task in (*supervisors, *(player.flying for player in self.players)):
             if task is not None and task.done():
                 task.result()
@@ -100,8 +108,15 @@ class Site:
                 server.database.reachable = False
                 self._heal_later(server)
             case "bus outage":
-                server.bus.connected = False
+                server.bus.reachable = False
                 self._heal_later(server)
+            case "frozen broker":
+                frozen = rng.choice(([server.machine], self.machines.values()))
+                self.broker.freeze(frozen, rng.uniform(0.1, 2 * TIMINGS.lease_s))
+            case "split brokers":
+                self.broker.split([server.machine], rng.uniform(0.1, 3 * TIMINGS.lease_s))
+            case "clock jump":
+                server.machine.jump_a_day_ahead(rng.uniform(0.01, 1))
 
     def _pause(self, server):
         server.process.freeze()
@@ -113,7 +128,9 @@ class Site:
     async def _quiet(self):
         heads, quiet_s = None, 0
         while quiet_s < QUIET_S:
-            heads, quiet_s = dict(self.disk.heads), quiet_s + 1 if heads == self.disk.heads else 0
+            all_are_ready = all(machine.server.is_ready for machine in self.machines.values())
+            quiet_s = quiet_s + 1 if all_are_ready and heads == self.disk.heads else 0
+            heads = dict(self.disk.heads)
             await asyncio.sleep(1)
 
     async def judge(self):

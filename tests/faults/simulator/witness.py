@@ -4,6 +4,7 @@ import asyncio
 import json
 from collections import defaultdict
 from hashlib import sha256
+from itertools import count
 
 READS = ("get_hero", "get_room", "list_rooms")
 
@@ -20,7 +21,10 @@ class Witness:
         """Each view of a hero or room, with its stream, and with the sync that it came in."""
         self.acks = {}
         self.refusals = {}
-        """By caller and command id, like `acks`."""
+        """By caller and command id, like `acks`. Only where the last copy sent was refused."""
+        self.last_copies = {}
+        """Likewise. A copy is known by its connection's number, and then by its own."""
+        self.numbers = count()
 
     def expect(self, holds, objection):
         if not holds:
@@ -44,10 +48,10 @@ class Testimony:
 
     def __init__(self, witness):
         self._witness, self._disk, self._expect = witness, witness.disk, witness.expect
-        self._caller = None
+        self._number, self._caller = next(witness.numbers), None
         self._cursors = {}
         self._asked = defaultdict(list)
-        """By command id, the kind of each copy that came and what was durable by then."""
+        """By command id, each copy that came, with its kind and what was durable by then."""
         self._durable_at_hello = {}
 
     def heard(self, text):
@@ -57,7 +61,12 @@ class Testimony:
         if message["type"] == "hello":
             self._durable_at_hello = self._disk.surely_durable()
         elif "id" in message:
-            self._asked[message["id"]].append((message["type"], self._disk.surely_durable()))
+            witness, key = self._witness, (self._caller, message["id"])
+            copy = self._number, next(witness.numbers)
+            self._asked[message["id"]].append((copy, message["type"], self._disk.surely_durable()))
+            if copy > witness.last_copies.get(key, ()):
+                witness.last_copies[key] = copy
+                witness.refusals.pop(key, None)  # A refusal binds only the copies sent before it.
 
     def said(self, frame):
         self._witness.transcript.update(b"%f%s" % (self._witness.clock(), frame))
@@ -100,17 +109,17 @@ class Testimony:
         if not self._asked[reply["id"]]:
             self._expect(False, f"{key} got a reply too many")
             return
-        kind, durable_then = self._asked[reply["id"]].pop(0)
+        copy, kind, durable_then = self._asked[reply["id"]].pop(0)
         if reply["type"] == "error":
             if not reply["retryable"]:
                 self._expect(key not in witness.acks, f"{key} got an ack, then {reply['code']}")
-                witness.refusals[key] = f"{kind} got {reply['code']}"
+                if copy == witness.last_copies[key]:
+                    witness.refusals[key] = f"{kind} got {reply['code']}"
             return
         for noun in ("hero", "room"):
             self._state(noun, reply.get(noun), durable_then if kind in READS else {})
         if kind in READS:
             return
-        witness.refusals.pop(key, None)  # A copy of a refused command may be accepted later.
         first = witness.acks.setdefault(key, reply)
         self._expect(reply == first, f"{key} got two different acks")
         if place := witness.acked(*key):

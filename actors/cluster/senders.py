@@ -1,0 +1,40 @@
+"""Makes a refusal final, though an earlier copy of the command may still be on its way.
+
+That copy may be anywhere: on a connection that the client gave up, in NATS, in a mailbox or in a
+transaction, and bound for any stream. All those ways end in the database, so it is stopped there.
+"""
+
+from msgspec.structs import astuple
+
+from actors.cluster.tenure import Tenure
+from actors.messages import Sender, Withdrawn
+from persistence import withdrawals
+from persistence.database import Database
+from persistence.rows import Cause
+
+
+class StampedCause(Cause, frozen=True, kw_only=True):
+    sender: str
+    stamp: int
+
+
+class ClusterSender(Sender):
+    def __init__(self, name: str, database: Database, tenure: Tenure) -> None:
+        self._name, self._database, self._tenure = name, database, tenure
+        self._stamp = tenure.earliest_ms()
+        self._in_doubt_until: int | None = tenure.latest_ms()
+        """Commands stamped up to then may be on their way. At first, those of earlier senders."""
+
+    def stamp(self, cause: Cause) -> Cause:
+        return StampedCause(*astuple(cause), sender=self._name, stamp=self._stamp)
+
+    def note_unknown_outcome(self) -> None:
+        self._in_doubt_until = self._tenure.latest_ms()
+
+    async def withdraw_earlier(self) -> None:
+        if self._in_doubt_until is None:
+            return
+        stamp = max(self._stamp, self._in_doubt_until) + 1
+        if not await self._database.write(withdrawals.withdraw, self._name, self._stamp, stamp):
+            raise Withdrawn
+        self._stamp, self._in_doubt_until = stamp, None
