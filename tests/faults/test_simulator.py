@@ -13,8 +13,8 @@ from msgspec.structs import replace
 
 from actors import receipts
 from actors.cluster.tenure import Tenure
-from actors.host import Host
 from actors.journal import Journal
+from actors.mail import Mail
 from actors.presence import Presence
 from gateway import handlers
 from gateway.cursors import Cursors
@@ -126,12 +126,11 @@ def refuse_without_looking_for_a_receipt(plant):
 
 
 def remove_a_letter_before_acting_on_it(plant):
-    async def read_mail(self):
-        for posted in await self.world.database.read(outbox.waiting_for, self.stream):
-            await self.world.writer.write([outbox.remove(posted)])
-            await self.execute(posted.letter)
+    async def deliver(self, posted):
+        await self._world.writer.write([outbox.remove(posted)])
+        await self._execute(posted.letter, None, ())
 
-    plant(Host, "_read_mail", read_mail)
+    plant(Mail, "_deliver", deliver)
 
 
 def keep_the_state_after_an_unknown_result(plant):
