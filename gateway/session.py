@@ -22,6 +22,8 @@ from rules.refusal import Refusal, refusal
 
 FRAMES_PER_TURN = 32
 """A client with more than this waiting lets the others have the loop."""
+SPARE_REPLIES_A_SECOND = 1
+"""Beyond the rate limit, so that a client whose inputs use it up still has a heartbeat."""
 
 UNAUTHORIZED = refusal(
     "UNAUTHORIZED",
@@ -55,6 +57,7 @@ class Session:
         self._services, self._socket = services, socket
         self._loop = asyncio.get_running_loop()
         self._bucket = TokenBucket(services.limits.rate)
+        self._spare_replies = TokenBucket(SPARE_REPLIES_A_SECOND)
         self._commands: deque[inbound.Command] = deque()
         self._has_work, self._has_room = Bell(), Bell()
         self._tasks: list[asyncio.Task[None]] = []
@@ -143,14 +146,18 @@ class Session:
                 self._has_work.ring()
             elif isinstance(message, inbound.Command):
                 self.link.refuse(message.id, RATE_LIMITED)
-            elif isinstance(message, inbound.Malformed):
-                self.link.refuse(message.id, message.reason)
-            elif isinstance(message, inbound.Ping):
-                self.link.send(outbound.Pong())
-            else:
-                self.link.refuse(None, inbound.bad_message("`type` is `hello` only once"))
+            elif allowed or self._spare_replies.take():
+                self._answer_at_once(message)
             if (count := count + 1) % FRAMES_PER_TURN == 0:
                 await asyncio.sleep(0)
+
+    def _answer_at_once(self, message: inbound.Message | inbound.Malformed) -> None:
+        if isinstance(message, inbound.Malformed):
+            self.link.refuse(message.id, message.reason)
+        elif isinstance(message, inbound.Ping):
+            self.link.send(outbound.Pong())
+        else:
+            self.link.refuse(None, inbound.bad_message("`type` is `hello` only once"))
 
     async def _work(self, follower: Follower, player_id: str, hello: inbound.Hello) -> None:
         handlers = Handlers(self._services, follower, player_id)
