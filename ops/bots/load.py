@@ -3,9 +3,10 @@
 import asyncio
 import secrets
 from collections import Counter
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import count, cycle
 from random import Random
 from time import perf_counter
@@ -21,13 +22,15 @@ from ops.content import builtin
 from rules.hero.formulas import xp_for
 from rules.match import max_players
 from rules.match.commands import Action, Input
-from sagwan_client import Client, Commit, Disconnected, Message, Refused, SagwanError, Staff
+from sagwan_client import Client, Commit, Disconnected, Message, Refused, Room, SagwanError, Staff
 
 T = TypeVar("T")
 
 PARTIES_A_SECOND = 20
 """How fast they arrive."""
 LEAVE_S = 10
+WAIT_FOR_ROOM_S = 2
+"""A party that a full server turns away asks again within this time, until the run ends."""
 
 
 @dataclass
@@ -40,6 +43,8 @@ class Tally:
     playing: int = 0
     commits: int = 0
     disconnections: int = 0
+    turned_away: int = 0
+    """How often the answer was `SERVER_FULL`."""
 
     async def timed(self, command: Awaitable[T]) -> T:
         began_at = perf_counter()
@@ -118,21 +123,39 @@ class Load:
         return client, hero_id, self.pilots[-1]
 
     async def _play(self, bots: list[tuple[Client, str, Pilot]]) -> None:
-        (host, hero_id, _), *guests = bots
-        room = await self.tally.timed(host.create_room(hero_id, self._mode))
+        (host, own, _), *guests = bots
+        room = await self._when_admitted(
+            lambda: self.tally.timed(host.create_room(own, self._mode))
+        )
         for guest, hero_id, _ in guests:
             await self.tally.timed(guest.join_room(room.id, hero_id))
+        start = partial(self._start, [client for client, _, _ in bots], room.id)
+        room = await self._when_admitted(start)
         self.tally.playing += len(bots)
         try:
             while True:
-                room = await host.get_room(room.id)  # The role may have passed in an outage.
-                host = next((c for c, _, _ in bots if c.player_id == room.host_id), host)
-                match_id = (await self.tally.timed(host.start_match(room.id))).match_id or ""
                 async with asyncio.TaskGroup() as group:
+                    match_id = room.match_id or ""
                     plays = [group.create_task(pilot.play(match_id)) for _, _, pilot in bots]
                 self.tally.outcomes[str(plays[0].result().outcome)] += 1
+                room = await self._when_admitted(start)
         finally:
             self.tally.playing -= len(bots)
+
+    async def _start(self, clients: list[Client], room_id: str) -> Room:
+        room = await clients[0].get_room(room_id)  # The role may have passed in an outage.
+        host = next((client for client in clients if client.player_id == room.host_id), clients[0])
+        return await self.tally.timed(host.start_match(room_id))
+
+    async def _when_admitted(self, ask: Callable[[], Awaitable[Room]]) -> Room:
+        while True:
+            try:
+                return await ask()
+            except Refused as refused:
+                if refused.code != "SERVER_FULL":
+                    raise
+            self.tally.turned_away += 1
+            await asyncio.sleep(Random().uniform(WAIT_FOR_ROOM_S / 2, WAIT_FOR_ROOM_S))
 
 
 async def _leave(client: Client) -> None:

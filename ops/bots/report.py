@@ -36,7 +36,8 @@ async def run_and_report(load: Load, players: int, seconds: float, as_json: bool
         reasons = "; ".join(f"{count} × {why}" for why, count in tally.failures.most_common(3))
         raise Failure(f"some parties gave up: {reasons}")
     if not most_playing:
-        raise Failure("no bot got into a match in that time; is a server at --url?")
+        why = "the server is full" if tally.turned_away else "is a server at --url?"
+        raise Failure(f"no bot got into a match in that time; {why}")
 
 
 def _print_json(tally: Tally, players: int, elapsed_s: float) -> None:
@@ -49,6 +50,7 @@ def _print_json(tally: Tally, players: int, elapsed_s: float) -> None:
             "commits": tally.commits,
             "matches": dict(tally.outcomes),
             "disconnections": tally.disconnections,
+            "turnedAway": tally.turned_away,
             "failedParties": tally.failures.total(),
         }
     )
@@ -65,6 +67,8 @@ def _print(tally: Tally, players: int, elapsed_s: float) -> None:
     out.print("A move waits for the next tick, so up to 50 ms is as it should be.\n", style="dim")
     out.print(f"Commits received: {tally.commits / elapsed_s:,.0f} a second.")
     out.print(f"Matches ended: {matches or 'none'}. Connections lost: {tally.disconnections}.")
+    if tally.turned_away:
+        out.print(f"Turned away by a full server: {tally.turned_away:,} times.")
 
 
 def _ms(figure: float | None) -> str:
