@@ -6,6 +6,7 @@ import { randomId } from "./ids.js";
 import { Link } from "./link.js";
 import { Mirror } from "./mirror.js";
 import { News } from "./news.js";
+import { Probe } from "./probe.js";
 import { backOffMs, pause } from "./servers.js";
 
 /** @import { SocketClass } from "./link.js" */
@@ -22,6 +23,8 @@ import { backOffMs, pause } from "./servers.js";
  */
 
 const FINAL_CODES = ["SESSION_REPLACED", "BANNED", "UNAUTHORIZED"];
+/** At the longest back-off, this many tries take over a minute: Firefox's longest delay. */
+const TRIES_PER_UNPROBED = 53;
 
 export class Session {
   mirror = new Mirror();
@@ -32,6 +35,7 @@ export class Session {
   link = null;
   #servers;
   #calls;
+  #probe = new Probe();
   #stop = new AbortController();
   /** Lets the server tell this client's own abandoned connections from another device's. */
   #instance = randomId();
@@ -139,8 +143,14 @@ export class Session {
     const token = settings.token ?? (await settings.logIn?.(url));
     if (typeof token !== "string") throw new Error("the login gave no token");
     settings.token = token;
+    // The first try after a loss does not wait for a probe. Nor does a rare one, in case it errs.
+    const asksFirst = this.#failures > 1 && this.#failures % TRIES_PER_UNPROBED !== 0;
+    if (asksFirst && (await this.#probe.isDown(url))) {
+      throw new Error("the server does not answer over HTTP");
+    }
     this.stopped.throwIfAborted();
 
+    this.#probe.learn(url);
     const socket = new settings.WebSocket(`${url.replace(/^http/, "ws")}/v1/ws`);
     /** @type {wire.Hello} */
     const hello = {

@@ -13,10 +13,24 @@ const INTENT_LIFETIME_MS = 60_000;
 export function guestSecret(storage) {
   const kept = storage.getItem(SECRET_KEY);
   if (kept) return kept;
-  const bytes = crypto.getRandomValues(new Uint8Array(24));
-  const secret = Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+  const secret = globalThis.crypto ? newSecret() : newSecretInNode18();
   storage.setItem(SECRET_KEY, secret);
   return secret;
+}
+
+function newSecret() {
+  const bytes = crypto.getRandomValues(new Uint8Array(24));
+  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
+/**
+ * It has no global `crypto`, and an import of `node:crypto` would break browsers and bundlers. But
+ * it ends each object URL with a `crypto.randomUUID()`.
+ */
+function newSecretInNode18() {
+  const url = URL.createObjectURL(new Blob([]));
+  URL.revokeObjectURL(url);
+  return url.slice(-36);
 }
 
 /** One player's unanswered advancement. A storage that is full or broken costs only the reminder. */

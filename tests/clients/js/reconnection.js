@@ -114,6 +114,16 @@ test("with several URLs it moves on by itself", async (t) => {
   await next(client, "connected");
 });
 
+test("where HTTP is barred and only the socket gets through, it still reconnects", async (t) => {
+  const { token } = await staff("/v1/auth/custom", { externalId: randomUUID() });
+  t.mock.method(globalThis, "fetch", () => Promise.reject(new TypeError("barred by a policy")));
+  const { client, network } = await player(t, { token });
+  network.cutAt(({ type }) => type === "welcome");
+  network.cut();
+  await next(client, "connected");
+  assert.equal(network.sockets.length, 3);
+});
+
 test("with no server it gives up in time, and says why", async (t) => {
   const { client } = newClient(t, { urls: await badGateway(t), timeoutMs: 300 });
   await assert.rejects(client.catalog(), { code: "TIMED_OUT" });

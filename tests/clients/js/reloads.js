@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { randomUUID } from "node:crypto";
 import test from "node:test";
+import { guestSecret } from "../../../clients/js/src/index.js";
 import { grant, newClient, newStorage, player, until } from "./helpers.js";
 
 async function page(t, storage = newStorage()) {
@@ -51,6 +52,16 @@ test("it is forgotten after a minute, and is no other player's", async (t) => {
   const later = Date.now() + 60_000;
   t.mock.method(Date, "now", () => later);
   assert.equal(again.takePendingAdvancement(), null);
+});
+
+test("a guest's secret is made without a global `crypto`, which Node 18 lacks", async (t) => {
+  const original = Object.getOwnPropertyDescriptor(globalThis, "crypto");
+  const storage = newStorage();
+  delete globalThis.crypto;
+  const secrets = [storage, storage, newStorage()].map(guestSecret);
+  if (original) Object.defineProperty(globalThis, "crypto", original);
+  assert.deepEqual([secrets[0] === secrets[1], secrets[0] === secrets[2]], [true, false]);
+  await player(t, { deviceId: secrets[0] });
 });
 
 test("a refusal leaves nothing behind", async (t) => {

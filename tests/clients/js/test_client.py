@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import sys
 import zipfile
 from pathlib import Path
@@ -11,6 +12,7 @@ from aiohttp import test_utils, web
 
 from gateway.limits import Limits
 from tests.support.node import ROOT, node_test, run
+from tests.support.programs import missing
 from tests.support.rewind import Standby
 from tests.support.wire import ADMIN_TOKEN
 
@@ -64,6 +66,13 @@ async def test_the_client_passes_when_the_store_goes_back(site, db):
     async with test_utils.RawTestServer(obey) as orders:
         urls = {"SERVER_URL": site.url, "STANDBY_URL": orders.make_url("")}
         await node_test(HERE / "other_history.js", ADMIN_TOKEN=ADMIN_TOKEN, **urls)
+
+
+async def test_the_client_passes_in_firefox(serve, tmp_path):
+    firefox = shutil.which("firefox-esr") or missing("this test needs `firefox-esr` on PATH")
+    allowing, strict = await serve(allowed_origins=("*",)), await serve(db=str(tmp_path / "2.db"))
+    urls = {"ALLOWING_URL": allowing.url, "STRICT_URL": strict.url}
+    await node_test(HERE / "firefox.js", FIREFOX=firefox, HOME=tmp_path, **urls)
 
 
 async def test_the_package_installs_with_its_types_and_runs_the_example_in_the_docs(site, tmp_path):
