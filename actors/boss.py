@@ -13,7 +13,7 @@ from events.base import Commit, Event, Value
 from events.letters import Letter
 from persistence import contents
 from persistence.changes import Change
-from persistence.errors import Damaged
+from persistence.errors import Damaged, StoreError
 from rules.boss import decisions
 from rules.boss.state import Boss
 from rules.boss.turn import Report
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 OUT_OF_STEP = refusal(
     "WRONG_STATE", "The boss is ahead of its room.", "보스의 기록이 방의 기록보다 앞서 있습니다."
 )
+CRASHED = refusal("UNAVAILABLE", "The boss's turn failed.", "보스의 차례를 처리하지 못했습니다.")
 
 
 class Proposal(Value, frozen=True):
@@ -87,6 +88,12 @@ class BossActor(Host[Boss]):
                 return None
             case _:
                 return await super().handle(message)
+
+    async def _recover(self, message: object, error: Exception) -> Refusal:
+        """The room must tell a bug, which can end the match, from an outage, which never does."""
+        answer = await super()._recover(message, error)
+        is_bug = isinstance(message, Report) and not isinstance(error, StoreError)
+        return CRASHED if is_bug else answer
 
     async def _propose(self, report: Report) -> Proposal | Refusal:
         self._proposed = None

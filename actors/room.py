@@ -1,23 +1,26 @@
 """The room's actor: it keeps the time for the rules, which have no clock."""
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
+import structlog
 from prometheus_client import Histogram
 
 from actors import room_log
 from actors.absences import Absences
-from actors.boss import Proposal, Written
+from actors.boss import CRASHED, Proposal, Written
 from actors.host import Host
+from actors.journal import Draft
 from actors.messages import Nudge, Press
 from events.base import Commit, Event
 from events.letters import Letter
-from events.match import MatchStarted
+from events.match import MatchEnded, MatchStarted
 from events.room import PlayerJoined, PlayerLeft
 from events.streams import boss_stream
 from persistence import contents, lobby
 from persistence.changes import Change
-from persistence.errors import Unavailable
+from persistence.errors import Damaged, StoreError, Unavailable
+from persistence.rows import Head
 from persistence.writer import LATENCY_BUCKETS_S
 from rules import match as matches
 from rules.boss.resolution import Resolution
@@ -38,10 +41,23 @@ CATCH_UP_S = 0.25
 """A room that is further behind than this slows down, rather than race through the lost time."""
 TIMER_SLACK_S = 0.001
 """uvloop counts in whole ms, so its timers can ring this much early."""
+TICK_TRIES = 5
+"""A tick that has raised this often will never pass, so its match is abandoned."""
+
+logger = structlog.get_logger()
 
 TICK_LATENESS = Histogram(
     "sagwan_tick_lateness_seconds", "How late each tick began", buckets=LATENCY_BUCKETS_S
 )
+
+
+class _Stall(NamedTuple):
+    """Where a match stood when its next tick raised, and how often that tick has."""
+
+    match_id: str = ""
+    clock: int = 0
+    head: Head | None = None
+    tries: int = 0
 
 
 class RoomActor(Host[Room]):
@@ -55,6 +71,7 @@ class RoomActor(Host[Room]):
         self._next_tick_at: float | None = None
         self._inputs: dict[str, Input] = {}
         self._absences = Absences(self.world)
+        self._stall = _Stall()
 
     @property
     def content(self) -> Content:
@@ -85,6 +102,8 @@ class RoomActor(Host[Room]):
     async def on_loaded(self) -> None:
         room = self.journal.state
         self._clock, self._next_tick_at = room.t if room else 0, None
+        if self._stall.head == self.journal.head:
+            self._clock = self._stall.clock  # The ticks since the last commit had no events.
         match = room.running_match if room else None
         if match is not None and match.content_version != self._match_content.version:
             self._match_content = await self.world.database.read(
@@ -118,11 +137,31 @@ class RoomActor(Host[Room]):
         return self._next_tick_at
 
     async def on_due(self) -> None:
+        clock = self._clock
+        try:
+            await self._keep_time()
+        except StoreError:
+            raise
+        except Exception:
+            room = self.journal.state
+            if room is None or (match := room.running_match) is None:
+                raise
+            # The next try is without these inputs, in case one of them is the cause.
+            self._clock, self._inputs = max(clock, room.t), {}
+            again = (self._stall.match_id, self._stall.clock) == (match.id, self._clock)
+            tries = self._stall.tries + 1 if again else 1
+            self._stall = _Stall(match.id, self._clock, self.journal.head, tries)
+            if tries < TICK_TRIES:
+                raise
+            logger.exception("tick keeps failing; abandoning", stream=self.stream, match=match.id)
+            await self._abandon(match)
+
+    async def _keep_time(self) -> None:
         if self.journal.state is None:
             return
         if roll := self._absences.roll_call(self.journal.state, self.loop.time()):
             await self.execute(roll)
-        if self._next_tick_at is not None and self._clock_runs(self.journal.state):
+        if self._clock_runs(self.journal.state) and self._next_tick_at is not None:
             lateness_s = self.loop.time() - self._next_tick_at
             if lateness_s >= -TIMER_SLACK_S:
                 TICK_LATENESS.observe(max(0, lateness_s))
@@ -146,12 +185,12 @@ class RoomActor(Host[Room]):
         resolution = Resolution(match, self._clock, heroes_part, self.content)
         answer: Proposal | Refusal = await self.directory.ask(stream, resolution.report)
         if isinstance(answer, Refusal):
+            if answer == CRASHED:
+                raise RuntimeError(f"{stream} failed in its turn")
             if answer.retryable:
                 raise Unavailable(f"{stream} did not answer")
             # The boss cannot be trusted, but the room can: its players may retry or leave.
-            draft = self.draft(matches.abandon(match, self._clock), None)
-            await self.world.writer.write(draft.changes)
-            self.adopt(draft)
+            await self._abandon(match)
         elif events := resolution.complete(answer.boss, answer.commit):
             try:
                 draft = self.draft(events, None)
@@ -163,6 +202,23 @@ class RoomActor(Host[Room]):
                 # The boss publishes first, so that `MatchEnded` is the last that a client hears.
                 await self.directory.ask(stream, Written(answer.commit.version))
             self.adopt(draft)
+
+    async def _abandon(self, match: Match) -> None:
+        draft = self._draft_ending(match)
+        await self.world.writer.write(draft.changes)
+        self.adopt(draft)
+
+    def _draft_ending(self, match: Match) -> Draft[Room]:
+        """The bug that broke the tick may break the ending too, so each way runs fewer rules."""
+        try:
+            return self.draft(matches.break_off(match, self._clock, self.content), None)
+        except Exception:
+            logger.exception("could not settle the match", stream=self.stream, match=match.id)
+        try:
+            return self.draft([MatchEnded("abandoned")], None)
+        except Exception as error:  # Only quarantine is left to free the players' seats.
+            problem = f"its match can neither go on nor end: {error!r}"
+            raise Damaged(self.stream, self.journal.head.version + 1, problem) from error
 
     def _is_playing(self) -> bool:
         return self.journal.state is not None and self.journal.state.running_match is not None

@@ -52,6 +52,10 @@ class Mode(ABC, Generic[P]):
     def update_hero(self, scene: Scene[P], character: Character) -> None:
         """A hero's sheet has changed in mid-match."""
 
+    def pay_earnings(self, scene: Scene[P]) -> None:
+        """The server is ending the match early: award what is earned and not yet paid."""
+        return
+
     def is_paused(self, progress: P) -> bool:
         return False
 

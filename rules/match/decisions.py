@@ -73,5 +73,14 @@ def abandon(match: Match, t: int) -> list[Event]:
     return [] if match.outcome else [*ending(match, t, "abandoned")]
 
 
+def break_off(match: Match, t: int, content: Content) -> list[Event]:
+    """Abandons a match through no fault of its players, who get all that they have earned."""
+    if match.outcome:
+        return []
+    scene = _scene(match, t, content)
+    scene.mode.pay_earnings(scene)
+    return [*scene.events, *abandon(match, t)]
+
+
 def _scene(match: Match, t: int, content: Content) -> AnyScene:
     return Scene(match, MODES[match.mode], t, content)

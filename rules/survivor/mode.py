@@ -77,6 +77,9 @@ class SurvivorMode(Mode[SurvivorProgress]):
     def update_hero(self, scene: RunScene, character: Character) -> None:
         restyle(scene, character)
 
+    def pay_earnings(self, scene: RunScene) -> None:
+        growth.pay_class_xp(scene)
+
     def is_paused(self, progress: SurvivorProgress) -> bool:
         return progress.offer is not None
 
