@@ -1,6 +1,7 @@
 """The room's actor: it keeps the time for the rules, which have no clock."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 import structlog
@@ -11,7 +12,7 @@ from actors.absences import Absences
 from actors.boss import CRASHED, Proposal, Written
 from actors.host import Host
 from actors.journal import Draft
-from actors.messages import Nudge, Press
+from actors.messages import Accepted, Nudge, Press
 from events.base import Commit, Event
 from events.letters import Letter
 from events.match import MatchEnded, MatchStarted
@@ -20,7 +21,7 @@ from events.streams import boss_stream
 from persistence import contents, lobby
 from persistence.changes import Change
 from persistence.errors import Damaged, StoreError, Unavailable
-from persistence.rows import Head
+from persistence.rows import Cause, Head
 from persistence.writer import LATENCY_BUCKETS_S
 from rules import match as matches
 from rules.boss.resolution import Resolution
@@ -29,9 +30,9 @@ from rules.match import Match
 from rules.match.commands import TICK_MS, Input
 from rules.refusal import Decision, Refusal
 from rules.room import decisions
-from rules.room.commands import Tick
+from rules.room.commands import OpenRoom, StartMatch, Tick
 from rules.room.inputs import merged
-from rules.room.state import Room
+from rules.room.state import Room, Status
 
 if TYPE_CHECKING:
     from actors.directory import Directory
@@ -115,6 +116,17 @@ class RoomActor(Host[Room]):
             self._clock, self._match_content, self._inputs = 0, self.world.content, {}
         room_log.report(state, commit)
 
+    async def execute(
+        self, command: object, cause: Cause | None = None, along: Sequence[Change] = ()
+    ) -> Accepted[Room | None] | Refusal:
+        """Admission is asked last: a refusal by the rules says more, and takes no place."""
+        execute = partial(super().execute, command, cause, along)
+        if isinstance(command, OpenRoom | StartMatch) and isinstance(self.decide(command), list):
+            # A room has its place already, so its match competes only with other matches.
+            among: Status | None = "playing" if isinstance(command, StartMatch) else None
+            return await self.world.admission.admit(self.directory, self.stream, among, execute)
+        return await execute()
+
     async def handle(self, message: object) -> object:
         if not isinstance(message, Press):
             return await super().handle(message)
@@ -165,6 +177,7 @@ class RoomActor(Host[Room]):
             lateness_s = self.loop.time() - self._next_tick_at
             if lateness_s >= -TIMER_SLACK_S:
                 TICK_LATENESS.observe(max(0, lateness_s))
+                self.world.admission.overload.note_tick(self.loop.time(), lateness_s)
                 self._next_tick_at += TICK_S + (lateness_s if lateness_s > CATCH_UP_S else 0)
                 await self._tick()
 

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from actors.admission import Admission
 from actors.feed import Feed
 from actors.ids import Ids
 from actors.presence import Presence
@@ -48,3 +49,4 @@ class World:
     feed: Feed = field(default_factory=Feed)
     presence: Presence = field(default_factory=Presence)
     recent: Recent = field(default_factory=Recent)
+    admission: Admission = field(default_factory=Admission)

@@ -72,7 +72,7 @@ def capacity(stores: Stores) -> Iterator[str]:
 async def _capacity(db: str, mode: Mode) -> list[str]:
     """Adds rooms step by step, so that at each step they are at many stages of their matches."""
     lines = []
-    async with server_on(db) as server, crowd([server.url], mode) as (load, add):
+    async with server_on(db, "--no-shed") as server, crowd([server.url], mode) as (load, add):
         for rooms in STEPS:
             add(rooms * 4 - load.tally.playing)
             await until(lambda rooms=rooms: load.tally.playing == rooms * 4)

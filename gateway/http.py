@@ -1,5 +1,6 @@
 """What every HTTP route shares: JSON in and out, and errors as `{code, message}`."""
 
+import asyncio
 from collections.abc import Collection
 from typing import TypeVar
 
@@ -24,6 +25,7 @@ _STATUS = {
     "BANNED": 403,
     "NOT_FOUND": 404,
     "RATE_LIMITED": 429,
+    "SERVER_FULL": 503,
     "UNAVAILABLE": 503,
 }
 _CONFLICT = 409
@@ -54,8 +56,6 @@ async def json_body(request: web.Request, shape: type[T]) -> T:
         return msgspec.json.decode(await request.read(), type=shape)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise Refused(bad_message(explain(error))) from None
-    except (web.RequestPayloadError, ConnectionError):
-        raise Refused(bad_message("the body is cut short, or not in its stated encoding")) from None
 
 
 @web.middleware
@@ -78,6 +78,8 @@ def reason_for(error: Exception, request: web.Request) -> Refusal:
     """What the caller is told of an error. One that was not meant is logged."""
     if isinstance(error, Refused):
         return error.reason
+    if error is request.content.exception():
+        return bad_message("the body is cut short, or not in its stated encoding")
     if isinstance(error, StoreError):
         logger.warning("request failed", path=request.path, error=str(error))
     else:
@@ -107,9 +109,38 @@ def cross_origin(origins: Collection[str], paths: Collection[str]) -> Middleware
     return allow
 
 
+def body_deadline(within_s: float) -> Middleware:
+    """Drops a connection whose request's body is still incomplete after this long."""
+
+    @web.middleware
+    async def watch(request: web.Request, handler: Handler) -> web.StreamResponse:
+        if request.transport is not None and not request.content.is_eof():
+            timer = asyncio.get_running_loop().call_later(within_s, request.transport.abort)
+            request.content.on_eof(timer.cancel)
+        return await handler(request)
+
+    return watch
+
+
 def client_address(request: web.Request, proxies: int) -> str:
     """Each trusted proxy appends its peer to X-Forwarded-For. Earlier entries may be forged."""
-    hops = ",".join(request.headers.getall("X-Forwarded-For", [])).split(",")
-    if 0 < proxies <= len(hops) and hops[-proxies].strip():
-        return hops[-proxies].strip()
+    hops = _listed(request, "X-Forwarded-For")
+    if 0 < proxies <= len(hops) and hops[-proxies]:
+        return _without_port(hops[-proxies])
     return request.remote or ""
+
+
+def came_over_https(request: web.Request) -> bool:
+    """The first entry is the browser's own hop. Forging it changes only the forger's cookie."""
+    return request.secure or _listed(request, "X-Forwarded-Proto")[0].lower() == "https"
+
+
+def _listed(request: web.Request, header: str) -> list[str]:
+    return [entry.strip() for entry in ",".join(request.headers.getall(header, [])).split(",")]
+
+
+def _without_port(address: str) -> str:
+    """Each connection has a port of its own, which would give it a rate limit of its own."""
+    if address.startswith("["):
+        return address[1:].partition("]")[0]
+    return address.partition(":")[0] if address.count(":") == 1 else address

@@ -28,6 +28,8 @@ class Limits:
     token_s: int = 24 * 3600
     proxies: int = 0
     """How many reverse proxies stand in front, and so how far X-Forwarded-For is believed."""
+    request_s: float = 20
+    """For the headers of a connection's next HTTP request to arrive, and again for its body."""
 
 
 class TokenBucket:

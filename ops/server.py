@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING
 from aiohttp import web
 from yarl import URL
 
+from actors.admission import Admission
 from actors.world import Timings, World
 from gateway.assets import add_assets
-from gateway.http import cross_origin, errors_as_json
+from gateway.http import body_deadline, cross_origin, errors_as_json
 from gateway.limits import MAX_FRAME_BYTES, Limits
 from gateway.routes import CROSS_ORIGIN_PATHS, GameRoutes
 from gateway.services import Services
@@ -47,6 +48,9 @@ class Settings:
     allowed_origins: tuple[str, ...] = ()
     limits: Limits = field(default_factory=Limits)
     timings: Timings = field(default_factory=Timings)
+    max_rooms: int | None = None
+    shed: bool = False
+    """`serve` turns it on. In a process that does other work, late ticks need not mean overload."""
 
 
 @dataclass(frozen=True)
@@ -67,7 +71,10 @@ async def serving(config: Settings) -> AsyncIterator[Server]:
     async with AsyncExitStack() as stack:
         access = Access.SHARED if config.nats else Access.WRITE
         database = stack.enter_context(Database(config.db, access))
-        world = World(database, Writer(database), config.content, config.timings)
+        admission = Admission(config.max_rooms, shed=config.shed)
+        world = World(
+            database, Writer(database), config.content, config.timings, admission=admission
+        )
         if config.nats:
             from ops.cluster import membership  # A lone server needs none of it.
 
@@ -85,14 +92,21 @@ async def serving(config: Settings) -> AsyncIterator[Server]:
 
         origins = cross_origin(config.allowed_origins, CROSS_ORIGIN_PATHS)
         app = web.Application(
-            middlewares=[origins, errors_as_json], client_max_size=MAX_FRAME_BYTES
+            middlewares=[body_deadline(config.limits.request_s), origins, errors_as_json],
+            client_max_size=MAX_FRAME_BYTES,
         )
         add_health_routes(app, node)
         GameRoutes(services).add_to(app)
         add_assets(app)
         add_staff_routes(app, desk)
 
-        runner = web.AppRunner(app, access_log=None, shutdown_timeout=config.timings.drain_s)
+        runner = web.AppRunner(
+            app,
+            access_log=None,
+            shutdown_timeout=config.timings.drain_s,
+            # To aiohttp, a connection is idle until a request's headers are complete.
+            keepalive_timeout=config.limits.request_s,
+        )
         await runner.setup()
         stack.push_async_callback(runner.cleanup)
         url = await listen(runner, config.host, config.port)

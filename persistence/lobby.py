@@ -6,7 +6,7 @@ from events.room import Mode
 from events.streams import partition_of, room_stream
 from persistence.changes import Change, deletes, inserts, upserts
 from persistence.schema import open_rooms, seats
-from rules.room.state import Room
+from rules.room.state import Room, Status
 
 take_seat = inserts(seats, "player_id", "room_id", "hero_id")
 free_seat = deletes(seats, "player_id", "room_id")
@@ -37,8 +37,11 @@ def room_with_code(connection: Connection, code: str) -> str | None:
     return connection.execute(query).scalar_one_or_none()
 
 
-def all_rooms(connection: Connection) -> list[str]:
-    return list(connection.scalars(select(open_rooms.c.room_id).order_by(open_rooms.c.room_id)))
+def all_rooms(connection: Connection, status: Status | None = None) -> list[str]:
+    query = select(open_rooms.c.room_id).order_by(open_rooms.c.room_id)
+    if status is not None:
+        query = query.where(open_rooms.c.status == status)
+    return list(connection.scalars(query))
 
 
 def listed_rooms(connection: Connection, mode: Mode | None, limit: int) -> list[str]:

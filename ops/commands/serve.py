@@ -59,6 +59,14 @@ def serve(
     ] = 0,
     log_level: Annotated[Level, Option(envvar="SAGWAN_LOG_LEVEL")] = "info",
     as_json: Json = False,
+    max_rooms: Annotated[
+        int | None,
+        Option(envvar="SAGWAN_MAX_ROOMS", min=1, help="Refuse new rooms while this many are open."),
+    ] = None,
+    no_shed: Annotated[
+        bool,
+        Option("--no-shed", envvar="SAGWAN_NO_SHED", help="Admit new matches even under overload."),
+    ] = False,
 ) -> None:
     """Create or upgrade the store, and serve the game.
 
@@ -66,11 +74,12 @@ def serve(
     SAGWAN_SECRET signs players' tokens; without it, the store keeps a key of its own.
     """
     from gateway.limits import Limits
-    from ops import logs, loops
+    from ops import logs, loops, open_files
     from ops.content import builtin, load
     from ops.server import Settings
 
     logs.configure(log_level, as_json=as_json)
+    open_files.raise_limit()
     settings = Settings(
         db=db,
         host=host,
@@ -82,6 +91,8 @@ def serve(
         nats_ca=nats_ca,
         allowed_origins=tuple(allow_origin or ()),
         limits=Limits(rate=rate_limit, token_s=token_seconds, proxies=proxies),
+        max_rooms=max_rooms,
+        shed=not no_shed,
     )
     loops.run(_serve_until_signalled(settings, as_json))
 

@@ -9,6 +9,7 @@ from aiohttp import web
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from events.times import from_iso, to_iso
+from gateway.http import came_over_https
 from ops.console.viewer import Viewer
 from ops.staff.credentials import new_token
 from ops.staff.desk import Call
@@ -81,7 +82,7 @@ def csrf_token(secret: str) -> str:
 
 def keep_secret(request: web.Request, response: web.StreamResponse, secret: str) -> None:
     # Lax, not Strict, so that a link in a ticket opens without another login.
-    secure = request.secure or request.headers.get("X-Forwarded-Proto") == "https"
+    secure = came_over_https(request)
     response.set_cookie(
         SESSION_COOKIE, secret, path="/console", httponly=True, samesite="Lax", secure=secure
     )

@@ -6,6 +6,11 @@ NO_SUCH_ROOM = refusal("NOT_FOUND", "There is no such room.", "방을 찾을 수
 ROOM_EXISTS = refusal("WRONG_STATE", "This room exists already.", "이미 존재하는 방입니다.")
 NOT_YOUR_ROOM = refusal("FORBIDDEN", "You are not in this room.", "이 방에 참가하고 있지 않습니다.")
 ROOM_FULL = refusal("ROOM_FULL", "The room is full.", "방이 가득 찼습니다.")
+SERVER_FULL = refusal(
+    "SERVER_FULL",
+    "The server is full. Please try again later.",
+    "서버가 가득 찼습니다. 잠시 후 다시 시도해주세요.",
+)
 ALREADY_IN_ROOM = refusal(
     "ALREADY_IN_ROOM", "You are in a room already.", "이미 방에 참가하고 있습니다."
 )

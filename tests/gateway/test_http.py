@@ -1,7 +1,9 @@
 import asyncio
 
 import pytest
+from aiohttp.test_utils import make_mocked_request
 
+from gateway.http import client_address
 from gateway.limits import Limits
 from tests.support.wire import ADMIN_TOKEN
 
@@ -72,8 +74,33 @@ async def test_logins_are_limited_for_each_address_that_the_proxy_reports(serve)
         async with site.http.post(f"{site.url}/v1/auth/guest", json=DEVICE, headers=headers) as got:
             return got.status
 
-    assert 429 in await asyncio.gather(*(status(f"forged-{n}, first") for n in range(20)))
+    assert 429 in await asyncio.gather(*(status(f"forged-{n}, first:{n}") for n in range(20)))
     assert await status("second") == 200
+
+
+@pytest.mark.parametrize(
+    ("hop", "address"),
+    [
+        ("192.0.2.1", "192.0.2.1"),
+        ("192.0.2.1:4711", "192.0.2.1"),
+        ("2001:db8::1:80", "2001:db8::1:80"),
+        ("[2001:db8::1]", "2001:db8::1"),
+        ("[2001:db8::1]:4711", "2001:db8::1"),
+    ],
+)
+def test_a_forwarded_address_counts_without_its_port(hop, address):
+    request = make_mocked_request("GET", "/", {"X-Forwarded-For": f"forged, {hop} ,inner:80"})
+    assert client_address(request, proxies=2) == address
+
+
+@pytest.mark.parametrize(
+    ("protocols", "secure"),
+    [([], False), (["https"], True), (["HTTPS , http"], True), (["http", "https"], False)],
+)
+async def test_the_consoles_cookie_is_secure_if_the_browsers_own_hop_was(site, protocols, secure):
+    headers = [("X-Forwarded-Proto", protocol) for protocol in protocols]
+    async with site.http.get(f"{site.url}/console", headers=headers) as reply:
+        assert ("Secure" in reply.headers["Set-Cookie"]) is secure
 
 
 async def test_only_allowed_sites_may_call_from_a_browser(serve):
