@@ -46,6 +46,7 @@ def test_admission_is_set_by_options_or_variables(
         served.append((settings.max_rooms, settings.shed))
 
     monkeypatch.setattr(serve, "_serve_until_signalled", note)
+    monkeypatch.delenv("SAGWAN_NO_SHED", raising=False)
     for name, value in variables.items():
         monkeypatch.setenv(name, value)
     assert sagwan("serve", *options).status == 0
