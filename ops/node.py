@@ -2,13 +2,14 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 
 from actors.directory import Directory
 from actors.hero import HeroActor
 from actors.upkeep import Upkeep
 from actors.world import World
+from ops.withdrawn import warn_of_withdrawn_classes
 from persistence.projector.running import projecting
 
 
@@ -29,7 +30,10 @@ async def running(
     """
     directory = Directory(world, {"hero": HeroActor}) if heroes_only else Directory(world)
     # Outermost, so that projections catch up once the last actor has stopped.
-    async with projector_of(world), kept_up(directory, resume_rooms=resume_rooms) as node:
+    async with (
+        projector_of(world, warn=resume_rooms),
+        kept_up(directory, resume_rooms=resume_rooms) as node,
+    ):
         yield node
 
 
@@ -45,8 +49,17 @@ async def kept_up(directory: Directory, *, resume_rooms: bool) -> AsyncIterator[
         await directory.stop()
 
 
-def projector_of(world: World) -> AbstractAsyncContextManager[None]:
+@asynccontextmanager
+async def projector_of(world: World, *, warn: bool = True) -> AsyncIterator[None]:
+    """With `warn`, which is for servers, it also logs how many heroes have lost their class."""
     every_s, drain_s = world.timings.project_s, world.timings.drain_s
-    return projecting(
-        world.database, world.now_ms, every_s=every_s, drain_s=drain_s, recent=world.recent
-    )
+    async with (
+        projecting(
+            world.database, world.now_ms, every_s=every_s, drain_s=drain_s, recent=world.recent
+        ),
+        AsyncExitStack() as stack,
+    ):
+        if warn:
+            warning = asyncio.create_task(warn_of_withdrawn_classes(world.database, world.content))
+            stack.callback(warning.cancel)
+        yield

@@ -2,6 +2,7 @@
 
 import { newCommandId } from "/sdk/index.js";
 import { Fight } from "./fight/fight.js";
+import { classNamed } from "./render/looks.js";
 import { Advancement } from "./screens/advancement.js";
 import { Bar } from "./screens/bar.js";
 import { button, h, openDialog, Slot } from "./screens/dom.js";
@@ -136,7 +137,7 @@ export class Game {
     if (!seat || playerId === this.client.playerId) return;
     const values = {
       name: seat.character.name ?? "",
-      class: local(this.catalog.classes[advancedClass]?.name),
+      class: local(classNamed(this.catalog, advancedClass).name),
     };
     this.notices.toast(say(tier > 1 ? "otherEnhanced" : "otherAdvanced", values));
     this.sound.play("ui_notification");

@@ -1,5 +1,6 @@
 /** What is heard, felt and announced as a match goes on. It is told of live commits only. */
 
+import { bossNames } from "../render/looks.js";
 import { awakeningShow } from "../screens/cards.js";
 import { local, say } from "../screens/words.js";
 
@@ -33,11 +34,13 @@ export function herald({ catalog, sound, notices, client }, heroId, event) {
     case "BlowLanded":
       return sound.play(event.area.shape.type === "line" ? "dodge" : "impact");
     case "BossAwoke":
-    case "PhaseChanged":
+    case "PhaseChanged": {
+      const { phase } = bossNames(catalog, client.view.match, event.phase);
       notices.announce(
-        `${say("phase", { n: event.phase })} · ${local(catalog.boss.phases[event.phase - 1]?.name)}`,
+        [say("phase", { n: event.phase }), local(phase)].filter(Boolean).join(" · "),
       );
       return sound.play("roar");
+    }
     case "LastEnemyEntered":
       notices.announce(
         local(catalog.spirits[client.view.match?.bodies[event.body]?.build.kind ?? ""]?.name),

@@ -54,7 +54,9 @@ export class Hud {
       h("progress", { value, max, class: run ? "xp" : "hp", "aria-label": run ? "XP" : "HP" }),
       !run && h("span", {}, `${value} / ${max}`),
     ]);
-    this.#actions.show([locale(), hero.build.skills], () => this.#buttons(hero));
+    this.#actions.show([locale(), match.mode, hero.build.skills], () =>
+      this.#buttons(hero, match.mode),
+    );
     for (const { button, timer, cooldownMs } of this.#timers) {
       const leftMs = Math.max(0, (hero.readyAt[timer] ?? 0) - t);
       const left = leftMs ? String(seconds(leftMs)) : "";
@@ -66,8 +68,8 @@ export class Hud {
     this.#offer.show([locale(), run.offer, run.answeredAt], () => offer(this.#game, run));
   }
 
-  /** @param {Body} hero */
-  #buttons({ build }) {
+  /** @param {Body} hero @param {Match["mode"]} mode */
+  #buttons({ build }, mode) {
     const { skills, combat, classes } = this.#game.catalog;
     /** @type {(action: Action, name: string, picture: Element, timer?: string, cooldownMs?: number) => HTMLElement} */
     const make = (action, name, picture, timer = action, cooldownMs = 1) => {
@@ -87,7 +89,7 @@ export class Hud {
       return button;
     };
     this.#timers = [];
-    if (!build.skills) return make("jump", say("jump"), icon("jump"));
+    if (mode === "survivor") return make("jump", say("jump"), icon("jump"));
     const held = /** @type {const} */ (["w", "e"]).map((slot) => {
       const skill = skills[build.skills?.[slot] ?? ""];
       return skill && make(slot, local(skill.name), skillIcon(skill), skill.id, skill.cooldownMs);

@@ -2,7 +2,7 @@
 
 import { hasStatus } from "/sdk/index.js";
 import { creature } from "./art/creatures.js";
-import { heroBody, heroWeapon } from "./art/heroes.js";
+import { heroBody, heroWeapon, holdsBow } from "./art/heroes.js";
 import { circle, clamp, easeOut, INK, RED, stamp, WHITE } from "./art/ink.js";
 
 /** @import { Body, ClassEntry, Match, Motion } from "/sdk/protocol.js" */
@@ -123,7 +123,7 @@ export function drawHero(pen, { entry, tier }, { stride = 0, swing = 1, tint } =
   stamp(pen, `hero ${entry.id} ${tier}`, () => heroBody(entry, tier), tint);
   const force = swing < 1 ? Math.sin(Math.PI * easeOut(swing)) : 0;
   pen.translate(17 + force * 4, -19);
-  pen.rotate((entry.baseClass ?? entry.id) === "archer" ? -force * 0.2 : 0.22 + force * 1.7);
+  pen.rotate(holdsBow(entry) ? -force * 0.2 : 0.22 + force * 1.7);
   stamp(pen, `weapon ${entry.id}`, () => heroWeapon(entry), tint);
   pen.restore();
 }

@@ -2,6 +2,7 @@
 
 import { clamp, GOLD, GREEN, INK, mix, RED, WHITE, write } from "./art/ink.js";
 import { feetOf, scaleOf } from "./figures.js";
+import { bossNames } from "./looks.js";
 
 /** @import { Body, Boss } from "/sdk/protocol.js" */
 /** @import { Pen } from "./art/ink.js" */
@@ -65,13 +66,14 @@ export function placeBossBar(screenWidth, bare) {
 }
 
 /** @type {(frame: Frame, boss: Boss, place: ReturnType<typeof placeBossBar>) => void} */
-export function drawBossBar({ pen, looks, locale, t }, boss, { x, y, width, top, bottom }) {
+export function drawBossBar({ pen, looks, locale, t, match }, boss, { x, y, width, top, bottom }) {
   const phase = looks.phase(boss.phase);
+  const names = bossNames(looks.catalog, match, boss.phase);
   pen.fillStyle = `${INK}d0`;
   pen.fillRect(x - 10, top, width + 20, bottom - top);
-  write(pen, looks.catalog.boss.name[locale], { x, y: y - 9 }, 19, WHITE, "left");
+  write(pen, names.boss[locale], { x, y: y - 9 }, 19, WHITE, "left");
   const staggered = boss.stance === "stagger";
-  const title = staggered ? STAGGERED[locale] : phase.name[locale];
+  const title = staggered ? STAGGERED[locale] : (names.phase?.[locale] ?? "");
   write(
     pen,
     title,
@@ -122,7 +124,7 @@ export function drawHearts({ pen, looks, locale }, hero, last, screenWidth) {
   const [x, y] = [(screenWidth - width) / 2, screenWidth < 960 ? 225 : 96];
   write(
     pen,
-    looks.catalog.spirits[last.build.kind]?.name[locale] ?? "",
+    looks.catalog.spirits[last.build.kind]?.name[locale] ?? last.build.kind,
     { x, y: y - 8 },
     17,
     WHITE,

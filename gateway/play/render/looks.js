@@ -2,7 +2,7 @@
 
 import { clamp, GOLD, INK, RED, WHITE } from "./art/ink.js";
 
-/** @import { Build, CardEntry, Catalog, Effect, SurvivorProgress } from "/sdk/protocol.js" */
+/** @import { Build, CardEntry, Catalog, ClassEntry, Effect, Match, SurvivorProgress, Text } from "/sdk/protocol.js" */
 
 /** Cards have elements, but no colours of their own. @type {Record<string, string>} */
 const ELEMENT_COLORS = {
@@ -22,6 +22,34 @@ export const cardColor = (card) =>
 /** A card's figure is one value for every level, or a value for each. */
 const atLevel = (/** @type {number[] | undefined} */ figure, /** @type {number} */ level) =>
   figure?.[Math.min(level, figure.length) - 1] ?? 0;
+
+/**
+ * A class that was taken out of the content keeps its id for a name, and has no colour.
+ * @type {(catalog: Pick<Catalog, "classes">, id: string, skills?: ClassEntry["skills"]) => ClassEntry}
+ */
+export const classNamed = ({ classes }, id, skills = { w: "", e: "" }) =>
+  classes[id] ?? {
+    id,
+    name: { en: id, ko: id },
+    concept: { en: "", ko: "" },
+    color: "#8a8478",
+    accent: "#d8d2c4",
+    baseClass: null,
+    advancements: [],
+    skills,
+    passives: [],
+    tiers: [],
+  };
+
+/**
+ * The boss of this match, which need not be the one that new matches are played against.
+ * @type {(catalog: Catalog, match: Match | null | undefined, phase: number) => {boss: Text, phase?: Text}}
+ */
+export function bossNames({ boss }, match, phase) {
+  const id = match?.progress.type === "boss" ? match.progress.boss : boss.id;
+  if (id !== boss.id) return { boss: { en: id, ko: id } };
+  return { boss: boss.name, phase: boss.phases[phase - 1]?.name };
+}
 
 /** An old match may name what the catalog no longer has, so every answer has a fallback. */
 export class Looks {
@@ -66,7 +94,7 @@ export class Looks {
 
   /** @param {Build} build */
   hero({ kind, image }) {
-    const entry = this.catalog.classes[kind] ?? Object.values(this.catalog.classes)[0];
+    const entry = classNamed(this.catalog, kind);
     return { entry, tier: entry.tiers.find((tier) => tier.image === image)?.tier ?? 1 };
   }
 

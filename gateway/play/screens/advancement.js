@@ -1,5 +1,6 @@
 /** Advancing a hero: the badge, the choice, the confirmation, and what follows. */
 
+import { classNamed } from "../render/looks.js";
 import { ceremony } from "./ceremony.js";
 import { button, h, openDialog, Slot } from "./dom.js";
 import { classOf, portrait } from "./icons.js";
@@ -78,7 +79,11 @@ export class Advancement {
       if (event.type === "AdvancementOpened") notices.show("advancement_open");
       if (event.type === "Advanced") {
         this.#celebrated.add(hero.id);
-        this.#show("advanced", { entry: catalog.classes[hero.class], tier: 1 }, { entry, tier: 1 });
+        this.#show(
+          "advanced",
+          { entry: classNamed(catalog, hero.class), tier: 1 },
+          { entry, tier: 1 },
+        );
       }
       if (event.type === "Enhanced") this.#show("enhanced", { entry, tier: 1 }, { entry, tier: 2 });
     }
@@ -91,7 +96,7 @@ export class Advancement {
     const { catalog, client, notices } = this.#game;
     const pending = client.takePendingAdvancement();
     if (!pending) return;
-    const values = { class: local(catalog.classes[pending.advancedClass]?.name) };
+    const values = { class: local(classNamed(catalog, pending.advancedClass).name) };
     if (pending.done) return notices.show("advanced", values);
     const retry = () => [dialog.close(), this.#game.attempt(pending.retry)];
     const dialog = openDialog(

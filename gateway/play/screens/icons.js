@@ -2,6 +2,7 @@
 
 import { penOf } from "../render/art/ink.js";
 import { drawHero } from "../render/figures.js";
+import { classNamed } from "../render/looks.js";
 import { h } from "./dom.js";
 
 /** @import { CardEntry, ClassEntry, HeroView, SkillEntry } from "/sdk/protocol.js" */
@@ -118,5 +119,5 @@ export function portrait(entry, tier = 1) {
 }
 
 /** @type {(catalog: {classes: Record<string, ClassEntry>}, hero: HeroView) => ClassEntry} */
-export const classOf = ({ classes }, hero) =>
-  classes[hero.advancedClass ?? ""] ?? classes[hero.class] ?? Object.values(classes)[0];
+export const classOf = (catalog, hero) =>
+  classNamed(catalog, hero.advancedClass ?? hero.class, hero.skills);

@@ -23,7 +23,9 @@ export const spelled = (stats, stat) =>
 
 /** @type {(catalog: Catalog, hero: HeroView) => boolean} */
 export const canAdvance = (catalog, hero) =>
-  !hero.advancedClass && hero.level >= catalog.progression.advancementLevel;
+  !hero.advancedClass &&
+  hero.class in catalog.classes &&
+  hero.level >= catalog.progression.advancementLevel;
 
 /** @type {(catalog: Catalog, hero: HeroView) => string} */
 export const rankOf = (catalog, hero) =>
@@ -35,6 +37,7 @@ export const rankOf = (catalog, hero) =>
 export function abilities(catalog, entry, level) {
   const skills = /** @type {const} */ (["w", "e"]).map((slot) => {
     const skill = catalog.skills[entry.skills[slot]];
+    if (!skill) return null;
     const cooldown = h("small", {}, say("seconds", { n: skill.cooldownMs / 1000 }));
     const title = h(
       "b",
@@ -49,7 +52,9 @@ export function abilities(catalog, entry, level) {
     const wait = level < fromLevel && h("small", {}, ` (${say("fromLevel", { n: fromLevel })})`);
     return h("span", {}, local(description), wait);
   });
-  const special = h("li", {}, icon("star"), h("p", {}, h("b", {}, say("passive")), passives));
+  const special =
+    passives.length > 0 &&
+    h("li", {}, icon("star"), h("p", {}, h("b", {}, say("passive")), passives));
   return tinted(entry.color, h("ul", { class: "abilities" }, skills, special));
 }
 
@@ -112,6 +117,9 @@ export function heroSheet(game, hero) {
 /** @type {(game: Game, hero: HeroView) => HTMLElement} */
 function advancementButton(game, hero) {
   const { advancementLevel, enhancementLevel } = game.catalog.progression;
+  if (!((hero.advancedClass ?? hero.class) in game.catalog.classes)) {
+    return h("p", { class: "advanced" }, say("classWithdrawn"));
+  }
   if (hero.advancedClass) {
     return h(
       "p",

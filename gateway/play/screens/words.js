@@ -38,6 +38,10 @@ export const WORDS = {
   advanceAt: ["Advance at Lv. {n}", "Lv. {n}에 전직 가능"],
   advancedUntil: ["Advanced · enhanced at Lv. {n}", "전직 완료 · Lv. {n}에 2차 강화"],
   advancedFully: ["Advanced and enhanced", "전직 완료 · 2차 강화 완료"],
+  classWithdrawn: [
+    "This class is no longer in the game. The hero keeps their stats.",
+    "이제 게임에 없는 직업입니다. 능력치는 그대로 유지됩니다.",
+  ],
   choosePath: ["Choose the {class}'s path", "{class} 전직 선택"],
   choose: ["Choose", "선택"],
   advanceTo: ["Advance to {class}?", "{class}(으)로 전직하시겠습니까?"],

@@ -12,6 +12,7 @@ const IRON = "#4a4d57";
 
 /** @satisfies {Record<string, Part>} */
 const HATS = {
+  none: () => [],
   headband: (color) => [
     [oval(-1, -54, 3.6, 4.4), INK],
     ["M-10-45Q-19-49-23-42Q-17-44-16-38Q-14-43-10-43Z", color, 1],
@@ -83,6 +84,7 @@ const HATS = {
 
 /** Each is held at the origin, and points up. @satisfies {Record<string, Part>} */
 const WEAPONS = {
+  staff: () => [["M0 17V-30", null, 2.6, WOOD]],
   sword: (color) => [
     ["M-1.6-4Q-2-20 2-33Q3.5-20 2-4Z", STEEL, 1.1],
     ["M0-3V6", null, 3],
@@ -142,13 +144,17 @@ const COSTUMES = {
 };
 
 /**
- * A class that a studio has added wears its base class's costume, in its own colours.
+ * A class that a studio has added wears its base class's costume, in its own colours. Without
+ * one it is plain, so that it is not taken for another class.
  * @param {ClassEntry} entry
  */
 function costumeOf(entry) {
-  const plain = { hat: HATS.headband, weapon: WEAPONS.sword };
+  const plain = { hat: HATS.none, weapon: WEAPONS.staff };
   return COSTUMES[entry.id] ?? COSTUMES[entry.baseClass ?? ""] ?? plain;
 }
+
+/** @param {ClassEntry} entry */
+export const holdsBow = (entry) => costumeOf(entry).weapon === WEAPONS.bow;
 
 /** @type {(entry: ClassEntry, tier: number) => Stroke[]} */
 export function heroBody(entry, tier) {
