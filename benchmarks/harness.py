@@ -94,7 +94,7 @@ async def node_on(db: str) -> AsyncIterator[Directory]:
 
 @asynccontextmanager
 async def server_on(db: str, *options: str) -> AsyncIterator[ServerProcess]:
-    quiet = ("--rate-limit=0", "--log-level=warning", *options)
+    quiet = ("--rate-limit=0", "--no-shed", "--log-level=warning", *options)
     server = ServerProcess(db, *quiet, env={"SAGWAN_ADMIN_TOKEN": ADMIN_TOKEN})
     with on_core(SERVER_CORE):
         await server.start()

@@ -3,13 +3,15 @@
 import asyncio
 import os
 import threading
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 import structlog
 
 from actors.upkeep import SILENCE_S
 from actors.world import World
 from persistence import settings
+from persistence.database import Database
 from persistence.errors import StoreError
 
 WAITS = 3
@@ -18,24 +20,31 @@ WAITS = 3
 logger = structlog.get_logger()
 
 
-async def bound_the_stop(world: World) -> None:
-    """Start this as the stop begins. With no store to write to, there is nothing to wait for."""
+@contextmanager
+def stopping_in_time(world: World) -> Iterator[None]:
     # On a thread, since closing the store blocks the loop.
     limit = threading.Timer(WAITS * world.timings.drain_s, _exit, ["the stop took too long"])
-    limit.daemon = True
     limit.start()
+    watching = asyncio.create_task(_exit_without_a_store(world.database))
+    try:
+        yield
+    finally:
+        watching.cancel()
+        limit.cancel()
+
+
+async def _exit_without_a_store(database: Database) -> None:
+    """With no store to write to, there is nothing to wait for."""
     loop = asyncio.get_running_loop()
     try:
         async with asyncio.timeout(SILENCE_S) as silence:
             while True:
                 with suppress(StoreError):
-                    await world.database.write(settings.touch)
+                    await database.write(settings.touch)
                     silence.reschedule(loop.time() + SILENCE_S)
                 await asyncio.sleep(SILENCE_S / 10)
     except TimeoutError:
         _exit("the store does not answer")
-    except RuntimeError:
-        pass  # The store has been closed.
 
 
 def _exit(why: str) -> None:

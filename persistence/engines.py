@@ -33,6 +33,7 @@ FROZEN_S = 3
 """PostgreSQL drops a node that stands still this long in a transaction, and frees its locks."""
 CACHE_KIB = 8 * 1024
 WAL_LIMIT_BYTES = 16 * 2**20
+SQLITE_VERSION = sqlite3.sqlite_version
 OLDEST_SQLITE = (3, 32)
 """Before it a statement takes only 999 values."""
 

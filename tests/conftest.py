@@ -1,3 +1,4 @@
+import os
 from contextlib import AsyncExitStack
 from functools import partial
 
@@ -12,6 +13,8 @@ from tests.support.programs import installed
 from tests.support.servers import starter
 
 pytest_plugins = ["tests.support.browser"]
+
+os.environ["SAGWAN_NO_SHED"] = "1"  # Other tests make a server's ticks late.
 
 
 @pytest.fixture(scope="session")

@@ -5,6 +5,7 @@ import gc
 import os
 import signal
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -99,21 +100,26 @@ def serve(
 
 async def _serve_until_signalled(settings: "Settings", as_json: bool) -> None:
     from ops.server import serving
+    from ops.shutdown import stopping_in_time
 
     stop, loop = asyncio.Event(), asyncio.get_running_loop()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
-    async with serving(settings) as server:
-        gc.freeze()  # Tracing every module again would make all rooms late at once.
-        _announce(server, as_json)
-        await stop.wait()
-        logger.info("stopping")
+    with ExitStack() as last:
+        async with serving(settings) as server:
+            gc.freeze()  # Tracing every module again would make all rooms late at once.
+            _announce(server, as_json)
+            await stop.wait()
+            logger.info("stopping")
+            last.enter_context(stopping_in_time(server.node.world))
 
 
 def _announce(server: "Server", as_json: bool) -> None:
+    from persistence.engines import SQLITE_VERSION
+
     world, token = server.node.world, server.new_admin_token
     facts = {"url": server.url, "store": world.database.name, "content": world.content.version}
-    logger.info("serving", **facts)
+    logger.info("serving", **facts, sqlite=SQLITE_VERSION)
     if as_json:
         print_json(facts | ({"adminToken": token} if token else {}))
         sys.stdout.flush()

@@ -143,7 +143,7 @@ async def besieged(db):
     with tempfile.TemporaryDirectory() as folder:
         content = str(write_short_content(Path(folder)))
         env = {"SAGWAN_ADMIN_TOKEN": ADMIN_TOKEN}
-        async with ServerProcess(db, "--content", content, env=env) as server:
+        async with ServerProcess(db, "--content", content, "--no-shed", env=env) as server:
             siege = Siege(db, server)
             try:
                 yield siege

@@ -62,6 +62,7 @@ async def test_with_its_wal_deleted_a_server_acks_nothing_more_and_keeps_what_it
         assert await player.refused("create_hero", name="Jun", **{"class": "mage"}) == "UNAVAILABLE"
         await becomes(http, server, "/readyz", 503)
         assert "-wal was deleted or replaced while in use" in server.log
+        assert f'"sqlite": "{sqlite3.sqlite_version}"' in server.log
         await server.kill()
         await server.start()
         await Site(http, server.url).connect(player)
