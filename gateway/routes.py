@@ -56,6 +56,7 @@ class GameRoutes:
             heartbeat=self._limits.silence_s / 1.5,
             max_msg_size=MAX_FRAME_BYTES + 1,  # aiohttp refuses a message of exactly this size.
             compress=False,
+            autoping=False,  # aiohttp would answer any number.
             timeout=GOODBYE_S,
         )
         writer = await response.prepare(request)

@@ -2,11 +2,16 @@
 
 import asyncio
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache
 from struct import pack
 
 from aiohttp import WSMsgType, web
 from aiohttp.abc import AbstractStreamWriter
+
+from gateway.limits import TokenBucket
+
+PONGS_A_SECOND = 5
 
 _WHOLE_TEXT = 0x81
 
@@ -19,9 +24,13 @@ class WebSocket:
         transport: asyncio.Transport | None,
     ) -> None:
         self._socket, self._writer, self._transport = socket, writer, transport
+        self._pongs = TokenBucket(PONGS_A_SECOND)
 
     async def receive(self) -> str | bytes | None:
-        message = await self._socket.receive()
+        while (message := await self._socket.receive()).type in (WSMsgType.PING, WSMsgType.PONG):
+            if message.type is WSMsgType.PING and self._pongs.take():
+                with suppress(ConnectionError):  # The next `receive` reports the end.
+                    await self._socket.pong(message.data)
         if message.type is WSMsgType.TEXT or message.type is WSMsgType.BINARY:
             frame: str | bytes = message.data
             return frame

@@ -3,8 +3,10 @@
 import asyncio
 
 import pytest
+from aiohttp import WSMsgType
 
 from gateway.limits import Limits
+from gateway.websocket import PONGS_A_SECOND
 
 RATE = 5
 
@@ -34,3 +36,15 @@ async def test_a_client_whose_inputs_use_up_the_limit_keeps_its_heartbeat(wire):
         await wire.send("move", x=1, y=0)
     await wire.send("ping")
     await wire.message("pong")
+
+
+async def test_a_flood_of_websocket_pings_is_answered_only_within_its_limit(site):
+    wire = await site.open(await site.log_in(), autoping=False)
+    clock, pongs = asyncio.get_running_loop().time, 0
+    began_at = clock()
+    for _ in range(500):
+        await wire.socket.ping()
+    await wire.send("hello", token=wire.token)
+    while (await wire.socket.receive()).type is WSMsgType.PONG:
+        pongs += 1
+    assert 2 * PONGS_A_SECOND <= pongs <= PONGS_A_SECOND * (2 + clock() - began_at)
