@@ -77,6 +77,7 @@ def serve(
     from gateway.limits import Limits
     from ops import logs, loops, open_files
     from ops.content import builtin, load
+    from ops.content.loader import guessed_encodings
     from ops.server import Settings
 
     logs.configure(log_level, as_json=as_json)
@@ -95,6 +96,8 @@ def serve(
         max_rooms=max_rooms,
         shed=not no_shed,
     )
+    for file, encoding in (guessed_encodings(content) if content else {}).items():
+        logger.warning("a content file's encoding was guessed", file=file, encoding=encoding)
     loops.run(_serve_until_signalled(settings, as_json))
 
 

@@ -41,9 +41,11 @@ def read_bytes(file: Traversable) -> bytes:
 def detect_encoding(data: bytes) -> str:
     """A guess, which a report should name unless it is a UTF."""
     # Players' names look like noise, which the default threshold would refuse.
-    best = charset_normalizer.from_bytes(
+    matches = charset_normalizer.from_bytes(
         data, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False
-    ).best()
+    )
+    # They come best first. But text in another encoding is hardly ever valid UTF-8.
+    best = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
     if best is None:
         raise Unreadable("is not UTF, CP949, Shift-JIS, GBK or CP1251 text; save the file as UTF-8")
     return best.encoding

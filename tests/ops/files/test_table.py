@@ -38,6 +38,12 @@ def workbook(*sheets):
 )
 def test_every_usual_encoding_reads_the_same(encoding):
     assert cells(CLEAN.encode(encoding)) == ROWS
+    assert cells("id,name\na,Mina\n".encode(encoding))[0][:2] == ["a", "Mina"]
+
+
+@pytest.mark.parametrize("name", ["♥닫기♥", "★미나★", "〃쀍〃", "≪철수≫", "민수™", "ㅋㅋ도윤♪"])
+def test_utf8_is_never_taken_for_anything_else(name):
+    assert cells(f"id,name,max_hp\nh0,{name},3\n".encode()) == [["h0", name, "3"]]
 
 
 @pytest.mark.parametrize(
