@@ -47,9 +47,10 @@ class Charts:
         self._content, self._say = content, viewer.say
         self._names = names_in(content, viewer)
 
-    def players(self) -> list[Bar]:
-        """Days without play are drawn too."""
-        counts = {day: (players, new) for day, players, new in self._rows["players"]}
+    def players(self, today: date = date.max) -> list[Bar]:
+        """Days without play are drawn too, but none that a wrong clock put in the future."""
+        rows = self._rows["players"]
+        counts = {day: (players, new) for day, players, new in rows if day <= str(today)}
         if not counts:
             return []
         first, last = date.fromisoformat(min(counts)), date.fromisoformat(max(counts))

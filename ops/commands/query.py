@@ -80,15 +80,18 @@ def query(
 def _once_current(database: "Database") -> "Status":
     """Gives a server a moment to project what was played before the query was asked."""
     from actors.world import wall_clock_ms
-    from events.times import from_iso
+    from persistence import tail
+    from persistence.projector.ledger import read_progress
     from persistence.projector.status import status
 
-    asked_at = wall_clock_ms()
+    deadline = time.monotonic() + CATCH_UP_MS / 1000
+    with database.reading() as connection:
+        goal = tail.newest(connection)
     while True:
         with database.reading() as connection:
             now = status(connection, wall_clock_ms())
-        is_current = now.complete_before is None or from_iso(now.complete_before) > asked_at
-        if is_current or now.behind_ms > CATCH_UP_MS:
+            is_current = read_progress(connection).position >= goal
+        if is_current or now.behind_ms > CATCH_UP_MS or time.monotonic() > deadline:
             return now
         time.sleep(POLL_S)
 

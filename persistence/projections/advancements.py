@@ -36,6 +36,7 @@ class Advancement(TableRow):
 
 class Advancements(Projection):
     follows: ClassVar[str] = "hero"
+    edition = 2
 
     level: int = 1
     earned: int = 1
@@ -62,7 +63,7 @@ class Advancements(Projection):
             advanced_class=event.advanced_class,
             level=self.level,
             advanced_at=stamp.at,
-            waited_ms=None if self.opened_at is None else stamp.at - self.opened_at,
+            waited_ms=None if self.opened_at is None else max(0, stamp.at - self.opened_at),
             earned=self.earned,
             content_version=stamp.content_version,
         )

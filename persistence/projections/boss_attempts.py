@@ -25,6 +25,7 @@ class BossAttempt(TableRow):
 
 class BossAttempts(Projection):
     follows: ClassVar[str] = "boss"
+    edition = "386aea6f"
 
     attempt: BossAttempt | None = None
 

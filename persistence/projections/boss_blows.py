@@ -37,6 +37,7 @@ class BossDamage(TableRow):
 
 class BossBlows(Projection):
     follows: ClassVar[str] = "boss"
+    edition = "4c173550"
 
     patterns: dict[str, BossPattern] = field(default_factory=dict)
     skills: dict[str, BossDamage] = field(default_factory=dict)

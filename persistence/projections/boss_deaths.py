@@ -22,6 +22,8 @@ class BossDeath(TableRow):
 
 
 class BossDeaths(InMatch):
+    edition = "ee4e88c9"
+
     phase: int = 1
 
     @on(LairOpened, PhaseCleared)

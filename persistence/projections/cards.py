@@ -56,6 +56,8 @@ class Awakening(TableRow):
 
 
 class Cards(InMatch):
+    edition = "d3d694fe"
+
     run_level: int = 1
     offered: list[CardOffer] = field(default_factory=list)
 

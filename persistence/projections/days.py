@@ -1,6 +1,9 @@
 """Who played on which day, in UTC, and who came back."""
 
-from typing import ClassVar
+from typing import ClassVar, Self
+
+from msgspec import field
+from msgspec.structs import replace
 
 from events.hero import (
     Advanced,
@@ -14,9 +17,10 @@ from events.hero import (
 )
 from events.streams import id_of
 from events.times import to_iso
-from persistence.projector.definition import Projection, Rows, Stamp, TableRow, View, on
+from persistence.projector.definition import Forgotten, Projection, Rows, Stamp, TableRow, View, on
 
 DAY_MS = 86_400_000
+DAYS_KEPT = 3
 
 
 class HeroDay(TableRow):
@@ -36,8 +40,17 @@ class HeroDay(TableRow):
 
 class HeroDays(Projection):
     follows: ClassVar[str] = "hero"
+    edition = 2
 
-    today: HeroDay | None = None
+    days: dict[int, HeroDay] = field(default_factory=dict)
+    """By number. Times may fall within a stream, so a day can come again."""
+    known_from: int | None = None
+    """The days before this one have been trimmed away."""
+
+    def trimmed(self) -> Self:
+        kept = sorted(self.days)[-DAYS_KEPT:]
+        known_from = kept[0] if len(kept) == DAYS_KEPT else None
+        return replace(self, days={day: self.days[day] for day in kept}, known_from=known_from)
 
     @on(HeroCreated, SpSpent, SpReset, Advanced, Seated, Unseated)
     def acted(self, _: object, stamp: Stamp) -> Rows:
@@ -62,9 +75,11 @@ class HeroDays(Projection):
 
     def _day(self, stamp: Stamp) -> HeroDay:
         number = stamp.at // DAY_MS
-        if self.today is None or self.today.day_number != number:
-            self.today = HeroDay(id_of(stamp.stream), to_iso(stamp.at)[:10], number)
-        return self.today
+        if self.known_from is not None and number < self.known_from:
+            raise Forgotten
+        if number not in self.days:
+            self.days[number] = HeroDay(id_of(stamp.stream), to_iso(stamp.at)[:10], number)
+        return self.days[number]
 
 
 _PLAYER_DAYS = """

@@ -14,6 +14,9 @@ TURNS = 2**32
 A `turn` is that rank times this, plus the commit's version.
 """
 
+RUN_MS = 3_600_000
+"""The longest run. A commit that a wrong clock put far ahead cannot hide in an earlier one."""
+
 _RUN_CHARACTERS = 200
 _KINDS: dict[str, tuple[type[Event], ...]] = {
     "xp": (hero.XpGained, hero.XpTakenBack),
@@ -38,9 +41,15 @@ class HeroChange(TableRow):
     later_ms: str = ""
     """For each further commit of the run, a space and its time after `at_ms`."""
 
+    def has_room_for(self, at: int) -> bool:
+        """Times may fall within a stream, but never within a run."""
+        last_ms = int(self.later_ms.rpartition(" ")[2] or 0)
+        return len(self.later_ms) < _RUN_CHARACTERS and last_ms <= at - self.at_ms <= RUN_MS
+
 
 class HeroChanges(Projection):
     follows: ClassVar[str] = "hero"
+    edition = 2
 
     letter_at: int = -1
     run: HeroChange | None = None
@@ -56,7 +65,7 @@ class HeroChanges(Projection):
         kind, run = _KIND_OF.get(type(event), "class"), self.run
         turn = (2 if stamp.at == self.letter_at else 0) * TURNS + stamp.version
         step = turn - self.last_turn if run and run.kind == kind else None
-        if run and step == 1 and len(run.later_ms) < _RUN_CHARACTERS:
+        if run and step == 1 and run.has_room_for(stamp.at):
             run.later_ms += f" {stamp.at - run.at_ms}"
             yield run
         elif step != 0:

@@ -40,6 +40,8 @@ class HeroMoment(TableRow):
 
 
 class HeroMoments(InMatch):
+    edition = "433133ad"
+
     playing: bool = False
     enemies: dict[str, str] = field(default_factory=dict)
     """The kind of each living enemy, since a death names only a body."""

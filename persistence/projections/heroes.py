@@ -45,6 +45,7 @@ class Hero(TableRow):
 
 class Heroes(Projection):
     follows: ClassVar[str] = "hero"
+    edition = "135f3f8f"
 
     hero: Hero = field(default_factory=lambda: Hero("", "", "", 0, 0, ""))
 

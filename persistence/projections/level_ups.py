@@ -24,6 +24,7 @@ class LevelUp(TableRow):
 
 class LevelUps(Projection):
     follows: ClassVar[str] = "hero"
+    edition = 2
 
     created_at: int | None = None
     highest: int = 1
@@ -47,7 +48,7 @@ class LevelUps(Projection):
                 hero_id=id_of(stamp.stream),
                 level=event.level,
                 reached_at=stamp.at,
-                hero_age_ms=None if self.created_at is None else stamp.at - self.created_at,
+                hero_age_ms=None if self.created_at is None else max(0, stamp.at - self.created_at),
                 source=self.source,
                 earned=self.earned,
                 content_version=stamp.content_version,

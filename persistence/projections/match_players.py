@@ -37,6 +37,8 @@ class MatchPlayer(TableRow):
 
 
 class MatchPlayers(InMatch):
+    edition = "2f188a7b"
+
     ready: dict[str, MatchPlayer] = field(default_factory=dict)
     """The row that each seated hero would start a match with."""
     playing: dict[str, MatchPlayer] = field(default_factory=dict)

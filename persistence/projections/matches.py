@@ -31,6 +31,8 @@ class Match(TableRow):
 
 
 class Matches(InMatch):
+    edition = "7d7b8d20"
+
     match: Match | None = None
 
     @on(MatchStarted)

@@ -29,6 +29,7 @@ class Room(TableRow):
 
 class Rooms(Projection):
     follows: ClassVar[str] = "room"
+    edition = "f25c1044"
 
     room: Room = field(default_factory=lambda: Room("", "", "", 0))
 

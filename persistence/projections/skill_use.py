@@ -26,6 +26,8 @@ class SkillUse(TableRow):
 
 
 class SkillUses(InMatch):
+    edition = "695868c3"
+
     tallies: dict[str, SkillUse] = field(default_factory=dict)
 
     @on(MatchStarted)

@@ -29,9 +29,10 @@ class Entry:
         self.layouts = {row: Layout(row, kind.follows) for row in _declared(module, TableRow)}
         self.decode = msgspec.json.Decoder(kind).decode
         ancestry = kind.__mro__[: kind.__mro__.index(Projection)][::-1]
-        source = "".join(inspect.getsource(sys.modules[one.__module__]) for one in ancestry)
-        self.edition = f"{self.name}:{sha256(source.encode()).hexdigest()[:8]}"
-        """Changes with the code, which retires what earlier code remembered and wrote."""
+        stated = vars(kind).get("edition")
+        edition = stated if isinstance(stated, int | str) else _digest_of_files(ancestry)
+        self.edition = f"{self.name}:{edition}"
+        """A new one retires what earlier code remembered and wrote."""
         self.handlers: list[tuple[type[Event], Handler]] = [
             (event, method)
             for one in ancestry
@@ -74,6 +75,11 @@ def builtin_modules() -> list[ModuleType]:
 @cache
 def builtin() -> Catalog:
     return Catalog(builtin_modules())
+
+
+def _digest_of_files(kinds: Iterable[type]) -> str:
+    source = "".join(inspect.getsource(sys.modules[kind.__module__]) for kind in kinds)
+    return sha256(source.encode()).hexdigest()[:8]
 
 
 def _declared(module: ModuleType, base: type[T]) -> list[type[T]]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from operator import attrgetter
-from typing import Annotated, Any, ClassVar, NamedTuple, TypeVar, get_args
+from typing import Annotated, Any, ClassVar, NamedTuple, Self, TypeVar, get_args
 
 import msgspec
 from msgspec import Meta
@@ -49,6 +49,20 @@ class Projection(msgspec.Struct):
 
     follows: ClassVar[str]
     """`hero`, `room` or `boss`."""
+    edition: ClassVar[int | str | None] = None
+    """Change it when a stream would give other rows or memory, also through a base class.
+
+    Only then is the projection rebuilt. Without one, any change to its file does that.
+    A subclass does not inherit it.
+    """
+
+    def trimmed(self) -> Self:
+        """What is stored of its memory. A handler that misses the rest raises `Forgotten`."""
+        return self
+
+
+class Forgotten(Exception):
+    """Has the stream folded afresh, in one pass during which nothing is trimmed."""
 
 
 Handler = Callable[[Any, Any, Stamp], Rows | None]

@@ -13,7 +13,7 @@ from persistence.changes import Change
 from persistence.errors import Damaged
 from persistence.projector import ledger
 from persistence.projector.catalog import Catalog, Entry
-from persistence.projector.definition import Layout, Projection, TableRow
+from persistence.projector.definition import Forgotten, Layout, Projection, TableRow
 from persistence.projector.ledger import Cursor, Problem
 from persistence.rows import Head, Row, unseal
 
@@ -27,18 +27,21 @@ class Folding:
         self.stream, self.head = stream, Head()
         self.problems: list[Problem] = []
         """Those that are not yet stored."""
+        self.moved = False
+        """Whether it has folded a commit, and not merely read its cursor."""
         self._entries = catalog.followers.get(kind_of(stream), [])
         self._handlers = catalog.handlers.get(kind_of(stream), {})
         # One that has failed on this stream, or that waits for a rebuild, is not among these.
         self._running: dict[Entry, Projection] = {entry: entry.kind() for entry in self._entries}
         self._changed: dict[tuple[Entry, Layout, object], TableRow] = {}
         self._afresh = not new
+        self._resumed = self._forgot = False
 
     @classmethod
     def resumed(cls, catalog: Catalog, cursor: Cursor) -> Self:
         """Raises `msgspec.DecodeError` if the cursor is damaged."""
         self = cls(catalog, cursor.stream)
-        self.head, self._afresh = Head(cursor.version, cursor.hash), False
+        self.head, self._afresh, self._resumed = Head(cursor.version, cursor.hash), False, True
         memories = _decode_memories(cursor.memory)
         self._running = {
             entry: entry.decode(memories[entry.edition])
@@ -88,9 +91,14 @@ class Folding:
                     for row in handle(memory, event, stamp) or ():
                         layout = entry.layouts[type(row)]
                         self._changed[entry, layout, layout.key_of(row)] = row
-                except Exception as error:  # Trying again would only raise it again.
-                    self._fail(entry, stamp.version, f"it failed on {name_of(event)}: {error!r}")
-        self.head = stamp.head
+                except Exception as error:
+                    if isinstance(error, Forgotten) and self._resumed:
+                        del self._running[entry]
+                        self._forgot = True
+                    else:  # Trying again would only raise it again.
+                        problem = f"it failed on {name_of(event)}: {error!r}"
+                        self._fail(entry, stamp.version, problem)
+        self.head, self.moved = stamp.head, True
 
     def rows(self) -> list[tuple[Layout, Sequence[object]]]:
         """Those that have changed since `drain`, each once."""
@@ -104,7 +112,7 @@ class Folding:
         return [(layout, values) for entry, layout, values in rows if entry in self._running]
 
     def cursor(self) -> Cursor:
-        memories = {entry.edition: memory for entry, memory in self._running.items()}
+        memories = {entry.edition: memory.trimmed() for entry, memory in self._running.items()}
         return Cursor(self.stream, *self.head[:2], msgspec.json.encode(memories).decode())
 
     def drain(self) -> tuple[list[Change], list[Problem]]:
@@ -112,6 +120,8 @@ class Folding:
         changes: list[Change] = [(layout.put, values) for layout, values in self.rows()]
         changes += self._clearing()
         changes += [(ledger.put_problem, problem) for problem in self.problems]
+        if self._forgot:
+            changes.append(ledger.enqueue(self.stream, "forgotten"))
         exists = self.head.version or self.problems
         changes.append(
             (ledger.put_cursor, self.cursor()) if exists else ledger.drop_cursor(self.stream)

@@ -1,6 +1,7 @@
 """The projector's own tables: how far it has come, and what it had to leave out."""
 
 from collections.abc import Collection, Iterable
+from itertools import chain
 from typing import NamedTuple
 
 from sqlalchemy import (
@@ -21,7 +22,7 @@ from sqlalchemy import (
     update,
 )
 
-from persistence import tail
+from persistence import driver, tail
 from persistence.bulk import all_rows
 from persistence.changes import Change, apply, deletes, upserts
 from persistence.rows import Row
@@ -107,12 +108,20 @@ class Problem(NamedTuple):
     problem: str
 
 
+Link = tuple[str, int, bytes]
+"""A commit's stream, version and hash."""
+
+
 class Overtaken(Exception):
-    """Someone else has written since this step was read. Nothing was written."""
+    """The store is not as it was read: someone else has written, or it has gone back.
+
+    Nothing was written.
+    """
 
 
 _PROGRESS = select(progress)
 _ADVANCE = update(progress).where(progress.c.step == bindparam("old_step"))
+_HASH_AT = select(commits.c.hash).filter_by(txid=bindparam("txid"), id=bindparam("id"))
 _held = select(problems.c.stream).where(problems.c.cause == QUARANTINE)
 _WAITING = union(
     # A rebuild gets through most of the queue by itself, and faster.
@@ -139,6 +148,22 @@ def advance(connection: Connection, to: Progress, changes: Iterable[Change]) -> 
     if connection.execute(_ADVANCE, to._asdict() | {"old_step": to.step - 1}).rowcount != 1:
         raise Overtaken
     apply(connection, changes)
+
+
+def holds(connection: Connection, links: Collection[Link]) -> bool:
+    """Whether the log has these commits, and so, by their hashes, all before each in its stream."""
+    if not links:
+        return True
+    count = (
+        f"SELECT count(*) FROM (VALUES {', '.join(['(?, ?, ?)'] * len(links))}) AS link "
+        "JOIN commits ON stream = link.column1 AND version = link.column2 AND hash = link.column3"
+    )
+    return driver.execute(connection, count, tuple(chain(*links))) == [(len(links),)]
+
+
+def hash_at(connection: Connection, position: Position) -> bytes | None:
+    found: bytes | None = connection.scalar(_HASH_AT, position._asdict())
+    return found
 
 
 def waiting(connection: Connection, limit: int) -> list[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 import structlog
@@ -13,9 +13,9 @@ from persistence.changes import Change
 from persistence.database import Connection, Database
 from persistence.errors import Damaged
 from persistence.projector import ledger, scan
-from persistence.projector.catalog import Catalog
+from persistence.projector.catalog import Catalog, builtin
 from persistence.projector.folding import Folding
-from persistence.projector.ledger import Progress
+from persistence.projector.ledger import Link, Progress
 from persistence.projector.pace import Pace
 from persistence.projector.recent import Recent
 from persistence.tail import Position
@@ -33,6 +33,22 @@ _FAILURES = Counter(
 )
 
 
+def _count_failures_from_zero(catalog: Catalog) -> None:
+    """An alert on a rise would miss a series that begins with its first failure."""
+    for cause in (ledger.DAMAGE, ledger.QUARANTINE, *(entry.name for entry in catalog.entries)):
+        _FAILURES.labels(cause)
+
+
+_count_failures_from_zero(builtin())  # Also on a node that has yet to project.
+
+
+class _Goal(NamedTuple):
+    """The last commit of the log when a round began."""
+
+    position: Position
+    hash: bytes | None
+
+
 class Projector:
     """Any number may run on a store without harm, but all except one waste their work."""
 
@@ -42,20 +58,25 @@ class Projector:
         self._progress = Progress(-1, 0, 0, "", None, 0, 0)
         self._unfinished: Folding | None = None
         """The stream that a rebuild is in the middle of."""
+        self._goal = _Goal(tail.START, None)
+        self.superseded = False
+        """Whether the last round found another release's projections installed."""
+        _count_failures_from_zero(catalog)
 
     async def round(self) -> bool:
         """Do a bounded amount of each kind of work. Returns whether more is waiting.
 
-        Raises `ledger.Overtaken` if someone else has written meanwhile.
+        Raises `ledger.Overtaken` if someone else has written meanwhile, or the store went back.
         """
         try:
-            progress, waiting, goal = await self._database.read(self._look)
+            progress, waiting, self._goal = await self._database.read(self._look)
             if progress != self._progress:
                 self._progress, self._unfinished = progress, None
-            if progress.edition != self._catalog.edition:
-                return False  # A node of another release has taken over.
+            self.superseded = progress.edition != self._catalog.edition
+            if self.superseded:
+                return False
             await self._take_recent()
-            behind = await self._follow(goal)
+            behind = await self._follow(self._goal.position)
             await self._write([await self._refold(stream) for stream in waiting])
             if progress.rebuilt_to is not None:
                 await self._rebuild_some(progress.rebuilt_to)
@@ -64,10 +85,11 @@ class Projector:
             raise
         return behind or bool(waiting) or progress.rebuilt_to is not None
 
-    def _look(self, connection: Connection) -> tuple[Progress, list[str], Position]:
+    def _look(self, connection: Connection) -> tuple[Progress, list[str], _Goal]:
         progress = ledger.read_progress(connection)
         waiting = ledger.waiting(connection, REFOLDS_PER_ROUND)
-        return progress, waiting, tail.newest(connection, settled=True)
+        end = tail.newest(connection, settled=True)
+        return progress, waiting, _Goal(end, ledger.hash_at(connection, end))
 
     async def _take_recent(self) -> None:
         """This moves the streams' cursors, so `_follow` then passes over their commits."""
@@ -172,20 +194,32 @@ class Projector:
     ) -> None:
         """Each stream's cursor commits with its rows, and the whole log's position after all."""
         changes: list[Change] = []
+        folded: list[Link] = []
         async for some in self._pace.slices(foldings):
             for folding in some:
                 drained, problems = folding.drain()
                 changes += drained
+                if folding.moved:
+                    folded.append((folding.stream, folding.head.version, folding.head.hash))
                 for problem in problems:
                     _FAILURES.labels(problem.cause).inc()
                     logger.error("stream left out of projections", **problem._asdict())
             if len(changes) >= ROWS_PER_WRITE:
-                await self._advance(changes)
-                changes = []
+                await self._advance(changes, folded)
+                changes, folded = [], []
         if changes or moves:
-            await self._advance([*changes, *last], **moves)
+            await self._advance([*changes, *last], folded, **moves)
 
-    async def _advance(self, changes: list[Change], **moves: Any) -> None:
+    async def _advance(self, changes: list[Change], folded: list[Link], **moves: Any) -> None:
         moved = self._progress._replace(step=self._progress.step + 1, **moves)
-        await self._database.write(ledger.advance, moved, changes)
+        goal = self._goal if moves else None
+
+        def write(connection: Connection) -> None:
+            # After a failover the store may lack commits that were read, or kept in memory.
+            same_end = goal is None or ledger.hash_at(connection, goal.position) == goal.hash
+            if not (same_end and ledger.holds(connection, folded)):
+                raise ledger.Overtaken
+            ledger.advance(connection, moved, changes)
+
+        await self._database.write(write)
         self._progress = moved

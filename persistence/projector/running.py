@@ -100,13 +100,13 @@ class _Runner:
         self._database, self._catalog, self._now_ms = database, catalog, now_ms
         self._projector = Projector(database, catalog, recent)
         self._every_s, self._pause_s = every_s, 0.0
-        self._installed = False
+        self._installed = self._leaving = False
         self._failures = 0
         self._giving_way_s = 0.0
         self._woken = asyncio.Event()
 
     def hurry(self) -> None:
-        self._every_s = POLL_S
+        self._every_s, self._leaving = POLL_S, True
         self._woken.set()
 
     async def run(self) -> None:
@@ -123,9 +123,10 @@ class _Runner:
     async def attempt(self, *, report: bool = False) -> None:
         """Whatever goes wrong here, play goes on."""
         try:
-            if not self._installed:
+            # The release that has its turn to project decides what is installed.
+            if not self._installed or (self._projector.superseded and not self._leaving):
                 await self._database.write(install, self._catalog)
-                self._installed = True
+                self._installed, self._projector.superseded, self._pause_s = True, False, 0
                 return
             if report:
                 now = await self._database.read(status, self._now_ms())
@@ -133,6 +134,8 @@ class _Runner:
                 _LEFT_OUT.set(now.left_out)
             more = await self._projector.round()
             self._pause_s, self._failures = 0 if more else self._every_s, 0
+            if self._projector.superseded:
+                self._pause_s = MAX_RETRY_S  # Longer than a handover, in which both run.
             if not more:
                 self._giving_way_s = 0.0
         except ledger.Overtaken:

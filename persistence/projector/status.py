@@ -16,9 +16,9 @@ class Status(Value, frozen=True):
     behind: int
     """Commits that are not in the tables yet, counted up to `MOST_COUNTED`."""
     behind_ms: int
-    """How long the first of them has waited."""
+    """How long the oldest of them has waited."""
     complete_before: str | None
-    """The time of the first of them."""
+    """The time of the oldest of them."""
     rebuilding: bool
     rebuilt: int
     to_rebuild: int
@@ -33,12 +33,14 @@ def status(connection: Connection, now_ms: int) -> Status:
         raise StoreError("this store has no projections yet; `sagwan rebuild` makes them")
     progress = ledger.read_progress(connection)
     rest = tail.after(connection, progress.position).with_only_columns(commits.c.at)
-    first_at = connection.scalar(rest.limit(1))
-    counted = select(func.count()).select_from(rest.limit(MOST_COUNTED).subquery())
+    times = rest.limit(MOST_COUNTED).subquery().c.at
+    # A wrong clock may have stamped any of them in the future.
+    behind, earliest = connection.execute(select(func.count(), func.min(times))).one()
+    first_at = min(earliest, now_ms) if behind else None
     streams = select(func.count(ledger.problems.c.stream.distinct()))
     return Status(
-        behind=connection.execute(counted).scalar_one(),
-        behind_ms=0 if first_at is None else max(0, now_ms - first_at),
+        behind=behind,
+        behind_ms=0 if first_at is None else now_ms - first_at,
         complete_before=None if first_at is None else to_iso(first_at),
         rebuilding=progress.rebuilt_to is not None,
         rebuilt=progress.rebuilt,

@@ -13,9 +13,10 @@ from persistence import log, quarantine
 from persistence.changes import apply
 from persistence.database import Access, Database
 from persistence.errors import Damaged, Unavailable
-from persistence.projector import requests
-from persistence.projector.catalog import Catalog, builtin_modules
+from persistence.projector import requests, running
+from persistence.projector.catalog import Catalog, builtin, builtin_modules
 from persistence.projector.drift import drifted
+from persistence.projector.install import install
 from persistence.projector.running import catch_up, caught_up, projecting
 from tests.support.damage import tamper
 from tests.support.projections import append, ask, filled, hero_rows
@@ -211,3 +212,43 @@ async def try_to(write):
     except Unavailable:
         return False
     return True
+
+
+async def test_a_projection_with_an_edition_is_rebuilt_only_when_that_changes(database, with_gains):
+    async def total(edition, value):
+        source = GAINS.replace('= "hero"', f'= "hero"\n    edition = {edition}')
+        async with with_gains(database, value, source=source):
+            pass
+        return ask(database, "SELECT sum(amount) FROM gains")[0][0]
+
+    await filled(database, hero_rows("a", 1, 2))
+    assert await total(1, "event.amount") == 3
+    assert await total(1, "event.amount * 10") == 3
+    assert await total(2, "event.amount * 10") == 30
+
+
+async def test_a_projection_may_still_remember_a_field_called_edition(database, with_gains):
+    source = GAINS.replace('= "hero"', '= "hero"\n    edition: int = 1')
+    await filled(database, hero_rows("a", 1, 2))
+    for factor in (1, 10):
+        async with with_gains(database, f"self.edition * {factor}", source=source):
+            pass
+        assert ask(database, "SELECT sum(amount) FROM gains") == [(2 * factor,)]
+
+
+def test_no_builtin_projection_depends_on_the_text_of_its_file(monkeypatch):
+    monkeypatch.setattr("inspect.getsource", lambda _: "# Another comment")
+    assert Catalog(builtin_modules()).edition == builtin().edition
+
+
+async def test_a_projector_takes_its_tables_back_from_a_release_that_does_not_project(
+    database, monkeypatch
+):
+    """As when `rebuild` reaches an older node in the middle of a deploy."""
+    monkeypatch.setattr(running, "MAX_RETRY_S", 0.02)
+    older = Catalog(module for module in builtin_modules() if "skill" not in module.__name__)
+    async with projecting(database, lambda: 0, every_s=0.005, drain_s=30):
+        await database.write(install, older)
+        await database.write(append, hero_rows("a", 1))
+        await until(lambda: xp(database))
+    assert ask(database, "SELECT * FROM skill_use") == []

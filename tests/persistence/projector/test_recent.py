@@ -1,8 +1,14 @@
 """The projector's short cut past the log must change nothing but its speed."""
 
+from contextlib import suppress
+
 import pytest
+from sqlalchemy import insert, text
 
 from events.codec import CODEC
+from persistence import log
+from persistence.changes import apply
+from persistence.projector import ledger
 from persistence.projector import recent as recents
 from persistence.projector.catalog import builtin
 from persistence.projector.drift import drifted
@@ -11,7 +17,9 @@ from persistence.projector.projector import Projector
 from persistence.projector.recent import Recent
 from persistence.projector.running import catch_up, caught_up, projecting
 from persistence.projector.status import status
-from tests.support.projections import append, ask, hero_rows
+from persistence.schema import commits
+from tests.support.damage import tamper
+from tests.support.projections import append, ask, filled, hero_rows, stream_rows
 
 
 @pytest.fixture
@@ -73,3 +81,49 @@ async def test_nothing_is_kept_once_the_projector_has_moved_to_another_node(data
         await caught_up(database)
     remember(recent, rows, range(5))
     assert recent.take() == []
+
+
+@pytest.mark.parametrize("replaced", ["not yet", "already"])
+async def test_a_commit_that_the_store_has_lost_is_never_folded(database, replaced):
+    """As after a failover to a standby that lacked it."""
+    real, lost = hero_rows("a", 1, 2, 4), hero_rows("a", 1, 50)
+    await filled(database, real[:2])
+    recent = Recent()
+    projector = Projector(database, builtin(), recent)
+    await projector.round()
+    remember(recent, lost, {3})
+    if replaced == "already":
+        await database.write(append, real[2:3])
+    with suppress(ledger.Overtaken):
+        await projector.round()
+    assert ask(database, "SELECT xp FROM heroes") in ([(1,)], [(3,)])
+    await filled(database, real[2:3] if replaced == "not yet" else [])
+    assert ask(database, "SELECT xp FROM heroes") == [(3,)]
+    assert list(drifted(database)) == []
+
+
+@pytest.mark.parametrize("lost", [hero_rows("b", 5), stream_rows("guild-g", (), ())])
+async def test_a_store_that_goes_back_between_a_read_and_a_write_has_nothing_skipped(
+    database, monkeypatch, lost
+):
+    def go_back(connection):
+        """Another hero's commits take the very places of those that are lost."""
+        places = connection.execute(text("SELECT txid, id FROM commits ORDER BY id")).all()
+        tamper(connection, "DELETE FROM commits")
+        connection.execute(text("DELETE FROM heads"))
+        for (txid, number), row in zip(places, hero_rows("a", 7), strict=True):
+            connection.execute(insert(commits).values(txid=txid, id=number, **row._asdict()))
+            apply(connection, [log.move_head(row.stream, row)])
+
+    async def go_back_and_write(*arguments):
+        monkeypatch.undo()
+        await database.write(go_back)
+        await database.write(*arguments)
+
+    await catch_up(database)
+    await database.write(append, lost)
+    monkeypatch.setattr(database, "write", go_back_and_write)
+    with suppress(ledger.Overtaken):
+        await Projector(database, builtin()).round()
+    await catch_up(database)
+    assert ask(database, "SELECT hero_id, xp FROM heroes") == [("a", 7)]
