@@ -1,11 +1,14 @@
 """Creates the tables and views that the projections declare. They need no migrations."""
 
 from hashlib import sha256
+from typing import Any
 
+import structlog
 from sqlalchemy import (
     ClauseElement,
     Column,
     Connection,
+    Index,
     MetaData,
     Table,
     Text,
@@ -14,12 +17,20 @@ from sqlalchemy import (
     select,
     update,
 )
+from sqlalchemy.exc import OperationalError
 from sqlalchemy.schema import CreateIndex, CreateTable
 
 from persistence import tail
 from persistence.projector import grants, ledger, requests
 from persistence.projector.catalog import Catalog
+from persistence.projector.definition import View
 from persistence.projector.ledger import Progress
+from persistence.projector.remake import remake
+
+MOST_ROWS_TO_INDEX = 1_000_000
+"""Play waits while an index is built. A larger table is emptied instead, and filled bit by bit."""
+
+logger = structlog.get_logger()
 
 _INSTALL_LOCK = 0x5A67_0006
 
@@ -54,7 +65,7 @@ def _create_objects(connection: Connection, catalog: Catalog) -> bool:
     """Returns whether any table is new."""
     installed.create(connection, checkfirst=True)
     tables = [*ledger.metadata.sorted_tables, *(layout.table for layout in catalog.layouts)]
-    wanted = {(table.name, "TABLE", _digest(_ddl(connection, table))) for table in tables}
+    wanted = {(one.name, "TABLE", _digest(_ddl(connection, one, one.indexes))) for one in tables}
     # A view cannot outlive a table that it reads.
     under_views = str(sorted(wanted))
     wanted |= {(view.name, "VIEW", _digest(view.sql + under_views)) for view in catalog.views}
@@ -64,23 +75,58 @@ def _create_objects(connection: Connection, catalog: Catalog) -> bool:
     known = {tuple(row) for row in connection.execute(select(installed)) if row.name in present}
     if known == wanted:
         return False
-    for name, kind, _ in sorted(known - wanted, key=lambda found: found[1] != "VIEW"):
-        connection.exec_driver_sql(f'DROP {kind} "{name}"')
+    stale = {name: kind for name, kind, _ in known - wanted}
     new = {name for name, _, _ in wanted - known}
     for table in tables:
-        if table.name in new:
-            table.create(connection)
-    for view in catalog.views:
-        if view.name in new:
-            statement = f'CREATE VIEW "{view.name}" AS {view.sql}'
-            connection.exec_driver_sql(statement, execution_options={"no_parameters": True})
+        if stale.get(table.name) == "TABLE" and _add_indexes(connection, table, known):
+            del stale[table.name]
+            new.remove(table.name)
+    new_tables = [table for table in tables if table.name in new]
+    new_views = [view for view in catalog.views if view.name in new]
+    if connection.dialect.name == "postgresql":
+        remake(connection, stale, new_tables, new_views, [name for name, _, _ in known])
+    else:
+        _remake_on_sqlite(connection, stale, new_tables, new_views)
     connection.execute(installed.delete())
     connection.execute(insert(installed).values(sorted(wanted)))
-    return any(table.name in new for table in tables)
+    return bool(new_tables)
 
 
-def _ddl(connection: Connection, table: Table) -> str:
-    statements: list[ClauseElement] = [CreateTable(table), *map(CreateIndex, table.indexes)]
+def _add_indexes(connection: Connection, table: Table, known: set[tuple[Any, ...]]) -> bool:
+    """Returns whether they were all that the table lacked, so that it keeps its rows."""
+    names = {index["name"] for index in inspect(connection).get_indexes(table.name)}
+    present = {index for index in table.indexes if index.name in names}
+    if (table.name, "TABLE", _digest(_ddl(connection, table, present))) not in known:
+        return False
+    if connection.scalar(select(1).select_from(table).offset(MOST_ROWS_TO_INDEX).limit(1)):
+        return False
+    for index in table.indexes - present:
+        index.create(connection)
+    return True
+
+
+def _remake_on_sqlite(
+    connection: Connection, stale: dict[str, str], tables: list[Table], views: list[View]
+) -> None:
+    """SQLite keeps a view whatever becomes of what it reads, so it may stop working."""
+    run, quote = connection.exec_driver_sql, connection.dialect.identifier_preparer.quote
+    for name, kind in stale.items():
+        run(f'DROP {kind} "{name}"')
+    for table in tables:
+        table.create(connection)
+    for view in views:
+        run(f'CREATE VIEW "{view.name}" AS {view.sql}')
+    for name in inspect(connection).get_view_names():
+        try:
+            run(f"SELECT * FROM {quote(name)} LIMIT 0")
+        except OperationalError as error:
+            logger.error(
+                "a view no longer fits the projections", view=name, problem=str(error.orig)
+            )
+
+
+def _ddl(connection: Connection, table: Table, indexes: set[Index]) -> str:
+    statements: list[ClauseElement] = [CreateTable(table), *map(CreateIndex, indexes)]
     return str(sorted(str(statement.compile(connection)) for statement in statements))
 
 
