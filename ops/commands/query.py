@@ -44,6 +44,9 @@ def query(
     ] = 10,
     db: Db = DEFAULT_DB,
     as_json: Json = False,
+    max_memory: Annotated[
+        int, Option(envvar="SAGWAN_MAX_MEMORY", min=8, max=10**6, help="In MB, on SQLite.")
+    ] = 256,
 ) -> None:
     """Run read-only SQL over the projections, such as heroes, matches and plays."""
     from ops.analytics.currency import describe
@@ -67,7 +70,7 @@ def query(
                 f"run `sagwan restore {db} --db new.db`, and query new.db"
             )
         currency = _once_current(database)
-    limits = Limits(timeout, max_rows, MAX_ANSWER_BYTES)
+    limits = Limits(timeout, max_rows, MAX_ANSWER_BYTES, max_memory * 10**6)
     answer = run(database.url, _standard_input() if sql == "-" else sql, limits)
     _deliver(FORMATS[chosen].encode(answer), output)
 

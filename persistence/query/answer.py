@@ -20,10 +20,16 @@ class Limits(NamedTuple):
     seconds: float
     rows: int
     bytes: int
+    memory: int = 256 * 10**6
+    """What SQLite may use to work the answer out. PostgreSQL has its own settings."""
 
     @property
     def too_slow(self) -> QueryRefused:
         return QueryRefused(f"the query was cut off at its time limit of {self.seconds:g} s")
+
+    @property
+    def out_of_memory(self) -> QueryRefused:
+        return QueryRefused(f"the query needs more than its {self.memory // 10**6} MB of memory")
 
     @property
     def too_large(self) -> QueryRefused:

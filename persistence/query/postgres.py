@@ -23,12 +23,18 @@ NOT_SET_UP = (
 )
 
 
+BY_INDEX = (
+    "SET enable_seqscan = off; SET enable_hashjoin = off; SET enable_mergejoin = off; SET jit = off"
+)
+"""Left alone, the planner reads a whole table to join as little as a hundredth of it."""
+
+
 class _Pairs(list[tuple[str, Any]]):
     """A JSON object whose names may repeat."""
 
 
 @contextmanager
-def rows_of(url: URL, sql: str, limits: Limits) -> Iterator[Found]:
+def rows_of(url: URL, sql: str, limits: Limits, *, by_index: bool = False) -> Iterator[Found]:
     address = url.set(drivername="postgresql").render_as_string(hide_password=False)
     try:
         db = psycopg.connect(address, connect_timeout=CONNECT_TIMEOUT_S, client_encoding="utf8")
@@ -36,6 +42,9 @@ def rows_of(url: URL, sql: str, limits: Limits) -> Iterator[Found]:
         raise Unavailable(f"cannot use {describe(url)}: {_first_line(error)}") from None
     with closing(db):  # Without a commit, and with any lock or setting that the query took.
         try:
+            db.read_only = True
+            if by_index:
+                db.execute(BY_INDEX)
             texts = _run(db, sql, limits)
             names = [name for name, _ in _pairs(texts[0])] if texts else _describe(db, sql)
         except psycopg.Error as error:
@@ -44,7 +53,6 @@ def rows_of(url: URL, sql: str, limits: Limits) -> Iterator[Found]:
 
 
 def _run(db: psycopg.Connection, sql: str, limits: Limits) -> list[str]:
-    db.read_only = True
     timeout_ms = max(1, round(limits.seconds * 1000))
     db.execute(f"SET statement_timeout = {timeout_ms}; SET TimeZone = 'UTC'")
     if db.execute("SELECT to_regproc('projection_query')").fetchone() == (None,):

@@ -1,3 +1,4 @@
+import ast
 import asyncio
 import itertools
 from pathlib import Path
@@ -10,7 +11,7 @@ from persistence import engines, settings
 from persistence.database import Access, Database
 from persistence.projector.catalog import builtin
 from persistence.projector.running import catch_up
-from persistence.query import Limits, QueryRefused, run
+from persistence.query import Limits, QueryRefused, run, run_all
 from tests.support.projections import everything, filled, hero_rows
 
 LIMITS = Limits(seconds=20, rows=100, bytes=10**6)
@@ -237,3 +238,61 @@ async def test_the_documented_role_reads_projections_and_nothing_else(postgres):
     # Roles belong to the whole server, and this one would find its way into other tests' dumps.
     forget = ("DROP OWNED BY sagwan_readers", "DROP ROLE ana, sagwan_readers")
     administer(postgres, make_url(url).database, *forget)
+
+
+@pytest.mark.parametrize(
+    "hog",
+    [
+        "SELECT * FROM ({}) ORDER BY 1",
+        "SELECT count(DISTINCT wide) FROM ({})",
+        "WITH kept AS MATERIALIZED ({}) SELECT count(*) FROM kept, kept AS again",
+    ],
+)
+def test_sqlite_sorts_within_its_memory_and_never_spills_to_files(stores, hog):
+    """With files, each would finish: it is ten times the limit, and no more."""
+
+    def sql(rows):
+        counted = ENDLESS.replace("FROM n)", f"FROM n LIMIT {rows})")
+        return hog.format(counted.format("hex(randomblob(5000)) AS wide"))
+
+    small = LIMITS._replace(memory=10**7)
+    assert "10 MB of memory" in refusal(stores["sqlite"], sql(10_000), small)
+    assert run(stores["sqlite"].url, sql(50), small).rows
+    with stores["sqlite"].reading() as connection:
+        assert connection.scalar(text("PRAGMA hard_heap_limit")) == 0
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "printf('%.*c', 2000000000, 'x')",
+        "instr(hex(zeroblob(49000)), hex(zeroblob(24000)) || 'x')",
+    ],
+)
+def test_the_time_limit_holds_inside_function_calls(stores, call):
+    """SQLite looks for an interrupt only between rows, so it would finish these and answer."""
+    sql = f"SELECT {', '.join([call] * (1 if 'printf' in call else 200))}"
+    assert "time limit" in refusal(stores["sqlite"], sql, LIMITS._replace(seconds=0.1))
+
+
+def test_several_queries_each_get_their_own_answer_and_limits(store):
+    found = run_all(store.url, [ENDLESS.format("i"), "SELECT 1 AS a WHERE 1 = 0"] * 2, LIMITS)
+    assert [(len(one.rows), one.truncated) for one in found] == [(100, True), (0, False)] * 2
+
+
+def test_sqlite_is_opened_with_one_positional_argument(pytestconfig):
+    """Python 3.15 refuses a second."""
+    folders = "actors benchmarks clients/python gateway migrations ops persistence tests"
+    texts = (
+        file.read_text(encoding="utf-8")
+        for folder in folders.split()
+        for file in (pytestconfig.rootpath / folder).rglob("*.py")
+    )
+    calls = [
+        node
+        for source in texts
+        if "sqlite3" in source
+        for node in ast.walk(ast.parse(source))
+        if isinstance(node, ast.Call) and ast.unparse(node.func) == "sqlite3.connect"
+    ]
+    assert {len(call.args) for call in calls} == {1}
