@@ -14,7 +14,7 @@ from gateway.http import Refused
 from ops.analytics.formats import FORMATS
 from ops.staff.desk import Call
 from ops.terminal import Failure
-from persistence.query import Answer, Limits, QueryRefused, run
+from persistence.query import Answer, Limits, QueryRefused, run, run_all
 from persistence.query.dashboards import VERSIONS, Cut, questions
 from rules.refusal import refusal
 
@@ -84,7 +84,8 @@ async def dashboards(call: Call, cut: Cut) -> dict[str, Asked]:
     wanted = questions(cut, sorted(milestones)) | {"versions": VERSIONS}
 
     def ask_all() -> dict[str, Asked]:
-        answers = {name: run(call.database.url, sql, EXPORT) for name, sql in wanted.items()}
-        return {name: Asked(wanted[name], *answers[name][:2]) for name in wanted}
+        found = run_all(call.database.url, [*wanted.values()], EXPORT, by_index=bool(cut.since))
+        answers = zip(wanted, found, strict=True)
+        return {name: Asked(wanted[name], answer.columns, answer.rows) for name, answer in answers}
 
     return await aside(ask_all)

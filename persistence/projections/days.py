@@ -28,6 +28,7 @@ class HeroDay(TableRow):
 
     table = "hero_days"
     key = ("hero_id", "day")
+    indexes = (("day",),)
 
     hero_id: str
     day: str

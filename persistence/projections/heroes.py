@@ -26,7 +26,7 @@ class Hero(TableRow):
 
     table = "heroes"
     key = ("hero_id",)
-    indexes = (("player_id",),)
+    indexes = (("player_id",), ("created_at",))
 
     hero_id: str
     player_id: str

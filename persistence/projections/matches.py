@@ -13,7 +13,7 @@ class Match(TableRow):
 
     table = "matches"
     key = ("match_id",)
-    indexes = (("started_at",),)
+    indexes = (("started_at",), ("content_version", "started_at"))
 
     match_id: str
     room_id: str
