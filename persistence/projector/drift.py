@@ -17,6 +17,8 @@ from persistence.schema import commits, heads
 STREAMS_PER_READ = 100
 MOST_WAITING = 10_000
 
+_UNREADABLE = (ledger.DAMAGE, ledger.QUARANTINE, ledger.TOO_NEW)
+
 
 class Drift(NamedTuple):
     stream: str
@@ -82,8 +84,10 @@ def _compare(connection: Connection, catalog: Catalog, streams: list[str]) -> It
         left_out = [problem for problem in problems if problem.stream == stream]
         fresh = Folding.of_log(connection, catalog, stream, None if left_out else version)
         expected = {(layout, tuple(row)) for layout, row in fresh.rows()}
-        if any(problem.cause in (ledger.DAMAGE, ledger.QUARANTINE) for problem in fresh.problems):
+        if any(problem.cause in _UNREADABLE for problem in fresh.problems):
             continue
+        if any(problem.cause == ledger.TOO_NEW for problem in left_out):
+            continue  # It is behind, until this release projects.
         for problem in left_out:
             where = f"projections leave it out ({problem.cause}): {problem.problem}"
             yield Drift(stream, problem.version, where)

@@ -10,7 +10,7 @@ from events.base import Event, name_of
 from events.streams import id_of, kind_of
 from persistence import log, quarantine
 from persistence.changes import Change
-from persistence.errors import Damaged
+from persistence.errors import Damaged, TooNew
 from persistence.projector import ledger
 from persistence.projector.catalog import Catalog, Entry
 from persistence.projector.definition import Forgotten, Layout, Projection, TableRow
@@ -35,7 +35,7 @@ class Folding:
         self._running: dict[Entry, Projection] = {entry: entry.kind() for entry in self._entries}
         self._changed: dict[tuple[Entry, Layout, object], TableRow] = {}
         self._afresh = not new
-        self._resumed = self._forgot = False
+        self._resumed = self._forgot = self._stopped = False
 
     @classmethod
     def resumed(cls, catalog: Catalog, cursor: Cursor) -> Self:
@@ -54,10 +54,15 @@ class Folding:
     def of_log(
         cls, connection: Connection, catalog: Catalog, stream: str, version: int | None = None
     ) -> Self:
-        """The whole stream, or up to `version`. A damaged one gives no rows, only a problem."""
+        """The whole stream, or up to `version`. A damaged one gives no rows, only a problem.
+
+        One with an event of a newer release gives the rows up to it, and a problem.
+        """
         self = cls(catalog, stream)
         if (damage := quarantine.finding(connection, stream)) is not None:
             self._give_up(ledger.QUARANTINE, damage)
+            return self
+        if self.idle:
             return self
         try:
             for _, row, commit in log.walk(connection, stream, Head()):
@@ -66,6 +71,11 @@ class Folding:
                 self.fold(row, commit.events)
         except Damaged as error:
             self._give_up(ledger.DAMAGE, error)
+        except TooNew as error:
+            self._stopped = True
+            self.problems.append(
+                Problem(stream, ledger.TOO_NEW, error.version, _storable(error.problem))
+            )
         return self
 
     @property
@@ -78,7 +88,7 @@ class Folding:
         return not self._running
 
     def take(self, row: Row) -> None:
-        """Raises `Damaged` unless the row is the stream's next."""
+        """Raises `Damaged` unless the row is the stream's next, or `TooNew`."""
         self.fold(row, unseal(row, self.head).events)
 
     def fold(self, stamp: Row, events: tuple[Event, ...]) -> None:
@@ -112,7 +122,8 @@ class Folding:
         return [(layout, values) for entry, layout, values in rows if entry in self._running]
 
     def cursor(self) -> Cursor:
-        memories = {entry.edition: memory.trimmed() for entry, memory in self._running.items()}
+        running = {} if self._stopped else self._running
+        memories = {entry.edition: memory.trimmed() for entry, memory in running.items()}
         return Cursor(self.stream, *self.head[:2], msgspec.json.encode(memories).decode())
 
     def drain(self) -> tuple[list[Change], list[Problem]]:

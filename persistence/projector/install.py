@@ -59,6 +59,8 @@ def install(connection: Connection, catalog: Catalog) -> None:
     if found is None or reshaped or found.edition != catalog.edition:
         connection.execute(update(ledger.progress).values(edition=catalog.edition))
         requests.rebuild(connection)
+    elif streams := ledger.too_new(connection):  # This may be the release that they wait for.
+        requests.refold(connection, streams)
 
 
 def _create_objects(connection: Connection, catalog: Catalog) -> bool:

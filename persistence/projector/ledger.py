@@ -56,12 +56,12 @@ problems = Table(
     "projection_problems",
     metadata,
     Column("stream", Text, primary_key=True),
-    # `DAMAGE`, `QUARANTINE`, or the name of the projection that failed.
+    # `DAMAGE`, `QUARANTINE`, `TOO_NEW`, or the name of the projection that failed.
     Column("cause", Text, primary_key=True),
     Column("version", BigInteger, nullable=False),
     Column("problem", Text, nullable=False),
 )
-DAMAGE, QUARANTINE = "damage", "quarantine"
+DAMAGE, QUARANTINE, TOO_NEW = "damage", "quarantine", "newer release"
 
 # Streams to fold afresh.
 queue = Table(
@@ -184,6 +184,11 @@ def unfolded(
 def cursors_of(connection: Connection, streams: Collection[str]) -> list[Cursor]:
     found = all_rows(connection, select(cursors).where(cursors.c.stream.in_(streams)))
     return [Cursor._make(row) for row in found]
+
+
+def too_new(connection: Connection) -> list[str]:
+    """The streams that stopped at an event which the projecting release did not know."""
+    return list(connection.scalars(select(problems.c.stream).where(problems.c.cause == TOO_NEW)))
 
 
 def problems_of(connection: Connection, streams: Collection[str]) -> list[Problem]:

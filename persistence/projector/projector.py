@@ -11,11 +11,11 @@ from prometheus_client import Counter
 from persistence import tail
 from persistence.changes import Change
 from persistence.database import Connection, Database
-from persistence.errors import Damaged
-from persistence.projector import ledger, scan
+from persistence.errors import Damaged, TooNew
+from persistence.projector import ledger, requests, scan
 from persistence.projector.catalog import Catalog, builtin
 from persistence.projector.folding import Folding
-from persistence.projector.ledger import Link, Progress
+from persistence.projector.ledger import Link, Problem, Progress
 from persistence.projector.pace import Pace
 from persistence.projector.recent import Recent
 from persistence.tail import Position
@@ -70,11 +70,15 @@ class Projector:
         """
         try:
             progress, waiting, self._goal = await self._database.read(self._look)
-            if progress != self._progress:
+            if others_wrote := progress != self._progress:
                 self._progress, self._unfinished = progress, None
             self.superseded = progress.edition != self._catalog.edition
             if self.superseded:
                 return False
+            if others_wrote and await self._database.read(ledger.too_new):
+                # An older release may have left them after this one was installed.
+                self._progress = await self._database.write(_retry_too_new)
+                return True
             await self._take_recent()
             behind = await self._follow(self._goal.position)
             await self._write([await self._refold(stream) for stream in waiting])
@@ -121,7 +125,7 @@ class Projector:
                         continue
                     try:
                         folding.take(row)
-                    except Damaged:
+                    except (Damaged, TooNew):
                         doubtful.add(row.stream)
             if (position := page[-1][0] if len(page) == PAGE else goal) == goal:
                 break
@@ -159,7 +163,7 @@ class Projector:
                     foldings[row.stream] = Folding(self._catalog, row.stream)
                 try:
                     foldings[row.stream].take(row)
-                except Damaged:
+                except (Damaged, TooNew):
                     doubtful.add(row.stream)
 
         ended = list(dict.fromkeys([*foldings, *page.ended]))
@@ -202,8 +206,7 @@ class Projector:
                 if folding.moved:
                     folded.append((folding.stream, folding.head.version, folding.head.hash))
                 for problem in problems:
-                    _FAILURES.labels(problem.cause).inc()
-                    logger.error("stream left out of projections", **problem._asdict())
+                    _report(problem)
             if len(changes) >= ROWS_PER_WRITE:
                 await self._advance(changes, folded)
                 changes, folded = [], []
@@ -223,3 +226,16 @@ class Projector:
 
         await self._database.write(write)
         self._progress = moved
+
+
+def _retry_too_new(connection: Connection) -> Progress:
+    requests.refold(connection, ledger.too_new(connection))
+    return ledger.read_progress(connection)
+
+
+def _report(problem: Problem) -> None:
+    if problem.cause == ledger.TOO_NEW:
+        logger.warning("a stream's projections wait for a newer release", **problem._asdict())
+    else:
+        _FAILURES.labels(problem.cause).inc()
+        logger.error("stream left out of projections", **problem._asdict())
