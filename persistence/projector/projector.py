@@ -75,9 +75,10 @@ class Projector:
             self.superseded = progress.edition != self._catalog.edition
             if self.superseded:
                 return False
-            if others_wrote and await self._database.read(ledger.too_new):
+            too_new = await self._database.read(ledger.too_new) if others_wrote else []
+            if too_new:
                 # An older release may have left them after this one was installed.
-                self._progress = await self._database.write(_retry_too_new)
+                self._progress = await self._database.write(_queue, too_new)
                 return True
             await self._take_recent()
             behind = await self._follow(self._goal.position)
@@ -228,8 +229,8 @@ class Projector:
         self._progress = moved
 
 
-def _retry_too_new(connection: Connection) -> Progress:
-    requests.refold(connection, ledger.too_new(connection))
+def _queue(connection: Connection, streams: list[str]) -> Progress:
+    requests.refold(connection, streams)
     return ledger.read_progress(connection)
 
 
