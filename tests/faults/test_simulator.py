@@ -6,12 +6,15 @@ import re
 import subprocess
 import sys
 from collections import Counter
+from contextlib import suppress
+from functools import partial
 from itertools import islice
 
 import pytest
 from msgspec.structs import replace
 
 from actors import receipts
+from actors.cluster.senders import ClusterSender
 from actors.cluster.tenure import Tenure
 from actors.journal import Journal
 from actors.mail import Mail
@@ -21,7 +24,9 @@ from gateway.cursors import Cursors
 from persistence import outbox
 from persistence.leases import FencedWriter
 from persistence.writer import Writer
+from sagwan_client import Refused
 from tests.faults.simulator.machines import TIMINGS
+from tests.faults.simulator.players import Player
 from tests.faults.simulator.processes import Process, ProcessLoop
 from tests.faults.simulator.run import Site, simulate
 from tests.faults.simulator.store import scratch_disk
@@ -47,12 +52,12 @@ def play_until_seen(disk, wanted, least, nodes=1):
 
 def test_nothing_is_lost_or_repeated_in_any_mode(disk):
     wanted = [f"{mode} payment" for mode in ("arena", "boss", "survivor")]
-    wanted += ["kill", "drain", "failed commit", "cut before an ack"]
+    wanted += ["kill", "drain", "failed commit", "cut before an ack", "clock jump"]
     assert play_until_seen(disk, wanted, least=6) == wanted
 
 
 def test_nothing_is_lost_repeated_or_stale_while_three_nodes_change_leases(disk):
-    wanted = ["kill", "pause", "drain", "lost bus message"]
+    wanted = ["kill", "pause", "drain", "lost bus message", "frozen broker", "split brokers"]
     assert play_until_seen(disk, wanted, least=4, nodes=3) == wanted
 
 
@@ -222,3 +227,55 @@ def test_the_simulator_catches_a_bug_planted_in_a_cluster(
     reports = (simulate(disk, seed, nodes=3, chances=chances) for seed in range(1, 13))
     catches = (report for report in reports if complaint in "".join(report.problems))
     assert len(list(islice(catches, 2))) == 2, "twelve seeds did not find it twice"
+
+
+async def hold_up_commands_while_their_clients_move_on(site):
+    for machine in site.machines.values():
+        await asyncio.sleep(0.5)
+        site.broker.freeze([machine], 1.7)
+        await asyncio.sleep(0.7)
+        machine.server.cut_connections()
+        await asyncio.sleep(1)
+    site.weather.stormy = False
+
+
+async def overspend_and_get_xp_after_a_resend(player, hero_id):
+    clock = asyncio.get_running_loop().time
+    began_at = clock()
+    with suppress(Refused):
+        await player.client.spend_sp(hero_id, "hp", player.client.heroes[hero_id].sp + 1)
+    if clock() - began_at > 0.1:
+        await player._staff.grant(hero_id, 700, "a gift")
+        player.granted_xp[hero_id] += 700
+
+
+def test_the_simulator_catches_a_late_copy_that_undoes_a_refusal(disk, monkeypatch):
+    monkeypatch.setattr(Site, "_storm", hold_up_commands_while_their_clients_move_on)
+    monkeypatch.setattr(Player, "_tend_hero", overspend_and_get_xp_after_a_resend)
+    play = partial(simulate, disk, nodes=3, chances={"lost bus message": 0})
+    with monkeypatch.context() as plant:
+        plant.setattr(ClusterSender, "withdraw_earlier", lambda _: asyncio.sleep(0))
+        caught = next(r for r in map(play, range(1, 21)) if "but spend_sp got" in str(r))
+    assert not play(caught.seed).problems
+
+
+@pytest.mark.parametrize("alone", [0, 2])
+def test_players_go_on_with_the_majority_while_brokers_are_split(disk, monkeypatch, alone):
+    async def split(site):
+        await asyncio.sleep(1)
+        servers = [machine.server for machine in site.machines.values()]
+        servers.sort(key=lambda server: server.steward.node)
+        site.broker.split([servers[alone].machine], 12)
+        await asyncio.sleep(1.5 * TIMINGS.lease_s)
+        acks = len(site.witness.acks)
+        for _ in range(70):
+            seen.add(tuple(server.is_ready for server in servers))
+            await asyncio.sleep(0.1)
+        site.witness.expect(len(site.witness.acks) > acks + 10, "play stood still")
+        site.weather.stormy = False
+
+    seen = set()
+    monkeypatch.setattr(Site, "_storm", split)
+    report = simulate(disk, 1, nodes=3, chances={"lost bus message": 0.01})
+    assert not report.problems, str(report)
+    assert seen == {tuple(number != alone for number in range(3))}

@@ -56,7 +56,7 @@ class Server:
         self.process, self.listening = Process(), False
         self.database = FaultyDatabase(site.disk, site.weather, self._note_commits)
         self.bus = Bus(site.broker, machine)
-        self.node = self._steward = None
+        self.node = self.steward = None
         self.ended = asyncio.Event()
         self._connections, self._sessions = [], {}
         self._asked_to_stop = asyncio.Event()
@@ -76,9 +76,12 @@ class Server:
     def kill(self):
         self.process.freeze()
         self.listening = self.bus.reachable = False
+        self.cut_connections()
+        self.ended.set()
+
+    def cut_connections(self):
         for connection in self._connections:
             connection.cut()
-        self.ended.set()
 
     def drain(self):
         self._asked_to_stop.set()
@@ -89,8 +92,8 @@ class Server:
             self.process.thaw()
 
     def _note_commits(self, commits):
-        for _, stream, version, *_ in commits if self._steward else ():
-            holds_lease = self._site.disk.owner_of(stream) == self._steward.node
+        for _, stream, version, *_ in commits if self.steward else ():
+            holds_lease = self._site.disk.owner_of(stream) == self.steward.node
             self._witness.expect(holds_lease, f"a replaced node wrote {stream}'s commit {version}")
 
     @asynccontextmanager
@@ -99,7 +102,7 @@ class Server:
             async with running(world) as node:
                 yield node
         else:
-            async with member(world, self.bus, lambda _: now_ms()) as (node, self._steward):
+            async with member(world, self.bus, lambda _: now_ms()) as (node, self.steward):
                 yield node
 
     async def _serve(self):
@@ -115,7 +118,7 @@ class Server:
                     self.node.directory, "the simulator's secret", site.limits
                 )
                 self.listening = True
-                if self._steward is not None:
+                if self.steward is not None:
                     self.process.spawn(self._look_on())
                 await self._asked_to_stop.wait()
                 self.listening = False

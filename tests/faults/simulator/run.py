@@ -113,6 +113,8 @@ class Site:
             case "frozen broker":
                 frozen = rng.choice(([server.machine], self.machines.values()))
                 self.broker.freeze(frozen, rng.uniform(0.1, 2 * TIMINGS.lease_s))
+                if rng.random() < 0.5:  # Its clients resend elsewhere what the broker still holds.
+                    outside(rng.uniform(0.1, 1), server.cut_connections)
             case "split brokers":
                 self.broker.split([server.machine], rng.uniform(0.1, 3 * TIMINGS.lease_s))
             case "clock jump":
