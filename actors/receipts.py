@@ -26,10 +26,20 @@ def digest_of(body: object) -> bytes:
     return blake2b(msgspec.json.encode(body), digest_size=16).digest()
 
 
+def sender_of_one(directory: Directory, caller: str, command_id: str) -> Sender:
+    """For a command that comes on no connection. Make it as soon as the request is read."""
+    return directory.sender(f"{caller} {command_id}")
+
+
 async def send_once(
-    directory: Directory, stream: str, command: object, cause: Cause, along: Sequence[Change] = ()
+    directory: Directory,
+    stream: str,
+    command: object,
+    cause: Cause,
+    along: Sequence[Change] = (),
+    sender: Sender | None = None,
 ) -> Accepted[Any] | Refusal:
-    sender = directory.sender(f"{cause.caller} {cause.command_id}")
+    sender = sender or sender_of_one(directory, cause.caller, cause.command_id)
     outcome = await directory.send(stream, command, sender.stamp(cause), along)
     if isinstance(outcome, Accepted):
         return outcome

@@ -26,6 +26,9 @@ MAX_UNSENT = 50_000
 REPORT_S = 10
 """An error of one kind is logged at most this often."""
 
+_BROKEN = (NatsError, OSError, RuntimeError)
+"""The last is what uvloop raises for a write to a closed socket."""
+
 logger = structlog.get_logger()
 
 _ERRORS = Counter("sagwan_nats_errors", "Errors of the connection to NATS")
@@ -170,14 +173,14 @@ class NatsBus:
             call = await calls.get()
             try:
                 await call()
-            except (NatsError, OSError, KeyError) as error:
+            except (*_BROKEN, KeyError) as error:
                 logger.warning("NATS refused a message", error=repr(error))
             calls.task_done()
 
     async def _ping(self, client: Client) -> None:
         while not client.is_closed:
             if client.is_connected:
-                with suppress(NatsError, OSError):
+                with suppress(*_BROKEN):
                     await client.flush(PING_S * SILENT_PINGS)
                     self._silent_pings = 0
             await asyncio.sleep(RECONNECT_S)
@@ -186,5 +189,5 @@ class NatsBus:
 async def _close(client: Client, users: list[asyncio.Task[None]]) -> None:
     for task in users:
         task.cancel()
-    with suppress(NatsError, OSError):
+    with suppress(*_BROKEN):
         await client.close()

@@ -8,3 +8,8 @@ from tests.support.programs import installed
 def nats():
     with installed(Nats) as server:
         yield server
+
+
+@pytest.fixture
+def store(postgres):
+    return postgres.new_database()

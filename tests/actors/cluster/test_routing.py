@@ -21,8 +21,8 @@ from ops.terminal import Failure
 from persistence import log
 from persistence.errors import Damaged, StoreBusy, StoreError
 from persistence.projector.running import caught_up
-from persistence.status import status
 from rules.hero.commands import GrantXp
+from tests.actors.cluster.nodes import far_player, spread_is
 from tests.support.staff import Console, correct, staff_get
 from tests.support.stores import findings, spoil
 from tests.support.waiting import until
@@ -30,28 +30,10 @@ from tests.support.wire import ADMIN_TOKEN
 
 
 @pytest.fixture
-def store(postgres):
-    return postgres.new_database()
-
-
-@pytest.fixture
 async def pair(serve, store, nats):
     sites = [await serve(db=store, nats=nats.url) for _ in range(2)]
     await until(lambda: spread_is(sites[0], [32, 32]))
     return sites
-
-
-async def spread_is(site, shares):
-    nodes = (await site.server.node.world.database.read(status)).nodes
-    return sorted(len(node.partitions) for node in nodes) == shares
-
-
-async def far_player(site):
-    """A player whose hero lives on another node than their connection."""
-    while True:
-        player = await site.player(xp=5250)
-        if not site.server.node.directory.owns(f"hero-{player.hero_id}"):
-            return player
 
 
 def lose(monkeypatch, word):
