@@ -13,6 +13,7 @@ import psycopg
 from psycopg import errors
 from sqlalchemy import URL
 
+from persistence import postgres
 from persistence.engines import CONNECT_TIMEOUT_S, describe
 from persistence.errors import Unavailable
 from persistence.query.answer import MAX_VALUE_BYTES, READ_ONLY, Found, Limits, QueryRefused
@@ -35,19 +36,20 @@ class _Pairs(list[tuple[str, Any]]):
 
 @contextmanager
 def rows_of(url: URL, sql: str, limits: Limits, *, by_index: bool = False) -> Iterator[Found]:
-    address = url.set(drivername="postgresql").render_as_string(hide_password=False)
     try:
-        db = psycopg.connect(address, connect_timeout=CONNECT_TIMEOUT_S, client_encoding="utf8")
+        db = postgres.connect(url)
     except psycopg.Error as error:
         raise Unavailable(f"cannot use {describe(url)}: {_first_line(error)}") from None
     with closing(db):  # Without a commit, and with any lock or setting that the query took.
         try:
-            db.read_only = True
+            db.read_only, db.long_timeout_s = True, limits.seconds + CONNECT_TIMEOUT_S
             if by_index:
                 db.execute(BY_INDEX)
             texts = _run(db, sql, limits)
             names = [name for name, _ in _pairs(texts[0])] if texts else _describe(db, sql)
         except psycopg.Error as error:
+            if db.closed:
+                raise Unavailable(f"cannot use {describe(url)}: {_first_line(error)}") from None
             raise _refusal(error, limits) from None
     yield names, ([_flat(value) for _, value in _pairs(text)] for text in texts)
 
