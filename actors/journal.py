@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from actors.world import World
 from events.base import Commit, Event
-from persistence import formats, log, losses, personal, quarantine, snapshots, traces
+from persistence import caches, formats, log, losses, personal, quarantine, traces
 from persistence.changes import Change
 from persistence.database import Connection
 from persistence.models import Model
@@ -31,8 +31,7 @@ class Draft(Struct, Generic[S]):
 class Journal(Generic[S]):
     def __init__(self, world: World, model: Model[S], stream: str, snapshot_every: int) -> None:
         self._world, self._model, self._stream = world, model, stream
-        self._snapshot_every = snapshot_every
-        self._snapshot_version = 0
+        self._caches = caches.Schedule(model, stream, snapshot_every)
         self.state: S | None = None
         self.head = Head()
         self._epoch: int | None = None
@@ -44,9 +43,8 @@ class Journal(Generic[S]):
     async def load(self) -> None:
         await self._world.writer.settle()
         epoch = self._world.writer.epoch
-        replayed = await self._world.database.read(self._replay)
+        replayed, self._caches = await self._world.database.read(self._replay)
         self.state, self.head = replayed.state, replayed.head
-        self._snapshot_version = replayed.snapshot_version
         self._epoch = epoch
         # A commit whose result was unknown has not been published, and may be in the log.
         self._world.feed.publish(self._stream, self.head.version, None)
@@ -66,8 +64,7 @@ class Journal(Generic[S]):
         changes = log.append(row, self.head)
         if cause is not None and cause.personal:
             changes += personal.keep(commit, cause.personal)
-        if self._snapshot_is_due(row.version):
-            changes.append(snapshots.save(self._model, self._stream, state, row.head))
+        changes += self._caches.changes(commit, state, row.head)
         return Draft(commit, state, row, changes, [])
 
     def adopt(self, draft: Draft[S]) -> None:
@@ -75,14 +72,10 @@ class Journal(Generic[S]):
         commit = draft.commit
         self._world.recent.add(self.head.hash, draft.row, commit.events)
         self.state, self.head = draft.state, draft.row.head
-        if self._snapshot_is_due(commit.version):
-            self._snapshot_version = commit.version
+        self._caches.advance(commit)
         self._world.feed.publish(self._stream, commit.version, commit)
 
-    def _snapshot_is_due(self, version: int) -> bool:
-        return version - self._snapshot_version >= self._snapshot_every
-
-    def _replay(self, connection: Connection) -> Replayed[S]:
+    def _replay(self, connection: Connection) -> tuple[Replayed[S], caches.Schedule[S]]:
         if (damage := quarantine.finding(connection, self._stream)) is not None:
             raise damage
         if self.head.version:
@@ -90,4 +83,4 @@ class Journal(Generic[S]):
         replayed = replay(connection, self._model, self._stream)
         if not replayed.head.version:
             traces.require_unborn(connection, self._stream)
-        return replayed
+        return replayed, self._caches.resumed(connection, replayed.head, replayed.snapshot_version)

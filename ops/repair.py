@@ -13,7 +13,7 @@ from events.base import Value
 from events.recovery import Recovered
 from events.streams import id_of, kind_of
 from ops.staff.desk import Call
-from persistence import contents, guards, log, players, quarantine, snapshots
+from persistence import caches, contents, guards, log, players, quarantine
 from persistence.changes import Change, apply
 from persistence.database import Connection, Database
 from persistence.errors import Conflict, Damaged, TooNew
@@ -157,7 +157,7 @@ class Repair:
 
     async def _drop_snapshot(self, finding: Finding) -> Outcome:
         outcome = _outcome(finding, "repaired", "dropped the snapshot; the log gives the state")
-        return await self._commit(outcome, snapshots.discard(finding.stream))
+        return await self._commit(outcome, *caches.discard(finding.stream))
 
     async def _enrol(self, finding: Finding) -> Outcome:
         outcome = _outcome(finding, "repaired", "gave the hero back to its owner")

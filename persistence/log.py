@@ -11,10 +11,12 @@ from events.base import Commit
 from persistence import driver, personal
 from persistence.changes import Change, Statement, Verb, inserts, upserts
 from persistence.errors import Damaged
+from persistence.periods import ALWAYS, Period
 from persistence.rows import COLUMNS, Cause, Head, Row, as_row, unseal, unseal_all
 from persistence.schema import commits, heads
 
 PAGE = 1000
+SHORT_PAGE = 200
 NO_END = 2**63 - 1
 
 _CAREFUL_PAGE = 32
@@ -53,8 +55,13 @@ _ROWS = (
 # A range, since with a limit PostgreSQL may sort all the rest of a long stream for each page.
 _SPAN = (
     f"SELECT {', '.join(Row._fields[1:])} FROM commits "
-    "WHERE stream = ? AND version > ? AND version <= ? AND at <= ? ORDER BY version"
+    "WHERE stream = ? AND version > ? AND version <= ? ORDER BY version"
 )
+# The casts are for SQLite, which lets damage put any type into a column.
+_TIMED = "FROM commits WHERE stream = ? AND version > ? AND version <= ? AND at BETWEEN ? AND ?"
+_FIRST_TIMED = f"SELECT CAST(version AS BIGINT) AS found {_TIMED} ORDER BY version LIMIT 1"
+_LAST_TIMED = f"SELECT CAST(version AS BIGINT) AS found {_TIMED} ORDER BY version DESC LIMIT 1"
+_EXTREME_TIMES = f"SELECT CAST(min(at) AS BIGINT), CAST(max(at) AS BIGINT) {_TIMED}"
 # The stream's head, and the first commit after a version if there is one.
 _END = (
     "SELECT version, hash FROM heads WHERE stream = ? UNION ALL SELECT * FROM (SELECT version, "
@@ -67,7 +74,7 @@ _COMMAND = select(commits.c.stream, commits.c.version, commits.c.digest).where(
 
 class Entry(NamedTuple):
     id: int
-    """Orders the commits of different streams that share a millisecond."""
+    """The order in which commits were written, across streams and whatever the clocks said."""
     row: Row
     commit: Commit
 
@@ -132,13 +139,59 @@ def walk(connection: Connection, stream: str, after: Head, page: int = PAGE) -> 
         raise Damaged(stream, after.version, "the stream's head does not match its last commit")
 
 
+def walk_from(
+    connection: Connection, stream: str, version: int, page: int = SHORT_PAGE
+) -> Iterator[Entry]:
+    """Every commit from `version` on, for a reader that may well stop before the end."""
+    return walk(connection, stream, head_at(connection, stream, version - 1), page)
+
+
 def stretches(
     connection: Connection, stream: str, after: Head, version: int, at: int
 ) -> Iterator[tuple[list[Commit], Head]]:
-    """What `walk` gives up to a version and a time, but faster: many commits, and their last."""
+    """What `walk` gives up to a version and a time, but faster: many commits, and their last.
+
+    Times may fall within a stream. It ends at the last commit by `at`, whatever those before say.
+    """
+    last = version
+    if at != NO_END:
+        by_then = Period(ALWAYS.earliest, at)
+        last = last_within(connection, stream, by_then, after.version, version) or after.version
+    for found, head in _stretches(connection, stream, after, last):
+        yield found, head
+        after = head
+    if last < version:  # Damage to the next commit's time must not pass for the end.
+        next(walk(connection, stream, after, page=1), None)
+
+
+def first_within(
+    connection: Connection, stream: str, period: Period, after: int = 0, last: int = NO_END
+) -> int | None:
+    """The first of these versions whose time is in the period. It checks no hash."""
+    found = driver.execute(connection, _FIRST_TIMED, (stream, after, last, *period))
+    return found[0][0] if found else None
+
+
+def last_within(
+    connection: Connection, stream: str, period: Period, after: int = 0, last: int = NO_END
+) -> int | None:
+    """The last of these versions whose time is in the period. It checks no hash."""
+    found = driver.execute(connection, _LAST_TIMED, (stream, after, last, *period))
+    return found[0][0] if found else None
+
+
+def extreme_times(connection: Connection, stream: str, after: int) -> list[int]:
+    """The earliest and the latest time after a version, if there is any. It checks no hash."""
+    [found] = driver.execute(connection, _EXTREME_TIMES, (stream, after, NO_END, *ALWAYS))
+    return [at for at in found if at is not None]
+
+
+def _stretches(
+    connection: Connection, stream: str, after: Head, version: int
+) -> Iterator[tuple[list[Commit], Head]]:
     while after.version < version:
         last = min(after.version + PAGE, version)
-        if rows := driver.execute(connection, _SPAN, (stream, after.version, last, at)):
+        if rows := driver.execute(connection, _SPAN, (stream, after.version, last)):
             if (found := unseal_all(stream, rows, after)) is None:
                 break
             after = as_row((stream, *rows[-1])).head
@@ -150,9 +203,9 @@ def stretches(
             break
     else:
         return
-    # Next comes a later time, a gap that a repair left, or damage.
+    # Next comes a gap that a repair left, or damage.
     for _, row, commit in walk(connection, stream, after, page=_CAREFUL_PAGE):
-        if row.version > version or row.at > at:
+        if row.version > version:
             return
         yield [commit], row.head
         if row.version == version:

@@ -1,12 +1,14 @@
 """A match as it was played: its room's commits and its boss's, read with every hash checked.
 
-It comes from the log alone, so a match can be watched while the projections lag or are rebuilt.
+The projections only say where to look first, so a match can be watched while they lag or are
+rebuilt.
 """
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 
-from sqlalchemy import Connection, Select, select
+from sqlalchemy import BigInteger, Connection, bindparam, inspect, select
 
 from events.base import Commit
 from events.boss import BossAnswered
@@ -14,12 +16,21 @@ from events.match import MatchEnded, MatchStarted
 from events.streams import boss_stream, room_id_of, room_stream
 from persistence import log
 from persistence.errors import Damaged
+from persistence.projector.catalog import builtin
 from persistence.schema import commits
 
 COMMITS_PER_PAGE = 1000
 EVENTS_PER_PAGE = 20_000
 
 Opening = tuple[Commit, MatchStarted]
+
+_AT_ZERO = (
+    select(commits.c.version)
+    .where(commits.c.stream == bindparam("stream"), commits.c.t == 0)
+    .where(commits.c.version <= bindparam("last", type_=BigInteger))
+    .order_by(commits.c.version.desc())
+    .limit(1)
+)
 
 
 @dataclass
@@ -37,7 +48,7 @@ class Page:
 def opening_of(connection: Connection, match_id: str) -> Opening | None:
     damage = None
     stream = room_stream(room_id_of(match_id))
-    for version in connection.scalars(_at_zero(stream).order_by(commits.c.version)).all():
+    for version in chain(_projected_start(connection, match_id), _at_zero(connection, stream)):
         try:
             opening = _opening_in(connection, stream, version)
         except Damaged as error:  # It may be another match's, which must not hide this one.
@@ -65,11 +76,9 @@ def page_of(connection: Connection, match_id: str, after: int | None = None) -> 
 
 def _match_at(connection: Connection, stream: str, version: int) -> str | None:
     """The last match that the room had opened by then."""
-    latest = _at_zero(stream).order_by(commits.c.version.desc()).limit(1)
-    while earlier := connection.scalar(latest.where(commits.c.version <= version)):
+    for earlier in _at_zero(connection, stream, version):
         if opening := _opening_in(connection, stream, earlier):
             return opening[1].match_id
-        version = earlier - 1
     return None
 
 
@@ -110,10 +119,9 @@ def _steps(connection: Connection, match_id: str, after: int) -> Iterator[list[C
 
 
 def _from(
-    connection: Connection, stream: str, version: int, page: int = log.PAGE
+    connection: Connection, stream: str, version: int, page: int = log.SHORT_PAGE
 ) -> Iterator[Commit]:
-    before = log.head_at(connection, stream, version - 1)
-    return (entry.commit for entry in log.walk(connection, stream, before, page))
+    return (entry.commit for entry in log.walk_from(connection, stream, version, page))
 
 
 def _commit(connection: Connection, stream: str, version: int) -> Commit | None:
@@ -123,9 +131,20 @@ def _commit(connection: Connection, stream: str, version: int) -> Commit | None:
     return next(_from(connection, stream, version, page=1), None)
 
 
-def _at_zero(stream: str) -> Select[int]:
-    """The few versions that may open a match, found without unpacking the room's whole past."""
-    return select(commits.c.version).where(commits.c.stream == stream, commits.c.t == 0)
+def _projected_start(connection: Connection, match_id: str) -> list[int]:
+    """Only a hint, which the log must bear out."""
+    matches = builtin().table("matches")
+    if not inspect(connection).has_table(matches.name):
+        return []
+    return list(connection.scalars(select(matches.c.first_version).filter_by(match_id=match_id)))
+
+
+def _at_zero(connection: Connection, stream: str, last: int = log.NO_END) -> Iterator[int]:
+    """The few versions that may open a match, found without unpacking any. The newest come first,
+    since a match that the projections lack is most likely one that has just begun."""
+    while version := connection.scalar(_AT_ZERO, {"stream": stream, "last": last}):
+        yield version
+        last = version - 1
 
 
 def _opening_in(connection: Connection, stream: str, version: int) -> Opening | None:

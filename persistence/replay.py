@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 
 from events.base import Commit
 from events.recovery import recovery_in
-from persistence import log, snapshots
+from persistence import keyframes, log, snapshots
 from persistence.errors import Damaged
 from persistence.models import Model
 from persistence.rows import Head
@@ -32,7 +32,8 @@ def replay(
     at: int | None = None,
     use_snapshot: bool = True,
 ) -> Replayed[S]:
-    """Fold up to and including `version` and `at`. Raises `Damaged` rather than guess."""
+    """Fold up to the last commit that is within both `version` and `at`, whatever the times of
+    those before it. Raises `Damaged` rather than guess."""
     last_version = log.NO_END if version is None else version
     last_at = log.NO_END if at is None else at
     state: S | None = None
@@ -40,6 +41,10 @@ def replay(
     snapshot = snapshots.load(connection, model, stream) if use_snapshot else None
     if snapshot is not None and snapshot[1].version <= last_version and snapshot[1].at <= last_at:
         state, head = snapshot
+    elif use_snapshot and (version, at) != (None, None):
+        keyframe = keyframes.last(connection, model, stream, version=last_version, at=last_at)
+        if keyframe is not None:
+            state, head, _ = keyframe
     snapshot_version = head.version
     for commits, last in log.stretches(connection, stream, head, last_version, last_at):
         for commit in commits:

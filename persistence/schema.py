@@ -3,6 +3,7 @@
 from sqlalchemy import (
     BigInteger,
     Column,
+    Connection,
     Index,
     Integer,
     LargeBinary,
@@ -10,6 +11,7 @@ from sqlalchemy import (
     SmallInteger,
     Table,
     Text,
+    inspect,
     text,
 )
 
@@ -61,6 +63,31 @@ snapshots = Table(
     Column("version", Integer, nullable=False),
     Column("state", Text, nullable=False),
     Column("checksum", LargeBinary, nullable=False),
+)
+
+# Older snapshots. `earliest` and `latest` bound the times of all the stream's commits so far.
+keyframes = Table(
+    "keyframes",
+    metadata,
+    Column("stream", Text, primary_key=True),
+    Column("version", Integer, primary_key=True),
+    Column("earliest", BigInteger, nullable=False),
+    Column("latest", BigInteger, nullable=False),
+    Column("state", LargeBinary, nullable=False),
+    Column("checksum", LargeBinary, nullable=False),
+)
+
+# The same bounds, at each commit in which a hero left a room.
+stays = Table(
+    "stays",
+    metadata,
+    Column("stream", Text, primary_key=True),
+    Column("version", Integer, primary_key=True),
+    Column("hero_id", Text, primary_key=True),
+    Column("earliest", BigInteger, nullable=False),
+    Column("latest", BigInteger, nullable=False),
+    Column("checksum", BigInteger, nullable=False),
+    Index("stays_by_hero", "hero_id", "latest"),
 )
 
 outbox = Table(
@@ -257,3 +284,11 @@ leases = Table(
     Column("node", Text),
     Column("epoch", BigInteger, nullable=False),
 )
+
+
+def is_present(connection: Connection, table: Table) -> bool:
+    """A tool that only reads may have a store from before the table. Only a yes is remembered."""
+    known: set[str] = connection.info.setdefault("tables", set())
+    if table.name not in known and inspect(connection).has_table(table.name):
+        known.add(table.name)
+    return table.name in known

@@ -1,5 +1,6 @@
 """A cache of each stream's state, discarded on any doubt."""
 
+from collections.abc import Sequence
 from hashlib import sha256
 from typing import TypeVar
 
@@ -29,7 +30,7 @@ _SNAPSHOT = (
 
 def save(model: Model[S], stream: str, state: S, head: Head) -> Change:
     encoded = msgspec.json.encode(state)
-    return _save(stream, head.version, encoded.decode(), _checksum(model.shape, head, encoded))
+    return _save(stream, head.version, encoded.decode(), checksum(model.shape, head, encoded))
 
 
 def load(connection: Connection, model: Model[S], stream: str) -> tuple[S, Head] | None:
@@ -44,16 +45,24 @@ def read(connection: Connection, model: Model[S], stream: str) -> tuple[S, Head]
     found = connection.execute(_SNAPSHOT, {"stream": stream}).first()
     if found is None:
         return None
-    head, state = Head(*found[:3]), str(found.state).encode(errors="replace")
-    if not isinstance(head.hash, bytes) or not isinstance(found.checksum, bytes):
+    head = Head(*found[:3])
+    state = checked(model, head, found.checksum, str(found.state).encode(errors="replace"))
+    return None if state is None else (state, head)
+
+
+def checked(
+    model: Model[S], head: Head, stored: object, state: bytes, also: Sequence[object] = ()
+) -> S | None:
+    """None if the state is another release's. Raises ValueError unless `stored` is its checksum."""
+    if not isinstance(head.hash, bytes) or not isinstance(stored, bytes):
         raise ValueError("the snapshot belongs to no commit")
-    shape = found.checksum[:_SHAPE_BYTES]
-    if found.checksum != _checksum(shape, head, state):
+    shape = stored[:_SHAPE_BYTES]
+    if stored != checksum(shape, head, state, also):
         raise ValueError("the snapshot's checksum does not match")
     if shape != model.shape[:_SHAPE_BYTES]:
         return None
     try:
-        return model.decode(state), head
+        return model.decode(state)
     except msgspec.DecodeError as error:
         raise ValueError(f"the snapshot cannot be read: {error}") from error
 
@@ -63,7 +72,7 @@ def version_of(connection: Connection, stream: str) -> int:
     return version if isinstance(version, int) else 0
 
 
-def _checksum(shape: bytes, head: Head, state: bytes) -> bytes:
+def checksum(shape: bytes, head: Head, state: bytes, also: Sequence[object] = ()) -> bytes:
     """Ties the state to its commit. The shape is in the clear, to tell an upgrade from damage."""
     shape = shape[:_SHAPE_BYTES]
-    return shape + sha256(shape + head.hash + state).digest()
+    return shape + sha256(shape + head.hash + state + " ".join(map(str, also)).encode()).digest()

@@ -1,41 +1,31 @@
 """A page of what happened to a hero, newest first.
 
 Two projections say which commits belong on it, and each of those is then read from the log with
-its hash checked. So a page costs the same however long the log or the hero's history is.
+its hash checked. So a page costs the same however long the log is.
 """
 
-from collections.abc import Collection, Iterator
-from itertools import chain, islice, takewhile
-from typing import Any, Literal, NamedTuple, get_args
+import heapq
+from collections.abc import Collection
+from itertools import islice
+from operator import attrgetter
+from typing import Literal, get_args
 
-from sqlalchemy import BigInteger, Connection, Table, func, null, select, tuple_
+from sqlalchemy import BigInteger, Connection, func, select
 
 from events.base import Commit, Value
 from events.streams import hero_stream, room_stream
 from persistence import log, personal
 from persistence.errors import Damaged
+from persistence.periods import ALWAYS, Period
 from persistence.projector.catalog import builtin
 from persistence.schema import commits
+from persistence.timeline_index import Listed, Search
+from persistence.timeline_index import Place as Place
 
 Kind = Literal["xp", "sp", "class", "staff", "match", "room"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
 _IN_ROOMS = ("match", "room")
-_COLUMNS = ("at_ms", "turn", "later_ms", "version", "kind", "room_id", "match_id", "killer")
-
-
-class Place(NamedTuple):
-    at: int
-    turn: int
-
-
-class _Listed(NamedTuple):
-    place: Place
-    version: int
-    kind: str
-    room_id: str | None
-    match_id: str | None
-    killer: str | None
 
 
 class Remark(Value, frozen=True):
@@ -70,6 +60,8 @@ class Moment(Value, frozen=True):
     room_code: str | None
     remark: Remark | None
     summary: MatchSummary | None
+    at: int = 0
+    """The commit's own time. That of its place differs only where a clock was wrong."""
 
 
 def page(
@@ -80,32 +72,26 @@ def page(
     kinds: Collection[Kind] = KINDS,
     match_id: str | None = None,
     since: int = 0,
+    until: int | None = None,
     before: Place | None = None,
 ) -> list[Moment]:
-    """A match is one moment. With `match_id`, the page has the moments within it instead."""
-    changes, moments = builtin().table("hero_changes"), builtin().table("hero_moments")
+    """A match is one moment. With `match_id`, the page has the moments within it instead.
 
-    def newest(table: Table, *where: Any) -> Iterator[_Listed]:
-        columns = (table.c.get(name, null().label(name)) for name in _COLUMNS)
-        query = select(*columns).where(table.c.hero_id == hero_id, *where)
-        if before is not None:
-            query = query.where(tuple_(table.c.at_ms, table.c.turn) < before)
-        most = 3 * limit  # A commit can be listed under three kinds.
-        query = query.order_by(table.c.at_ms.desc(), table.c.turn.desc()).limit(most)
-        listed = (one for run in connection.execute(query).all() for one in _spread(*run))
-        earlier = (one for one in listed if before is None or one.place < before)
-        return takewhile(lambda one: one.place.at >= since, islice(earlier, most))
-
+    `since` and `until` go by each commit's own time, and `before` by its place.
+    """
+    period = Period(since, ALWAYS.latest if until is None else until)
+    end = Place(log.NO_END if until is None else until + 1, 0)
+    search = Search(connection, hero_id, period, min(before or end, end))
     if match_id is not None:
-        lists = [newest(moments, moments.c.match_id == match_id)]
+        found = search.in_match(match_id)
     else:
-        tables = {kind: moments if kind in _IN_ROOMS else changes for kind in kinds}
-        lists = [newest(table, table.c.kind == kind) for kind, table in tables.items()]
-    # Those two kinds say most, so they win.
-    found = sorted(chain(*lists), key=lambda one: one.kind in ("staff", "fall"))
-    by_place = {one.place: one for one in found}
-    places = sorted(by_place, reverse=True)[:limit]
-    return [_moment(connection, hero_id, by_place[place]) for place in places]
+        found = heapq.merge(
+            search.in_own_stream([kind for kind in kinds if kind not in _IN_ROOMS]),
+            search.in_rooms([kind for kind in kinds if kind in _IN_ROOMS]),
+            key=attrgetter("place"),
+            reverse=True,
+        )
+    return [_moment(connection, hero_id, one) for one in islice(found, limit)]
 
 
 def remarks(connection: Connection, hero_id: str) -> dict[int, Remark]:
@@ -119,18 +105,11 @@ def remarks(connection: Connection, hero_id: str) -> dict[int, Remark]:
     }
 
 
-def _spread(at: int, turn: int, later_ms: str | None, version: int, *rest: Any) -> list[_Listed]:
-    """The commits of a row, newest first."""
-    delays = enumerate([0, *map(int, (later_ms or "").split())])
-    return [_Listed(Place(at + ms, turn + n), version + n, *rest) for n, ms in delays][::-1]
-
-
-def _moment(connection: Connection, hero_id: str, found: _Listed) -> Moment:
+def _moment(connection: Connection, hero_id: str, found: Listed) -> Moment:
     stream = room_stream(found.room_id) if found.room_id else hero_stream(hero_id)
     commit = remark = code = summary = None
     try:
-        before = log.head_at(connection, stream, found.version - 1)
-        entry = next(log.walk(connection, stream, before, page=1), None)
+        entry = next(log.walk_from(connection, stream, found.version, page=1), None)
     except Damaged:
         entry = None
     if entry is not None and entry.commit.version == found.version:
@@ -141,7 +120,7 @@ def _moment(connection: Connection, hero_id: str, found: _Listed) -> Moment:
     elif found.kind == "match":
         summary = _summary(connection, hero_id, found.match_id)
     where = (found.place, found.kind, stream, found.version)
-    return Moment(*where, commit, found.match_id, found.killer, code, remark, summary)
+    return Moment(*where, commit, found.match_id, found.killer, code, remark, summary, found.at)
 
 
 def _remark(connection: Connection, stream: str, version: int, caller: str | None) -> Remark | None:

@@ -1,6 +1,6 @@
 """Finds damage. It only reads, in short transactions, so it can run beside a server."""
 
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, Literal
 
 from sqlalchemy import Connection
@@ -10,10 +10,10 @@ from events.boss import BossAnswered
 from events.hero import Seated
 from events.match import MatchStarted
 from events.streams import boss_stream, id_of, kind_of, room_stream
-from persistence import contents, guards, log, players, quarantine, snapshots, traces
+from persistence import caches, contents, guards, log, players, quarantine, snapshots, traces
 from persistence.database import Database
 from persistence.errors import Damaged, TooNew
-from persistence.models import MODELS, Model
+from persistence.models import MODELS
 from persistence.projector.drift import drifted
 from persistence.replay import fold
 from persistence.rows import Head
@@ -122,28 +122,17 @@ def _examine_stream(connection: Connection, stream: str) -> Iterator[Finding]:
         if version := snapshots.version_of(connection, stream):
             yield Finding(stream, version, "the snapshot belongs to no commit", "snapshot")
         return
-    kept, kept_at = yield from _snapshot(connection, model, stream)
+    check = caches.Check(connection, model, stream)
     state, version = None, 0
     for _, _, commit in log.walk(connection, stream, Head()):
         state, version = fold(model, state, commit), commit.version
-        if version == kept_at and state != kept:
-            yield Finding(stream, version, "the snapshot differs from the log", "snapshot")
+        check.see(commit, state)
         yield from _dangling(connection, commit, state)
     if not version:
         traces.require_unborn(connection, stream)
+    yield from (Finding(stream, *problem, "snapshot") for problem in check.problems())
     if isinstance(state, Hero) and players.owner_of(connection, id_of(stream)) != state.player_id:
         yield Finding(stream, version, "the roster does not give it to its owner", "roster")
-
-
-def _snapshot(
-    connection: Connection, model: Model[Any], stream: str
-) -> Generator[Finding, None, tuple[object, int]]:
-    try:
-        state, head = snapshots.read(connection, model, stream) or (None, Head())
-    except ValueError as error:
-        yield Finding(stream, snapshots.version_of(connection, stream), str(error), "snapshot")
-        return None, 0
-    return state, head.version
 
 
 def _dangling(connection: Connection, commit: Commit, state: Any) -> Iterator[Finding]:

@@ -89,8 +89,6 @@ def page(
     until: int | None = None,
     before: Cursor | None = None,
 ) -> Page:
-    bounds = [Place(*map(int, before.split("-")))] if before else []
-    bounds += [Place(until + 1, 0)] if until is not None else []
     moments = timeline.page(
         connection,
         hero_id,
@@ -98,7 +96,8 @@ def page(
         kinds=[kind] if kind else KINDS,
         match_id=match_id,
         since=since or 0,
-        before=min(bounds, default=None),
+        until=until,
+        before=Place(*map(int, before.split("-"))) if before else None,
     )
     entries = [_entry(moment, words, hero_id, match_id is None) for moment in moments[:PAGE]]
     return Page(entries, "{}-{}".format(*moments[PAGE - 1].place) if moments[PAGE:] else None)
@@ -114,5 +113,5 @@ def _entry(moment: Moment, words: Words, hero_id: str, fold_match: bool) -> Entr
         told = sentences(commit.events, words, hero_id, moment.room_code, moment.killer)
         paid_for = (event.match_id for event in commit.events if isinstance(event, XpGained))
         match_id = next(paid_for, match_id)
-    where = (to_iso(moment.place.at), kind, moment.stream, moment.version)
+    where = (to_iso(moment.at), kind, moment.stream, moment.version)
     return Entry(*where, told, match_id, commit.t if commit else None, moment.remark)

@@ -12,7 +12,7 @@ from events.letters import RefreshCharacter
 from events.recovery import Recovered
 from events.room import PlayerLeft, RoomClosed
 from events.streams import id_of, kind_of, room_stream
-from persistence import lobby, log, outbox, snapshots
+from persistence import caches, lobby, log, outbox
 from persistence.changes import Change, apply, deletes, inserts, upserts
 from persistence.errors import Conflict
 from persistence.models import HERO, MODELS
@@ -86,7 +86,7 @@ def _recover(connection: Connection, plan: Plan, loss: Recovered, at: int, conte
         empty = Commit(plan.stream, rows[-1].version + 1, at, None, ())
         rows.append(seal(empty, rows[-1].head, content, cause))
     changes = [log.append(row)[0] for row in rows]
-    changes += [log.move_head(plan.stream, rows[-1].head), snapshots.discard(plan.stream)]
+    changes += [log.move_head(plan.stream, rows[-1].head), *caches.discard(plan.stream)]
     if loss.character is not None:
         news = RefreshCharacter(msgspec.structs.replace(loss.character, version=commit.version))
         changes += (outbox.post(commit, 0, room_stream(room), news) for room in loss.rooms)

@@ -52,13 +52,13 @@ async def test_a_doubtful_snapshot_is_ignored(either_db, doubt):
 
 
 @on_virtual_time
-async def test_a_moment_includes_its_millisecond_and_time_never_runs_back_in_a_stream(db):
+async def test_a_moment_includes_its_millisecond_and_all_that_came_before_its_last_commit(db):
     now = [1000]
     async with game_on(db, now_ms=lambda: now[0]) as game:
         await game.new_hero()
         for now[0] in (2000, 1500, 3000):
             await game.do("hero-h1", GrantXp(1))
         with game.world.database.reading() as connection:
-            moments = (999, 1000, 1999, 2000, 3000)
+            moments = (999, 1000, 1499, 1500, 2000, 3000)
             seen = [replay(connection, HERO, "hero-h1", at=at).head.version for at in moments]
-    assert seen == [0, 1, 1, 3, 4]
+    assert seen == [0, 1, 1, 3, 3, 4]
