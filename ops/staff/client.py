@@ -36,7 +36,8 @@ from persistence.errors import StoreBusy, StoreError
 from persistence.servers import Listing
 from persistence.writer import Writer
 
-TOKEN_S = 60
+TOKEN_S = 600
+"""It is made for one request, but the server's clock may be ahead of ours."""
 PROOF_S = 5
 GLANCE_S = 0.01
 """The first wait for the lock, which a running server will never give up."""

@@ -25,8 +25,11 @@ import { backOffMs, pause } from "./servers.js";
 const FINAL_CODES = ["SESSION_REPLACED", "BANNED", "UNAUTHORIZED"];
 /** At the longest back-off, this many tries take over a minute: Firefox's longest delay. */
 const TRIES_PER_UNPROBED = 53;
+/** New tokens that may be refused once one has worked, as when a server's clock jumps. */
+const SPARE_LOGINS = 5;
 
 export class Session {
+  #spareLogins = 0;
   mirror = new Mirror();
   news = new News();
   /** Whether the link has caught up. */
@@ -165,7 +168,9 @@ export class Session {
     const reason = await link.lost;
 
     const unauthorized = reason instanceof SagwanError && reason.code === "UNAUTHORIZED";
-    if (!unauthorized || !settings.logIn || (fresh && !link.welcomed)) return reason;
+    if (link.welcomed) this.#spareLogins = SPARE_LOGINS;
+    else if (unauthorized && fresh) this.#spareLogins -= 1;
+    if (!unauthorized || !settings.logIn || this.#spareLogins < 0) return reason;
     settings.token = null;
     return new Error("the token has expired");
   }

@@ -30,6 +30,8 @@ from sagwan_client.transport import Socket
 
 MAX_FRAME_BYTES = 64 * 1024
 MAX_ID_LENGTH = 64
+SPARE_LOGINS = 5
+"""New tokens that may be refused once one has worked, as when a server's clock jumps."""
 
 LogIn = Callable[[str], Awaitable[str]]
 """Gets a fresh token, given the URL of the server that is being tried."""
@@ -64,7 +66,7 @@ class Session:
         self._silence_s = silence_s
         self.link: Link | None = None
         """Set from `caught_up` until the link is lost."""
-        self._welcomed = False
+        self._welcomed, self._spare_logins = False, 0
         self._failures = 0
         self._trouble = f"{servers.url}: no answer"
         self._waiting: dict[str, _Waiting] = {}
@@ -187,8 +189,9 @@ class Session:
         try:
             await link.run(partial(self._read, link))
         except Refused as error:
-            refused_at_login = fresh and not self._welcomed
-            if error.code != "UNAUTHORIZED" or self._log_in is None or refused_at_login:
+            if fresh and not self._welcomed:
+                self._spare_logins -= 1
+            if error.code != "UNAUTHORIZED" or self._log_in is None or self._spare_logins < 0:
                 raise
             self.token = None
             raise ConnectionError("the token has expired") from error
@@ -228,7 +231,7 @@ class Session:
                 self._mirror.learn(frame)
                 self._feed.put(frame)
                 if isinstance(frame, Welcome):
-                    self._welcomed = True
+                    self._welcomed, self._spare_logins = True, SPARE_LOGINS
                 elif isinstance(frame, CaughtUp):
                     self._go_live(link)
         if not self._mirror.playing:

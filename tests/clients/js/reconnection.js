@@ -150,12 +150,13 @@ test("a token that no longer works is renewed, also if the first try fails", asy
   let asked = 0;
   const token = async () => {
     if (++asked === 2) throw new Error("our backend is down");
+    if (asked === 3) return "refused, as after a clock's jump";
     return (await staff("/v1/auth/custom", { externalId })).token;
   };
   const { client, network } = await player(t, { token });
   network.inject({ type: "error", id: null, code: "UNAUTHORIZED", message: "", retryable: false });
   await next(client, "connected");
-  assert.deepEqual([asked, client.heroes.size], [3, 1]);
+  assert.deepEqual([asked, client.heroes.size], [4, 1]);
 });
 
 test("a replaced client stops for good", async (t) => {

@@ -186,7 +186,7 @@ async def test_an_expired_token_is_renewed_by_those_who_know_how(serve, connect)
         tokens.append((await staff.login("with-a-backend")).token)
         if len(tokens) == 2:
             raise RuntimeError("the studio's backend is down")
-        return tokens[-1]
+        return "refused, as after a clock's jump" if len(tokens) == 3 else tokens[-1]
 
     async def last_token_has_expired():
         return await site.server.services.logins.player_with(last_token) is None
@@ -200,7 +200,7 @@ async def test_an_expired_token_is_renewed_by_those_who_know_how(serve, connect)
         proxy.cut()
 
         assert [await guest.get_hero(heroes[0].id), await custom.get_hero(heroes[1].id)] == heroes
-        assert len(tokens) == 3
+        assert len(tokens) == 4
         with pytest.raises(Stopped, match="UNAUTHORIZED"):
             await bare.list_rooms()
 
