@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from actors.messages import Accepted
-from actors.receipts import digest_of, recall, send_once
+from actors.messages import Accepted, Sender
+from actors.receipts import confirm, digest_of, send_once, sender_of_one
 from events.base import Value
 from events.character import Character
 from events.hero import Banned, Noted, Unbanned
@@ -78,8 +78,9 @@ async def preview(call: Call, hero_id: str, proposal: Proposal) -> Effect:
 
 async def correct(call: Call, hero_id: str, correction: Correction) -> tuple[Character, Effect]:
     """The same id acts once, and gives the same answer again."""
+    sender = sender_of_one(call.node.directory, call.staff.caller, correction.id)
     hero = unless_refused(await call.node.directory.hero(hero_id))
-    outcome = await _send(call, hero, correction)
+    outcome = await _send(call, hero, correction, sender)
     if correction.kind == "ban" and (ban := await call.services.logins.ban_on(hero.player_id)):
         call.world.presence.dismiss(hero.player_id, ban)
     done = unless_refused(outcome)
@@ -89,7 +90,9 @@ async def correct(call: Call, hero_id: str, correction: Correction) -> tuple[Cha
     return after, Effect(told, differences(before, after, call.words), before.version)
 
 
-async def _send(call: Call, hero: Hero, correction: Correction) -> Accepted[Hero] | Refusal:
+async def _send(
+    call: Call, hero: Hero, correction: Correction, sender: Sender
+) -> Accepted[Hero] | Refusal:
     hero_id, reason, ticket = hero.character.id, correction.reason, correction.ticket
     stream = hero_stream(hero_id)
     figures = {name: value for name in ("xp", "hours") if (value := getattr(correction, name))}
@@ -99,12 +102,12 @@ async def _send(call: Call, hero: Hero, correction: Correction) -> Accepted[Hero
     )
     plan = await _plan(call, hero, correction)
     if isinstance(plan, Refusal):
-        return await recall(call.database, cause) or plan
+        return await confirm(call.database, sender, cause, plan)
     command, along = plan
     if correction.expected_version and not isinstance(command, commands.Record):
         seen = await call.database.read(replay, HERO, stream, version=correction.expected_version)
         if seen.state is None or seen.head.version != correction.expected_version:
-            return PREVIEW_IS_STALE
+            return await confirm(call.database, sender, cause, PREVIEW_IS_STALE)
         command = commands.IfUnchanged(seen.state.character, command)
     entry = call.audit(
         correction.kind,
@@ -114,7 +117,7 @@ async def _send(call: Call, hero: Hero, correction: Correction) -> Accepted[Hero
         reason=reason,
         ticket=ticket,
     )
-    return await send_once(call.node.directory, stream, command, cause, [*along, entry])
+    return await send_once(call.node.directory, stream, command, cause, [*along, entry], sender)
 
 
 async def _plan(
