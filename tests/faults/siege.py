@@ -23,6 +23,7 @@ from persistence.database import Access, Database
 from sagwan_client import AiohttpTransport
 from tests.faults import mishaps
 from tests.faults.simulator.checks import History, problems_in
+from tests.faults.simulator.defects import Defects
 from tests.faults.simulator.players import Player
 from tests.faults.simulator.weather import Weather
 from tests.faults.simulator.witness import Witness
@@ -66,8 +67,10 @@ class Recorder(AiohttpTransport):
 class Aftermath:
     """The store as the witness reads it afterwards, when nobody knows what was written when."""
 
+    went_back = False
+
     def __init__(self, database):
-        self.database, self.heads, self.commands = database, {}, {}
+        self.database, self.heads, self.commands, self.parents = database, {}, {}, {}
         query = text("SELECT stream, version, caller, command_id FROM commits ORDER BY version")
         with database.reading() as connection:
             for stream, version, *command in connection.execute(query):
@@ -85,7 +88,7 @@ class Siege:
     def __init__(self, db, server):
         self._db, self.server, self.urls = db, server, [server.url]
         self.weather, self.network = Weather(Random(1)), Recorder()
-        self.contents = (short_content(),)
+        self.contents, self.defects = (short_content(),), Defects(self)
         self.players = [Player(self, number, mode) for number, mode in enumerate(MODES)]
         self.lives = asyncio.gather(*(player.live() for player in self.players))
 

@@ -28,7 +28,7 @@ from sagwan_client import Refused
 from tests.faults.simulator.machines import TIMINGS
 from tests.faults.simulator.players import Player
 from tests.faults.simulator.processes import Process, ProcessLoop
-from tests.faults.simulator.run import Site, simulate
+from tests.faults.simulator.run import DEFECTS, Site, simulate
 from tests.faults.simulator.store import scratch_disk
 
 
@@ -52,7 +52,8 @@ def play_until_seen(disk, wanted, least, nodes=1):
 
 def test_nothing_is_lost_or_repeated_in_any_mode(disk):
     wanted = [f"{mode} payment" for mode in ("arena", "boss", "survivor")]
-    wanted += ["kill", "drain", "failed commit", "cut before an ack", "clock jump"]
+    wanted += ["kill", "drain", "failed commit", "cut before an ack", "clock jump", "store hang"]
+    wanted += [*DEFECTS, "store went back"]
     assert play_until_seen(disk, wanted, least=6) == wanted
 
 

@@ -10,10 +10,11 @@ from events.match import MatchEnded, MatchStarted, XpAwarded
 from events.streams import boss_stream, hero_stream, kind_of, room_stream
 from gateway import outbound
 from gateway.views import hero_view, room_view
-from persistence import lobby, log, outbox, players
+from persistence import lobby, log, outbox, parked, players
 from persistence.models import model_of
 from persistence.verify import verify
 from rules import match as matches
+from tests.faults.simulator.defects import BAD_LETTERS
 
 
 class History:
@@ -53,7 +54,8 @@ class History:
 def problems_in(site, history):
     if not all(player.pilot for player in site.players):
         return [*site.witness.objections, "a player never got a hero"]
-    return [*site.witness.objections, *(bad for check in CHECKS for bad in check(site, history))]
+    checks = CHECKS if site.disk.went_back else CHECKS + OF_ONE_HISTORY
+    return [*site.witness.objections, *(bad for check in checks for bad in check(site, history))]
 
 
 def what_was_told_is_in_the_log(site, history):
@@ -76,12 +78,16 @@ def commands_took_effect_once(site, _history):
     for key, places in site.disk.commands.items():
         if len(places) > 1:
             yield f"{key} took effect at {places}"
-        if key in site.witness.refusals:
-            yield f"{key} is in the log at {places}, but {site.witness.refusals[key]}"
 
 
-def xp_paid_is_xp_earned(site, history):
-    earned, paid, granted, match_id = Counter(), Counter(), Counter(), None
+def refused_commands_took_none(site, _history):
+    for key, refusal in site.witness.refusals.items():
+        if key in site.disk.commands:
+            yield f"{key} is in the log at {site.disk.commands[key]}, but {refusal}"
+
+
+def xp_paid_is_xp_earned(_site, history):
+    earned, paid, match_id = Counter(), Counter(), None
     for _, event in history.events("room"):
         if isinstance(event, MatchStarted):
             match_id = event.match_id
@@ -90,18 +96,35 @@ def xp_paid_is_xp_earned(site, history):
     for stream, event in history.events("hero"):
         if isinstance(event, XpGained) and event.source == "match":
             paid[stream, event.match_id] += event.amount
-        elif isinstance(event, XpGained):
-            granted[stream] += event.amount
     if earned != paid:
         yield f"XP earned but not paid: {earned - paid}; paid but not earned: {paid - earned}"
+
+
+def grants_and_heroes_are_those_asked_for(site, history):
+    granted = Counter()
+    for stream, event in history.events("hero"):
+        if isinstance(event, XpGained) and event.source != "match":
+            granted[stream] += event.amount
     asked = {hero_stream(id): xp for player in site.players for id, xp in player.granted_xp.items()}
     if granted != Counter(asked):
         yield f"XP granted: {granted}; asked for: {asked}"
+    for player in site.players:
+        if sorted(player.client.heroes) != sorted(player.granted_xp):
+            yield f"{list(player.granted_xp)} were created, not {list(player.client.heroes)}"
 
 
 def outboxes_are_empty(site, _history):
     with site.disk.database.reading() as connection:
         yield from (f"{stream} still has mail" for stream in outbox.receivers(connection))
+
+
+def only_bad_letters_are_parked(site, _history):
+    with site.disk.database.reading() as connection:
+        found = parked.listed(connection, 100)
+    if len(found) != site.defects.bad_letters or any(
+        each.letter not in BAD_LETTERS for each in found
+    ):
+        yield f"of {site.defects.bad_letters} bad letters, these are parked: {found}"
 
 
 def rooms_and_heroes_agree(site, history):
@@ -131,7 +154,7 @@ def clients_agree_with_the_log(site, history):
         with site.disk.database.reading() as connection:
             owned = players.heroes_of(connection, client.player_id)
             room_id = lobby.room_of(connection, client.player_id)
-        if not sorted(owned) == sorted(client.heroes) == sorted(player.granted_xp):
+        if sorted(owned) != sorted(client.heroes):
             yield f"{client.player_id} has the heroes {owned}, but knows of {list(client.heroes)}"
         if room_id != (client.room and client.room.id):
             yield f"{client.player_id} sits in {room_id}, but knows of {client.room}"
@@ -154,7 +177,6 @@ def the_store_is_sound(site, _history):
 
 
 CHECKS = (
-    what_was_told_is_in_the_log,
     commands_took_effect_once,
     xp_paid_is_xp_earned,
     outboxes_are_empty,
@@ -162,6 +184,13 @@ CHECKS = (
     clients_agree_with_the_log,
     the_store_is_sound,
 )
+OF_ONE_HISTORY = (
+    what_was_told_is_in_the_log,
+    refused_commands_took_none,
+    grants_and_heroes_are_those_asked_for,
+    only_bad_letters_are_parked,
+)
+"""These cannot hold where the store itself has lost commits."""
 
 
 def _view_of(stream, state):

@@ -24,6 +24,7 @@ from persistence.errors import StoreError
 from persistence.rows import Cause
 from persistence.writer import Writer
 from rules.hero.commands import GrantXp
+from rules.hero.refusals import NO_SUCH_HERO
 from rules.hero.state import Hero
 from rules.refusal import Refusal
 from rules.room.state import Room
@@ -35,8 +36,7 @@ from tests.faults.simulator.store import FaultyDatabase
 TIMINGS = Timings(
     lease_s=3, reply_s=2, idle_s=2, host_grace_s=1, seat_hold_s=6, project_s=2, drain_s=2
 )
-# Tokens outlast a clock's jump, since a client stops for good if its fresh token is refused.
-LIMITS = Limits(rate=0, hello_s=5, ping_s=0.6, silence_s=2, token_s=2 * 86_400)
+LIMITS = Limits(rate=0, hello_s=5, ping_s=0.6, silence_s=2)
 STAFF = "staff:simulator"
 MINUTE_MS, DAY_MS = 60_000, 86_400_000
 
@@ -164,6 +164,8 @@ class Server:
     async def _grant(self, stream, body):
         cause = Cause(STAFF, body["id"], digest_of((stream, body["xp"])))
         outcome = await send_once(self.node.directory, stream, GrantXp(body["xp"]), cause)
+        if outcome == NO_SUCH_HERO and self._site.disk.went_back:
+            return 404, b'{"code":"NOT_FOUND","message":"it was lost"}'
         if isinstance(outcome, Refusal):
             self._witness.expect(outcome.retryable, f"grant {body['id']} got {outcome.code}")
             return _UNAVAILABLE

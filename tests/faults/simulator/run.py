@@ -2,8 +2,9 @@
 
 import asyncio
 import logging
+import sys
 from collections import Counter
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from random import Random
@@ -11,10 +12,12 @@ from random import Random
 import pykka
 import structlog
 
+from actors.upkeep import SILENCE_S
 from persistence.errors import Damaged
 from persistence.projector.running import catch_up
 from tests.faults.simulator.broker import Broker
 from tests.faults.simulator.checks import History, problems_in
+from tests.faults.simulator.defects import Defects
 from tests.faults.simulator.machines import LIMITS, TIMINGS, Machine
 from tests.faults.simulator.network import Network
 from tests.faults.simulator.players import NEVER_S, Player
@@ -23,7 +26,8 @@ from tests.faults.simulator.weather import Weather
 from tests.faults.simulator.witness import Witness
 from tests.support.short_content import short_content
 
-STRIKES = ("kill", "kill", "kill", "drain", "store outage", "clock jump")
+STRIKES = ("kill", "kill", "kill", "drain", "store outage", "store hang", "clock jump")
+DEFECTS = ("bad letter", "letter to nobody", "failing tick", "older release")
 CLUSTER_STRIKES = (
     "pause",
     "pause",
@@ -66,6 +70,7 @@ class Site:
         self.machines = {f"node{number}": Machine(self) for number in range(nodes)}
         self.urls = [f"http://{name}" for name in self.machines]
         self.network = Network(weather, self.witness, self.machines, LIMITS.silence_s)
+        self.defects, self._goes_back = Defects(self), seed % 5 == 0
         party = ("arena", "boss")[seed % 2]
         modes = [party] * weather.rng.randint(2, 3) + ["survivor"] * (seed % 3 == 0)
         self.players = [Player(self, number, mode) for number, mode in enumerate(modes)]
@@ -87,6 +92,10 @@ class Site:
     async def _storm(self):
         rng, loop = self.weather.rng, asyncio.get_running_loop()
         between_s = rng.choice((1, 2, 4, 8))
+        for defect in rng.sample(DEFECTS, rng.choice((0, 1, 2))):
+            outside(rng.uniform(1, STORM_S - 1), self._show, defect)
+        if self._goes_back:
+            outside(rng.uniform(2, STORM_S - 3), self._lose_the_standby)
         while (pause_s := rng.expovariate(1 / between_s)) < STORM_S - loop.time():
             await asyncio.sleep(pause_s)
             self._strike(rng.choice(list(self.machines.values())).server)
@@ -106,7 +115,10 @@ class Site:
                 server.drain()
             case "store outage":
                 server.database.reachable = False
+                self.disk.reconnect()
                 self._heal_later(server)
+            case "store hang":
+                server.database.hang(rng.uniform(0.1, 1.5 * SILENCE_S))
             case "bus outage":
                 server.bus.reachable = False
                 self._heal_later(server)
@@ -119,6 +131,29 @@ class Site:
                 self.broker.split([server.machine], rng.uniform(0.1, 3 * TIMINGS.lease_s))
             case "clock jump":
                 server.machine.jump_a_day_ahead(rng.uniform(0.01, 1))
+
+    def _show(self, defect):
+        self.weather.struck[defect] += 1
+        match defect:
+            case "bad letter":
+                self.defects.post_a_bad_letter()
+            case "letter to nobody":
+                self.defects.post_a_letter_to_nobody()
+            case "failing tick":
+                self.defects.break_a_tick()
+            case "older release":
+                self.defects.run_an_older_release(self.weather.rng.uniform(0.1, 3))
+
+    def _lose_the_standby(self):
+        """It gets nothing more, and is promoted a little later."""
+
+        def promote(standby):
+            self.weather.struck["store went back"] += 1
+            self.disk.go_back_to(standby)
+            standby.close()
+
+        if all(player.pilot for player in self.players):  # Their script needs their first hero.
+            outside(self.weather.rng.uniform(0.05, 2.5), promote, self.disk.copy())
 
     def _pause(self, server):
         server.process.freeze()
@@ -169,7 +204,8 @@ def simulate(disk, seed, nodes=1, *, chances=None, log=False):
             )
         )
         try:
-            with _watching_logs(site.witness, log):
+            with _watching_logs(site, log), ExitStack() as stack:
+                site.defects.plant(stack)
                 try:
                     await site.play()
                 except Exception as error:
@@ -194,12 +230,16 @@ def simulate(disk, seed, nodes=1, *, chances=None, log=False):
 
 
 @contextmanager
-def _watching_logs(witness, shown):
+def _watching_logs(site, shown):
     """A fault may be logged, but an exception that nobody expected is a bug."""
 
     def watch(_logger, level, entry):
         error = entry.get("exc_info")
-        witness.expect(not error, f"{entry['event']}: {entry.get('exception') or error!r}")
+        error = sys.exception() if error is True else error
+        expected = not error or site.defects.explain(error)
+        site.witness.expect(expected, f"{entry['event']}: {error!r}")
+        false_alarm = entry["event"] == "acked commits were lost" and not site.disk.went_back
+        site.witness.expect(not false_alarm, f"{entry.get('stream')} was reported as lost")
         if not shown:
             raise structlog.DropEvent
         return entry | {"timestamp": f"{asyncio.get_running_loop().time():8.3f}", "level": level}

@@ -7,13 +7,13 @@ from contextlib import contextmanager
 from functools import partial
 
 from events.streams import partition_of
-from persistence.database import Access, Database
+from persistence.database import RECONNECTIONS, Access, Database
 from persistence.errors import Unavailable
 from persistence.projector.running import catch_up
 from tests.faults.simulator.processes import outside
 
 _NEW_COMMITS = (
-    "SELECT id, stream, version, caller, command_id FROM commits WHERE id > ? ORDER BY id"
+    "SELECT id, stream, version, at, caller, command_id FROM commits WHERE id > ? ORDER BY id"
 )
 
 
@@ -33,18 +33,35 @@ class Disk:
         self.database = database
         asyncio.run(catch_up(database))
         with database.writing() as connection:
-            self._sqlite = connection.connection.driver_connection
+            self._sqlite, self._info = connection.connection.driver_connection, connection.info
         self._sqlite.execute("PRAGMA synchronous = OFF")  # Processes die here, but not the power.
-        self._empty = sqlite3.connect(":memory:")
-        self._sqlite.backup(self._empty)
+        self._empty = self.copy()
 
     def wipe(self):
         """Seeds take turns on one open store, which spares each the compiling of its SQL."""
-        self._empty.backup(self._sqlite)
-        self.heads = {}
+        self._info[RECONNECTIONS], self.went_back, self.parents = 0, 0, {}
+        """`parents` has the time of the commit before each, by stream, version and time."""
+        self._load(self._empty)
+
+    def copy(self):
+        self._sqlite.backup(copy := sqlite3.connect(":memory:"))
+        return copy
+
+    def go_back_to(self, copy):
+        """As when a standby that lacks the last commits is promoted."""
+        self.went_back += 1
+        self._load(copy)
+        self.reconnect()
+
+    def reconnect(self):
+        self._info[RECONNECTIONS] += 1
+
+    def _load(self, copy):
+        copy.backup(self._sqlite)
+        self.heads, self._times, self._last_id = {}, {}, 0
         self.commands = {}
         """Where each (caller, command id) took effect."""
-        self._last_id = 0
+        self._note_new_commits()
 
     def surely_durable(self):
         return dict(self.heads)
@@ -57,12 +74,16 @@ class Disk:
         """The query's result, and the commits that it added."""
         with self.database.writing() as connection:
             result = query(connection)
+        return result, self._note_new_commits()
+
+    def _note_new_commits(self):
         added = self._sqlite.execute(_NEW_COMMITS, (self._last_id,)).fetchall()
-        for self._last_id, stream, version, caller, command_id in added:
-            self.heads[stream] = version
+        for self._last_id, stream, version, at, caller, command_id in added:
+            self.parents[stream, version, at] = self._times.get(stream)
+            self.heads[stream], self._times[stream] = version, at
             if command_id is not None:
                 self.commands.setdefault((caller, command_id), []).append((stream, version))
-        return result, added
+        return added
 
 
 class FaultyDatabase:
@@ -74,11 +95,17 @@ class FaultyDatabase:
         self._disk, self._weather, self._on_commits = disk, weather, on_commits
         self._loop = asyncio.get_running_loop()
         self.name, self.url = disk.database.name, disk.database.url
-        self.busy_until = 0.0
+        self.busy_until = self._hangs_until = 0.0
         self.reachable = True
 
+    def hang(self, for_s):
+        """Nothing fails, and nothing is answered."""
+        self._hangs_until = self._loop.time() + for_s
+        self.busy_until = max(self.busy_until, self._hangs_until)
+
     async def read(self, query, *arguments, **options):
-        await asyncio.sleep(self._weather.delay_s("slow read"))
+        hangs_s = self._hangs_until - self._loop.time()
+        await asyncio.sleep(max(hangs_s, self._weather.delay_s("slow read")))
         if not self.reachable or self._weather.strikes("failed read"):
             raise Unavailable("a read failed")
         with self._disk.database.reading() as connection:
@@ -99,7 +126,7 @@ class FaultyDatabase:
             self.busy_until += weather.rng.uniform(0.01, 1)
         done = self._loop.create_future()
         bound = partial(_call, query, arguments, options)
-        outside(self.busy_until - now, self._commit, bound, done)
+        outside(self.busy_until - now, self._commit, bound, done, self._disk.went_back)
         if is_late:
             await asyncio.sleep(takes_s)
             raise Unavailable("the connection broke, and the commit goes on")
@@ -111,8 +138,10 @@ class FaultyDatabase:
             raise error
         return result
 
-    def _commit(self, query, done):
+    def _commit(self, query, done, went_back):
         try:
+            if went_back != self._disk.went_back:
+                raise Unavailable("the server that it was sent to has gone")
             result, added = self._disk.transact(query)
         except Exception as error:
             outcome = None, error

@@ -6,6 +6,8 @@ from collections import defaultdict
 from hashlib import sha256
 from itertools import count
 
+from events.times import from_iso
+
 READS = ("get_hero", "get_room", "list_rooms")
 
 
@@ -31,12 +33,14 @@ class Witness:
             self.objections.append(f"at {self.clock():.3f} s, {objection}")
 
     def acked(self, caller, command_id):
+        if self.disk.went_back:
+            return None
         places = self.disk.commands.get((caller, command_id), [])
         self.expect(len(places) == 1, f"{caller}'s acked {command_id} is in the log at {places}")
         return places[0] if places else None
 
     def served(self, stream, version, durable_then):
-        newest = durable_then.get(stream, 0)
+        newest = 0 if self.disk.went_back else durable_then.get(stream, 0)
         self.expect(version >= newest, f"{stream} was served stale: {version}, not {newest}")
 
     def connection(self):
@@ -50,6 +54,8 @@ class Testimony:
         self._witness, self._disk, self._expect = witness, witness.disk, witness.expect
         self._number, self._caller = next(witness.numbers), None
         self._cursors = {}
+        self._places = {}
+        """By stream, the version and time of the last commit that the client has."""
         self._asked = defaultdict(list)
         """By command id, each copy that came, with its kind and what was durable by then."""
         self._durable_at_hello = {}
@@ -72,6 +78,9 @@ class Testimony:
         self._witness.transcript.update(b"%f%s" % (self._witness.clock(), frame))
         message = json.loads(frame)
         self._show("to", frame.decode())
+        self._keep_to_one_history(message)
+        if self._disk.went_back:  # Then what was told need not be in the log.
+            return
         match message["type"]:
             case "events":
                 self._commit(message["stream"], message["version"], frame)
@@ -88,6 +97,17 @@ class Testimony:
                 self._cursors |= message["versions"]
             case "ack" | "error" if message["id"] is not None:
                 self._reply(message)
+
+    def _keep_to_one_history(self, message):
+        if message["type"] == "events":
+            stream, version, at = message["stream"], message["version"], from_iso(message["at"])
+            last_version, last_at = self._places.get(stream, (None, None))
+            if last_version == version - 1:
+                follows = self._disk.parents.get((stream, version, at), last_at) == last_at
+                self._expect(follows, f"{stream}'s commit {version} is of another history")
+            self._places[stream] = version, at
+        for stream, at in message.get("versionsAt", {}).items():
+            self._places[stream] = message["versions"][stream], from_iso(at)
 
     def _show(self, direction, text):
         if self._witness.aloud and '"type":"p' not in text[:12]:
