@@ -9,7 +9,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 import msgspec
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, inspect, select
 
 from events.arena import WaveCleared
 from events.base import Commit, Event, Value
@@ -23,7 +23,6 @@ from events.times import to_iso
 from persistence import keyframes, log, outbox, stays
 from persistence.models import HERO, ROOM
 from persistence.periods import ALWAYS, Period
-from persistence.projector import ledger
 from persistence.projector.catalog import builtin
 from persistence.replay import replay
 from persistence.rows import Head
@@ -122,7 +121,8 @@ def _stays_before(
 ) -> list[_Stay]:
     """The hero's rooms at a keyframe, and any before them whose clock had reached `since`."""
     ends = stays.reaching(connection, then.character.id, since)
-    if ledger.is_begun(connection):  # The first release wrote no `stays`, but its times all rise.
+    # The first release wrote no `stays`. Its times rise, so a hero's leaving is the latest.
+    if inspect(connection).has_table("hero_moments"):
         moments = builtin().table("hero_moments").c
         query = select(moments.room_id, moments.version).where(
             moments.hero_id == then.character.id, moments.kind == "room", moments.at_ms >= since
