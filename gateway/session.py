@@ -110,6 +110,8 @@ class Session:
             self._start(_regularly(self._services.limits.repeat_s, follower.controls.repeat))
             await self._read(follower)
         finally:
+            for task in self._tasks[1:]:  # They must not take a step with a stopped follower.
+                task.cancel()
             presence.depart(player_id, self.link.dismiss)
             follower.stop()
 
