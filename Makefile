@@ -3,7 +3,7 @@ BIN := .venv/bin
 READY := .venv/.ready
 NODE_READY := node_modules/.package-lock.json
 
-.PHONY: demo test faults kills golden cluster bench fights lint lint-js protocol lock bench-timeline
+.PHONY: demo test faults kills golden cluster bench fights lint lint-js protocol lock bench-timeline bench-history
 
 demo: $(READY)
 	$(BIN)/sagwan demo $(ARGS)
@@ -58,6 +58,9 @@ benchmarks/.peers/.ready: benchmarks/peers.txt benchmarks/colyseus/package-lock.
 
 bench-timeline: $(READY)
 	$(BIN)/python -m benchmarks.timeline
+
+bench-history: $(READY)
+	$(BIN)/python -m benchmarks.history
 
 # Pins every dependency anew after a change to pyproject.toml. Needs uv.
 lock:

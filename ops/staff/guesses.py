@@ -16,7 +16,10 @@ class Guesses:
 
     def spent(self, key: str) -> bool:
         now = self._now_ms()
-        while self._windows and next(iter(self._windows.values()))[0] <= now:
+        while self._windows:
+            # One that closes too late was opened by a wrong clock, and would hold up all the rest.
+            if 0 < next(iter(self._windows.values()))[0] - now <= self._window_ms:
+                break
             self._windows.popitem(last=False)
         return self._windows.get(key, (0, 0))[1] >= self._limit
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sqlalchemy import Connection, func, select
 
-from persistence import engines, settings, snapshots
+from persistence import caches, engines, settings
 from persistence.backup import files, tables
 from persistence.changes import apply
 from persistence.database import Access, Database
@@ -34,7 +34,7 @@ def restore(path: Path, location: str, progress: Progress = unwatched) -> int:
             backup.reading() as source,
         ):
             _load(source, target, store.name, progress)
-            apply(target, [snapshots.discard(stream) for stream in bad_snapshots])
+            apply(target, [each for stream in bad_snapshots for each in caches.discard(stream)])
             return target.execute(select(func.count()).select_from(commits)).scalar_one()
 
 

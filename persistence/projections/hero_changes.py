@@ -32,6 +32,7 @@ class HeroChange(TableRow):
 
     table = "hero_changes"
     key = ("hero_id", "kind", "at_ms", "turn")
+    indexes = (("hero_id", "kind", "version"),)
 
     hero_id: str
     kind: str

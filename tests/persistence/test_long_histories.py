@@ -195,3 +195,10 @@ def test_the_commands_that_only_read_take_a_store_of_the_first_release_as_it_is(
         assert [] != later == [line for line in whole if line["at"] >= then] != whole
         with connected(store) as connection:
             assert migrate.known_revision(connection) == migrate.OLDEST_READABLE
+
+
+def test_a_restore_drops_bad_caches(store, tmp_path):
+    damage(store, "UPDATE keyframes SET latest = 0", "UPDATE stays SET latest = 0")
+    back_up(store, tmp_path / "backup")
+    restore(tmp_path / "backup", target := str(tmp_path / "new.db"))
+    assert findings(target) == []

@@ -91,3 +91,12 @@ def test_guessing_is_allowed_again_when_the_window_closes():
     assert (guesses.spent("kim"), guesses.spent("lee")) == (True, False)
     now = 60_000
     assert not guesses.spent("kim")
+
+
+def test_a_guess_at_a_wrong_time_keeps_no_later_lockout_from_ending():
+    now = [86_400_000]
+    guesses = Guesses(1, 60, lambda: now[0])
+    for name, then in (("kim", 0), ("lee", 60_000)):
+        guesses.count(name)
+        now[0] = then
+    assert not guesses.spent("lee")
