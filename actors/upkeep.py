@@ -46,9 +46,10 @@ class Upkeep:
             await asyncio.sleep(self._world.timings.sweep_s)
             try:
                 await self._check()
-            except StoreError as error:
+            except Exception as error:  # A store that is being restored may lack any table.
                 if self.store_is_up:
-                    logger.error("store is down", error=str(error))
+                    bug = None if isinstance(error, StoreError) else error
+                    logger.error("store is down", error=str(error), exc_info=bug)
                 self.store_is_up = False
             else:
                 if not self.store_is_up:

@@ -10,7 +10,7 @@ from sqlalchemy.exc import DatabaseError, DBAPIError, InterfaceError, Operationa
 
 from persistence import engines, migrate, tail
 from persistence.engines import Access
-from persistence.errors import StoreError, Unavailable
+from persistence.errors import StoreBusy, StoreError, Unavailable
 from persistence.sqlite_files import Watch
 from persistence.threads import Threads
 
@@ -129,7 +129,10 @@ class Database:
     def _reconnect_if_need_be(self) -> None:
         try:
             is_prepared = RECONNECTIONS in self._writer.info
-        except StoreError as error:  # The lock is another's, or still that of our last connection.
+        except StoreBusy as error:
+            held = "is still locked, by this server's last connection or by another server"
+            raise Unavailable(f"{self.name} {held}") from error
+        except StoreError as error:
             raise Unavailable(f"cannot reconnect: {error}") from error
         if not is_prepared:
             self._prepare_writer()

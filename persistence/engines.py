@@ -73,14 +73,19 @@ def _parse_url(location: str) -> URL:
     if parts := _UNUSUAL_HOSTS.fullmatch(location):
         hosts = [[*re.split(r":(?=\d*$)", host), ""] for host in parts[2].split(",")]
         parameters["host"] = ",".join(unquote(host[0].strip("[]")) for host in hosts)
-        parameters["port"] = ",".join(host[1] for host in hosts)
+        if any(host[1] for host in hosts):
+            parameters["port"] = ",".join(host[1] for host in hosts)
         location = parts[1] + parts[3]
     url = make_url(location)
     # To libpq a plus is a plus. In `options` it is a space, which is how SQLAlchemy writes one.
     for name, values in parse_qs(location.rpartition("?")[2].replace("+", "%2B")).items():
         if name != "options" and isinstance(url.query.get(name), str):
             parameters[name] = values[0]
-    return url.update_query_dict({name: value for name, value in parameters.items() if value})
+    url = url.update_query_dict(parameters)
+    if isinstance(port := url.query.get("port"), str) and "," not in port:  # One port is for all.
+        ports = [port for _ in str(url.query.get("host")).split(",")]
+        url = url.update_query_dict({"port": ",".join(ports)})
+    return url
 
 
 def describe(url: URL) -> str:
@@ -134,7 +139,8 @@ def writing_engine(
     try:
         lock = FileLock(f"{url.database}.lock", timeout=lock_wait_s, thread_local=False)
         cleanup.enter_context(lock)
-        if not (path := Path(str(url.database))).exists():
+        sqlite_files.take_up_a_saved_copy(path := Path(str(url.database)))
+        if not path.exists():
             path.touch(0o600)  # Whoever can read a store can act as its admin.
     except Timeout:
         raise _busy(url) from None

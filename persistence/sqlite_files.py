@@ -33,6 +33,19 @@ def belongs_to(store: Path, path: Path) -> bool:
     return False
 
 
+def take_up_a_saved_copy(store: Path) -> None:
+    """Call this with the store's lock. Only the copy has all that was acked."""
+    saved = Path(f"{store}.saved")
+    if not saved.exists():
+        return
+    for suffix in ("-wal", "-shm"):  # They belong to the file that was lost.
+        Path(f"{store}{suffix}").unlink(missing_ok=True)
+    with suppress(FileNotFoundError):
+        store.rename(f"{store}.replaced-{time.strftime('%Y%m%dT%H%M%SZ', time.gmtime())}")
+    saved.rename(store)
+    logger.warning("going on from the copy that was saved", file=str(saved))
+
+
 def flush_to_disk(descriptor: int) -> None:
     if sys.platform == "darwin":  # There fsync leaves the data in the drive's cache.
         fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
@@ -67,7 +80,7 @@ class Watch:
     def check(self) -> None:
         """Call this after each transaction, and before anybody is told of it."""
         if self.problem is None and (problem := self._find_problem()):
-            self.problem = f"{problem} while in use; restart the server"
+            self.problem = f"{problem} while in use"
             logger.error("the store's files have changed", error=self.problem)
         if self.problem is not None and not self._is_saved:
             try:
@@ -101,20 +114,23 @@ class Watch:
     def _save(self) -> bool:
         """What was acked may now be only in files that have no name. False asks for another try."""
         if self._stat_if_same(str(self._store)) is None:
-            copy = Path(f"{self._store}.saved-{time.strftime('%Y%m%dT%H%M%SZ', time.gmtime())}")
+            copy = Path(f"{self._store}.saved")
             logger.error("saving the store; do not stop the server yet", file=str(copy))
-            (draft := Path(f"{copy}.partial")).touch(0o600)
+            (draft := Path(f"{copy}.partial")).unlink(missing_ok=True)
+            draft.touch(0o600)
             self._connection.execute("VACUUM INTO ?", (str(draft),))
             with draft.open("rb") as written:
                 flush_to_disk(written.fileno())
             draft.rename(copy)
-            logger.error(
-                "saved the store; put this file in its place, with no -wal or -shm", file=str(copy)
-            )
+            logger.error("saved the store; restart the server", file=str(copy))
         elif not all(self._stat_if_same(f"{self._store}{end}") for end in ("-wal", "-shm")):
             if self._pragma("wal_checkpoint(TRUNCATE)"):  # A reader is in the way.
                 return False
-            logger.error("saved every commit into the store's main file", file=str(self._store))
+            wal = f"{self._store}-wal"
+            if not self._stat_if_same(wal):
+                with suppress(FileNotFoundError):  # A start would play another's over the store.
+                    Path(wal).replace(f"{wal}.replaced")
+            logger.error("saved every commit; restart the server", file=str(self._store))
         return True
 
     def _pragma(self, name: str) -> int:

@@ -106,10 +106,11 @@ async def _serve_until_signalled(settings: "Settings", as_json: bool) -> None:
     from ops.shutdown import stopping_in_time
 
     stop, loop = asyncio.Event(), asyncio.get_running_loop()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
     with ExitStack() as last:
         async with serving(settings) as server:
+            # Until here a signal simply ends the process, even while it waits for the store.
+            for number in (signal.SIGINT, signal.SIGTERM):
+                signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
             gc.freeze()  # Tracing every module again would make all rooms late at once.
             _announce(server, as_json)
             await stop.wait()

@@ -61,23 +61,10 @@ async def repair_from_the_live_store(db, server):
 
 
 async def delete_a_file(db, suffix, server):
-    """And then what the server's log tells an operator to do."""
+    """The server is restarted once its log says so."""
     said = "files have changed" if suffix == ".lock" else '"event": "saved '
     before = server.log.count(said)
-    _remove(db + suffix)
+    await asyncio.to_thread(Path(db + suffix).unlink)
     await until(lambda: server.log.count(said) > before)
     await server.kill()
-    if not suffix:
-        _put_the_saved_copy_in_place(Path(db))
     await server.start()
-
-
-def _put_the_saved_copy_in_place(store):
-    _remove(f"{store}-wal", f"{store}-shm")
-    (saved,) = store.parent.glob(f"{store.name}.saved-*")
-    saved.rename(store)
-
-
-def _remove(*files):
-    for file in files:
-        Path(file).unlink()

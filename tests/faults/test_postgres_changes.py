@@ -1,6 +1,7 @@
 """PostgreSQL is replaced, or hangs, under a running server."""
 
 import asyncio
+import signal
 
 import pytest
 from structlog.testing import capture_logs
@@ -9,6 +10,7 @@ from actors import upkeep
 from actors.messages import UNAVAILABLE
 from ops.cluster.programs import Postgres
 from ops.server_process import ServerProcess
+from ops.terminal import Failure
 from persistence import log, postgres, settings
 from persistence.database import Access, Database
 from persistence.errors import ParentMissing, Unavailable
@@ -146,3 +148,22 @@ async def test_sigterm_ends_a_server_whose_database_hangs(own):
         with operations.stopped(own):
             assert await server.stop() == 0
         assert "the store does not answer" in server.log
+
+
+async def test_sigterm_ends_a_start_that_waits_for_the_database(own):
+    server, waiting = ServerProcess(db := own.new_database()), "wait_event = 'SyncRep'"
+    with operations.standby_away(own):
+        starting = asyncio.create_task(server.start())
+        await until(lambda: rows(db, f"SELECT 1 FROM pg_stat_activity WHERE {waiting}"))
+        assert await server.stop() == -signal.SIGTERM
+    with pytest.raises(Failure):
+        await starting
+
+
+async def test_a_store_whose_tables_are_away_is_down_until_they_are_back(serve, own):
+    site = await serve(db=(db := own.new_database()), timings=BRISK)
+    with capture_logs():
+        operations.execute(db, "ALTER TABLE outbox RENAME TO away")
+        await reads(site, "store_up", lambda up: up == 0)
+    operations.execute(db, "ALTER TABLE away RENAME TO outbox")
+    await reads(site, "store_up", lambda up: up == 1)

@@ -82,7 +82,20 @@ def test_no_write_or_read_succeeds_once_a_file_is_another(db, suffix, change):
     saved = logs[-1].get("file", db)
     assert (saved == db) == bool(suffix)
     assert Path(saved).stat().st_mode & 0o777 == 0o600
-    assert rows(saved, "SELECT value FROM settings WHERE name = 'acked'") == [("yes",)]
+    with Database(db, Access.WRITE) as database:
+        assert asyncio.run(database.read(settings.get, "acked")) == "yes"
+
+
+def test_an_older_wal_is_not_played_over_what_was_saved(db):
+    with Database(db, Access.WRITE) as database:
+        asyncio.run(database.write(settings.put, "acked", "earlier"))
+        shutil.copy(f"{db}-wal", f"{db}.old")
+        asyncio.run(database.write(settings.put, "acked", "later"))
+        Path(f"{db}.old").replace(f"{db}-wal")
+        with pytest.raises(Unavailable):
+            asyncio.run(database.write(settings.ping))
+        assert not Path(f"{db}-wal").exists()
+    assert rows(db, "SELECT value FROM settings WHERE name = 'acked'") == [("later",)]
 
 
 @pytest.mark.parametrize(("suffix", "problem"), [("", "overwritten"), ("-wal", "emptied")])

@@ -28,6 +28,7 @@ from tests.support.waiting import until
         "postgres://sagwan:two%20words@127.0.0.1:{port}/{name}",
         "postgresql://sagwan@127.0.0.1:{port}/{name}?options=-c%20work_mem%3D5MB",
         "postgresql://sagwan@127.0.0.1:{dead},127.0.0.1:{port}/{name}",
+        "postgresql://sagwan@127.0.0.1,localhost/{name}?port={port}",
         "postgresql:///{name}?user=sagwan&host=127.0.0.1,127.0.0.1&port={dead},{port}",
         "postgresql+psycopg://sagwan@/{name}?host=127.0.0.1:{dead}&host=127.0.0.1:{port}",
     ],
