@@ -44,11 +44,13 @@ def detect_encoding(data: bytes) -> str:
     matches = charset_normalizer.from_bytes(
         data, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False
     )
-    # They come best first. But text in another encoding is hardly ever valid UTF-8.
-    best = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
-    if best is None:
-        raise Unreadable("is not UTF, CP949, Shift-JIS, GBK or CP1251 text; save the file as UTF-8")
-    return best.encoding
+    # With no match, decoding as UTF-8 names the line that is at fault.
+    return min(matches, key=_rank).encoding if matches else "utf_8"
+
+
+def _rank(match: charset_normalizer.CharsetMatch) -> tuple[bool, bool, float]:
+    """Bytes are seldom valid UTF-8, or valid in pairs, by chance. Ties keep the library's order."""
+    return match.encoding != "utf_8", match.chaos >= 0.5, -match.multi_byte_usage
 
 
 def is_utf(encoding: str) -> bool:
@@ -62,7 +64,7 @@ def decode(data: bytes, encoding: str | None = None) -> str:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise Unreadable(f"line {line} is not {encoding} text") from error
+        raise Unreadable(f"line {line} is not {encoding} text; save the file as UTF-8") from error
     # Old Windows tools end a file with Ctrl-Z, and joining files leaves marks in the middle.
     text = text.replace("\ufeff", "").rstrip("\x1a")
     text = text.replace("\r\n", "\n").replace("\r", "\n")

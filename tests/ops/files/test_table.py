@@ -41,6 +41,12 @@ def test_every_usual_encoding_reads_the_same(encoding):
     assert cells("id,name\na,Mina\n".encode(encoding))[0][:2] == ["a", "Mina"]
 
 
+def test_cp949_names_with_signs_are_not_taken_for_single_bytes():
+    rows = [[f"h{n}", name, "3"] for n, name in enumerate(["박민준", "탱커", "xX검Xx", "★미나★"])]
+    text = "id,name,max_hp\n" + "".join(",".join(row) + "\n" for row in rows)
+    assert cells(text.encode("cp949")) == rows
+
+
 @pytest.mark.parametrize("name", ["♥닫기♥", "★미나★", "〃쀍〃", "≪철수≫", "민수™", "ㅋㅋ도윤♪"])
 def test_utf8_is_never_taken_for_anything_else(name):
     assert cells(f"id,name,max_hp\nh0,{name},3\n".encode()) == [["h0", name, "3"]]
@@ -98,7 +104,7 @@ def test_a_bad_row_is_marked_and_the_others_still_read(row, fault):
         (b'id,name\na,"x\nb,y\n', "row 2: a quotation mark is left open"),
         (b'id,name\na,"x', "row 2: a quotation mark is left open"),
         (b'id,name\na,"x\nb,"y"\nc,z\n', "row 2: a quotation mark"),
-        (b"id,name\na,b\x98\xff", "is not UTF, CP949"),
+        (b"id,name\na,b\x98\xff", "line 2 is not utf_8 text"),
         (b"id,name\na,x\x00\nb,y\n", "line 2 has the control code"),
         (b"\xd0\xcf\x11\xe0....", "old or password-protected Excel"),
         (b"PK\x03\x04cut short", "not a readable xlsx"),
