@@ -7,7 +7,7 @@ import structlog
 from actors.host import Host
 from events.base import Commit, name_of
 from events.hero import Advanced, Enhanced
-from events.letters import Letter
+from events.letters import Bounced, Letter
 from persistence import players
 from persistence.changes import Change
 from rules.hero import decisions
@@ -22,6 +22,9 @@ class HeroActor(Host[Hero]):
 
     def decide(self, command: object) -> Decision:
         return decisions.decide(self.journal.state, command, self.content)
+
+    def undo(self, bounced: Bounced) -> Decision:
+        return decisions.undo(self.journal.state, bounced)
 
     def letters(self, state: Hero, commit: Commit) -> Iterable[tuple[str, Letter]]:
         return decisions.letters(state, commit)

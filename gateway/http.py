@@ -25,7 +25,6 @@ _STATUS = {
     "BANNED": 403,
     "NOT_FOUND": 404,
     "RATE_LIMITED": 429,
-    "SERVER_FULL": 503,
     "UNAVAILABLE": 503,
 }
 _CONFLICT = 409

@@ -89,7 +89,9 @@ class Search:
         key = (moments.at_ms, moments.turn)
         mine = moments.hero_id == self.hero_id
         by_time = select(*key, moments.room_id).where(mine, moments.at_ms >= self.period.earliest)
-        lists = [self._descending(by_time.where(one), *key, before=self.before) for one in choices]
+        # All of that millisecond: a row in it may lead to others that are placed just before it.
+        start = (self.before.at, log.NO_END)
+        lists = [self._descending(by_time.where(one), *key, before=start) for one in choices]
         seen: set[str] = set()
         waiting: list[Listed] = []
         for at, turn, room_id in heapq.merge(*lists, key=tuple, reverse=True):
@@ -99,6 +101,7 @@ class Search:
                 waiting.sort(key=attrgetter("place"))
             while waiting and waiting[-1].place >= (at, turn):
                 yield waiting.pop()
+        yield from reversed(waiting)
 
     def _of_room(self, room_id: str, choices: Sequence[ColumnElement[bool]]) -> list[Listed]:
         moments = builtin().table("hero_moments").c

@@ -51,6 +51,14 @@ def serve(
     token_seconds: Annotated[
         int, Option(envvar="SAGWAN_TOKEN_SECONDS", min=1, help="How long a player's token lasts.")
     ] = 86_400,
+    request_seconds: Annotated[
+        int,
+        Option(
+            envvar="SAGWAN_REQUEST_SECONDS",
+            min=1,
+            help="How long an HTTP connection may stay idle, or take to send a request.",
+        ),
+    ] = 20,
     allow_origin: Annotated[
         list[str] | None,
         Option(envvar="SAGWAN_ALLOW_ORIGIN", help="A site whose pages may log players in."),
@@ -92,7 +100,9 @@ def serve(
         nats=nats,
         nats_ca=nats_ca,
         allowed_origins=tuple(allow_origin or ()),
-        limits=Limits(rate=rate_limit, token_s=token_seconds, proxies=proxies),
+        limits=Limits(
+            rate=rate_limit, token_s=token_seconds, request_s=request_seconds, proxies=proxies
+        ),
         max_rooms=max_rooms,
         shed=not no_shed,
     )

@@ -18,8 +18,8 @@ from events.hero import (
     Unseated,
     XpGained,
 )
-from events.letters import ForgetSeat, Letter, NoteSeat, PayXp, RefreshCharacter
-from events.streams import room_stream
+from events.letters import Bounced, ForgetSeat, Letter, NoteSeat, PayXp, RefreshCharacter
+from events.streams import id_of, room_stream
 from rules.content import Content
 from rules.hero import corrections, refusals
 from rules.hero.commands import (
@@ -74,6 +74,13 @@ def letters(hero: Hero, _commit: Commit) -> Iterator[tuple[str, Letter]]:
     """A seated hero shows every change to its room."""
     for room_id in hero.rooms:
         yield room_stream(room_id), RefreshCharacter(hero.character)
+
+
+def undo(hero: Hero | None, bounced: Bounced) -> Decision:
+    """A room that has closed seats nobody, even if its own word of that was lost or came early."""
+    room_id = id_of(bounced.receiver)
+    is_gone = hero is not None and room_id in hero.rooms and bounced.code == "NOT_FOUND"
+    return [Unseated(room_id, 0)] if is_gone else []
 
 
 def _decide(character: Character, command: object, content: Content) -> Decision:

@@ -8,7 +8,7 @@ from structlog.testing import capture_logs
 
 from actors.hero import HeroActor
 from events.base import Commit
-from events.hero import XpGained
+from events.hero import Seated, XpGained
 from events.letters import Bounced, ForgetSeat, NoteSeat, PayXp
 from persistence import outbox, parked
 from persistence.changes import apply
@@ -16,6 +16,7 @@ from persistence.errors import Damaged, Unavailable
 from persistence.outbox import Posted
 from persistence.quarantine import enter
 from rules.hero.commands import GrantXp
+from rules.room.commands import Leave
 from tests.support.game import game_on, on_virtual_time
 from tests.support.staff import Console, staff_get
 from tests.support.stores import rows
@@ -114,6 +115,18 @@ async def test_a_bounce_that_is_refused_does_not_bounce(db, monkeypatch):
         await game.world.writer.write([letter(1, PayXp(1, "m"), "hero-a", "hero-b")])
         await asyncio.sleep(3)
         assert rows(db, "SELECT * FROM outbox") == rows(db, "SELECT * FROM parked_letters") == []
+
+
+@on_virtual_time
+async def test_a_seat_that_is_noted_after_its_room_has_closed_is_given_up_again(db):
+    async with game_on(db) as game:
+        await game.new_room(1)
+        await game.do("room-r", Leave("p1"))
+        await asyncio.sleep(1)
+        await game.world.writer.write([letter(99, NoteSeat("r", 1))])
+        await asyncio.sleep(3)
+        assert len(await game.events("hero-h1", Seated)) == 2
+        assert (await game.directory.hero("h1")).rooms == ()
 
 
 def test_a_senders_order_holds_when_its_time_falls_and_a_farewell_comes_last(database):

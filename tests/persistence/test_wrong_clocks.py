@@ -156,6 +156,22 @@ def test_the_timeline_has_each_commit_once_and_each_stream_in_order(played, stor
     assert match == sorted(match)
 
 
+@on_virtual_time
+async def test_a_first_room_that_was_joined_in_the_future_is_on_pages_of_any_size(db):
+    now = [NOON]
+    async with game_on(db, now_ms=lambda: now[0]) as game:
+        now[0] += DAY
+        await game.new_room(1)
+        await game.start()
+        now[0] -= DAY
+        await game.do("room-r", Leave("p1"))
+        await catch_up(game.world.database)
+        with game.world.database.reading() as connection:
+            for size in (1, 2, 50):
+                found = paged(connection, size, kinds=("room", "match"))
+                assert [at for *_, at in found] == [NOON + DAY, NOON + DAY, NOON]
+
+
 def test_a_recording_goes_by_versions(played):
     commits = [c for c in page_of(played, "a-1").commits if c.stream == "room-a"]
     assert [commit.version for commit in commits] == list(range(2, len(commits) + 2))
