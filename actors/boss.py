@@ -14,6 +14,7 @@ from events.letters import Letter
 from persistence import contents
 from persistence.changes import Change
 from persistence.errors import Damaged, StoreError
+from persistence.models import BOSS
 from rules.boss import decisions
 from rules.boss.state import Boss
 from rules.boss.turn import Report
@@ -44,7 +45,7 @@ class Written(Value, frozen=True):
 
 
 class BossActor(Host[Boss]):
-    snapshot_every = 100
+    snapshot_every = BOSS.snapshot_every
 
     def __init__(self, directory: "Directory", stream: str) -> None:
         super().__init__(directory, stream)

@@ -10,6 +10,7 @@ from events.hero import Advanced, Enhanced
 from events.letters import Bounced, Letter
 from persistence import players
 from persistence.changes import Change
+from persistence.models import HERO
 from rules.hero import decisions
 from rules.hero.state import Hero
 from rules.refusal import Decision
@@ -18,7 +19,7 @@ logger = structlog.get_logger()
 
 
 class HeroActor(Host[Hero]):
-    snapshot_every = 32
+    snapshot_every = HERO.snapshot_every
 
     def decide(self, command: object) -> Decision:
         return decisions.decide(self.journal.state, command, self.content)

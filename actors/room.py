@@ -21,6 +21,7 @@ from events.streams import boss_stream
 from persistence import contents, lobby
 from persistence.changes import Change
 from persistence.errors import Damaged, StoreError, Unavailable
+from persistence.models import ROOM
 from persistence.rows import Cause, Head
 from persistence.writer import LATENCY_BUCKETS_S
 from rules import match as matches
@@ -62,7 +63,7 @@ class _Stall(NamedTuple):
 
 
 class RoomActor(Host[Room]):
-    snapshot_every = 200
+    snapshot_every = ROOM.snapshot_every
 
     def __init__(self, directory: "Directory", stream: str) -> None:
         super().__init__(directory, stream)

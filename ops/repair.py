@@ -13,11 +13,11 @@ from events.base import Value
 from events.recovery import Recovered
 from events.streams import id_of, kind_of
 from ops.staff.desk import Call
-from persistence import caches, contents, guards, log, players, quarantine
+from persistence import backfill, caches, contents, guards, log, players, quarantine
 from persistence.changes import Change, apply
 from persistence.database import Connection, Database
 from persistence.errors import Conflict, Damaged, TooNew
-from persistence.models import ROOM
+from persistence.models import MODELS, ROOM
 from persistence.projector import ledger, requests, running
 from persistence.repair.apply import carry_out, closing, enrol_again
 from persistence.repair.plan import Plan, plan
@@ -157,7 +157,9 @@ class Repair:
 
     async def _drop_snapshot(self, finding: Finding) -> Outcome:
         outcome = _outcome(finding, "repaired", "dropped the snapshot; the log gives the state")
-        return await self._commit(outcome, *caches.discard(finding.stream))
+        is_known = kind_of(finding.stream) in MODELS
+        anew = await self._store.read(backfill.of, finding.stream) if is_known else []
+        return await self._commit(outcome, *caches.discard(finding.stream), *anew)
 
     async def _enrol(self, finding: Finding) -> Outcome:
         outcome = _outcome(finding, "repaired", "gave the hero back to its owner")

@@ -17,9 +17,11 @@ S = TypeVar("S")
 
 
 class Model(Generic[S]):
-    def __init__(self, state_type: type[S], fold: Callable[[S | None, Commit], S]) -> None:
+    def __init__(
+        self, state_type: type[S], fold: Callable[[S | None, Commit], S], snapshot_every: int = 100
+    ) -> None:
         self.state_type = state_type
-        self.fold = fold
+        self.fold, self.snapshot_every = fold, snapshot_every
         self.decode = msgspec.json.Decoder(state_type).decode
 
     @cached_property
@@ -28,9 +30,9 @@ class Model(Generic[S]):
         return sha256(msgspec.json.encode(msgspec.json.schema(self.state_type))).digest()
 
 
-HERO = Model(hero.Hero, hero.fold)
-ROOM = Model(room.Room, room.fold)
-BOSS = Model(boss.Boss, boss.fold)
+HERO = Model(hero.Hero, hero.fold, snapshot_every=32)
+ROOM = Model(room.Room, room.fold, snapshot_every=200)
+BOSS = Model(boss.Boss, boss.fold, snapshot_every=100)
 
 MODELS: dict[str, Model[Any]] = {"hero": HERO, "room": ROOM, "boss": BOSS}
 

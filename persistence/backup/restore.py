@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sqlalchemy import Connection, func, select
 
-from persistence import caches, engines, settings
+from persistence import backfill, caches, engines, settings
 from persistence.backup import files, tables
 from persistence.changes import apply
 from persistence.database import Access, Database
@@ -35,6 +35,8 @@ def restore(path: Path, location: str, progress: Progress = unwatched) -> int:
         ):
             _load(source, target, store.name, progress)
             apply(target, [each for stream in bad_snapshots for each in caches.discard(stream)])
+            for stream in backfill.wanting(target):
+                apply(target, backfill.of(target, stream))
             return target.execute(select(func.count()).select_from(commits)).scalar_one()
 
 

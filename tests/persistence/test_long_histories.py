@@ -19,7 +19,7 @@ from persistence.backup.restore import restore
 from persistence.changes import apply
 from persistence.database import Access, Database
 from persistence.history import history
-from persistence.models import HERO
+from persistence.models import HERO, MODELS
 from persistence.recordings import page_of
 from persistence.replay import replay
 from persistence.rows import Cause
@@ -202,3 +202,15 @@ def test_a_restore_drops_bad_caches(store, tmp_path):
     back_up(store, tmp_path / "backup")
     restore(tmp_path / "backup", target := str(tmp_path / "new.db"))
     assert findings(target) == []
+
+
+def test_a_restore_gives_an_earlier_releases_streams_their_caches(store, tmp_path, monkeypatch):
+    for model in (MODELS["hero"], MODELS["room"]):
+        monkeypatch.setattr(model, "snapshot_every", 4)
+    listings = [f"SELECT * FROM {table} ORDER BY 1, 2, 3" for table in ("keyframes", "stays")]
+    written = [rows(store, listing) for listing in listings]
+    assert all(written)
+    damage(store, "DELETE FROM keyframes", "DELETE FROM stays")
+    back_up(store, tmp_path / "backup")
+    restore(tmp_path / "backup", target := str(tmp_path / "new.db"))
+    assert [rows(target, listing) for listing in listings] == written

@@ -155,7 +155,6 @@ async def test_a_restore_that_fails_half_way_leaves_the_store_empty(
 
 
 def test_a_store_of_the_first_revision_is_backed_up_and_restored(small_store, tmp_path, sagwan):
-    damage(small_store, "DELETE FROM stays")  # That revision has no such table.
     with connected(old := tmp_path / "old.db") as target, connected(small_store) as source:
         migrate.upgrade(target, migrate.revisions()[0])
         tables.copy(source, target, tables.tables_of(target), lambda *_: None)
