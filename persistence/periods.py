@@ -21,7 +21,8 @@ class Period(NamedTuple):
         return self.earliest <= other.latest and other.earliest <= self.latest
 
     def including(self, at: int) -> "Period":
-        return Period(min(self.earliest, at), max(self.latest, at))
+        earliest, latest = self  # This runs twice for every commit, so it calls no `min` or `max`.
+        return Period(at if at < earliest else earliest, at if at > latest else latest)
 
 
 ALWAYS = Period(-_FOREVER, _FOREVER)

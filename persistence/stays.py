@@ -28,12 +28,12 @@ class End(NamedTuple):
 
 
 def ended_by(commit: Commit, period: Period) -> list[Change]:
-    rows = (
-        (commit.stream, commit.version, event.hero, *period)
-        for event in commit.events
-        if type(event) is PlayerLeft
-    )
-    return [_save(*row, _checksum(row)) for row in rows]
+    changes = []
+    for event in commit.events:
+        if type(event) is PlayerLeft:
+            row = (commit.stream, commit.version, event.hero, *period)
+            changes.append(_save(*row, _checksum(row)))
+    return changes
 
 
 def reaching(connection: Connection, hero_id: str, since: int) -> list[tuple[str, int]]:
