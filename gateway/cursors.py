@@ -59,6 +59,7 @@ class Cursors:
         self._on_sent, self._on_behind = on_sent, on_behind
         self._directory = services.directory
         self._cursors: dict[str, _Cursor] = {}
+        self._epoch = self._world.writer.epoch
         self._doubts = 0
         """How many reasons to check the cursors have come since they were last checked."""
         self.cut_at: dict[str, Place] = {}
@@ -126,10 +127,13 @@ class Cursors:
         cursor = self._cursors.get(stream)
         if cursor is None:
             return
+        if self._epoch != self._world.writer.epoch:  # The notice of that may be a second away.
+            self._epoch = self._world.writer.epoch
+            self.doubt()
         cursor.newest = max(cursor.newest, version)
         if version <= cursor.sent:
-            # Only the log can say whether an older commit is late, or of another history.
-            if commit is not None and (version, commit.at) != cursor.place:
+            # Only the log can say whether older news is late, or of another history.
+            if (version, commit.at if commit else cursor.at) != cursor.place:
                 self.doubt()
         elif cursor.held:
             return

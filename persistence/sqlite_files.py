@@ -70,6 +70,7 @@ class Watch:
             self.close()
             raise
         self._size = self._files[str(store)].st_size
+        self._others_writes = self._pragma("data_version")
         self._is_saved = False
         self.problem: str | None = None
         """Once set, it stays: only a restart makes the files and the process agree again."""
@@ -107,9 +108,14 @@ class Watch:
         return None
 
     def _is_own_size(self, size: int) -> bool:
-        """A checkpoint moves the file's size towards the store's, by whole pages."""
+        """A checkpoint moves the file's size towards the store's, by whole pages.
+
+        Another program may have done that and then shrunk the store, as by a VACUUM.
+        """
         low, high = sorted((self._size, self._pragma("page_count") * self._page_bytes))
-        return low <= size <= high and size % self._page_bytes == 0
+        before, self._others_writes = self._others_writes, self._pragma("data_version")
+        is_explained = low <= size <= high or before != self._others_writes
+        return is_explained and size % self._page_bytes == 0
 
     def _save(self) -> bool:
         """What was acked may now be only in files that have no name. False asks for another try."""

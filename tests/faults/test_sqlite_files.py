@@ -113,9 +113,11 @@ async def test_a_file_that_is_overwritten_in_place_is_noticed(db, suffix, proble
 
 async def test_another_programs_checkpoint_or_vacuum_is_no_fault(db):
     with Database(db, Access.WRITE) as database:
-        for sql in ("SELECT 1", "DELETE FROM settings WHERE name = 'long'; VACUUM"):
+        checkpoint = "PRAGMA wal_checkpoint(TRUNCATE)"
+        shrink = "DELETE FROM settings WHERE name = 'long'; VACUUM"
+        for sql in (f"{checkpoint}; {shrink}", checkpoint, f"{shrink}; {checkpoint}"):
             await database.write(settings.put, "long", "x" * 100_000)
-            another_program(db, f"{sql}; PRAGMA wal_checkpoint(TRUNCATE)")
+            another_program(db, sql)
             await database.write(settings.ping)
         await database.write(settings.put, "a", "b")
     with closing(sqlite3.connect(db)) as connection:

@@ -4,6 +4,7 @@ import pytest
 
 from actors.containment import tell_player
 from actors.messages import Nudge
+from events.base import Commit
 from persistence import driver, places
 from persistence.errors import Unavailable
 from persistence.places import Place
@@ -172,9 +173,13 @@ async def test_after_the_notice_a_commit_that_seems_to_follow_is_not_sent(site, 
 
 
 @pytest.mark.parametrize("kept", [1, 2])
-async def test_a_version_that_comes_again_with_another_time_ends_the_connection(site, db, kept):
+async def test_a_version_that_comes_again_with_another_time_ends_the_connection(
+    site, db, kept, monkeypatch
+):
     mina, stream = await at_version(site, 3)
-    await go_back(site, db, stream, kept)
+    with monkeypatch.context() as unheard:
+        unheard.setattr(site.server.node.world.feed, "publish", lambda *_: None)
+        await go_back(site, db, stream, kept)
     assert await mina.refused("reset_sp", id="once", heroId=mina.hero_id) == "UNAVAILABLE"
     await assert_made_to_resume(mina, stream, 3)
 
@@ -243,3 +248,16 @@ async def test_a_seat_that_the_store_gives_back_is_shown(site, db, monkeypatch):
         await standby.promote()
     tell_player(world, guest.id)
     assert (await guest.message("game_state_sync"))["room"] == room
+
+
+@pytest.mark.parametrize("sign", ["the writer's epoch", "an earlier head"])
+async def test_a_feed_stops_before_the_notice_comes(site, db, sign):
+    mina, stream = await at_version(site, 3)
+    world = site.server.node.world
+    cut_tail(db, stream, 2)
+    if sign == "an earlier head":
+        world.feed.publish(stream, 2, None)
+    else:
+        world.writer.epoch += 1
+    world.feed.publish(stream, 4, Commit(stream, 4, world.now_ms(), None, ()))
+    await assert_made_to_resume(mina, stream, 3)

@@ -64,7 +64,7 @@ class Server:
 
     @property
     def is_ready(self):
-        return self.listening and self.node.directory.is_ready
+        return self.listening and self.node.directory.is_ready and not self.database.hangs
 
     def accept(self, connection):
         self._connections.append(connection)

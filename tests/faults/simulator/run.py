@@ -105,6 +105,9 @@ class Site:
     def _strike(self, server):
         rng, in_cluster = self.weather.rng, len(self.machines) > 1
         fault = rng.choice(STRIKES + CLUSTER_STRIKES * in_cluster)
+        # A client whose very first token is refused stops, as it would for a wrong one.
+        if fault == "clock jump" and not all(player.pilot for player in self.players):
+            return
         self.weather.struck[fault] += 1
         match fault:
             case "kill":

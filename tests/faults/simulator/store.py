@@ -58,6 +58,7 @@ class Disk:
 
     def _load(self, copy):
         copy.backup(self._sqlite)
+        self.database._watch = None  # It would take that for an overwritten file.
         self.heads, self._times, self._last_id = {}, {}, 0
         self.commands = {}
         """Where each (caller, command id) took effect."""
@@ -97,6 +98,10 @@ class FaultyDatabase:
         self.name, self.url = disk.database.name, disk.database.url
         self.busy_until = self._hangs_until = 0.0
         self.reachable = True
+
+    @property
+    def hangs(self):
+        return self._loop.time() < self._hangs_until
 
     def hang(self, for_s):
         """Nothing fails, and nothing is answered."""
