@@ -11,11 +11,15 @@ from actors.host import Host
 from actors.journal import Draft
 from events.base import Commit, Event, Value
 from events.letters import Letter
+from events.streams import id_of, room_id_of, room_stream
 from persistence import contents
 from persistence.changes import Change
-from persistence.errors import Damaged, StoreError
-from persistence.models import BOSS
+from persistence.database import Connection
+from persistence.errors import Damaged, StoreError, Unavailable
+from persistence.models import BOSS, ROOM
+from persistence.replay import replay
 from rules.boss import decisions
+from rules.boss.lair import Lair
 from rules.boss.state import Boss
 from rules.boss.turn import Report
 from rules.content import Content
@@ -116,4 +120,14 @@ class BossActor(Host[Boss]):
         if self.journal.head.version != version:
             await self.journal.load()
         if (found := self.journal.head.version) < version:
-            raise Damaged(self.stream, found + 1, f"its room has seen commits up to {version}")
+            if await self.world.database.read(_is_behind_its_room, self.stream):
+                raise Damaged(self.stream, found + 1, f"its room has seen commits up to {version}")
+            raise Unavailable("the store went back, and the room has not reloaded yet")
+
+
+def _is_behind_its_room(connection: Connection, stream: str) -> bool:
+    room = replay(connection, ROOM, room_stream(room_id_of(id_of(stream)))).state
+    match = room.match if room else None
+    if match is None or match.id != id_of(stream) or not isinstance(match.progress, Lair):
+        return False
+    return replay(connection, BOSS, stream).head.version < match.progress.boss_version

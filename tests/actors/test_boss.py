@@ -23,6 +23,7 @@ from rules.room.commands import Leave, StartMatch
 from tests.support.damage import tamper
 from tests.support.game import game_on, on_virtual_time
 from tests.support.lair import NORCIEL, frail, with_boss
+from tests.support.rewind import copy_store
 from tests.support.waiting import until
 
 ROOM, NORCIELS = "room-r", "boss-r-1"
@@ -192,6 +193,21 @@ async def test_a_damaged_boss_is_quarantined_alone_and_its_players_retry(db, har
         await game.start()
         assert await ended(game) == "victory"
         assert await rewards(game, "h1") == [300, 500, 1000]
+
+
+@on_virtual_time
+async def test_a_boss_that_learns_first_that_the_store_went_back_is_not_damaged(db):
+    async with game_on(db, quick(100), timings=Timings(sweep_s=3600)) as game:
+        await begin(game)
+        await asyncio.sleep(0.2)
+        copy_store(db, f"{db}.standby")
+        await happened(game, PhaseChanged)
+        await asyncio.sleep(0.01)
+        copy_store(f"{db}.standby", db)
+        game.directory.tell(NORCIELS, Nudge.RELOAD)
+
+        assert await ended(game) == "victory"
+        assert await game.world.database.read(quarantine.count) == 0
 
 
 @on_virtual_time

@@ -13,12 +13,12 @@ class Standby:
 
     def __init__(self, site, db):
         self._site, self._db, self._file = site, db, f"{db}.standby"
-        _copy(db, self._file)
+        copy_store(db, self._file)
 
     async def promote(self):
         """The actors reload, but nothing tells the connections."""
         directory = self._site.server.node.directory
-        _copy(self._file, self._db)
+        copy_store(self._file, self._db)
         await asyncio.gather(*(directory.ask(name, Nudge.RELOAD) for name in list(directory.refs)))
 
 
@@ -35,6 +35,6 @@ def cut_tail(db, stream, version):
     )
 
 
-def _copy(source, target):
+def copy_store(source, target):
     with closing(sqlite3.connect(source)) as one, closing(sqlite3.connect(target)) as other:
         one.backup(other)
