@@ -2,6 +2,7 @@
 
 import asyncio
 import signal
+import sys
 
 import pytest
 from structlog.testing import capture_logs
@@ -10,7 +11,6 @@ from actors import upkeep
 from actors.messages import UNAVAILABLE
 from ops.cluster.programs import Postgres
 from ops.server_process import ServerProcess
-from ops.terminal import Failure
 from persistence import log, postgres, settings
 from persistence.database import Access, Database
 from persistence.errors import ParentMissing, Unavailable
@@ -151,13 +151,16 @@ async def test_sigterm_ends_a_server_whose_database_hangs(own):
 
 
 async def test_sigterm_ends_a_start_that_waits_for_the_database(own):
-    server, waiting = ServerProcess(db := own.new_database()), "wait_event = 'SyncRep'"
+    db, command = own.new_database(), (sys.executable, "-m", "ops", "serve", "--port=0")
     with operations.standby_away(own):
-        starting = asyncio.create_task(server.start())
-        await until(lambda: rows(db, f"SELECT 1 FROM pg_stat_activity WHERE {waiting}"))
-        assert await server.stop() == -signal.SIGTERM
-    with pytest.raises(Failure):
-        await starting
+        server = await asyncio.create_subprocess_exec(*command, "--db", db)
+        try:
+            await until(
+                lambda: rows(db, "SELECT 1 FROM pg_stat_activity WHERE wait_event = 'SyncRep'")
+            )
+        finally:
+            server.terminate()
+        assert await server.wait() == -signal.SIGTERM
 
 
 async def test_a_store_whose_tables_are_away_is_down_until_they_are_back(serve, own):

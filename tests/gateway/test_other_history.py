@@ -73,8 +73,8 @@ async def test_a_room_that_stands_at_the_clients_version_in_another_history_come
     await one.ok("join_room", roomId=room["id"], heroId=one.hero_id)
     await host.event("PlayerJoined", playerId=one.id)
     held, world = held_by(host), site.server.node.world
-    await standby.promote()
     world.presence.arrive(host.id, lambda _: None)  # So that the room commits nothing else.
+    await standby.promote()
     await other.ok("join_room", roomId=room["id"], heroId=other.hero_id)
 
     sync = await (await site.connect(host, **held)).message("game_state_sync")

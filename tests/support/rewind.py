@@ -16,7 +16,7 @@ class Standby:
         copy_store(db, self._file)
 
     async def promote(self):
-        """The actors reload, but nothing tells the connections."""
+        """The actors reload, but the connections get no notice."""
         directory = self._site.server.node.directory
         copy_store(self._file, self._db)
         await asyncio.gather(*(directory.ask(name, Nudge.RELOAD) for name in list(directory.refs)))
