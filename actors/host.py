@@ -162,7 +162,8 @@ class Host(LoopActor, Generic[S]):
         draft = self.journal.draft(events, self.clock_of(events), self.content.version, cause)
         draft.changes += self.changes(draft.state, draft.commit)
         for receiver, letter in self.letters(draft.state, draft.commit):
-            formats.refuse_any([formats.of_letter(letter)], self.world.writer.withheld)
+            if withheld := self.world.writer.withheld:
+                formats.refuse_any([formats.of_letter(letter)], withheld)
             draft.changes.append(outbox.post(draft.commit, len(draft.receivers), receiver, letter))
             draft.receivers.append(receiver)
         return draft

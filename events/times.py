@@ -11,6 +11,10 @@ def to_datetime(at: int) -> datetime:
     return EPOCH + at * MILLISECOND
 
 
+def from_datetime(moment: datetime) -> int:
+    return (moment - EPOCH) // MILLISECOND
+
+
 def to_iso(at: int) -> str:
     return f"{_second(at // 1000)}.{at % 1000:03}Z"
 
@@ -26,4 +30,4 @@ def from_iso(text: str) -> int:
         moment = datetime.fromisoformat(text.strip())
     except ValueError:
         raise ValueError(f"{text!r} is not an ISO 8601 time like 2026-03-04T21:30:00Z") from None
-    return (moment.replace(tzinfo=moment.tzinfo or UTC) - EPOCH) // MILLISECOND
+    return from_datetime(moment.replace(tzinfo=moment.tzinfo or UTC))

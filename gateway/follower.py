@@ -12,7 +12,7 @@ from events.hero import Banned, Erased, Seated
 from events.match import MatchEnded, MatchStarted
 from events.room import PlayerAdvanced, PlayerJoined, PlayerLeft
 from events.streams import hero_stream, id_of, kind_of, player_topic, room_id_of, room_stream
-from events.times import EPOCH, MILLISECOND
+from events.times import from_datetime
 from gateway import outbound
 from gateway.boss_feed import BossFeed
 from gateway.controls import Controls
@@ -137,7 +137,7 @@ class Follower:
 
         A room and its bosses fold into one state, so they start afresh together.
         """
-        times = {stream: (at - EPOCH) // MILLISECOND for stream, at in resume_at.items()}
+        times = {stream: from_datetime(at) for stream, at in resume_at.items()}
         asked = {
             stream: Place(version, times.get(stream))
             for stream, version in resume.items()

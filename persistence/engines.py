@@ -243,10 +243,8 @@ def _postgres_writer(url: URL, access: Access, lock_wait_s: float) -> Engine:
             connection.close()
             raise
         connection.execute(f"SET statement_timeout = '{WRITE_TIMEOUT_S}s'")
-        for (
-            name,
-            value,
-        ) in postgres.KEEPALIVES.items():  # So that a vanished machine's lock is freed.
+        # So that PostgreSQL frees the lock of a machine that has vanished.
+        for name, value in postgres.KEEPALIVES.items():
             connection.execute(f"SET tcp_{name} = {value}")
         if connection.execute("SHOW synchronous_commit").fetchone()[0] == "off":
             connection.execute("SET synchronous_commit = on")
