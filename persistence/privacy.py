@@ -17,7 +17,7 @@ from persistence.schema import personal, players, roster, staff_audit
 
 ERASE = "erase"
 """The audit log's action. Its own ticket stays, as the proof that the request was met."""
-SCRUB_WAIT_MS = 200
+SCRUB_WAIT_MS = 50
 
 
 def export(connection: Connection, player_id: str) -> Iterator[Mapping[str, object]]:
@@ -60,16 +60,18 @@ def erase(connection: Connection, player_id: str) -> list[str]:
     return heroes_of(connection, player_id)
 
 
-def scrub(connection: Connection) -> None:
+def scrub(connection: Connection) -> bool:
     """Empties SQLite's write-ahead log, where old pages still hold erased text.
 
-    Play waits meanwhile, so this gives way to a long reader. The pages are then overwritten later.
+    Play waits meanwhile, so this gives way to a reader, and then returns False.
     """
-    if connection.dialect.name == "sqlite":
-        sqlite: Any = connection.connection.driver_connection
-        sqlite.commit()  # A checkpoint cannot run in a transaction.
-        try:
-            sqlite.execute(f"PRAGMA busy_timeout = {SCRUB_WAIT_MS}")
-            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").all()
-        finally:
-            sqlite.execute(f"PRAGMA busy_timeout = {CONNECT_TIMEOUT_S * 1000}")
+    if connection.dialect.name != "sqlite":
+        return True
+    sqlite: Any = connection.connection.driver_connection
+    sqlite.commit()  # A checkpoint cannot run in a transaction.
+    try:
+        sqlite.execute(f"PRAGMA busy_timeout = {SCRUB_WAIT_MS}")
+        is_busy = connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one()[0]
+    finally:
+        sqlite.execute(f"PRAGMA busy_timeout = {CONNECT_TIMEOUT_S * 1000}")
+    return not is_busy

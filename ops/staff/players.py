@@ -5,6 +5,7 @@ from tempfile import TemporaryFile
 from typing import IO
 
 import msgspec
+import structlog
 from aiohttp import web
 
 from events.base import Value
@@ -16,10 +17,15 @@ from gateway.login import ACCOUNT_ERASED
 from ops.staff.desk import Call
 from persistence import bans, lobby, players, privacy
 from persistence.changes import apply
-from persistence.database import Connection
+from persistence.database import Connection, Database
 from persistence.rows import Cause
 from rules.hero.commands import Record
 from rules.refusal import refusal
+
+SCRUB_TRIES = 40
+SCRUB_PAUSE_S = 0.2
+
+logger = structlog.get_logger()
 
 NO_SUCH_PLAYER = refusal("NOT_FOUND", "There is no such player.", "플레이어를 찾을 수 없습니다.")
 EXPORT_RUNNING = refusal(
@@ -83,10 +89,18 @@ async def erase(call: Call, player_id: str, ticket: str | None) -> Standing:
             await call.node.directory.send(hero_stream(hero_id), Record(Erased()), cause)
         # Again, for a hero that the player was creating, or a name that was being read.
         call.services.names.forget(await call.database.write(privacy.erase, player_id))
-        await call.database.write(privacy.scrub)
+        await _scrub(call.database)
 
     await asyncio.shield(to_the_end())
     return await standing(call, player_id)
+
+
+async def _scrub(database: Database) -> None:
+    for _ in range(SCRUB_TRIES):
+        if await database.write(privacy.scrub):
+            return
+        await asyncio.sleep(SCRUB_PAUSE_S)
+    logger.warning("a long read keeps erased text in the -wal file; erase again when it has ended")
 
 
 def _standing(connection: Connection, player_id: str, online: bool, now: int) -> Standing | None:

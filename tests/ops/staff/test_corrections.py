@@ -1,11 +1,13 @@
 import asyncio
 import json
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from actors.world import wall_clock_ms
-from persistence import bans
+from persistence import bans, privacy
 from tests.support.staff import HOSTILE, correct, hire, staff_get
 from tests.support.wire import ADMIN_TOKEN
 
@@ -128,3 +130,21 @@ async def test_an_export_has_it_all_and_after_erasure_no_byte_of_it_is_left(
         assert not any(b"secret-" in file.read_bytes() for file in files)
     await site.stop()
     assert (await asyncio.to_thread(sagwan, "verify", "--db", either_db)).status == 0
+
+
+async def test_erasure_outlasts_a_reader_that_still_sees_the_old_pages(serve, db, monkeypatch):
+    site = await serve(db=db)
+    mina = await site.player(name="secret-name")
+    scrub = privacy.scrub
+    with closing(sqlite3.connect(db, check_same_thread=False)) as reader:
+        reader.executescript("BEGIN; SELECT * FROM personal")
+
+        def scrub_and_then_end_the_read(connection):
+            is_done = scrub(connection)
+            reader.rollback()
+            return is_done
+
+        monkeypatch.setattr(privacy, "scrub", scrub_and_then_end_the_read)
+        await site.call(f"/v1/staff/players/{mina.id}/erase", {}, ADMIN_TOKEN)
+        files = Path(db).parent.glob("test.db*")
+        assert not any(b"secret-" in file.read_bytes() for file in files)
