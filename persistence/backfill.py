@@ -1,18 +1,33 @@
 """Makes keyframes and stays from the log, for streams that were written without them."""
 
+from contextlib import suppress
+
 from sqlalchemy import Connection, select
 
-from persistence import caches, log
-from persistence.changes import Change
+from persistence import caches, engines, log
+from persistence.changes import Change, apply
+from persistence.database import Database
+from persistence.errors import Damaged, TooNew
 from persistence.keyframes import SNAPSHOTS_PER_KEYFRAME
 from persistence.models import MODELS, model_of
 from persistence.replay import fold
 from persistence.rows import Head
-from persistence.schema import heads, keyframes, snapshots, stays
+from persistence.schema import heads, keyframes, quarantine, snapshots, stays
+
+
+async def run(database: Database) -> None:
+    """Beside play, with one write for each stream. It passes over those that cannot be read."""
+    for stream in await database.read(wanting):
+        with suppress(Damaged, TooNew):
+            head, changes = await database.read(_with_head, stream)
+            if head and changes:
+                await database.write(_save, stream, head, changes)
 
 
 def wanting(connection: Connection) -> list[str]:
     """The streams that lack their first keyframe, and the rooms that have no stay."""
+    engines.allow_long_calls(connection)
+    is_sound = heads.c.stream.not_in(select(quarantine.c.stream))
     streams: list[str] = []
     for kind, model in MODELS.items():
         first = model.snapshot_every * SNAPSHOTS_PER_KEYFRAME
@@ -21,7 +36,7 @@ def wanting(connection: Connection) -> list[str]:
         if kind == "room":
             lacks |= ~select(stays).where(stays.c.stream == heads.c.stream).exists()
         query = select(heads.c.stream).where(heads.c.stream.startswith(f"{kind}-"), lacks)
-        streams += connection.scalars(query)
+        streams += connection.scalars(query.where(is_sound))
     return streams
 
 
@@ -35,3 +50,14 @@ def of(connection: Connection, stream: str) -> list[Change]:
             changes += [change for change in due if change[0].table is not snapshots]
         schedule.advance(commit)
     return changes
+
+
+def _with_head(connection: Connection, stream: str) -> tuple[Head | None, list[Change]]:
+    return log.recorded_head(connection, stream), of(connection, stream)
+
+
+def _save(connection: Connection, stream: str, head: Head, changes: list[Change]) -> None:
+    # The actor adds rows only for later versions. But a repair or a failover since the read may
+    # have taken away the commits that these rows describe.
+    if log.head_at(connection, stream, head.version).hash == head.hash:
+        apply(connection, changes)

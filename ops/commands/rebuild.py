@@ -15,7 +15,7 @@ STALL_S = 300
 
 @app.command()
 def rebuild(db: Db = DEFAULT_DB, as_json: Json = False) -> None:
-    """Fold every projection afresh from the log. The game and its analysts carry on meanwhile."""
+    """Fold every projection afresh from the log, and make missing caches. The game carries on."""
     from ops import loops
 
     done = loops.run(_rebuild(db))
@@ -36,8 +36,8 @@ async def _rebuild(db: str) -> Any:
 
     clock = asyncio.get_running_loop().time
     async with staff_client(db) as api:
-        status = await api.post("/v1/staff/projections/rebuild")
         with progress_bar("Rebuilding") as progress:
+            status = await api.post("/v1/staff/projections/rebuild?caches=true")
             moved_at = clock()
             while status["rebuilding"] or status["waiting"]:
                 await asyncio.sleep(POLL_S)

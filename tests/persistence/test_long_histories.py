@@ -1,5 +1,6 @@
 """Keyframes and stays: they make a read's cost independent of the past, and are only a cache."""
 
+import asyncio
 import dataclasses
 import lzma
 import shutil
@@ -13,11 +14,12 @@ from actors.receipts import recall
 from actors.room import RoomActor
 from benchmarks.history import FIGHT, Veteran, reads_of, record
 from events.times import to_iso
-from persistence import keyframes, migrate
+from persistence import backfill, keyframes, migrate, quarantine
 from persistence.backup.files import back_up
 from persistence.backup.restore import restore
 from persistence.changes import apply
 from persistence.database import Access, Database
+from persistence.errors import Damaged
 from persistence.history import history
 from persistence.models import HERO, MODELS
 from persistence.recordings import page_of
@@ -204,13 +206,93 @@ def test_a_restore_drops_bad_caches(store, tmp_path):
     assert findings(target) == []
 
 
-def test_a_restore_gives_an_earlier_releases_streams_their_caches(store, tmp_path, monkeypatch):
+@pytest.fixture
+def close_keyframes(monkeypatch):
+    """As in `veterans`."""
     for model in (MODELS["hero"], MODELS["room"]):
         monkeypatch.setattr(model, "snapshot_every", 4)
-    listings = [f"SELECT * FROM {table} ORDER BY 1, 2, 3" for table in ("keyframes", "stays")]
-    written = [rows(store, listing) for listing in listings]
+
+
+def caches_of(db):
+    return [set(rows(db, f"SELECT * FROM {table}")) for table in ("keyframes", "stays")]
+
+
+def without_caches(db):
+    """As the first release leaves a store."""
+    damage(db, "DELETE FROM keyframes", "DELETE FROM stays")
+    return db
+
+
+def test_a_restore_gives_an_earlier_releases_streams_their_caches(store, tmp_path, close_keyframes):
+    written = caches_of(store)
     assert all(written)
-    damage(store, "DELETE FROM keyframes", "DELETE FROM stays")
-    back_up(store, tmp_path / "backup")
+    back_up(without_caches(store), tmp_path / "backup")
     restore(tmp_path / "backup", target := str(tmp_path / "new.db"))
-    assert [rows(target, listing) for listing in listings] == written
+    assert caches_of(target) == written
+
+
+def test_a_rebuild_makes_an_upgraded_stores_reads_short(
+    veterans, tmp_path, sagwan, close_keyframes
+):
+    stores = [
+        (without_caches(str(shutil.copy(db, tmp_path / f"{veteran.at}.db"))), veteran)
+        for db, veteran in veterans
+    ]
+
+    def growth():
+        for name in ("history --since", "10 resends, hero", "10 resends, room"):
+            short, long = (steps_of(db, reads_of(veteran)[name]) for db, veteran in stores)
+            yield long / short
+
+    assert min(growth()) > 2
+    for db, _ in stores:
+        assert sagwan("rebuild", "--db", db).status == 0
+    assert max(growth()) < 2
+
+
+async def test_a_rebuild_makes_the_caches_of_a_stream_that_is_being_written(
+    serve, sagwan, either_db, close_keyframes, monkeypatch
+):
+    monkeypatch.setattr(HeroActor, "snapshot_every", 4)
+    site = await serve(db=either_db)
+    hero_id = (await site.player()).hero_id
+    for _ in range(45):
+        await site.grant(hero_id, 1)
+    without_caches(either_db)
+    rebuild = asyncio.create_task(asyncio.to_thread(sagwan, "rebuild", "--db", either_db))
+    while not rebuild.done():
+        await site.grant(hero_id, 1)
+    assert (await rebuild).status == 0
+    [(last,)] = rows(either_db, f"SELECT version FROM heads WHERE stream = 'hero-{hero_id}'")
+    kept = rows(either_db, "SELECT version FROM keyframes ORDER BY version")
+    assert kept == [(version,) for version in range(20, last + 1, 20)]
+    assert await asyncio.to_thread(findings, either_db) == []
+
+
+@pytest.mark.parametrize("is_known", [False, True])
+def test_a_rebuild_makes_no_caches_for_a_damaged_stream(
+    veterans, store, sagwan, close_keyframes, is_known
+):
+    hero, (all_keyframes, all_stays) = veterans[0][1].stream, caches_of(store)
+    if is_known:
+        with Database(store, Access.WRITE) as database, database.writing() as connection:
+            apply(connection, quarantine.impose(Damaged(hero, 50, "found earlier"), 0))
+    else:
+        spoil(store, hero, 50)
+    assert sagwan("rebuild", "--db", without_caches(store)).status == 1
+    assert caches_of(store) == [{row for row in all_keyframes if row[0] != hero}, all_stays]
+
+
+async def test_no_cache_is_written_for_commits_that_went_away_meanwhile(store, monkeypatch):
+    with Database(without_caches(store), Access.WRITE) as database:
+        write = database.write
+
+        def after_a_failover(*call):
+            damage(store, "DELETE FROM commits WHERE version > 5")
+            return write(*call)
+
+        monkeypatch.setattr(database, "write", after_a_failover)
+        monkeypatch.setattr(backfill, "wanting", lambda _: ["room-r1"])
+        await backfill.run(database)
+    assert rows(store, "SELECT max(version) FROM commits") == [(5,)]
+    assert caches_of(store) == [set(), set()]

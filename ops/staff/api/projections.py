@@ -5,6 +5,7 @@ from ops.analytics import queries
 from ops.analytics.queries import FormatName, Sql
 from ops.staff.desk import Call
 from ops.staff.routing import Routes
+from persistence import backfill
 from persistence.changes import Change, apply
 from persistence.database import Connection
 from persistence.projector import requests
@@ -18,6 +19,11 @@ routes = Routes()
 class Query(Value, frozen=True):
     sql: Sql
     format: FormatName | None = None
+
+
+class Rebuild(Value, frozen=True):
+    caches: bool = False
+    """Also make the keyframes and stays that streams lack, and answer only after that."""
 
 
 @routes.post("/v1/staff/query", role="analyst")
@@ -37,8 +43,11 @@ async def how_current(call: Call) -> Status:
 
 @routes.post("/v1/staff/projections/rebuild", role="admin")
 async def rebuild(call: Call) -> Status:
-    """Returns at once. The rebuild is over when `rebuilding` is false again."""
+    """The projections go on after the answer, until `rebuilding` is false again."""
+    asked = call.query(Rebuild)
     await call.database.write(_start_rebuild, call.audit("rebuild"))
+    if asked.caches:
+        await backfill.run(call.database)
     return await how_current(call)
 
 
