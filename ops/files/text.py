@@ -15,6 +15,8 @@ MAX_BYTES = 32 * 2**20
 _UTFS = ("utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be")
 _ENCODINGS = [*_UTFS, "cp949", "cp932", "gbk", "cp1251"]
 """With more to choose from, a short CP949 file passes for Big5."""
+# Asking a match for its `alphabets` would take many seconds in a large file.
+_ASCII, _HANJA = re.compile(r"[ -~]"), re.compile(r"[\u4e00-\u9fff]")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
 
 
@@ -42,15 +44,23 @@ def detect_encoding(data: bytes) -> str:
     """A guess, which a report should name unless it is a UTF."""
     # Players' names look like noise, which the default threshold would refuse.
     matches = charset_normalizer.from_bytes(
-        data, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False
+        data, cp_isolation=_ENCODINGS, threshold=2, preemptive_behaviour=False
     )
     # With no match, decoding as UTF-8 names the line that is at fault.
-    return min(matches, key=_rank).encoding if matches else "utf_8"
+    return max(matches, key=_rank).encoding if matches else "utf_8"
 
 
-def _rank(match: charset_normalizer.CharsetMatch) -> tuple[bool, bool, float]:
-    """Bytes are seldom valid UTF-8, or valid in pairs, by chance. Ties keep the library's order."""
-    return match.encoding != "utf_8", match.chaos >= 0.5, -match.multi_byte_usage
+def _rank(match: charset_normalizer.CharsetMatch) -> tuple[int, ...]:
+    """The library's own order decides ties. Alone, it misreads many short CP949 files."""
+    encoding, text = match.encoding, str(match)
+    pairs = len(match.raw) - len(text)
+    return (
+        encoding == "utf_8",  # Bytes are seldom valid UTF-8 by chance.
+        bool(_ASCII.search(text)),  # Most pass for UTF-16, but then no comma or digit is left.
+        pairs,
+        encoding == "cp932" and pairs > 2,  # In CP949, Japanese is nothing but rare syllables.
+        encoding == "cp949" and not _HANJA.search(text),  # And half of Chinese is Hanja.
+    )
 
 
 def is_utf(encoding: str) -> bool:

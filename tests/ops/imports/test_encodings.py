@@ -1,8 +1,11 @@
 """Rosters in code pages, and in the UTFs."""
 
+import random
+
 import pytest
 
 from ops.content import builtin
+from ops.files.text import decode
 from ops.imports.roster import read_roster
 
 KOREAN = [
@@ -61,6 +64,49 @@ def test_one_korean_row_is_enough(encoding):
     for name in KOREAN:
         [line] = read_roster(roster([name], encoding), builtin()).lines
         assert line.entry.name == name
+
+
+@pytest.mark.parametrize("encoding", ["cp949", "utf-8", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("form", ["{}", "★{}★", "♥{}♥", "≪{}≫", "{}™", "{}♪", "ㅋㅋ{}", "[{}]"])
+def test_signs_and_rare_syllables_do_not_hide_korean(encoding, form):
+    names = [form.format(name) for name in (*KOREAN, "쀍", "뷁")]
+    for some in (names, names[:5], *([name] for name in names)):
+        assert decode(roster(some, encoding)) == roster(some, "utf-8").decode()
+
+
+def test_japanese_without_kana_is_not_taken_for_korean():
+    names = ["太郎", "花子", "山田", "田中", "佐藤花子"]
+    assert decode(roster(names, "cp932")) == roster(names, "utf-8").decode()
+
+
+def test_a_short_cp949_file_is_not_taken_for_utf_16():
+    for text in ('        "name": "미나",\n', "id,name\nh0,김민수\n"):
+        assert decode(text.encode("cp949")) == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16-le", "utf-16-be"])
+def test_a_utf_holds_for_a_file_full_of_noise(encoding):
+    parts, dice = ["★♥", "😀🔥", "ÀÉÎÕÜ", "™€", "미나", "Иван", "①②", "αβγ"], random.Random(0)
+    for _ in range(100):
+        names = ["".join(dice.sample(parts, 4)) for _ in range(5)]
+        assert decode(roster(names, encoding)) == roster(names, "utf-8").decode()
+
+
+@pytest.mark.parametrize(
+    ("encoding", "header", "size"),
+    [
+        ("cp949", "아이디,이름,직업,레벨", 5),
+        ("cp932", "ID,名前,職業,レベル", 10),
+        ("cp1251", "ид,имя,класс,уровень", 10),
+        ("gbk", "编号,名字,职业,等级", 30),
+    ],
+)
+def test_rosters_of_an_ordinary_size_are_read_right(encoding, header, size):
+    dice = random.Random(0)
+    for _ in range(20):
+        text = roster(dice.choices(NAMES[encoding], k=size), "utf-8").decode()
+        for each in (text, text.replace("id,name,class,level", header)):
+            assert decode(each.encode(encoding)) == each
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32"])
