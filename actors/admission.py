@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from typing import TYPE_CHECKING, TypeVar
 
 from prometheus_client import Counter
@@ -19,6 +20,10 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+START_GAP_S = 0.005
+START_WAIT_S = 2
+"""Well within the time that an actor has to reply."""
+
 _REFUSALS = Counter("sagwan_admission_refusals", "Commands refused with SERVER_FULL", ["reason"])
 _AT_MAX_ROOMS, _OVERLOADED = _REFUSALS.labels("max_rooms"), _REFUSALS.labels("overload")
 
@@ -29,7 +34,8 @@ class Admission:
     def __init__(self, max_rooms: int | None = None, *, shed: bool = False) -> None:
         self.overload = Overload()
         self._max_rooms, self._shed = max_rooms, shed
-        self._turn = asyncio.Lock()
+        self._turn, self._starts = asyncio.Lock(), asyncio.Lock()
+        self._next_start_at = 0.0
         self._committing: dict[str, asyncio.Event] = {}
         """By stream: the rooms that were admitted, and that the store may not show yet."""
 
@@ -41,6 +47,9 @@ class Admission:
         commit: Callable[[], Awaitable[T]],
     ) -> T | Refusal:
         """Calls `commit` if there is space for one more room of this status; for None, of any."""
+        if self._shed and among == "playing" and not await self._wait_to_start():
+            _OVERLOADED.inc()
+            return SERVER_FULL
         async with self._turn:
             reason = await self._why_not(directory, among)
             if reason is not None and self._committing:
@@ -59,6 +68,23 @@ class Admission:
         finally:
             self._committing.pop(stream, None)
             done.set()
+
+    async def _wait_to_start(self) -> bool:
+        """Overload takes seconds to show, and by then a whole burst of matches would be in play.
+
+        So they start one by one, and only while the ticks keep up. False if it is not this one's
+        turn in time.
+        """
+        now = asyncio.get_running_loop().time
+        with suppress(TimeoutError):
+            async with asyncio.timeout(START_WAIT_S), self._starts:
+                while now() < self._next_start_at or self.overload.is_behind(now()):
+                    if self.overload.is_present(now()):
+                        return False
+                    await asyncio.sleep(START_GAP_S)
+                self._next_start_at = now() + START_GAP_S
+                return True
+        return False
 
     async def _why_not(self, directory: "Directory", among: Status | None) -> Counter | None:
         if self._shed and self.overload.is_present(asyncio.get_running_loop().time()):

@@ -4,6 +4,8 @@ from collections import deque
 from dataclasses import dataclass
 
 LATE_S = 0.05
+BEHIND_S = 0.02
+"""Less than late: a node whose ticks are late has already taken more than it can run."""
 WINDOW_S = 5
 FEWEST_TICKS = 20
 FEWEST_LATE_SECONDS = 3
@@ -14,11 +16,12 @@ FEWEST_LATE_SECONDS = 3
 class _Second:
     start: int
     ticks: int = 0
+    behind: int = 0
     late: int = 0
 
 
 class Overload:
-    """Times are the loop's. It looks at whole seconds only, and forgets by itself."""
+    """Times are the loop's. It counts by the second, and forgets by itself."""
 
     def __init__(self) -> None:
         self._seconds: deque[_Second] = deque(maxlen=WINDOW_S + 1)
@@ -28,7 +31,14 @@ class Overload:
             self._seconds.append(_Second(int(now)))
         second = self._seconds[-1]
         second.ticks += 1
+        second.behind += lateness_s > BEHIND_S
         second.late += lateness_s > LATE_S
+
+    def is_behind(self, now: float) -> bool:
+        """Whether half of the latest ticks were behind, which may yet prove a hiccup."""
+        if not self._seconds or self._seconds[-1].start < int(now) - 1:
+            return False
+        return 2 * self._seconds[-1].behind >= self._seconds[-1].ticks
 
     def is_present(self, now: float) -> bool:
         window = [second for second in self._seconds if 0 < int(now) - second.start <= WINDOW_S]

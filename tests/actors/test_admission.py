@@ -137,6 +137,28 @@ async def test_overload_turns_away_only_what_is_new_and_ends_by_itself(db, monke
         assert (await game.room()).status == "playing"
 
 
+@pytest.mark.parametrize(("capacity", "admitted"), [(150, [150]), (10, range(10, 75))])
+@on_virtual_time
+async def test_a_burst_of_starts_gets_in_only_while_ticks_keep_up(
+    db, monkeypatch, capacity, admitted
+):
+    async with game_on(db, admission=Admission(shed=True)) as game:
+        for number in range(1, 151):
+            await open_room(game, f"r{number}")
+        playing = set()
+
+        async def tick_that_is_slow_in_a_crowd(actor):
+            playing.add(actor)
+            await asyncio.sleep(0.08 if len(playing) > capacity else 0)
+
+        monkeypatch.setattr(RoomActor, "_tick", tick_that_is_slow_in_a_crowd)
+        starts = (game.directory.send(f"room-r{n}", StartMatch(f"p{n}", 1)) for n in range(1, 151))
+        outcomes = await asyncio.gather(*starts)
+        started = sum(isinstance(outcome, Accepted) for outcome in outcomes)
+        assert started in admitted
+        assert outcomes.count(SERVER_FULL) == 150 - started
+
+
 @on_virtual_time
 async def test_a_store_that_hung_is_no_overload(db, monkeypatch):
     async with game_on(db, admission=Admission(shed=True)) as game:
