@@ -29,42 +29,40 @@ class Schedule(Generic[S]):
 
     def __init__(self, model: Model[S], stream: str, snapshot_every: int) -> None:
         self._model, self._stream, self._every = model, stream, snapshot_every
-        self._snapshot_version = self._keyframe_version = 0
+        self._keyframe_every = snapshot_every * SNAPSHOTS_PER_KEYFRAME
+        self._snapshot_due, self._keyframe_due = snapshot_every, self._keyframe_every
+        """The versions at which the next ones are saved."""
         self._period = NEVER
 
     def resumed(self, connection: Connection, head: Head, snapshot_version: int) -> "Schedule[S]":
         """A new one, for the stream as it is stored. It reads the times since the last keyframe."""
         new = Schedule(self._model, self._stream, self._every)
-        new._snapshot_version = snapshot_version
+        new._snapshot_due += snapshot_version
         if head.version:
+            since = 0
             if keyframe := keyframes.last(connection, self._model, self._stream):
-                new._keyframe_version, new._period = keyframe.head.version, keyframe.period
-            for at in log.extreme_times(connection, self._stream, new._keyframe_version):
+                since, new._period = keyframe.head.version, keyframe.period
+            new._keyframe_due += since
+            for at in log.extreme_times(connection, self._stream, since):
                 new._period = new._period.including(at)
         return new
 
     def changes(self, commit: Commit, state: S, head: Head) -> list[Change]:
         period = self._period.including(commit.at)
         changes = stays.ended_by(commit, period)
-        if self._snapshot_is_due(head.version):
+        if head.version >= self._snapshot_due:
             changes.append(snapshots.save(self._model, self._stream, state, head))
-        if self._keyframe_is_due(head.version):
+        if head.version >= self._keyframe_due:
             changes.append(keyframes.save(self._model, self._stream, Keyframe(state, head, period)))
         return changes
 
     def advance(self, commit: Commit) -> None:
         """Call this once the commit and its changes are on disk."""
         self._period = self._period.including(commit.at)
-        if self._snapshot_is_due(commit.version):
-            self._snapshot_version = commit.version
-        if self._keyframe_is_due(commit.version):
-            self._keyframe_version = commit.version
-
-    def _snapshot_is_due(self, version: int) -> bool:
-        return version - self._snapshot_version >= self._every
-
-    def _keyframe_is_due(self, version: int) -> bool:
-        return version - self._keyframe_version >= self._every * SNAPSHOTS_PER_KEYFRAME
+        if commit.version >= self._snapshot_due:
+            self._snapshot_due = commit.version + self._every
+        if commit.version >= self._keyframe_due:
+            self._keyframe_due = commit.version + self._keyframe_every
 
 
 class Check(Generic[S]):

@@ -3,6 +3,7 @@
 A clock can be wrong for a moment, so these need not be the times of the first and the last.
 """
 
+from functools import partial
 from typing import NamedTuple
 
 _FOREVER = 2**63 - 1
@@ -22,8 +23,10 @@ class Period(NamedTuple):
 
     def including(self, at: int) -> "Period":
         earliest, latest = self  # This runs twice for every commit, so it calls no `min` or `max`.
-        return Period(at if at < earliest else earliest, at if at > latest else latest)
+        return _as_period((at if at < earliest else earliest, at if at > latest else latest))
 
+
+_as_period = partial(tuple.__new__, Period)
 
 ALWAYS = Period(-_FOREVER, _FOREVER)
 NEVER = Period(_FOREVER, -_FOREVER)

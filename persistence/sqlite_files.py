@@ -91,10 +91,11 @@ class Watch:
                 logger.error("could not save the store's commits", error=str(error))
 
     def _find_problem(self) -> str | None:
+        store = str(self._store)
         for name in self._files:
             if (now := self._stat_if_same(name)) is None:
                 return f"{name} was deleted or replaced"
-            if name == str(self._store) and now.st_size != self._size:
+            if name == store and now.st_size != self._size:
                 if not self._is_own_size(now.st_size):
                     return f"{name} was overwritten"
                 self._size = now.st_size
@@ -102,10 +103,11 @@ class Watch:
         return f"{self._store}-wal was emptied" if os.pread(self._wal, 4, 0) == bytes(4) else None
 
     def _stat_if_same(self, name: str) -> os.stat_result | None:
-        with suppress(OSError):
+        try:
             now = os.stat(name)  # noqa: PTH116 (it runs for every transaction)
-            return now if os.path.samestat(now, self._files[name]) else None
-        return None
+        except OSError:
+            return None
+        return now if os.path.samestat(now, self._files[name]) else None
 
     def _is_own_size(self, size: int) -> bool:
         """A checkpoint moves the file's size towards the store's, by whole pages.
