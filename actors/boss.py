@@ -7,17 +7,17 @@ and keeps to its state on disk until it is told that the commit is there too.
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from actors.host import Host
-from actors.journal import Draft
+from actors.runtime.host import Host
+from actors.runtime.journal import Draft
 from events.base import Commit, Event, Value
 from events.letters import Letter
 from events.streams import id_of, room_id_of, room_stream
-from persistence import contents
-from persistence.changes import Change
-from persistence.database import Connection
+from persistence.db.changes import Change
+from persistence.db.database import Connection
 from persistence.errors import Damaged, StoreError, Unavailable
-from persistence.models import BOSS, ROOM
-from persistence.replay import replay
+from persistence.streams import contents
+from persistence.streams.models import BOSS, ROOM
+from persistence.streams.replay import replay
 from rules.boss import decisions
 from rules.boss.lair import Lair
 from rules.boss.state import Boss

@@ -7,18 +7,18 @@ from typing import Any
 
 import pykka
 
-from actors import loop_actor
 from actors.boss import BossActor
-from actors.deadlines import Deadlines
 from actors.hero import HeroActor
-from actors.host import Host
-from actors.loop_actor import MailboxFull
-from actors.messages import UNAVAILABLE, Accepted, Read, Request, Sender
 from actors.room import RoomActor
-from actors.world import World
+from actors.runtime import loop_actor
+from actors.runtime.deadlines import Deadlines
+from actors.runtime.host import Host
+from actors.runtime.loop_actor import MailboxFull
+from actors.runtime.messages import UNAVAILABLE, Accepted, Read, Request, Sender
+from actors.runtime.world import World
 from events.streams import hero_stream, kind_of, room_stream
-from persistence.changes import Change
-from persistence.rows import Cause
+from persistence.db.changes import Change
+from persistence.streams.rows import Cause
 from rules.hero.refusals import NO_SUCH_HERO
 from rules.hero.state import Hero
 from rules.refusal import Refusal

@@ -4,13 +4,13 @@ from collections.abc import Iterable
 
 import structlog
 
-from actors.host import Host
+from actors.runtime.host import Host
 from events.base import Commit, name_of
 from events.hero import Advanced, Enhanced
 from events.letters import Bounced, Letter
-from persistence import players
-from persistence.changes import Change
-from persistence.models import HERO
+from persistence.accounts import players
+from persistence.db.changes import Change
+from persistence.streams.models import HERO
 from rules.hero import decisions
 from rules.hero.state import Hero
 from rules.refusal import Decision

@@ -7,23 +7,24 @@ from typing import TYPE_CHECKING, NamedTuple
 import structlog
 from prometheus_client import Histogram
 
-from actors import room_log
-from actors.absences import Absences
 from actors.boss import CRASHED, Proposal, Written
-from actors.host import Host
-from actors.journal import Draft
-from actors.messages import Accepted, Nudge, Press
+from actors.rooms import room_log
+from actors.rooms.absences import Absences
+from actors.runtime.host import Host
+from actors.runtime.journal import Draft
+from actors.runtime.messages import Accepted, Nudge, Press
 from events.base import Commit, Event
 from events.letters import Letter
 from events.match import MatchEnded, MatchStarted
 from events.room import PlayerJoined, PlayerLeft
 from events.streams import boss_stream
-from persistence import contents, lobby
-from persistence.changes import Change
+from persistence.db.changes import Change
+from persistence.db.writer import LATENCY_BUCKETS_S
 from persistence.errors import Damaged, StoreError, Unavailable
-from persistence.models import ROOM
-from persistence.rows import Cause, Head
-from persistence.writer import LATENCY_BUCKETS_S
+from persistence.rooms import lobby
+from persistence.streams import contents
+from persistence.streams.models import ROOM
+from persistence.streams.rows import Cause, Head
 from rules import match as matches
 from rules.boss.resolution import Resolution
 from rules.content import Content

@@ -4,7 +4,7 @@ import sys
 
 from benchmarks import appends, cluster, memory, rooms, sockets, store
 from benchmarks.harness import SERVER_CORE, on_core, stores
-from ops import logs
+from ops.serving import logs
 
 PARTS = {
     "commands": store.commands,

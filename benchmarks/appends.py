@@ -14,12 +14,12 @@ import psycopg
 from benchmarks.harness import Result, Stores, compare
 from events.base import Commit
 from events.hero import XpGained
-from ops import loops
-from persistence import log
-from persistence.database import Access, Database
-from persistence.engines import writer_pragmas
-from persistence.rows import Cause, Head, Row, seal
-from persistence.writer import Writer
+from ops.serving import loops
+from persistence.db.database import Access, Database
+from persistence.db.engines import writer_pragmas
+from persistence.db.writer import Writer
+from persistence.streams import log
+from persistence.streams.rows import Cause, Head, Row, seal
 from sagwan_client import new_command_id
 
 BATCH, BATCHES = 64, 300

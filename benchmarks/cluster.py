@@ -18,11 +18,11 @@ from benchmarks.harness import (
 )
 from benchmarks.rooms import crowd, plays_again, until
 from events.streams import hero_stream, partition_of
-from ops import loops
 from ops.cluster.programs import Nats
-from ops.server_process import ServerProcess
-from persistence.database import Access, Database
-from persistence.status import status
+from ops.serving import loops
+from ops.serving.server_process import ServerProcess
+from persistence.cluster.status import status
+from persistence.db.database import Access, Database
 from sagwan_client import Client
 
 ROOMS = 15

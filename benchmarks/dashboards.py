@@ -17,12 +17,12 @@ from tempfile import TemporaryDirectory
 from sqlalchemy import Connection, text
 
 from ops.cluster.programs import Postgres
-from persistence.changes import Change, apply
-from persistence.database import Access, Database
+from persistence.db.changes import Change, apply
+from persistence.db.database import Access, Database
+from persistence.game.dashboards import VERSIONS, Cut, questions
 from persistence.projector.catalog import builtin
 from persistence.projector.install import install
 from persistence.query import Limits, run_all
-from persistence.query.dashboards import VERSIONS, Cut, questions
 from persistence.query.postgres import BY_INDEX
 
 DAYS = (60, 600)

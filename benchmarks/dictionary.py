@@ -1,4 +1,4 @@
-"""Prints a compression dictionary for `persistence.packing`, made from bots' matches."""
+"""Prints a compression dictionary for `persistence.streams.packing`, made from bots' matches."""
 
 import sys
 import tempfile
@@ -9,8 +9,8 @@ from benchmarks.rooms import play_virtually
 from events.base import name_of
 from events.codec import CODEC
 from events.streams import kind_of
-from ops import logs
-from ops.simulation.stage import Plan
+from ops.game.simulation.stage import Plan
+from ops.serving import logs
 
 SIZE = 7000
 """With a tick's own bytes, it must fit in deflate's 8 KiB window."""

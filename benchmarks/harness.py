@@ -10,13 +10,13 @@ from statistics import median
 from typing import NamedTuple
 
 from actors.directory import Directory
-from actors.world import World
+from actors.runtime.world import World
 from ops.cluster.programs import Postgres
 from ops.content import builtin
-from ops.node import running
-from ops.server_process import ServerProcess
-from persistence.database import Access, Database
-from persistence.writer import Writer
+from ops.serving.node import running
+from ops.serving.server_process import ServerProcess
+from persistence.db.database import Access, Database
+from persistence.db.writer import Writer
 
 RUNS = 3
 ADMIN_TOKEN = "the-token-of-the-benchmarks"

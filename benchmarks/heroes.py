@@ -5,10 +5,10 @@ from collections.abc import Callable
 from random import getrandbits
 
 from actors.directory import Directory
-from actors.messages import Accepted
-from actors.receipts import digest_of, send_once
+from actors.runtime.messages import Accepted
+from actors.runtime.receipts import digest_of, send_once
 from events.streams import hero_stream
-from persistence.rows import Cause
+from persistence.streams.rows import Cause
 from rules.hero.commands import CreateHero, GrantXp, ResetSp, SpendSp
 from sagwan_client import new_command_id
 

@@ -22,20 +22,22 @@ from events.hero import Seated, Unseated, XpGained
 from events.match import MatchStarted
 from events.room import HostChanged, PlayerLeft, RoomClosed, RoomCreated
 from events.streams import boss_stream, kind_of, match_id_of, room_stream
-from ops import logs
-from ops.audit import audit_match
 from ops.content import builtin
-from ops.loops import run_virtually
-from ops.simulation.stage import Plan, Played, stage
-from persistence import contents, log, players, recordings
-from persistence.caches import Schedule
-from persistence.changes import Change, apply
-from persistence.database import Access, Connection, Database
-from persistence.history import history
-from persistence.models import model_of
+from ops.game.audit import audit_match
+from ops.game.simulation.stage import Plan, Played, stage
+from ops.serving import logs
+from ops.serving.loops import run_virtually
+from persistence.accounts import players
+from persistence.db.changes import Change, apply
+from persistence.db.database import Access, Connection, Database
+from persistence.game.history import history
 from persistence.projector.running import catch_up
-from persistence.replay import replay
-from persistence.rows import Head, seal
+from persistence.rooms import recordings
+from persistence.streams import contents, log
+from persistence.streams.caches import Schedule
+from persistence.streams.models import model_of
+from persistence.streams.replay import replay
+from persistence.streams.rows import Head, seal
 
 SIZES = (10, 100)
 FIGHT = Plan("boss", ("knight",), 15, "skilled", 1, 30)

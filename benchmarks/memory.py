@@ -8,7 +8,7 @@ from statistics import median
 
 from benchmarks.harness import LOAD_CORE, RUNS, Stores, on_core, resident_bytes, server_on
 from benchmarks.rooms import crowd
-from ops import loops
+from ops.serving import loops
 from sagwan_client import Client
 
 CONNECTIONS = 500

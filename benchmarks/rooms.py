@@ -23,12 +23,12 @@ from benchmarks.harness import (
 from events.room import Mode
 from events.streams import kind_of
 from gateway.outbound import CommitFrames
-from ops import loops
-from ops.bots.load import Load
 from ops.content import builtin
-from ops.server_process import ServerProcess
-from ops.simulation.stage import Plan, Played, stage
-from persistence.database import Access, Database
+from ops.game.bots.load import Load
+from ops.game.simulation.stage import Plan, Played, stage
+from ops.serving import loops
+from ops.serving.server_process import ServerProcess
+from persistence.db.database import Access, Database
 from persistence.projector import scan
 from persistence.projector.running import catch_up
 

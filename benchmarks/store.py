@@ -6,14 +6,14 @@ from functools import partial
 from statistics import median
 from time import perf_counter
 
-from actors.messages import Nudge
+from actors.runtime.messages import Nudge
 from benchmarks import heroes, peer
 from benchmarks.harness import Result, Stores, compare, node_on
-from ops import loops
-from persistence.database import Access, Database
-from persistence.models import HERO
+from ops.serving import loops
+from persistence.db.database import Access, Database
 from persistence.projector.running import caught_up
-from persistence.replay import replay
+from persistence.streams.models import HERO
+from persistence.streams.replay import replay
 from sagwan_client import new_command_id
 
 REPLAYED = 10_000

@@ -20,13 +20,13 @@ from events.match import MatchEnded, MatchStarted, XpAwarded
 from events.room import PlayerJoined, PlayerLeft, RoomClosed, RoomCreated
 from events.streams import hero_stream, room_stream
 from ops.content import builtin
-from ops.staff.heroes import page
-from ops.story.words import Words
-from persistence import log
-from persistence.changes import Change, apply
-from persistence.database import Access, Database
+from ops.game.heroes import page
+from ops.game.story.words import Words
+from persistence.db.changes import Change, apply
+from persistence.db.database import Access, Database
 from persistence.projector.running import catch_up
-from persistence.rows import Head, seal
+from persistence.streams import log
+from persistence.streams.rows import Head, seal
 from rules.hero.commands import CreateHero
 from rules.hero.decisions import decide
 from rules.hero.state import fold

@@ -3,7 +3,7 @@
 import asyncio
 
 from actors.directory import Directory
-from actors.messages import Press
+from actors.runtime.messages import Press
 from events.streams import room_stream
 from gateway import inbound
 from rules.match.commands import Direction, Input

@@ -12,16 +12,16 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import NoReturn
 
-from actors.containment import contain
-from actors.messages import Nudge
+from actors.runtime.containment import contain
+from actors.runtime.messages import Nudge
 from events.base import Commit
 from events.times import to_iso
 from gateway.link import Link
 from gateway.services import Services
-from persistence import log, places
-from persistence.database import Connection
+from persistence.db.database import Connection
 from persistence.errors import Damaged, StoreError, Unavailable
-from persistence.places import Place
+from persistence.streams import log, places
+from persistence.streams.places import Place
 
 COMMITS_PER_READ = 200
 

@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Mapping
 from datetime import datetime
 from functools import partial
 
-from actors.messages import QUARANTINED, Nudge
+from actors.runtime.messages import QUARANTINED, Nudge
 from events.base import Commit
 from events.hero import Banned, Erased, Seated
 from events.match import MatchEnded, MatchStarted
@@ -14,18 +14,20 @@ from events.room import PlayerAdvanced, PlayerJoined, PlayerLeft
 from events.streams import hero_stream, id_of, kind_of, player_topic, room_id_of, room_stream
 from events.times import from_datetime
 from gateway import outbound
-from gateway.boss_feed import BossFeed
+from gateway.companion_feed import BossFeed
 from gateway.controls import Controls
 from gateway.cursors import Cursors
-from gateway.hero_feed import HeroFeed
+from gateway.game.hero_feed import HeroFeed
 from gateway.limits import MAX_CATCH_UP_MS
 from gateway.link import Link
 from gateway.login import ACCOUNT_ERASED
 from gateway.services import Services
 from gateway.views import hero_sync, hero_view
-from persistence import lobby, log, places, players
+from persistence.accounts import players
 from persistence.errors import Damaged, Unavailable
-from persistence.places import Place
+from persistence.rooms import lobby
+from persistence.streams import log, places
+from persistence.streams.places import Place
 from rules import match as matches
 from rules.hero.state import Hero
 from rules.refusal import Refusal

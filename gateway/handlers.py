@@ -5,16 +5,17 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from actors.messages import Accepted, Withdrawn
-from actors.receipts import confirm, digest_of, recall
+from actors.runtime.messages import Accepted, Withdrawn
+from actors.runtime.receipts import confirm, digest_of, recall
 from events.streams import hero_stream, room_stream
 from gateway import inbound
 from gateway.follower import Follower
 from gateway.limits import MAX_HEROES, MAX_LISTED_ROOMS
 from gateway.outbound import Ack
 from gateway.services import Services
-from persistence import lobby, personal
-from persistence.rows import Cause
+from persistence.accounts import personal
+from persistence.rooms import lobby
+from persistence.streams.rows import Cause
 from rules.hero import commands as hero_commands
 from rules.hero.refusals import NOT_YOUR_HERO
 from rules.hero.state import Hero

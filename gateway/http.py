@@ -9,7 +9,7 @@ import structlog
 from aiohttp import web
 from aiohttp.typedefs import Handler, Middleware
 
-from actors.messages import QUARANTINED, UNAVAILABLE
+from actors.runtime.messages import QUARANTINED, UNAVAILABLE
 from gateway.inbound import bad_message, explain
 from persistence.errors import Damaged, StoreError
 from rules.refusal import Refusal

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Protocol
 
-from actors.bell import Bell
+from actors.runtime.wakeup import Wakeup
 from gateway import outbound
 from gateway.limits import Limits
 from rules.refusal import Refusal
@@ -38,7 +38,7 @@ class Link:
         self.locale: Locale = "en"
         self._frames: list[bytes] = []
         self._unsent_bytes = 0
-        self._has_frames, self._is_drained = Bell(), Bell()
+        self._has_frames, self._is_drained = Wakeup(), Wakeup()
         self._clock = asyncio.get_running_loop().time
         self._spoke_at = self._clock()
         self.closing: asyncio.Future[int] = asyncio.get_running_loop().create_future()
@@ -63,7 +63,7 @@ class Link:
             return
         self._frames.append(frame)
         self._unsent_bytes += len(frame)
-        self._has_frames.ring()
+        self._has_frames.notify()
 
     async def keep_alive(self) -> None:
         """A browser cannot see WebSocket pings, so it needs a message to know that we live."""
@@ -84,7 +84,7 @@ class Link:
         """What is queued is still sent."""
         if not self.closing.done():
             self.closing.set_result(code)
-            self._has_frames.ring()
+            self._has_frames.notify()
 
     async def pump(self) -> None:
         """Sends until the link is closed and its queue is empty."""
@@ -98,7 +98,7 @@ class Link:
                     await self._socket.send(frames)
                     self._unsent_bytes -= sum(map(len, frames))
                 self._spoke_at = self._clock()
-                self._is_drained.ring()
+                self._is_drained.notify()
         self.close(NORMAL)
 
     async def say_goodbye(self, pumping: asyncio.Task[None]) -> None:

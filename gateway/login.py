@@ -5,13 +5,13 @@ from hashlib import sha256
 
 import jwt
 
-from actors.world import World
+from actors.runtime.world import World
 from events.base import Value
 from events.times import to_datetime
 from gateway.http import Refused
-from persistence import bans, players
+from persistence.accounts import bans, players
+from persistence.accounts.players import LoginKind
 from persistence.errors import Conflict
-from persistence.players import LoginKind
 from rules.refusal import Refusal, refusal
 
 ACCOUNT_ERASED = refusal("UNAUTHORIZED", "This account has been erased.", "삭제된 계정입니다.")

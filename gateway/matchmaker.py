@@ -4,13 +4,13 @@ import asyncio
 from collections import defaultdict
 
 from actors.directory import Directory
-from actors.ids import CODE_LENGTH
-from actors.messages import Accepted
+from actors.runtime.ids import CODE_LENGTH
+from actors.runtime.messages import Accepted
 from events.character import Character
 from events.room import Mode
 from events.streams import room_stream
-from persistence import lobby
-from persistence.rows import Cause
+from persistence.rooms import lobby
+from persistence.streams.rows import Cause
 from rules.refusal import Refusal
 from rules.room.commands import Join, OpenRoom
 from rules.room.state import Room

@@ -1,10 +1,10 @@
 """What all connections share."""
 
 from actors.directory import Directory
+from gateway.game.names import NameCache
 from gateway.limits import Limits
 from gateway.login import Logins, Tokens
 from gateway.matchmaker import Matchmaker
-from gateway.names import NameCache
 from gateway.outbound import CommitFrames
 
 

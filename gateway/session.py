@@ -8,16 +8,16 @@ from typing import Any
 import structlog
 from prometheus_client import Gauge, Histogram
 
-from actors.bell import Bell
-from actors.messages import UNAVAILABLE
+from actors.runtime.messages import UNAVAILABLE
+from actors.runtime.wakeup import Wakeup
 from gateway import inbound, outbound
 from gateway.follower import Follower
 from gateway.handlers import FeedBroken, Handlers
 from gateway.limits import MAX_QUEUED_COMMANDS, TokenBucket
 from gateway.link import NORMAL, Link, Socket
 from gateway.services import Services
+from persistence.db.writer import LATENCY_BUCKETS_S
 from persistence.errors import StoreError
-from persistence.writer import LATENCY_BUCKETS_S
 from rules.refusal import Refusal, refusal
 
 FRAMES_PER_TURN = 32
@@ -59,7 +59,7 @@ class Session:
         self._bucket = TokenBucket(services.limits.rate)
         self._spare_replies = TokenBucket(SPARE_REPLIES_A_SECOND)
         self._commands: deque[inbound.Command] = deque()
-        self._has_work, self._has_room = Bell(), Bell()
+        self._has_work, self._has_room = Wakeup(), Wakeup()
         self._tasks: list[asyncio.Task[None]] = []
         self._log = logger
 
@@ -98,7 +98,7 @@ class Session:
             return
         self._log = logger.bind(player=player_id)
         presence = self._services.world.presence
-        follower = Follower(self._services, self.link, player_id, self._has_work.ring)
+        follower = Follower(self._services, self.link, player_id, self._has_work.notify)
         presence.arrive(player_id, self.link.dismiss, hello.instance)
         try:
             # Again, since a ban that came before the arrival found nobody to dismiss.
@@ -145,7 +145,7 @@ class Session:
                 if len(self._commands) >= MAX_QUEUED_COMMANDS:
                     await self._has_room.wait()
                 self._commands.append(message)
-                self._has_work.ring()
+                self._has_work.notify()
             elif isinstance(message, inbound.Command):
                 self.link.refuse(message.id, RATE_LIMITED)
             elif allowed or self._spare_replies.take():
@@ -168,7 +168,7 @@ class Session:
             if follower.chores:
                 await follower.chores.popleft()()
             elif self._commands:
-                self._has_room.ring()
+                self._has_room.notify()
                 await self._answer(handlers, self._commands.popleft())
             else:
                 await self._has_work.wait()

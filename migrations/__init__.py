@@ -1,1 +1,1 @@
-"""Alembic revisions of the store. `persistence.migrate` runs them."""
+"""Alembic revisions of the store. `persistence.db.migrate` runs them."""

@@ -1,4 +1,4 @@
-"""Runs the revisions in the transaction that `persistence.migrate` opens."""
+"""Runs the revisions in the transaction that `persistence.db.migrate` opens."""
 
 from alembic import context
 

@@ -1,1 +1,5 @@
 """What staff and operators touch. This layer wires the others together."""
+
+from migrations import moved
+
+moved.install()

@@ -8,7 +8,7 @@ import sys
 import typer
 
 from ops import commands
-from ops.terminal import Failure, complain
+from ops.command_line.terminal import Failure, complain
 from persistence.errors import StoreError
 
 

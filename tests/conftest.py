@@ -7,7 +7,7 @@ import pytest
 import structlog
 
 from ops.cluster.programs import Postgres
-from persistence.database import Access, Database
+from persistence.db.database import Access, Database
 from tests.support import cli
 from tests.support.programs import installed
 from tests.support.servers import starter

@@ -8,16 +8,16 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from actors.cluster.parcels import pack, unpack
+from actors.cluster.ownership import Ownership
 from actors.cluster.peers import Peers
 from actors.cluster.senders import ClusterSender, StampedCause
-from actors.cluster.tenure import Tenure
+from actors.cluster.serialization import pack, unpack
 from actors.directory import Directory
-from actors.messages import UNAVAILABLE, Accepted, Nudge, Read, Request, Sender
-from actors.world import World
+from actors.runtime.messages import UNAVAILABLE, Accepted, Nudge, Read, Request, Sender
+from actors.runtime.world import World
 from events.base import Value
 from events.streams import partition_of
-from persistence.withdrawals import unless_withdrawn
+from persistence.cluster.withdrawals import unless_withdrawn
 
 HANDOVER_WAIT_S = 1.5
 """A message for a partition between two owners waits this long, so a deploy shows no errors."""
@@ -57,9 +57,9 @@ class _Awaited(NamedTuple):
 
 
 class ClusterDirectory(Directory):
-    def __init__(self, world: World, tenure: Tenure, peers: Peers) -> None:
+    def __init__(self, world: World, ownership: Ownership, peers: Peers) -> None:
         super().__init__(world)
-        self._tenure, self._peers = tenure, peers
+        self._ownership, self._peers = ownership, peers
         self._loop = asyncio.get_running_loop()
         self._ask_ids = count()
         self._awaited: dict[int, _Awaited] = {}
@@ -71,13 +71,13 @@ class ClusterDirectory(Directory):
 
     @property
     def is_ready(self) -> bool:
-        return super().is_ready and self._tenure.is_good
+        return super().is_ready and self._ownership.is_good
 
     def owns(self, stream: str) -> bool:
-        return self._tenure.epoch_of(partition_of(stream)) is not None
+        return self._ownership.epoch_of(partition_of(stream)) is not None
 
     def sender(self, name: str) -> Sender:
-        return ClusterSender(name, self.world.database, self._tenure)
+        return ClusterSender(name, self.world.database, self._ownership)
 
     async def ask(self, stream: str, message: object) -> Any:
         if not isinstance(message, Request | Read | Nudge):
@@ -85,8 +85,8 @@ class ClusterDirectory(Directory):
             reply = await self._ask_here(stream, message)
             return UNAVAILABLE if isinstance(reply, NotHere) else reply
         give_up_at = inf
-        while self._tenure.is_good:
-            peer = self._tenure.peer_with(partition_of(stream))
+        while self._ownership.is_good:
+            peer = self._ownership.peer_with(partition_of(stream))
             if peer is not None:
                 reply = await self._ask_peer(peer, stream, message)
             else:
@@ -100,7 +100,7 @@ class ClusterDirectory(Directory):
         return UNAVAILABLE
 
     def tell(self, stream: str, message: object) -> None:
-        if peer := self._tenure.peer_with(partition_of(stream)):
+        if peer := self._ownership.peer_with(partition_of(stream)):
             self._peers.send(peer, Tell(stream, pack(message)))
         else:
             self._tell_here(stream, message)
@@ -131,7 +131,7 @@ class ClusterDirectory(Directory):
 
     async def _ask_here(self, stream: str, message: object) -> Any:
         partition = partition_of(stream)
-        epoch = self._tenure.epoch_of(partition)
+        epoch = self._ownership.epoch_of(partition)
         if epoch is None:
             return NotHere()
         if isinstance(message, Request) and isinstance(cause := message.cause, StampedCause):
@@ -141,10 +141,10 @@ class ClusterDirectory(Directory):
         if reply == UNAVAILABLE or (isinstance(reply, Accepted) and reply.commit is not None):
             return reply
         # The database vouches for a commit. For a state or a refusal, only the lease does.
-        return reply if self._tenure.epoch_of(partition) == epoch else NotHere()
+        return reply if self._ownership.epoch_of(partition) == epoch else NotHere()
 
     async def _ask_peer(self, peer: str, stream: str, message: object) -> Any:
-        until = self._tenure.earliest_ms() + round(PEER_REPLY_S * 1000)
+        until = self._ownership.earliest_ms() + round(PEER_REPLY_S * 1000)
         ask = Ask(next(self._ask_ids), stream, pack(message), until)
         reply: asyncio.Future[Any] = self._loop.create_future()
         self._awaited[ask.id] = _Awaited(peer, isinstance(message, Read), reply)
@@ -164,7 +164,7 @@ class ClusterDirectory(Directory):
 
     def _on_ask(self, peer: str, ask: Ask) -> None:
         async def answer() -> None:
-            if self._tenure.latest_ms() >= ask.until:
+            if self._ownership.latest_ms() >= ask.until:
                 return  # Nobody waits for it any longer.
             reply = await self._ask_here(ask.stream, unpack(ask.message))
             self._peers.send(peer, Answer(ask.id, pack(reply)))

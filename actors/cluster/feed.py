@@ -5,12 +5,12 @@ from functools import partial
 import msgspec
 
 from actors.cluster.bus import Bus
-from actors.cluster.parcels import pack, unpack
-from actors.feed import Feed, Listener
+from actors.cluster.serialization import pack, unpack
+from actors.runtime.feed import Feed, Listener
 from events.base import Commit
 from events.streams import kind_of, partition_of
-from persistence import log
-from persistence.database import Database
+from persistence.db.database import Database
+from persistence.streams import log
 
 STREAMS_PER_READ = 500
 CHECKS_PER_REVIEW = 16
@@ -59,8 +59,8 @@ class ClusterFeed(Feed):
                 super().publish(topic, 0, None)
 
     def _hear(self, stream: str, message: bytes) -> None:
-        version, parcel = msgspec.msgpack.decode(message)
-        super().publish(stream, version, unpack(parcel))
+        version, packed = msgspec.msgpack.decode(message)
+        super().publish(stream, version, unpack(packed))
 
 
 def _subject(stream: str) -> str:

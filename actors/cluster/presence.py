@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection
 
 from actors.cluster.peers import Peers
-from actors.presence import Dismiss, Presence
+from actors.runtime.presence import Dismiss, Presence
 from events.base import Value
 from rules.refusal import Refusal
 

@@ -6,11 +6,11 @@ transaction, and bound for any stream. All those ways end in the database, so it
 
 from msgspec.structs import astuple
 
-from actors.cluster.tenure import Tenure
-from actors.messages import Sender, Withdrawn
-from persistence import withdrawals
-from persistence.database import Database
-from persistence.rows import Cause
+from actors.cluster.ownership import Ownership
+from actors.runtime.messages import Sender, Withdrawn
+from persistence.cluster import withdrawals
+from persistence.db.database import Database
+from persistence.streams.rows import Cause
 
 
 class StampedCause(Cause, frozen=True, kw_only=True):
@@ -19,17 +19,17 @@ class StampedCause(Cause, frozen=True, kw_only=True):
 
 
 class ClusterSender(Sender):
-    def __init__(self, name: str, database: Database, tenure: Tenure) -> None:
-        self._name, self._database, self._tenure = name, database, tenure
-        self._stamp = tenure.earliest_ms()
-        self._in_doubt_until: int | None = tenure.latest_ms()
+    def __init__(self, name: str, database: Database, ownership: Ownership) -> None:
+        self._name, self._database, self._ownership = name, database, ownership
+        self._stamp = ownership.earliest_ms()
+        self._in_doubt_until: int | None = ownership.latest_ms()
         """Commands stamped up to then may be on their way. At first, those of earlier senders."""
 
     def stamp(self, cause: Cause) -> Cause:
         return StampedCause(*astuple(cause), sender=self._name, stamp=self._stamp)
 
     def note_unknown_outcome(self) -> None:
-        self._in_doubt_until = self._tenure.latest_ms()
+        self._in_doubt_until = self._ownership.latest_ms()
 
     async def withdraw_earlier(self) -> None:
         if self._in_doubt_until is None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import msgspec
 from rich.cells import cell_len
 
-from ops.terminal import Failure
+from ops.command_line.terminal import Failure
 from persistence.query.answer import Answer, Cell
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")

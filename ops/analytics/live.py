@@ -6,7 +6,7 @@ from actors.directory import Directory
 from events.base import Value
 from events.room import Mode
 from events.times import to_iso
-from persistence.live_rooms import census
+from persistence.rooms.live_rooms import census
 from rules import match as matches
 from rules.room.state import Room, Seat, Status
 

@@ -12,10 +12,10 @@ from msgspec import Meta
 from events.base import Value
 from gateway.http import Refused
 from ops.analytics.formats import FORMATS
-from ops.staff.desk import Call
-from ops.terminal import Failure
+from ops.command_line.terminal import Failure
+from ops.staff.calls import Call
+from persistence.game.dashboards import VERSIONS, Cut, questions
 from persistence.query import Answer, Limits, QueryRefused, run, run_all
-from persistence.query.dashboards import VERSIONS, Cut, questions
 from rules.refusal import refusal
 
 T = TypeVar("T")

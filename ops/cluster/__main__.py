@@ -8,8 +8,8 @@ import sys
 from contextlib import AsyncExitStack
 
 from ops.cluster.programs import Nats, Postgres
-from ops.server_process import ServerProcess
-from ops.terminal import Failure, complain, out
+from ops.command_line.terminal import Failure, complain, out
+from ops.serving.server_process import ServerProcess
 
 NODES = 3
 

@@ -11,13 +11,14 @@ from pathlib import Path
 from yarl import URL
 
 from actors.cluster.bus import Bus, SignedBus
-from actors.cluster.steward import Steward
-from actors.world import World
+from actors.cluster.lease_keeper import LeaseKeeper
+from actors.runtime.world import World
 from events.base import Value
-from gateway.names import NameCache
-from ops.node import Node, kept_up, projector_of
-from ops.terminal import Failure
-from persistence import leases, settings
+from gateway.game.names import NameCache
+from ops.command_line.terminal import Failure
+from ops.serving.node import Node, kept_up, projector_of
+from persistence.cluster import leases
+from persistence.db import settings
 
 PROJECTING_PARTITION = 0
 """Whoever owns it also runs the projections."""
@@ -48,14 +49,14 @@ async def nats_bus(urls: str, ca_file: Path | None) -> AsyncIterator[Bus]:
 @asynccontextmanager
 async def member(
     base: World, bus: Bus, clock: leases.Clock = leases.database_clock
-) -> AsyncIterator[tuple[Node, Steward]]:
+) -> AsyncIterator[tuple[Node, LeaseKeeper]]:
     """Leaving hands the node's partitions to the others."""
     key = await base.database.write(settings.set_default, "cluster_key", secrets.token_urlsafe(32))
-    steward = Steward(base, SignedBus(bus, key), clock)
-    async with kept_up(steward.directory, resume_rooms=False) as node, steward.serving():
-        projecting = asyncio.create_task(_project_in_turn(steward, node.world))
+    lease_keeper = LeaseKeeper(base, SignedBus(bus, key), clock)
+    async with kept_up(lease_keeper.directory, resume_rooms=False) as node, lease_keeper.serving():
+        projecting = asyncio.create_task(_project_in_turn(lease_keeper, node.world))
         try:
-            yield node, steward
+            yield node, lease_keeper
         finally:
             projecting.cancel()
             await asyncio.wait([projecting])
@@ -67,17 +68,17 @@ def address_of(url: str, host: str) -> str:
     return f"http://{socket.gethostname()}:{URL(url).port}" if everywhere else url
 
 
-def attach(steward: Steward, url: str, names: NameCache) -> None:
+def attach(lease_keeper: LeaseKeeper, url: str, names: NameCache) -> None:
     """Connects a member to the server that it runs in."""
-    steward.url = url
+    lease_keeper.url = url
     # If this message is lost, the other nodes forget the names when their caches expire.
-    names.on_erased = lambda hero_ids: steward.peers.send_to_all(NamesErased(hero_ids))
-    steward.peers.on(NamesErased, lambda _, erased: names.drop(erased.hero_ids))
+    names.on_erased = lambda hero_ids: lease_keeper.peers.send_to_all(NamesErased(hero_ids))
+    lease_keeper.peers.on(NamesErased, lambda _, erased: names.drop(erased.hero_ids))
 
 
-async def _project_in_turn(steward: Steward, world: World) -> None:
+async def _project_in_turn(lease_keeper: LeaseKeeper, world: World) -> None:
     async def until_owner_is(me: bool) -> None:
-        while steward.holds(PROJECTING_PARTITION) != me:  # noqa: ASYNC110 (a term ends unannounced)
+        while lease_keeper.holds(PROJECTING_PARTITION) != me:  # noqa: ASYNC110 (a term ends unannounced)
             await asyncio.sleep(world.timings.lease_s / 10)
 
     while True:

@@ -11,7 +11,7 @@ from itertools import count
 from pathlib import Path
 from typing import Self
 
-from ops.terminal import Failure
+from ops.command_line.terminal import Failure
 
 WAIT_S = 60
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ops.terminal import Failure, Json, err, out, print_json
+from ops.command_line.terminal import Failure, Json, err, out, print_json
 
 app = typer.Typer()
 content = typer.Typer(help="Rebalance the game without code.", no_args_is_help=True)
@@ -74,7 +74,7 @@ def cards(
 ) -> None:
     """Print the survivor cards as a reference in Markdown."""
     from ops.content import builtin, load
-    from ops.content.card_reference import card_reference
+    from ops.game.card_reference import card_reference
 
     # As bytes, or a redirect on Windows would use a code page that may have no Hangul.
     typer.echo(card_reference(load(folder) if folder else builtin()).encode(), nl=False)

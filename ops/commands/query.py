@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 from typer import Argument, BadParameter, Option
 
-from ops.options import require_not_the_store
-from ops.terminal import DEFAULT_DB, Db, Failure, Json, err
+from ops.command_line.options import require_not_the_store
+from ops.command_line.terminal import DEFAULT_DB, Db, Failure, Json, err
 
 if TYPE_CHECKING:
-    from persistence.database import Database
+    from persistence.db.database import Database
     from persistence.projector.status import Status
 
 app = typer.Typer()
@@ -49,10 +49,10 @@ def query(
     ] = 256,
 ) -> None:
     """Run read-only SQL over the projections, such as heroes, matches and plays."""
-    from ops.analytics.currency import describe
     from ops.analytics.formats import FORMATS
+    from ops.analytics.freshness import describe
     from persistence.backup.files import is_backup
-    from persistence.database import Access, Database
+    from persistence.db.database import Access, Database
     from persistence.query import Limits, run
 
     if as_json and format not in (None, "json") and output is None:
@@ -69,23 +69,23 @@ def query(
                 f"{db} is a backup, which holds no projections; "
                 f"run `sagwan restore {db} --db new.db`, and query new.db"
             )
-        currency = _once_current(database)
+        freshness = _once_current(database)
     limits = Limits(timeout, max_rows, MAX_ANSWER_BYTES, max_memory * 10**6)
     answer = run(database.url, _standard_input() if sql == "-" else sql, limits)
     _deliver(FORMATS[chosen].encode(answer), output)
 
     rows = f"{len(answer.rows):,} row{'s' * (len(answer.rows) != 1)}"
-    err.print(f"{rows}. {describe(currency).en}", style="dim", soft_wrap=True)
+    err.print(f"{rows}. {describe(freshness).en}", style="dim", soft_wrap=True)
     if answer.truncated:
         raise Failure(f"the answer was cut off at its limit of {rows}; --max-rows raises it")
 
 
 def _once_current(database: "Database") -> "Status":
     """Gives a server a moment to project what was played before the query was asked."""
-    from actors.world import wall_clock_ms
-    from persistence import tail
+    from actors.runtime.world import wall_clock_ms
     from persistence.projector.ledger import read_progress
     from persistence.projector.status import status
+    from persistence.streams import tail
 
     deadline = time.monotonic() + CATCH_UP_MS / 1000
     with database.reading() as connection:

@@ -5,7 +5,7 @@ from typing import Any
 
 import typer
 
-from ops.terminal import DEFAULT_DB, Db, Failure, Json, out, print_json
+from ops.command_line.terminal import DEFAULT_DB, Db, Failure, Json, out, print_json
 
 app = typer.Typer()
 
@@ -16,7 +16,7 @@ STALL_S = 300
 @app.command()
 def rebuild(db: Db = DEFAULT_DB, as_json: Json = False) -> None:
     """Fold every projection afresh from the log, and make missing caches. The game carries on."""
-    from ops import loops
+    from ops.serving import loops
 
     done = loops.run(_rebuild(db))
     if as_json:
@@ -31,7 +31,7 @@ def rebuild(db: Db = DEFAULT_DB, as_json: Json = False) -> None:
 
 
 async def _rebuild(db: str) -> Any:
-    from ops.progress import progress_bar
+    from ops.command_line.progress import progress_bar
     from ops.staff.client import staff_client
 
     clock = asyncio.get_running_loop().time

@@ -8,11 +8,11 @@ import typer
 from rich.text import Text
 from typer import Argument, Option
 
-from ops.terminal import DEFAULT_DB, Db, Json, out, print_json
+from ops.command_line.terminal import DEFAULT_DB, Db, Json, out, print_json
 
 if TYPE_CHECKING:
-    from ops.repair import Outcome
-    from persistence.verify import Finding
+    from ops.staff.repair import Outcome
+    from persistence.integrity.verify import Finding
 
 app = typer.Typer()
 
@@ -25,10 +25,10 @@ _STYLES = {"repaired": "green", "recovered": "yellow", "remains": "red"}
 @app.command()
 def verify(db: Db = DEFAULT_DB, as_json: Json = False) -> None:
     """Check the log, heads, snapshots and projections. It changes nothing."""
-    from ops.progress import progress_bar
-    from persistence import verify as checks
+    from ops.command_line.progress import progress_bar
     from persistence.backup import files
-    from persistence.database import Access, Database
+    from persistence.db.database import Access, Database
+    from persistence.integrity import verify as checks
 
     count, is_damaged = 0, False
     with Database(db, Access.READ) as database, progress_bar("Verifying") as progress:
@@ -67,11 +67,11 @@ def repair(
     as_json: Json = False,
 ) -> None:
     """Mend what can be mended with no loss, quarantine the rest, and say what that would lose."""
-    from ops import loops
-    from ops.progress import progress_bar
-    from persistence import verify as checks
+    from ops.command_line.progress import progress_bar
+    from ops.serving import loops
     from persistence.backup import files
-    from persistence.database import Access, Database
+    from persistence.db.database import Access, Database
+    from persistence.integrity import verify as checks
 
     with Database(db, Access.READ) as database:
         if source is not None:
@@ -95,7 +95,7 @@ def backup(file: File, db: Db = DEFAULT_DB, as_json: Json = False) -> None:
     """Copy one moment of the store to a new file, while the game goes on."""
     from rich.filesize import decimal
 
-    from ops.progress import progress_bar
+    from ops.command_line.progress import progress_bar
     from persistence.backup.files import back_up
 
     with progress_bar("Copying") as progress:
@@ -110,10 +110,10 @@ def backup(file: File, db: Db = DEFAULT_DB, as_json: Json = False) -> None:
 @app.command()
 def restore(file: File, db: Db = DEFAULT_DB, as_json: Json = False) -> None:
     """Check a backup, and load it into an empty SQLite or PostgreSQL store."""
-    from ops import logs, loops
-    from ops.progress import progress_bar
+    from ops.command_line.progress import progress_bar
+    from ops.serving import logs, loops
     from persistence.backup.restore import restore as load
-    from persistence.database import Access, Database
+    from persistence.db.database import Access, Database
     from persistence.projector.running import catch_up
 
     logs.configure_for_command()
@@ -132,8 +132,8 @@ async def _mend(
 ) -> Counter[str]:
     import msgspec
 
-    from ops.repair import NEEDS_NEWER_RELEASE, Outcome
     from ops.staff.client import staff_client
+    from ops.staff.repair import NEEDS_NEWER_RELEASE, Outcome
 
     results: Counter[str] = Counter()
     if not findings:

@@ -13,11 +13,11 @@ import structlog
 import typer
 from typer import Option
 
-from ops.logs import Level
-from ops.terminal import DEFAULT_DB, Db, Json, out, print_json
+from ops.command_line.terminal import DEFAULT_DB, Db, Json, out, print_json
+from ops.serving.logs import Level
 
 if TYPE_CHECKING:
-    from ops.server import Server, Settings
+    from ops.serving.server import Server, Settings
 
 app = typer.Typer()
 logger = structlog.get_logger()
@@ -83,10 +83,10 @@ def serve(
     SAGWAN_SECRET signs players' tokens; without it, the store keeps a key of its own.
     """
     from gateway.limits import Limits
-    from ops import logs, loops, open_files
     from ops.content import builtin, load
     from ops.content.loader import guessed_encodings
-    from ops.server import Settings
+    from ops.serving import logs, loops, open_files
+    from ops.serving.server import Settings
 
     logs.configure(log_level, as_json=as_json)
     open_files.raise_limit()
@@ -112,8 +112,8 @@ def serve(
 
 
 async def _serve_until_signalled(settings: "Settings", as_json: bool) -> None:
-    from ops.server import serving
-    from ops.shutdown import stopping_in_time
+    from ops.serving.server import serving
+    from ops.serving.shutdown import stopping_in_time
 
     stop, loop = asyncio.Event(), asyncio.get_running_loop()
     with ExitStack() as last:
@@ -129,7 +129,7 @@ async def _serve_until_signalled(settings: "Settings", as_json: bool) -> None:
 
 
 def _announce(server: "Server", as_json: bool) -> None:
-    from persistence.engines import SQLITE_VERSION
+    from persistence.db.engines import SQLITE_VERSION
 
     world, token = server.node.world, server.new_admin_token
     facts = {"url": server.url, "store": world.database.name, "content": world.content.version}

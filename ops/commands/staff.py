@@ -9,7 +9,7 @@ import typer
 from rich.table import Table
 from typer import Argument, Option
 
-from ops.terminal import DEFAULT_DB, Db, Json, out, print_json
+from ops.command_line.terminal import DEFAULT_DB, Db, Json, out, print_json
 
 app = typer.Typer()
 group = typer.Typer(no_args_is_help=True)
@@ -71,8 +71,8 @@ def revoke(name: Name, db: Db = DEFAULT_DB, as_json: Json = False) -> None:
 def list_accounts(db: Db = DEFAULT_DB, as_json: Json = False) -> None:
     """List the accounts."""
     from ops.staff.accounts import view_of
-    from persistence import staff
-    from persistence.database import Access, Database
+    from persistence.accounts import staff
+    from persistence.db.database import Access, Database
 
     with Database(db, Access.READ) as database, database.reading() as connection:
         accounts = [view_of(account) for account in staff.accounts(connection)]
@@ -101,10 +101,10 @@ def log(
 ) -> None:
     """Show the latest entries of the audit log, oldest first."""
     from events.times import to_iso
-    from ops.sheets import one_line
+    from ops.game.tables import one_line
     from ops.staff.views import entry_view
-    from persistence import audit_log
-    from persistence.database import Access, Database
+    from persistence.accounts import audit_log
+    from persistence.db.database import Access, Database
 
     with Database(db, Access.READ) as database, database.reading() as connection:
         entries = audit_log.entries(connection, limit, staff=staff, player_id=player)

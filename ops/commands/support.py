@@ -12,8 +12,8 @@ import msgspec
 import typer
 from typer import Argument, Option
 
-from ops.options import HeroArgument, require_not_the_store
-from ops.terminal import DEFAULT_DB, Db, Failure, Json, out, print_json
+from ops.command_line.options import HeroArgument, require_not_the_store
+from ops.command_line.terminal import DEFAULT_DB, Db, Failure, Json, out, print_json
 
 app = typer.Typer()
 players = typer.Typer(no_args_is_help=True)
@@ -60,9 +60,9 @@ def correct(
     as_json: Json = False,
 ) -> None:
     """Put a hero right, ban its player, or leave a note. Shows a preview, and asks first."""
-    from ops.lookup import hero_called
+    from ops.command_line.lookup import hero_called
     from ops.staff.client import ApiError, post
-    from persistence.database import Access, Database
+    from persistence.db.database import Access, Database
 
     if (xp is not None) != kind.endswith("-xp"):
         raise typer.BadParameter(f"{kind} {'takes none' if xp else 'needs it'}", param_hint="--xp")
@@ -95,7 +95,7 @@ def export(
     as_json: Json = False,
 ) -> None:
     """Give all that the store knows of a player, as JSON lines."""
-    from ops import loops
+    from ops.serving import loops
     from ops.staff.client import download
 
     require_not_the_store(output, db)
@@ -141,8 +141,8 @@ def erase(
 
 
 def _path_of(db: str, player: str) -> str:
-    from ops.lookup import player_called
-    from persistence.database import Access, Database
+    from ops.command_line.lookup import player_called
+    from persistence.db.database import Access, Database
 
     with Database(db, Access.READ) as database, database.reading() as connection:
         return f"/v1/staff/players/{quote(player_called(connection, player), safe='')}"
@@ -156,8 +156,8 @@ def _ask(question: str, as_json: bool) -> None:
 
 
 def _show(effect: dict[str, Any], heading: str, as_json: bool) -> None:
-    from ops.sheets import differences_table
-    from ops.story.differences import Difference
+    from ops.game.story.differences import Difference
+    from ops.game.tables import differences_table
 
     if as_json:
         print_json(effect)

@@ -11,11 +11,11 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from events.times import from_iso, to_iso
 from gateway.http import came_over_https
 from ops.console.viewer import Viewer
+from ops.game.story.words import Words, clock
+from ops.staff.calls import Call
 from ops.staff.credentials import new_token
-from ops.staff.desk import Call
 from ops.staff.roles import Staff
 from ops.staff.routing import Route, all_routes
-from ops.story.words import Words, clock
 
 SESSION_COOKIE = "sagwan_session"
 """Holds a secret from the first page on, so that the login form can be tied to its browser too."""

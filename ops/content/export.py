@@ -6,9 +6,9 @@ from importlib.resources.abc import Traversable
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from ops.command_line.terminal import Failure
 from ops.content.loader import BUILT_IN, SUFFIXES, files_for
 from ops.files.text import Unreadable, decode, read_bytes
-from ops.terminal import Failure
 
 
 class Exported(NamedTuple):

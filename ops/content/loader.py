@@ -13,11 +13,11 @@ import msgspec
 from msgspec import Struct
 
 from ops.content.builder import fields_of
-from ops.content.checks import problems
 from ops.content.problems import BadContent, Finding
 from ops.content.sources import TableSource, TomlSource
 from ops.files.table import WORKBOOK
 from ops.files.text import Unreadable, detect_encoding, is_utf, read_bytes
+from ops.game.content_checks import problems
 from rules.content import Content
 
 BUILT_IN = files("rules") / "tables"

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from events.base import Value
-from ops.terminal import Failure
+from ops.command_line.terminal import Failure
 
 
 class Finding(Value, frozen=True):

@@ -8,7 +8,7 @@ from typing import Any
 
 import charset_normalizer
 
-from ops.terminal import Failure
+from ops.command_line.terminal import Failure
 
 MAX_BYTES = 32 * 2**20
 

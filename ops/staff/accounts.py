@@ -8,14 +8,14 @@ from msgspec import Meta
 from events.base import Value
 from events.times import to_iso
 from gateway.http import Refused, unless_refused
+from ops.staff.calls import Call
 from ops.staff.credentials import new_token, password_hash, token_hash
-from ops.staff.desk import Call
 from ops.staff.roles import ADMIN, Role
-from persistence import personal, staff
-from persistence.changes import apply
-from persistence.database import Connection
+from persistence.accounts import personal, staff
+from persistence.accounts.staff import Account
+from persistence.db.changes import apply
+from persistence.db.database import Connection
 from persistence.errors import Conflict
-from persistence.staff import Account
 from rules.refusal import refusal
 
 MIN_PASSWORD = 12

@@ -5,8 +5,8 @@ from typing import Annotated
 from msgspec import Meta
 
 from events.base import Value
-from ops.staff.desk import Call
-from persistence import audit_log
+from ops.staff.calls import Call
+from persistence.accounts import audit_log
 
 PAGE = 50
 

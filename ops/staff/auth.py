@@ -5,16 +5,17 @@ Every request asks the store, so revoking an account takes effect at once and on
 
 import hmac
 
-from actors.world import World
+from actors.runtime.world import World
 from gateway.http import Refused
 from gateway.login import Tokens
 from ops.staff.credentials import new_token, password_fits, token_hash
 from ops.staff.guesses import Guesses
 from ops.staff.roles import ADMIN, Staff
-from persistence import audit_log, personal, settings, staff
-from persistence.changes import apply
-from persistence.database import Connection
-from persistence.staff import Account, Session
+from persistence.accounts import audit_log, personal, staff
+from persistence.accounts.staff import Account, Session
+from persistence.db import settings
+from persistence.db.changes import apply
+from persistence.db.database import Connection
 from rules.refusal import refusal
 
 SESSION_S = 12 * 3600

@@ -14,27 +14,27 @@ import aiohttp
 import msgspec
 from aiohttp import web
 
-from actors.world import World, wall_clock_ms
+from actors.runtime.world import World, wall_clock_ms
 from gateway.http import errors_as_json
 from gateway.limits import MAX_FRAME_BYTES, Limits
 from gateway.login import Tokens
 from gateway.services import Services
-from ops import logs, loops
-from ops.lookup import served_content
-from ops.node import running
-from ops.server import listen
+from ops.command_line.lookup import served_content
+from ops.command_line.terminal import Failure
+from ops.serving import logs, loops
+from ops.serving.node import running
+from ops.serving.server import listen
 from ops.staff.auth import LOCAL_AUDIENCE
+from ops.staff.calls import StaffServices
 from ops.staff.credentials import new_token
-from ops.staff.desk import Desk
 from ops.staff.dispatch import add_staff_routes
 from ops.staff.local import PROOF_PATH, proof
-from ops.terminal import Failure
-from persistence import servers
-from persistence.database import Access, Database
-from persistence.engines import LOCK_WAIT_S
+from persistence.cluster import servers
+from persistence.cluster.servers import Listing
+from persistence.db.database import Access, Database
+from persistence.db.engines import LOCK_WAIT_S
+from persistence.db.writer import Writer
 from persistence.errors import StoreBusy, StoreError
-from persistence.servers import Listing
-from persistence.writer import Writer
 
 TOKEN_S = 600
 """It is made for one request, but the server's clock may be ahead of ours."""
@@ -164,13 +164,15 @@ async def _standing_in(database: Database) -> AsyncIterator[Listing]:
     # Under any other content, a correction would also rebalance its hero.
     world = World(database, Writer(database), await database.read(served_content))
     async with running(world, resume_rooms=False, heroes_only=True) as node:
-        desk = Desk(node, Services(node.directory, new_token(), Limits()), admin_token=None)
+        shared = StaffServices(
+            node, Services(node.directory, new_token(), Limits()), admin_token=None
+        )
         app = web.Application(middlewares=[errors_as_json], client_max_size=MAX_FRAME_BYTES)
-        add_staff_routes(app, desk)
+        add_staff_routes(app, shared)
         runner = web.AppRunner(app, access_log=None)
         await runner.setup()
         try:
-            yield Listing(desk.auth.local_key, await listen(runner, "127.0.0.1", 0))
+            yield Listing(shared.auth.local_key, await listen(runner, "127.0.0.1", 0))
         finally:
             await runner.cleanup()
 

@@ -5,10 +5,10 @@ from functools import partial
 from aiohttp import web
 
 from gateway.http import Refused, client_address, json_reply, reason_for, status_of
-from ops.console import door
+from ops.console import login
 from ops.console.visit import Visit, render
 from ops.staff.auth import NOT_STAFF
-from ops.staff.desk import Call, Desk
+from ops.staff.calls import Call, StaffServices
 from ops.staff.local import PROOF_PATH, proof
 from ops.staff.roles import Staff
 from ops.staff.routing import Route, all_routes
@@ -24,37 +24,37 @@ _HEADERS = {
 }
 
 
-def add_staff_routes(app: web.Application, desk: Desk) -> None:
+def add_staff_routes(app: web.Application, shared: StaffServices) -> None:
     async def prove(request: web.Request) -> web.Response:
-        return json_reply({"proof": proof(desk.auth.local_key, request.query.get("nonce", ""))})
+        return json_reply({"proof": proof(shared.auth.local_key, request.query.get("nonce", ""))})
 
     app.router.add_get(PROOF_PATH, prove)
-    door.add_to(app, desk)
+    login.add_to(app, shared)
     for route in all_routes():
-        handler = partial(_visit if route.in_console else _call, desk, route)
+        handler = partial(_visit if route.in_console else _call, shared, route)
         # By default a part matches no braces, which an imported id such as a GUID may have.
         app.router.add_route(route.method, route.path.replace("}", ":[^/]+}"), handler)
     app.on_response_prepare.append(_harden)
 
 
-async def _call(desk: Desk, route: Route, request: web.Request) -> web.StreamResponse:
-    staff = await _bearer(desk, request)
+async def _call(shared: StaffServices, route: Route, request: web.Request) -> web.StreamResponse:
+    staff = await _bearer(shared, request)
     if staff is None:
         raise Refused(NOT_STAFF)
-    return await _answer(route, Call(request, desk, staff))
+    return await _answer(route, Call(request, shared, staff))
 
 
-async def _visit(desk: Desk, route: Route, request: web.Request) -> web.StreamResponse:
+async def _visit(shared: StaffServices, route: Route, request: web.Request) -> web.StreamResponse:
     staff = None
     try:
-        by_token = await _bearer(desk, request)
-        staff = by_token or await door.visitor(desk, request)
+        by_token = await _bearer(shared, request)
+        staff = by_token or await login.visitor(shared, request)
         if staff is None:
-            return door.ask_to_log_in(request)
+            return login.ask_to_log_in(request)
         # A browser never adds a bearer token by itself, so only a cookie can be ridden on.
         if route.method == "POST" and by_token is None:
-            await door.require_own_form(request)
-        return await _answer(route, Visit(request, desk, staff))
+            await login.require_own_form(request)
+        return await _answer(route, Visit(request, shared, staff))
     except web.HTTPException:
         raise
     except Exception as error:
@@ -62,12 +62,12 @@ async def _visit(desk: Desk, route: Route, request: web.Request) -> web.StreamRe
         return render(request, staff, "error.html", {"reason": reason}, status_of(reason))
 
 
-async def _bearer(desk: Desk, request: web.Request) -> Staff | None:
+async def _bearer(shared: StaffServices, request: web.Request) -> Staff | None:
     scheme, _, token = request.headers.get("Authorization", "").partition(" ")
     if scheme.lower() != "bearer":
         return None
-    address = client_address(request, desk.services.limits.proxies)
-    return await desk.auth.behind_token(token.strip(), address)
+    address = client_address(request, shared.services.limits.proxies)
+    return await shared.auth.behind_token(token.strip(), address)
 
 
 async def _answer(route: Route, call: Call) -> web.StreamResponse:
@@ -87,6 +87,6 @@ async def _answer(route: Route, call: Call) -> web.StreamResponse:
 
 async def _harden(request: web.Request, response: web.StreamResponse) -> None:
     if request.path.startswith(("/console", "/v1/staff")):
-        cache = "no-cache" if request.path.startswith(door.STATIC_PATH) else "no-store"
+        cache = "no-cache" if request.path.startswith(login.STATIC_PATH) else "no-store"
         for name, value in (_HEADERS | {"Cache-Control": cache}).items():
             response.headers.setdefault(name, value)

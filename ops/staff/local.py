@@ -4,9 +4,10 @@ import hmac
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
-from ops.lookup import SERVED_CONTENT
-from ops.staff.desk import Desk
-from persistence import servers, settings
+from ops.command_line.lookup import SERVED_CONTENT
+from ops.staff.calls import StaffServices
+from persistence.cluster import servers
+from persistence.db import settings
 from persistence.errors import StoreError
 
 PROOF_PATH = "/v1/proof"
@@ -18,8 +19,8 @@ def proof(key: str, nonce: str) -> str:
 
 
 @asynccontextmanager
-async def listed(desk: Desk, url: str) -> AsyncIterator[None]:
-    world, key = desk.node.world, desk.auth.local_key
+async def listed(shared: StaffServices, url: str) -> AsyncIterator[None]:
+    world, key = shared.node.world, shared.auth.local_key
     await world.database.write(settings.put, SERVED_CONTENT, world.content.version)
     await world.writer.write([servers.enter(key, url)])
     try:

@@ -14,11 +14,12 @@ from events.streams import hero_stream
 from events.times import to_iso
 from gateway.http import Refused, unless_refused
 from gateway.login import ACCOUNT_ERASED
-from ops.staff.desk import Call
-from persistence import bans, lobby, players, privacy
-from persistence.changes import apply
-from persistence.database import Connection, Database
-from persistence.rows import Cause
+from ops.staff.calls import Call
+from persistence.accounts import bans, players, privacy
+from persistence.db.changes import apply
+from persistence.db.database import Connection, Database
+from persistence.rooms import lobby
+from persistence.streams.rows import Cause
 from rules.hero.commands import Record
 from rules.refusal import refusal
 
@@ -62,9 +63,9 @@ async def standing(call: Call, player_id: str) -> Standing:
 async def export(call: Call, player_id: str) -> web.Response:
     """JSON lines. They are spooled, so that a slow download holds no transaction open."""
     await standing(call, player_id)
-    if call.desk.exporting.locked():  # Each takes one of the few threads that read for the game.
+    if call.shared.exporting.locked():  # Each takes one of the few threads that read for the game.
         raise Refused(EXPORT_RUNNING)
-    async with call.desk.exporting:
+    async with call.shared.exporting:
         await call.world.writer.write([call.audit("export", player_id=player_id)])
         spool = await call.database.read(_spooled, player_id)
     name = "".join(letter for letter in player_id if letter.isascii() and letter.isalnum())

@@ -4,8 +4,8 @@ import msgspec
 
 from events.times import to_iso
 from gateway.views import hero_view
-from persistence.audit_log import Entry
-from persistence.search import Found
+from persistence.accounts.audit_log import Entry
+from persistence.game.search import Found
 
 
 def found_view(found: Found) -> dict[str, object]:

@@ -11,11 +11,11 @@ from sqlalchemy import Connection, Table, create_engine
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.pool import NullPool
 
-from persistence import engines, migrate, settings
 from persistence.backup import seal, tables
-from persistence.database import Access, Database
+from persistence.db import engines, migrate, settings
+from persistence.db.database import Access, Database
 from persistence.errors import StoreError
-from persistence.verify import Progress, unwatched
+from persistence.integrity.verify import Progress, unwatched
 
 _SQLITE_MAGIC = b"SQLite format 3\0"
 _OF_PROCESSES = {"servers", "nodes", "leases"}

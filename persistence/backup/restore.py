@@ -5,13 +5,14 @@ from pathlib import Path
 
 from sqlalchemy import Connection, func, select
 
-from persistence import backfill, caches, engines, settings
 from persistence.backup import files, tables
-from persistence.changes import apply
-from persistence.database import Access, Database
+from persistence.db import engines, settings
+from persistence.db.changes import apply
+from persistence.db.database import Access, Database
+from persistence.db.schema import commits
 from persistence.errors import StoreError
-from persistence.schema import commits
-from persistence.verify import Finding, Progress, unwatched, verify_log
+from persistence.integrity.verify import Finding, Progress, unwatched, verify_log
+from persistence.streams import backfill, caches
 
 RESTORED_THROUGH = "restored_through"
 """The setting that holds the last id which a restore loaded. Rows up to it have txid 0."""

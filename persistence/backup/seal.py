@@ -7,7 +7,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import BinaryIO
 
-from persistence.sqlite_files import flush_to_disk
+from persistence.db.sqlite_files import flush_to_disk
 
 _MARK = b"\nSagwan backup, SHA-256 of all before this line: "
 _LENGTH = len(_MARK) + sha256().digest_size

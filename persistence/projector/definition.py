@@ -11,8 +11,8 @@ from sqlalchemy import BigInteger, Column, Index, MetaData, PrimaryKeyConstraint
 
 from events.base import Event
 from events.times import to_iso
-from persistence.changes import deletes, upserts
-from persistence.rows import Row
+from persistence.db.changes import deletes, upserts
+from persistence.streams.rows import Row
 
 Stamp = Row
 """The commit that holds an event: its `stream`, `version`, `at`, `t` and `content_version`."""

@@ -6,13 +6,13 @@ from typing import NamedTuple
 from sqlalchemy import Connection, inspect, select
 
 from events.streams import id_of, kind_of
-from persistence import log, tail
-from persistence.database import Database
+from persistence.db.database import Database
+from persistence.db.schema import commits, heads
 from persistence.projector import ledger, scan
 from persistence.projector.catalog import Catalog, builtin
 from persistence.projector.definition import Layout
 from persistence.projector.folding import Folding
-from persistence.schema import commits, heads
+from persistence.streams import log, tail
 
 STREAMS_PER_READ = 100
 MOST_WAITING = 10_000

@@ -8,14 +8,15 @@ from sqlalchemy import Connection
 
 from events.base import Event, name_of
 from events.streams import id_of, kind_of
-from persistence import log, quarantine
-from persistence.changes import Change
+from persistence.db.changes import Change
 from persistence.errors import Damaged, TooNew
+from persistence.integrity import quarantine
 from persistence.projector import ledger
 from persistence.projector.catalog import Catalog, Entry
 from persistence.projector.definition import Forgotten, Layout, Projection, TableRow
 from persistence.projector.ledger import Cursor, Problem
-from persistence.rows import Head, Row, unseal
+from persistence.streams import log
+from persistence.streams.rows import Head, Row, unseal
 
 _decode_memories = msgspec.json.Decoder(dict[str, msgspec.Raw]).decode
 

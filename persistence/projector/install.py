@@ -20,12 +20,12 @@ from sqlalchemy import (
 from sqlalchemy.exc import OperationalError
 from sqlalchemy.schema import CreateIndex, CreateTable
 
-from persistence import tail
 from persistence.projector import grants, ledger, requests
 from persistence.projector.catalog import Catalog
 from persistence.projector.definition import View
 from persistence.projector.ledger import Progress
 from persistence.projector.remake import remake
+from persistence.streams import tail
 
 MOST_ROWS_TO_INDEX = 1_000_000
 """Play waits while an index is built. A larger table is emptied instead, and filled bit by bit."""

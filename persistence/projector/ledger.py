@@ -22,12 +22,13 @@ from sqlalchemy import (
     update,
 )
 
-from persistence import driver, tail
-from persistence.bulk import all_rows
-from persistence.changes import Change, apply, deletes, upserts
-from persistence.rows import Row
-from persistence.schema import commits, quarantine
-from persistence.tail import Position
+from persistence.db import driver
+from persistence.db.bulk import all_rows
+from persistence.db.changes import Change, apply, deletes, upserts
+from persistence.db.schema import commits, quarantine
+from persistence.streams import tail
+from persistence.streams.rows import Row
+from persistence.streams.tail import Position
 
 metadata = MetaData()
 

@@ -8,9 +8,8 @@ import msgspec
 import structlog
 from prometheus_client import Counter
 
-from persistence import tail
-from persistence.changes import Change
-from persistence.database import Connection, Database
+from persistence.db.changes import Change
+from persistence.db.database import Connection, Database
 from persistence.errors import Damaged, TooNew
 from persistence.projector import ledger, requests, scan
 from persistence.projector.catalog import Catalog, builtin
@@ -18,7 +17,8 @@ from persistence.projector.folding import Folding
 from persistence.projector.ledger import Link, Problem, Progress
 from persistence.projector.pace import Pace
 from persistence.projector.recent import Recent
-from persistence.tail import Position
+from persistence.streams import tail
+from persistence.streams.tail import Position
 
 PAGE = 1000
 PAGES_PER_ROUND = 16

@@ -1,7 +1,7 @@
 """What this process has just committed, so that the projector need not read it back."""
 
 from events.base import Event
-from persistence.rows import Row
+from persistence.streams.rows import Row
 
 MAX_KEPT = 16_000
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from sqlalchemy import Connection, inspect, update
 
-from persistence.changes import apply
+from persistence.db.changes import apply
 from persistence.projector import ledger
 
 _step = ledger.progress.c.step

@@ -7,8 +7,7 @@ from contextlib import asynccontextmanager, suppress
 import structlog
 from prometheus_client import Gauge
 
-from persistence import tail
-from persistence.database import Connection, Database
+from persistence.db.database import Connection, Database
 from persistence.errors import StoreError
 from persistence.projector import ledger, requests
 from persistence.projector.catalog import Catalog, builtin
@@ -16,6 +15,7 @@ from persistence.projector.install import install
 from persistence.projector.projector import Projector
 from persistence.projector.recent import Recent
 from persistence.projector.status import status
+from persistence.streams import tail
 
 MAX_RETRY_S = 5
 POLL_S = 0.02

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, func, literal, select, tuple_
 
-from persistence import tail
-from persistence.bulk import all_rows
+from persistence.db.bulk import all_rows
+from persistence.db.schema import commits, heads, quarantine
 from persistence.projector import ledger
 from persistence.projector.catalog import Catalog
-from persistence.rows import Head, Row
-from persistence.schema import commits, heads, quarantine
+from persistence.streams import tail
+from persistence.streams.rows import Head, Row
 
 STREAMS_PER_PAGE = 256
 

@@ -4,10 +4,10 @@ from sqlalchemy import Connection, func, select
 
 from events.base import Value
 from events.times import to_iso
-from persistence import tail
+from persistence.db.schema import commits
 from persistence.errors import StoreError
 from persistence.projector import ledger
-from persistence.schema import commits
+from persistence.streams import tail
 
 MOST_COUNTED = 100_000
 

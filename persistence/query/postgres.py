@@ -13,8 +13,8 @@ import psycopg
 from psycopg import errors
 from sqlalchemy import URL
 
-from persistence import postgres
-from persistence.engines import CONNECT_TIMEOUT_S, describe
+from persistence.db import postgres
+from persistence.db.engines import CONNECT_TIMEOUT_S, describe
 from persistence.errors import Unavailable
 from persistence.query.answer import MAX_VALUE_BYTES, READ_ONLY, Found, Limits, QueryRefused
 

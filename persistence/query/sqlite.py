@@ -16,7 +16,7 @@ from typing import IO, Any, cast
 
 from sqlalchemy import URL
 
-from persistence.engines import CONNECT_TIMEOUT_S
+from persistence.db.engines import CONNECT_TIMEOUT_S
 from persistence.projector.catalog import builtin
 from persistence.query import sqlite_child
 from persistence.query.answer import (

@@ -12,14 +12,16 @@ from events.letters import RefreshCharacter
 from events.recovery import Recovered
 from events.room import PlayerLeft, RoomClosed
 from events.streams import id_of, kind_of, room_stream
-from persistence import caches, lobby, log, outbox
-from persistence.changes import Change, apply, deletes, inserts, upserts
+from persistence.db.changes import Change, apply, deletes, inserts, upserts
+from persistence.db.schema import commits, heads, personal, roster, set_aside
 from persistence.errors import Conflict
-from persistence.models import HERO, MODELS
+from persistence.mail import outbox
 from persistence.repair.chain import Stored
 from persistence.repair.plan import Plan
-from persistence.rows import Cause, Head, Row, seal
-from persistence.schema import commits, heads, personal, roster, set_aside
+from persistence.rooms import lobby
+from persistence.streams import caches, log
+from persistence.streams.models import HERO, MODELS
+from persistence.streams.rows import Cause, Head, Row, seal
 from rules import match as matches
 from rules.room.state import Room
 

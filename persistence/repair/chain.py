@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, select
 
+from persistence.db.schema import commits
 from persistence.errors import Damaged
-from persistence.models import Model
-from persistence.replay import fold
-from persistence.rows import COLUMNS, Head, Row, unseal
-from persistence.schema import commits
-from persistence.tail import Position
+from persistence.streams.models import Model
+from persistence.streams.replay import fold
+from persistence.streams.rows import COLUMNS, Head, Row, unseal
+from persistence.streams.tail import Position
 
 STORED = select(commits.c.txid, commits.c.id, *COLUMNS)
 

@@ -9,15 +9,16 @@ from sqlalchemy import Connection, func, select
 
 from events.recovery import Recovered
 from events.streams import id_of, kind_of
-from persistence import log, settings, snapshots
 from persistence.backup.restore import RESTORED_THROUGH
+from persistence.db import settings
+from persistence.db.schema import commits, personal, quarantine, seats
 from persistence.errors import Damaged
-from persistence.models import HERO, MODELS, Model
 from persistence.repair.chain import STORED, Chain, Rows, Stored
-from persistence.replay import fold
-from persistence.rows import Head, Row
-from persistence.schema import commits, personal, quarantine, seats
-from persistence.tail import Position
+from persistence.streams import log, snapshots
+from persistence.streams.models import HERO, MODELS, Model
+from persistence.streams.replay import fold
+from persistence.streams.rows import Head, Row
+from persistence.streams.tail import Position
 from rules.hero.state import Hero
 
 

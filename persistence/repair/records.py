@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import msgspec
 from sqlalchemy import Connection, select
 
-from persistence.schema import outbox, quarantine, staff_audit
+from persistence.db.schema import outbox, quarantine, staff_audit
 
 AUDIT_ACTION = "repair"
 

@@ -6,13 +6,13 @@ from collections import Counter
 import pytest
 from prometheus_client import REGISTRY
 
-from actors.admission import Admission
-from actors.messages import UNAVAILABLE, Accepted
-from actors.overload import Overload
 from actors.room import RoomActor
-from actors.world import Timings
+from actors.rooms.admission import Admission
+from actors.rooms.overload import Overload
+from actors.runtime.messages import UNAVAILABLE, Accepted
+from actors.runtime.world import Timings
+from persistence.db.writer import Writer
 from persistence.errors import Unavailable
-from persistence.writer import Writer
 from rules.room.commands import Join, Leave, OpenRoom, StartMatch
 from rules.room.refusals import NOT_HOST, SERVER_FULL
 from tests.support.game import game_on, on_virtual_time

@@ -7,17 +7,17 @@ import pytest
 from msgspec.structs import replace
 
 from actors.boss import BossActor, Written
-from actors.messages import QUARANTINED, Nudge, Read
-from actors.world import Timings
+from actors.runtime.messages import QUARANTINED, Nudge, Read
+from actors.runtime.world import Timings
 from events.boss import BOSS, BallThrown, BossAnswered, PhaseChanged, Telegraphed
 from events.combat import Damaged, Died
 from events.hero import XpGained
 from events.match import MatchEnded
 from events.room import CharacterChanged
-from persistence import quarantine
+from persistence.db.writer import Writer
 from persistence.errors import Unavailable
-from persistence.history import history
-from persistence.writer import Writer
+from persistence.game.history import history
+from persistence.integrity import quarantine
 from rules.hero.commands import Advance, GrantXp
 from rules.room.commands import Leave, StartMatch
 from tests.support.damage import tamper

@@ -1,7 +1,7 @@
 import asyncio
 
-from actors.deadlines import Deadlines
-from actors.loop_actor import LoopFuture
+from actors.runtime.deadlines import Deadlines
+from actors.runtime.loop_actor import LoopFuture
 from tests.support.game import on_virtual_time
 
 

@@ -7,15 +7,16 @@ import pytest
 from structlog.testing import capture_logs
 
 from actors.boss import BossActor
-from actors.messages import QUARANTINED, Press
 from actors.room import TICK_TRIES
+from actors.runtime.messages import QUARANTINED, Press
 from events.combat import Steered
 from events.hero import XpGained
 from events.match import MatchEnded, XpAwarded
 from events.survivor import RunXpGained
-from persistence import lobby, quarantine
+from persistence.db.writer import Writer
 from persistence.errors import Unavailable
-from persistence.writer import Writer
+from persistence.integrity import quarantine
+from persistence.rooms import lobby
 from rules import match as matches
 from rules.boss import decisions as boss_decisions
 from rules.combat.numbers import percent

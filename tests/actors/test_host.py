@@ -10,16 +10,19 @@ import pytest
 from structlog.testing import capture_logs
 
 from actors.hero import HeroActor
-from actors.messages import QUARANTINED, UNAVAILABLE, Accepted, Nudge
-from actors.receipts import send_once
-from actors.world import Timings
+from actors.runtime.messages import QUARANTINED, UNAVAILABLE, Accepted, Nudge
+from actors.runtime.receipts import send_once
+from actors.runtime.world import Timings
 from events.hero import XpGained
 from events.letters import PayXp
-from persistence import lobby, log, outbox, quarantine
+from persistence.db.writer import Writer
 from persistence.errors import Unavailable
+from persistence.integrity import quarantine
+from persistence.mail import outbox
 from persistence.projector.running import caught_up
-from persistence.rows import Cause
-from persistence.writer import Writer
+from persistence.rooms import lobby
+from persistence.streams import log
+from persistence.streams.rows import Cause
 from rules.hero.commands import CreateHero, GrantXp, SpendSp
 from tests.support.damage import tamper
 from tests.support.game import game_on, on_virtual_time

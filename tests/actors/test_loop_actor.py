@@ -7,8 +7,8 @@ import weakref
 import pykka
 import pytest
 
-from actors.loop_actor import LoopActor, LoopFuture, MailboxFull
-from actors.messages import Nudge
+from actors.runtime.loop_actor import LoopActor, LoopFuture, MailboxFull
+from actors.runtime.messages import Nudge
 from tests.support.waiting import until
 
 

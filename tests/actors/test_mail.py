@@ -10,11 +10,11 @@ from actors.hero import HeroActor
 from events.base import Commit
 from events.hero import Seated, XpGained
 from events.letters import Bounced, ForgetSeat, NoteSeat, PayXp
-from persistence import outbox, parked
-from persistence.changes import apply
+from persistence.db.changes import apply
 from persistence.errors import Damaged, Unavailable
-from persistence.outbox import Posted
-from persistence.quarantine import enter
+from persistence.integrity.quarantine import enter
+from persistence.mail import outbox, parked
+from persistence.mail.outbox import Posted
 from rules.hero.commands import GrantXp
 from rules.room.commands import Leave
 from tests.support.game import game_on, on_virtual_time

@@ -5,12 +5,14 @@ import asyncio
 import pytest
 from structlog.testing import capture_logs
 
-from actors import host
-from actors.messages import UNAVAILABLE, Nudge
+from actors.runtime import host
+from actors.runtime.messages import UNAVAILABLE, Nudge
 from events.codec import CODEC, Codec
 from events.letters import PayXp
-from persistence import formats, outbox, parked, rows
+from persistence.cluster import formats
 from persistence.errors import Withheld
+from persistence.mail import outbox, parked
+from persistence.streams import rows
 from rules.hero.commands import GrantXp
 from tests.actors.test_mail import letter
 from tests.support import stores

@@ -5,16 +5,17 @@ import asyncio
 import pytest
 from msgspec.structs import replace
 
-from actors.messages import Nudge, Press
+from actors.runtime.messages import Nudge, Press
 from events.combat import Damaged, Died, Moved
 from events.hero import Rebalanced, XpGained
 from events.match import MatchEnded, MatchStarted, XpAwarded
 from events.room import HostChanged, PlayerLeft, RoomClosed
 from ops.content import builtin
-from persistence import lobby, outbox
 from persistence.errors import Unavailable
-from persistence.models import ROOM
-from persistence.replay import replay
+from persistence.mail import outbox
+from persistence.rooms import lobby
+from persistence.streams.models import ROOM
+from persistence.streams.replay import replay
 from rules.hero.commands import GrantXp
 from rules.match.commands import Input, UseSkill
 from rules.room.commands import Act, Leave, StartMatch

@@ -17,9 +17,9 @@ from sqlalchemy import text
 
 from gateway.limits import Limits
 from ops.cluster.programs import Postgres
-from ops.progress import progress_bar
-from ops.server_process import ServerProcess
-from persistence.database import Access, Database
+from ops.command_line.progress import progress_bar
+from ops.serving.server_process import ServerProcess
+from persistence.db.database import Access, Database
 from sagwan_client import AiohttpTransport
 from tests.faults import mishaps
 from tests.faults.simulator.checks import History, problems_in

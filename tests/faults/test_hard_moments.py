@@ -6,16 +6,16 @@ from random import Random
 
 import pytest
 
-from actors.world import World
+from actors.runtime.world import World
 from events.boss import PhaseChanged
 from events.hero import XpGained
 from events.match import MatchEnded, XpAwarded
 from events.room import PlayerDisconnected, PlayerReconnected
-from ops.loops import run_virtually
-from ops.node import running
-from persistence.models import ROOM
-from persistence.replay import replay
-from persistence.writer import Writer
+from ops.serving.loops import run_virtually
+from ops.serving.node import running
+from persistence.db.writer import Writer
+from persistence.streams.models import ROOM
+from persistence.streams.replay import replay
 from rules.hero.commands import Advance, GrantXp, RefundSp, SpendSp, TakeBackXp
 from rules.room.commands import Join, Leave, OpenRoom, StartMatch
 from sagwan_client import Client, PlayerAdvanced

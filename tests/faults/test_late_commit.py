@@ -5,12 +5,12 @@ import asyncio
 import psycopg
 import pytest
 
-from actors.messages import UNAVAILABLE
-from actors.world import World
+from actors.runtime.messages import UNAVAILABLE
+from actors.runtime.world import World
 from ops.content import builtin
-from ops.node import running
-from persistence.database import Access, Database
-from persistence.writer import Writer
+from ops.serving.node import running
+from persistence.db.database import Access, Database
+from persistence.db.writer import Writer
 from rules.hero.commands import GrantXp
 from rules.refusal import Refusal
 from tests.support.game import Game

@@ -10,14 +10,14 @@ import psycopg
 import structlog
 from prometheus_client.parser import text_string_to_metric_families
 
-from actors.messages import Nudge
-from actors.world import Timings
+from actors.runtime.messages import Nudge
+from actors.runtime.world import Timings
 from events.base import Commit
 from events.letters import PayXp
-from ops import logs
-from ops.server_process import ServerProcess
-from persistence import outbox
+from ops.serving import logs
+from ops.serving.server_process import ServerProcess
 from persistence.errors import Unavailable
+from persistence.mail import outbox
 from persistence.projector import running
 from persistence.projector.projector import Projector
 from rules.hero.commands import GrantXp

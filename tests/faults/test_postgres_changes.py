@@ -7,16 +7,17 @@ import sys
 import pytest
 from structlog.testing import capture_logs
 
-from actors import upkeep
-from actors.messages import UNAVAILABLE
+from actors.runtime import upkeep
+from actors.runtime.messages import UNAVAILABLE
 from ops.cluster.programs import Postgres
-from ops.server_process import ServerProcess
-from persistence import log, postgres, settings
-from persistence.database import Access, Database
+from ops.serving.server_process import ServerProcess
+from persistence.db import postgres, settings
+from persistence.db.database import Access, Database
+from persistence.db.writer import Writer
 from persistence.errors import ParentMissing, Unavailable
 from persistence.projector.running import caught_up
-from persistence.rows import Head
-from persistence.writer import Writer
+from persistence.streams import log
+from persistence.streams.rows import Head
 from rules.hero.commands import GrantXp
 from sagwan_client import Client
 from tests.faults.test_operations import BRISK, metrics_of, reads

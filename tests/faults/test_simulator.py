@@ -13,17 +13,17 @@ from itertools import islice
 import pytest
 from msgspec.structs import replace
 
-from actors import receipts
+from actors.cluster.ownership import Ownership
 from actors.cluster.senders import ClusterSender
-from actors.cluster.tenure import Tenure
-from actors.journal import Journal
-from actors.mail import Mail
-from actors.presence import Presence
+from actors.runtime import receipts
+from actors.runtime.journal import Journal
+from actors.runtime.mail import Mail
+from actors.runtime.presence import Presence
 from gateway import handlers
 from gateway.cursors import Cursors
-from persistence import outbox
-from persistence.leases import FencedWriter
-from persistence.writer import Writer
+from persistence.cluster.leases import FencedWriter
+from persistence.db.writer import Writer
+from persistence.mail import outbox
 from sagwan_client import Refused
 from tests.faults.simulator.machines import TIMINGS
 from tests.faults.simulator.players import Player
@@ -194,8 +194,8 @@ def write_without_a_lease(plant):
 
 
 def answer_after_the_term(plant):
-    adopt = Tenure.adopt
-    plant(Tenure, "adopt", lambda self, allotment, at, _term_s: adopt(self, allotment, at, 3600))
+    adopt = Ownership.adopt
+    plant(Ownership, "adopt", lambda self, allotment, at, _term_s: adopt(self, allotment, at, 3600))
 
 
 async def pause_busy_nodes_past_their_term(site):
@@ -265,7 +265,7 @@ def test_players_go_on_with_the_majority_while_brokers_are_split(disk, monkeypat
     async def split(site):
         await asyncio.sleep(1)
         servers = [machine.server for machine in site.machines.values()]
-        servers.sort(key=lambda server: server.steward.node)
+        servers.sort(key=lambda server: server.lease_keeper.node)
         site.broker.split([servers[alone].machine], 12)
         await asyncio.sleep(1.5 * TIMINGS.lease_s)
         acks = len(site.witness.acks)

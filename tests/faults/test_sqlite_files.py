@@ -11,9 +11,9 @@ from pathlib import Path
 import pytest
 from structlog.testing import capture_logs
 
-from ops.server_process import ServerProcess
-from persistence import settings
-from persistence.database import Access, Database
+from ops.serving.server_process import ServerProcess
+from persistence.db import settings
+from persistence.db.database import Access, Database
 from persistence.errors import StoreBusy, Unavailable
 from tests.faults.mishaps import another_program, becomes
 from tests.support.stores import findings, rows

@@ -3,11 +3,11 @@
 import msgspec
 import pytest
 
-from actors.messages import Nudge
+from actors.runtime.messages import Nudge
 from events.base import Commit
 from events.codec import CODEC
 from gateway.limits import Limits
-from ops.server_process import ServerProcess
+from ops.serving.server_process import ServerProcess
 from rules.boss.state import fold
 from tests.support.damage import tamper
 from tests.support.lair import frail, write_content

@@ -5,7 +5,7 @@ import socket
 import aiohttp
 import pytest
 
-from actors.feed import Feed
+from actors.runtime.feed import Feed
 from gateway.limits import Limits
 from gateway.link import Link
 from tests.support.proxy import Proxy

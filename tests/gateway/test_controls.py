@@ -1,6 +1,6 @@
 from unittest.mock import Mock
 
-from actors.messages import Press
+from actors.runtime.messages import Press
 from gateway.limits import Limits
 
 

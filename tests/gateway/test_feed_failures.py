@@ -2,7 +2,7 @@
 
 import asyncio
 
-from actors.messages import UNAVAILABLE
+from actors.runtime.messages import UNAVAILABLE
 from rules.room.commands import Join, Leave
 
 

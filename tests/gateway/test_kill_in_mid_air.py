@@ -1,7 +1,7 @@
 """One real `kill -9`, while a ball flies, a snipe is half aimed and a run waits at an offer."""
 
 from ops.content.export import export
-from ops.server_process import ServerProcess
+from ops.serving.server_process import ServerProcess
 from tests.support.short_content import HORDES, set_columns, set_keys
 from tests.support.wire import ADMIN_TOKEN, Site
 

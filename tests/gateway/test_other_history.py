@@ -2,12 +2,13 @@
 
 import pytest
 
-from actors.containment import tell_player
-from actors.messages import Nudge
+from actors.runtime.containment import tell_player
+from actors.runtime.messages import Nudge
 from events.base import Commit
-from persistence import driver, places
+from persistence.db import driver
 from persistence.errors import Unavailable
-from persistence.places import Place
+from persistence.streams import places
+from persistence.streams.places import Place
 from tests.support.rewind import Standby, cut_tail
 from tests.support.stores import damage, rows, spoil
 from tests.support.waiting import until

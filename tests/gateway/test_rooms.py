@@ -4,8 +4,8 @@ from collections import Counter
 import pytest
 from structlog.testing import capture_logs
 
-from actors.journal import Journal
-from actors.world import Timings
+from actors.runtime.journal import Journal
+from actors.runtime.world import Timings
 from gateway.limits import Limits
 from tests.support.waiting import until
 

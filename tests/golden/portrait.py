@@ -6,9 +6,10 @@ from events.base import name_of
 from events.codec import CODEC
 from events.streams import kind_of
 from gateway.outbound import public
-from persistence import log, traces
-from persistence.models import model_of
-from persistence.replay import fold
+from persistence.integrity import traces
+from persistence.streams import log
+from persistence.streams.models import model_of
+from persistence.streams.replay import fold
 
 STORED_TYPES = CODEC.types.keys() - {"Struck"}
 """`Struck` only passes from a room to its boss, which records `Damaged`."""

@@ -15,17 +15,17 @@ from pathlib import Path
 
 import msgspec
 
-from actors.messages import Press
+from actors.runtime.messages import Press
 from events.base import name_of
 from events.hero import Banned, Erased, Noted, Unbanned
 from events.streams import boss_stream, hero_stream, room_stream
-from ops import logs
-from ops.bots.minds import make_mind
-from ops.bots.sight import Sight
 from ops.content import load
-from ops.loops import run_virtually
-from ops.simulation.stage import START
-from persistence.database import Access, Database
+from ops.game.bots.minds import make_mind
+from ops.game.bots.sight import Sight
+from ops.game.simulation.stage import START
+from ops.serving import logs
+from ops.serving.loops import run_virtually
+from persistence.db.database import Access, Database
 from persistence.projector import requests
 from persistence.repair.apply import carry_out
 from persistence.repair.plan import plan

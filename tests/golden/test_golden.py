@@ -9,9 +9,9 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from persistence.database import Access, Database
+from persistence.db.database import Access, Database
+from persistence.integrity.verify import verify
 from persistence.projector.running import catch_up
-from persistence.verify import verify
 from tests.golden.portrait import STORED_TYPES, differences, event_names, plain, replayed
 
 FOLDER = Path(__file__).parent

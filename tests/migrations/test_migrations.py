@@ -6,12 +6,13 @@ import pytest
 from sqlalchemy import inspect, text
 from sqlalchemy.exc import DBAPIError
 
-from persistence import engines, log, migrate
-from persistence.changes import apply
-from persistence.database import Access, Database
+from persistence.db import engines, migrate
+from persistence.db.changes import apply
+from persistence.db.database import Access, Database
+from persistence.db.schema import metadata
 from persistence.errors import StoreError
-from persistence.rows import Head
-from persistence.schema import metadata
+from persistence.streams import log
+from persistence.streams.rows import Head
 from tests.persistence.test_log import rows_of
 
 
@@ -52,7 +53,7 @@ def test_a_filled_store_upgrades_from_every_revision(either_db, revision):
 DIE_HALF_WAY = """
 import os, sys
 from alembic import op
-from persistence.database import Access, Database
+from persistence.db.database import Access, Database
 op.create_index = lambda *_, **__: os._exit(9)
 Database(sys.argv[1], Access.WRITE)
 """

@@ -8,8 +8,8 @@ from events.codec import CODEC
 from events.times import to_iso
 from ops.console.viewer import Viewer
 from ops.content import builtin
-from ops.story.telling import sentences
-from ops.story.words import Words
+from ops.game.story.telling import sentences
+from ops.game.story.words import Words
 from rules.hero import commands
 from tests.rules.hero.story import OWNER, advance, created, given, reached, spend, with_row
 

@@ -3,8 +3,8 @@ import structlog
 from structlog.testing import capture_logs
 
 from ops.content import builtin
-from ops.withdrawn import warn_of_withdrawn_classes
-from persistence.database import Access, Database
+from ops.game.withdrawn import warn_of_withdrawn_classes
+from persistence.db.database import Access, Database
 from persistence.projector import ledger
 from tests.support.waiting import until
 from tests.support.withdrawn import without

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from sqlalchemy import text
 
-from persistence.database import Access, Database
+from persistence.db.database import Access, Database
 from persistence.errors import StoreBusy, StoreError
 
 

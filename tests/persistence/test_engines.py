@@ -11,8 +11,8 @@ import pytest
 from sqlalchemy import text
 
 from ops.cluster.programs import free_port
-from persistence import engines, migrate
-from persistence.database import Access, Database
+from persistence.db import engines, migrate
+from persistence.db.database import Access, Database
 from persistence.errors import StoreError
 from persistence.projector.running import catch_up
 from persistence.query import run

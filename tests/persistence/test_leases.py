@@ -7,11 +7,13 @@ import pytest
 from sqlalchemy import text
 
 from events.streams import partition_of
-from persistence import leases, log, outbox
-from persistence.database import Access, Database
+from persistence.cluster import leases
+from persistence.cluster.leases import Fenced, FencedWriter, Load
+from persistence.cluster.status import status
+from persistence.db.database import Access, Database
 from persistence.errors import Unavailable
-from persistence.leases import Fenced, FencedWriter, Load
-from persistence.status import status
+from persistence.mail import outbox
+from persistence.streams import log
 from tests.persistence.test_log import rows_of
 
 TERM_MS = 5000

@@ -11,10 +11,11 @@ from events.base import Commit
 from events.hero import XpGained
 from events.recovery import Recovered
 from events.room import HostChanged
-from persistence import lobby, log
+from persistence.db.writer import Writer
 from persistence.errors import CommandIdTaken, Damaged, SeatTaken, VersionTaken
-from persistence.rows import Cause, Head, seal
-from persistence.writer import Writer
+from persistence.rooms import lobby
+from persistence.streams import log
+from persistence.streams.rows import Cause, Head, seal
 from tests.support.damage import tamper
 
 CONTENT = "0123456789ab"

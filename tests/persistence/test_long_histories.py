@@ -10,21 +10,23 @@ import pytest
 from msgspec.structs import replace
 
 from actors.hero import HeroActor
-from actors.receipts import recall
 from actors.room import RoomActor
+from actors.runtime.receipts import recall
 from benchmarks.history import FIGHT, Veteran, reads_of, record
 from events.times import to_iso
-from persistence import backfill, keyframes, migrate, quarantine
 from persistence.backup.files import back_up
 from persistence.backup.restore import restore
-from persistence.changes import apply
-from persistence.database import Access, Database
+from persistence.db import migrate
+from persistence.db.changes import apply
+from persistence.db.database import Access, Database
 from persistence.errors import Damaged
-from persistence.history import history
-from persistence.models import HERO, MODELS
-from persistence.recordings import page_of
-from persistence.replay import replay
-from persistence.rows import Cause
+from persistence.game.history import history
+from persistence.integrity import quarantine
+from persistence.rooms.recordings import page_of
+from persistence.streams import backfill, keyframes
+from persistence.streams.models import HERO, MODELS
+from persistence.streams.replay import replay
+from persistence.streams.rows import Cause
 from rules.hero.commands import GrantXp
 from tests.support.game import game_on, on_virtual_time
 from tests.support.stores import connected, damage, findings, rows, spoil

@@ -3,10 +3,10 @@ import asyncio
 import pytest
 from sqlalchemy import text
 
-from persistence import snapshots
-from persistence.changes import apply
-from persistence.models import HERO, ROOM
-from persistence.replay import replay
+from persistence.db.changes import apply
+from persistence.streams import snapshots
+from persistence.streams.models import HERO, ROOM
+from persistence.streams.replay import replay
 from rules.hero.commands import GrantXp
 from tests.support.game import game_on, on_virtual_time
 

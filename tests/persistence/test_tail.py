@@ -4,14 +4,14 @@ import pytest
 from sqlalchemy import create_engine, text
 
 from ops.cluster.programs import Postgres
-from persistence import tail
-from persistence.database import Access, Database
+from persistence.db.database import Access, Database
 from persistence.projector.catalog import builtin
 from persistence.projector.drift import drifted
 from persistence.projector.projector import Projector
 from persistence.projector.running import catch_up
 from persistence.projector.status import status
 from persistence.query import Limits, run
+from persistence.streams import tail
 from tests.support.damage import tamper
 from tests.support.projections import append, ask, filled, hero_rows, recorded
 

@@ -1,5 +1,5 @@
 from events.hero import Noted, XpGained
-from persistence import timeline
+from persistence.game import timeline
 from tests.support.projections import ask, filled, hero_rows
 
 

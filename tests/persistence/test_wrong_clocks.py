@@ -11,15 +11,17 @@ from actors.hero import HeroActor
 from actors.room import RoomActor
 from events.streams import kind_of
 from events.times import from_iso, to_iso
-from persistence import log, players, timeline, timeline_index
-from persistence.database import Access, Database
+from persistence.accounts import players
+from persistence.accounts.privacy import export
+from persistence.db.database import Access, Database
 from persistence.errors import Damaged
-from persistence.history import history
-from persistence.models import HERO
-from persistence.privacy import export
+from persistence.game import timeline, timeline_index
+from persistence.game.history import history
 from persistence.projector.running import catch_up
-from persistence.recordings import page_of
-from persistence.replay import replay
+from persistence.rooms.recordings import page_of
+from persistence.streams import log
+from persistence.streams.models import HERO
+from persistence.streams.replay import replay
 from rules.hero.commands import GrantXp
 from rules.room.commands import Join, Leave, OpenRoom
 from tests.support.game import game_on, on_virtual_time

@@ -6,15 +6,15 @@ import inspect
 import itertools
 from contextlib import asynccontextmanager
 
-from actors.messages import Accepted, Nudge
-from actors.world import World
+from actors.runtime.messages import Accepted, Nudge
+from actors.runtime.world import World
 from events.streams import hero_stream, room_stream
 from ops.content import builtin
-from ops.loops import VirtualLoop, run_virtually
-from ops.node import running
-from persistence import log
-from persistence.database import Access, Database
-from persistence.writer import Writer
+from ops.serving.loops import VirtualLoop, run_virtually
+from ops.serving.node import running
+from persistence.db.database import Access, Database
+from persistence.db.writer import Writer
+from persistence.streams import log
 from rules.hero.commands import CreateHero, GrantXp
 from rules.room.commands import Join, OpenRoom, StartMatch
 

@@ -4,8 +4,8 @@ from msgspec.structs import replace
 
 from events.character import Character, SpUpgrades, Stats
 from events.combat import Build, Damaged, Moved, Spawned, StatusApplied
-from ops.bots.minds import make_mind
 from ops.content import builtin
+from ops.game.bots.minds import make_mind
 from rules import match as rules
 from rules.hero.formulas import form_of, xp_for
 from rules.match.commands import TICK_MS, Input, Setup, UseSkill

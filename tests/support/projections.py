@@ -10,14 +10,14 @@ from sqlalchemy import select, text
 from events.base import Commit
 from events.hero import HeroCreated, XpGained
 from ops.content import builtin
-from ops.loops import run_virtually
-from ops.simulation.stage import Plan, stage
-from persistence import log, tail
-from persistence.changes import apply
-from persistence.database import Access, Database
+from ops.game.simulation.stage import Plan, stage
+from ops.serving.loops import run_virtually
+from persistence.db.changes import apply
+from persistence.db.database import Access, Database
 from persistence.projector import catalog
 from persistence.projector.running import catch_up
-from persistence.rows import Head, seal
+from persistence.streams import log, tail
+from persistence.streams.rows import Head, seal
 from rules.hero.formulas import form_of
 
 SHORT_PLAY = (

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 
 from events.match import MatchStarted
 from ops.content import builtin
-from ops.loops import run_virtually
-from ops.simulation.stage import Plan, stage
-from persistence.database import Access, Database
+from ops.game.simulation.stage import Plan, stage
+from ops.serving.loops import run_virtually
+from persistence.db.database import Access, Database
 
 PLANS = {
     "arena": Plan("arena", ("guardian", "archer", "archmage", "healer"), 15, "skilled", 1, 30),

@@ -4,7 +4,7 @@ import asyncio
 import sqlite3
 from contextlib import closing
 
-from actors.messages import Nudge
+from actors.runtime.messages import Nudge
 from tests.support.stores import damage
 
 

@@ -5,7 +5,7 @@ from contextlib import AsyncExitStack
 import aiohttp
 
 from gateway.limits import Limits
-from ops.server import Settings, serving
+from ops.serving.server import Settings, serving
 from tests.support.wire import ADMIN_TOKEN, Site
 
 

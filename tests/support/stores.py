@@ -5,9 +5,9 @@ from contextlib import contextmanager
 from sqlalchemy import create_engine, text
 from sqlalchemy.pool import NullPool
 
-from persistence.database import Access, Database
-from persistence.engines import parse_location
-from persistence.verify import verify
+from persistence.db.database import Access, Database
+from persistence.db.engines import parse_location
+from persistence.integrity.verify import verify
 from tests.support.damage import tamper
 
 

@@ -25,12 +25,12 @@ async def account(visit: Visit) -> web.Response:
 async def change_password(visit: Visit) -> web.Response:
     change = await visit.form(PasswordChange)
     address = client_address(visit.request, visit.services.limits.proxies)
-    await visit.desk.auth.check(visit.staff.name, change.current, address)
+    await visit.shared.auth.check(visit.staff.name, change.current, address)
     await accounts.set_password(visit, visit.staff.name, change.new)
     return redirect("/console")
 
 
 @routes.post("/console/logout", role="staff")
 async def log_out(visit: Visit) -> web.Response:
-    await visit.desk.auth.log_out(visit.request.cookies.get(SESSION_COOKIE, ""))
+    await visit.shared.auth.log_out(visit.request.cookies.get(SESSION_COOKIE, ""))
     return redirect("/console")

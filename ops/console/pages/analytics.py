@@ -6,16 +6,16 @@ from events.base import Value
 from events.times import to_datetime
 from gateway.http import Refused, status_of
 from ops.analytics import queries
-from ops.analytics.charts import Charts, names_in
-from ops.analytics.currency import describe
 from ops.analytics.formats import numeric_columns
+from ops.analytics.freshness import describe
 from ops.analytics.live import live_rooms
 from ops.analytics.queries import FormatName, Sql
 from ops.console.visit import Visit
+from ops.game.charts import Charts, names_in
 from ops.staff.routing import Routes, Tab
+from persistence.game.dashboards import Cut
 from persistence.projector.listing import readable
 from persistence.projector.status import status
-from persistence.query.dashboards import Cut
 
 routes = Routes()
 
@@ -33,7 +33,7 @@ class Draft(Value, frozen=True):
 
 @routes.get("/console/dashboards", role="analyst", tab=Tab(20, "Dashboards", "대시보드"))
 async def dashboards(visit: Visit) -> web.Response:
-    cut, currency = visit.query(Cut), await _currency(visit)
+    cut, freshness = visit.query(Cut), await _currency(visit)
     asked = await queries.dashboards(visit, cut)
     return visit.render(
         "dashboards.html",
@@ -41,7 +41,7 @@ async def dashboards(visit: Visit) -> web.Response:
         asked=asked,
         charts=Charts(asked, visit.world.content, visit.viewer),
         today=to_datetime(visit.world.now_ms()).date(),
-        currency=currency,
+        freshness=freshness,
     )
 
 
@@ -74,9 +74,9 @@ async def rooms(visit: Visit) -> web.Response:
 
 
 async def _query_page(visit: Visit, sql: str, code: int = 200, **result: object) -> web.Response:
-    currency, tables = await _currency(visit), await visit.database.read(readable)
+    freshness, tables = await _currency(visit), await visit.database.read(readable)
     return visit.render(
-        "query.html", status=code, sql=sql, tables=tables, currency=currency, **result
+        "query.html", status=code, sql=sql, tables=tables, freshness=freshness, **result
     )
 
 

@@ -6,10 +6,10 @@ from yarl import URL
 from events.base import Value
 from gateway.http import Refused
 from ops.console.visit import Visit, redirect
+from ops.game.corrections import Ticket
 from ops.staff import players
-from ops.staff.corrections import Ticket
 from ops.staff.routing import Routes
-from persistence.search import MAX_FOUND, described
+from persistence.game.search import MAX_FOUND, described
 from rules.refusal import refusal
 
 routes = Routes()

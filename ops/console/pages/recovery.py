@@ -4,11 +4,12 @@ from aiohttp import web
 
 from events.base import Value
 from ops.console.visit import Visit, redirect
-from ops.repair import NEEDS_NEWER_RELEASE, Outcome
 from ops.staff.api.letters import LetterOrder, carry_out
 from ops.staff.api.recovery import MAX_LISTED, Order, Word, check, repair, workshop_of
+from ops.staff.repair import NEEDS_NEWER_RELEASE, Outcome
 from ops.staff.routing import Routes, Tab
-from persistence import parked, quarantine
+from persistence.integrity import quarantine
+from persistence.mail import parked
 from persistence.repair import records
 
 PAGE = "/console/recovery"

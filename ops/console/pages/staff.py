@@ -5,7 +5,7 @@ from aiohttp import web
 from ops.console.visit import Visit
 from ops.staff import audit
 from ops.staff.routing import Routes, Tab
-from persistence import staff
+from persistence.accounts import staff
 
 routes = Routes()
 

@@ -3,9 +3,9 @@
 from events.base import Value
 from ops.staff import accounts
 from ops.staff.accounts import AccountView, Password, Roles
-from ops.staff.desk import Call
+from ops.staff.calls import Call
 from ops.staff.routing import Routes
-from persistence import staff
+from persistence.accounts import staff
 
 routes = Routes()
 

@@ -1,7 +1,7 @@
 """The audit log."""
 
 from ops.staff import audit
-from ops.staff.desk import Call
+from ops.staff.calls import Call
 from ops.staff.routing import Routes
 from ops.staff.views import entry_view
 

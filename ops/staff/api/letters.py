@@ -5,16 +5,16 @@ from typing import Annotated, Literal
 from msgspec import Meta
 from msgspec.structs import asdict
 
-from actors.messages import Nudge
+from actors.runtime.messages import Nudge
 from events.base import Value
 from events.streams import id_of, kind_of
 from gateway.http import Refused
 from ops.staff.api.recovery import Word
-from ops.staff.desk import Call
+from ops.staff.calls import Call
 from ops.staff.routing import Routes
-from persistence import outbox, parked
-from persistence.changes import apply
-from persistence.database import Connection
+from persistence.db.changes import apply
+from persistence.db.database import Connection
+from persistence.mail import outbox, parked
 from rules.refusal import refusal
 
 NO_SUCH_LETTER = refusal(

@@ -7,7 +7,7 @@ from msgspec import Meta
 from events.base import Value
 from gateway.inbound import PRINTABLE
 from gateway.login import Login
-from ops.staff.desk import Call
+from ops.staff.calls import Call
 from ops.staff.routing import Routes
 
 routes = Routes()

@@ -11,11 +11,12 @@ from events.combat import Spawned
 from gateway import outbound
 from gateway.http import unless_refused
 from gateway.views import Names
-from ops.staff.desk import Call
+from ops.staff.calls import Call
 from ops.staff.routing import Routes
-from persistence import contents, recordings
-from persistence.database import Connection
+from persistence.db.database import Connection
 from persistence.errors import Damaged
+from persistence.rooms import recordings
+from persistence.streams import contents
 from rules.catalog import Catalog, catalog
 from rules.refusal import refusal
 

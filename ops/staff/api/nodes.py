@@ -1,8 +1,8 @@
 """The nodes of a cluster."""
 
-from ops.staff.desk import Call
+from ops.staff.calls import Call
 from ops.staff.routing import Routes
-from persistence.status import status
+from persistence.cluster.status import status
 
 routes = Routes()
 

@@ -3,15 +3,15 @@
 from events.base import Value
 from ops.analytics import queries
 from ops.analytics.queries import FormatName, Sql
-from ops.staff.desk import Call
+from ops.staff.calls import Call
 from ops.staff.routing import Routes
-from persistence import backfill
-from persistence.changes import Change, apply
-from persistence.database import Connection
+from persistence.db.changes import Change, apply
+from persistence.db.database import Connection
 from persistence.projector import requests
 from persistence.projector.catalog import builtin
 from persistence.projector.install import install
 from persistence.projector.status import Status, status
+from persistence.streams import backfill
 
 routes = Routes()
 
@@ -31,9 +31,9 @@ async def query(call: Call) -> object:
     asked = await call.body(Query)
     if asked.format is not None:
         return await queries.export(call, asked.sql, asked.format)
-    currency = await how_current(call)
+    freshness = await how_current(call)
     answer = await queries.ask(call, asked.sql, queries.EXPORT)
-    return answer._asdict() | {"status": currency}
+    return answer._asdict() | {"status": freshness}
 
 
 @routes.get("/v1/staff/projections", role="staff")

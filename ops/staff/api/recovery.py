@@ -13,17 +13,18 @@ from events.base import Value
 from events.times import to_iso
 from gateway.http import Refused
 from gateway.inbound import PRINTABLE, bad_message
-from ops.imports.entry import MAX_BATCH, Entry
-from ops.imports.intake import take_in
-from ops.repair import Outcome, Repair
-from ops.staff.desk import Call, Desk
+from ops.game.imports.entry import MAX_BATCH, Entry
+from ops.game.imports.intake import take_in
+from ops.staff.calls import Call, StaffServices
+from ops.staff.repair import Outcome, Repair
 from ops.staff.routing import Routes
-from persistence import parked, quarantine
 from persistence.backup import files
-from persistence.database import Database
+from persistence.db.database import Database
 from persistence.errors import StoreError
+from persistence.integrity import quarantine
+from persistence.integrity.verify import Finding, verify
+from persistence.mail import parked
 from persistence.repair import records
-from persistence.verify import Finding, verify
 from rules.refusal import refusal
 
 MAX_LISTED = 200
@@ -59,11 +60,11 @@ class Workshop:
         self.checked_at: int | None = None
 
 
-_workshops: WeakKeyDictionary[Desk, Workshop] = WeakKeyDictionary()
+_workshops: WeakKeyDictionary[StaffServices, Workshop] = WeakKeyDictionary()
 
 
 def workshop_of(call: Call) -> Workshop:
-    return _workshops.setdefault(call.desk, Workshop())
+    return _workshops.setdefault(call.shared, Workshop())
 
 
 async def check(call: Call) -> list[Finding]:

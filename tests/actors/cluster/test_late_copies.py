@@ -7,14 +7,15 @@ import pytest
 
 from actors.cluster.nats_bus import NatsBus
 from actors.hero import HeroActor
-from actors.ids import Ids
-from actors.messages import UNAVAILABLE
-from actors.receipts import send_once
-from actors.world import Timings
+from actors.runtime.ids import Ids
+from actors.runtime.messages import UNAVAILABLE
+from actors.runtime.receipts import send_once
+from actors.runtime.world import Timings
 from gateway.handlers import Handlers
-from persistence import leases, settings, withdrawals
-from persistence.database import Access, Database
-from persistence.rows import Cause
+from persistence.cluster import leases, withdrawals
+from persistence.db import settings
+from persistence.db.database import Access, Database
+from persistence.streams.rows import Cause
 from rules.hero.commands import SpendSp, TakeBackXp
 from rules.hero.refusals import NOT_YOUR_HERO
 from tests.actors.cluster.nodes import far_player, spread_is
@@ -174,7 +175,7 @@ async def test_a_staff_command_stays_refused_though_its_partition_changes_owner(
     # The old owner sends the copy back, and the first node then carries it out itself.
     with monkeypatch.context() as patch:
         patch.setattr(pair[0].server.node.directory, "stop_waiting_for_the_departed", lambda _: 0)
-        patch.setattr(owner := pair[1].server.steward, "_take_turn", owner._step_down)
+        patch.setattr(owner := pair[1].server.lease_keeper, "_take_turn", owner._step_down)
         await owner._step_down()
         await until(lambda: pair[0].server.node.directory.owns(f"hero-{mina.hero_id}"))
         delay.end()

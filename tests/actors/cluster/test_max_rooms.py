@@ -1,8 +1,8 @@
 """The limit on rooms in a cluster, on real PostgreSQL and NATS."""
 
 from events.streams import room_stream
-from persistence import lobby
-from persistence.status import status
+from persistence.cluster.status import status
+from persistence.rooms import lobby
 from tests.support.waiting import until
 
 

@@ -9,7 +9,7 @@ from structlog.testing import capture_logs
 
 from actors.cluster.nats_bus import connected_to
 from actors.cluster.reachability import MISSES, Reachability
-from actors.world import Timings
+from actors.runtime.world import Timings
 from ops.cluster.programs import Nats, free_port
 from tests.actors.cluster.nodes import far_player, readiness, spread_is
 from tests.support.programs import installed
@@ -65,7 +65,7 @@ async def test_when_two_brokers_lose_their_route_the_larger_side_serves_until_it
                 assert mina.seen[-1]["code"] == "UNAVAILABLE"
                 await (await sites[0].connect(mina)).ok("reset_sp", heroId=mina.hero_id)
             why = said(logs, "not ready: NATS does not reach other nodes")[-1]
-            assert set(why["nodes"]) == {site.server.steward.node for site in sites[:2]}
+            assert set(why["nodes"]) == {site.server.lease_keeper.node for site in sites[:2]}
 
             route.refusing = False
             await becomes(sites, 200, 200, 200)
@@ -84,7 +84,7 @@ async def test_a_frozen_broker_leaves_no_node_ready_though_they_have_filled_its_
 
     with capture_logs() as logs, frozen(nats):
         for site, size in product(sites, [500_000] * 30 + [1] * 5000):
-            site.server.steward._bus.publish("busy", bytes(size))
+            site.server.lease_keeper._bus.publish("busy", bytes(size))
         await becomes(sites, 503, 503)
         await until(lambda: said(logs, "lost the connection to NATS"))
 

@@ -11,16 +11,16 @@ import pytest
 
 from actors.cluster.directory import Ask
 from actors.cluster.nats_bus import NatsBus, connected_to
-from actors.containment import seal_off
-from actors.messages import UNAVAILABLE
+from actors.runtime.containment import seal_off
+from actors.runtime.messages import UNAVAILABLE
 from events.streams import PARTITIONS
 from gateway.limits import Limits
 from ops.cluster.membership import address_of
 from ops.cluster.programs import Nats, free_port
-from ops.terminal import Failure
-from persistence import log
+from ops.command_line.terminal import Failure
 from persistence.errors import Damaged, StoreBusy, StoreError
 from persistence.projector.running import caught_up
+from persistence.streams import log
 from rules.hero.commands import GrantXp
 from tests.actors.cluster.nodes import far_player, spread_is
 from tests.support.staff import Console, correct, staff_get
@@ -113,25 +113,25 @@ async def test_a_feed_is_whole_and_a_command_acts_once_when_nats_drops_and_repea
 
 
 async def test_staff_correct_ban_and_erase_through_any_node(pair, monkeypatch):
-    """The desk's node has neither the hero nor the connection."""
-    desk, other = pair
-    mina = await far_player(desk)
+    """The shared's node has neither the hero nor the connection."""
+    shared, other = pair
+    mina = await far_player(shared)
     mina = await other.connect(mina)
     for fields in ({"kind": "take_back_xp", "xp": 250, "expectedVersion": 2}, {"kind": "note"}):
-        assert (await correct(desk, mina.hero_id, **fields)).get("hero", {}).get("xp") == 5000
-    stale = await correct(desk, mina.hero_id, kind="grant_xp", xp=1, expectedVersion=2)
+        assert (await correct(shared, mina.hero_id, **fields)).get("hero", {}).get("xp") == 5000
+    stale = await correct(shared, mina.hero_id, kind="grant_xp", xp=1, expectedVersion=2)
     assert stale["code"] == "STATE_CHANGED"
 
     for dismissal_is_lost in (False, True):
         if dismissal_is_lost:
             lose(monkeypatch, b"Dismissal")
-        await correct(desk, mina.hero_id, kind="ban", hours=1)
+        await correct(shared, mina.hero_id, kind="ban", hours=1)
         await mina.closed()
         assert mina.seen[-1]["code"] == "BANNED"
-        await correct(desk, mina.hero_id, kind="unban")
+        await correct(shared, mina.hero_id, kind="unban")
         mina = await other.connect(mina)
 
-    status, _ = await desk.call(f"/v1/staff/players/{mina.id}/erase", {}, ADMIN_TOKEN)
+    status, _ = await shared.call(f"/v1/staff/players/{mina.id}/erase", {}, ADMIN_TOKEN)
     await mina.closed()
     assert (status, mina.seen[-1]["code"]) == (200, "UNAUTHORIZED")
     for site in pair:
@@ -206,7 +206,7 @@ async def test_a_held_move_outlasts_a_lost_message_and_a_moment_of_being_counted
 async def test_nobody_waits_for_the_answer_of_a_node_that_has_left(pair, monkeypatch):
     mina, stays = await far_player(pair[0]), pair[0].server.node.directory
     monkeypatch.setattr("actors.cluster.directory.PEER_REPLY_S", 3600)
-    pair[1].server.steward.peers.on(Ask, lambda *_: None)
+    pair[1].server.lease_keeper.peers.on(Ask, lambda *_: None)
     read = asyncio.create_task(stays.hero(mina.hero_id))
     grant = asyncio.create_task(stays.send(f"hero-{mina.hero_id}", GrantXp(1)))
 
@@ -245,7 +245,7 @@ async def test_a_command_that_comes_late_over_nats_does_not_undo_the_refusal_of_
 
 
 async def test_a_player_learns_of_a_quarantine_though_nats_lost_the_notice(pair, monkeypatch):
-    monkeypatch.setattr("actors.cluster.steward.FEED_CHECK_S", 0.01)
+    monkeypatch.setattr("actors.cluster.lease_keeper.FEED_CHECK_S", 0.01)
     mina = await far_player(pair[0])
     lost = lose(monkeypatch, msgspec.msgpack.encode((0, None)))
 
@@ -293,7 +293,7 @@ async def test_projections_run_on_one_node_and_move_with_it(pair, store, sagwan)
         return [task for task in asyncio.all_tasks() if "_Runner.run" in repr(task)]
 
     await until(lambda: len(projectors()) == 1)
-    first, second = sorted(pair, key=lambda site: not site.server.steward.holds(0))
+    first, second = sorted(pair, key=lambda site: not site.server.lease_keeper.holds(0))
     await first.player()
     await first.stop()
     await second.player()
@@ -385,7 +385,5 @@ def test_a_node_that_listens_on_every_interface_is_shown_by_its_machines_name():
 
 
 def test_a_lone_server_imports_nothing_of_the_cluster():
-    check = (
-        "import sys, ops.server; print([m for m in sys.modules if 'cluster' in m or 'nats' in m])"
-    )
+    check = "import sys, ops.serving.server; print([m for m in sys.modules if 'cluster' in m or 'nats' in m])"
     assert subprocess.check_output([sys.executable, "-c", check], text=True) == "[]\n"

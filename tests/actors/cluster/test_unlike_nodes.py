@@ -11,7 +11,7 @@ import psycopg
 import pytest
 from yarl import URL
 
-from persistence import migrate
+from persistence.db import migrate
 from tests.actors.cluster.processes import playing
 from tests.support.programs import missing
 from tests.support.wire import Site

@@ -13,7 +13,7 @@ from events.codec import CODEC
 from events.streams import boss_stream, kind_of, room_stream
 from gateway import outbound
 from gateway.views import hero_view, room_view
-from persistence.models import model_of
+from persistence.streams.models import model_of
 from rules import match as matches
 from rules.combat.state import Motion
 from tests.support.node import node_test

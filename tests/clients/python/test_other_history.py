@@ -5,10 +5,10 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from actors.containment import tell_player
-from ops.bots.minds import make_mind
-from ops.bots.pilot import Pilot
+from actors.runtime.containment import tell_player
 from ops.content import builtin
+from ops.game.bots.minds import make_mind
+from ops.game.bots.pilot import Pilot
 from persistence.backup.files import back_up
 from persistence.backup.restore import restore
 from sagwan_client import CaughtUp, Commit, GameStateSync, Room, Welcome

@@ -4,7 +4,7 @@ import secrets
 import pytest
 
 from gateway.limits import Limits
-from ops.server_process import ServerProcess
+from ops.serving.server_process import ServerProcess
 from sagwan_client import (
     AiohttpTransport,
     CaughtUp,

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from ops.progress import progress_bar
+from ops.command_line.progress import progress_bar
 from tests.faults.simulator.run import simulate
 from tests.faults.simulator.store import scratch_disk
 

@@ -10,9 +10,12 @@ from events.match import MatchEnded, MatchStarted, XpAwarded
 from events.streams import boss_stream, hero_stream, kind_of, room_stream
 from gateway import outbound
 from gateway.views import hero_view, room_view
-from persistence import lobby, log, outbox, parked, players
-from persistence.models import model_of
-from persistence.verify import verify
+from persistence.accounts import players
+from persistence.integrity.verify import verify
+from persistence.mail import outbox, parked
+from persistence.rooms import lobby
+from persistence.streams import log
+from persistence.streams.models import model_of
 from rules import match as matches
 from tests.faults.simulator.defects import BAD_LETTERS
 

@@ -8,8 +8,9 @@ from events.base import Commit
 from events.codec import CODEC, Codec
 from events.letters import PayXp
 from events.streams import kind_of
-from persistence import outbox, rows
-from persistence.changes import apply
+from persistence.db.changes import apply
+from persistence.mail import outbox
+from persistence.streams import rows
 from tests.faults.simulator.machines import now_ms
 from tests.faults.simulator.processes import outside
 

@@ -7,10 +7,10 @@ from random import Random
 
 import msgspec
 
-from actors.ids import Ids
-from actors.messages import Read
-from actors.receipts import digest_of, send_once
-from actors.world import Timings, World
+from actors.runtime.ids import Ids
+from actors.runtime.messages import Read
+from actors.runtime.receipts import digest_of, send_once
+from actors.runtime.world import Timings, World
 from events.character import Character
 from events.streams import hero_stream
 from gateway.limits import Limits
@@ -18,11 +18,11 @@ from gateway.link import RESTARTING
 from gateway.services import Services
 from gateway.session import Session
 from ops.cluster.membership import member
-from ops.node import running
-from ops.simulation.stage import START
+from ops.game.simulation.stage import START
+from ops.serving.node import running
+from persistence.db.writer import Writer
 from persistence.errors import StoreError
-from persistence.rows import Cause
-from persistence.writer import Writer
+from persistence.streams.rows import Cause
 from rules.hero.commands import GrantXp
 from rules.hero.refusals import NO_SUCH_HERO
 from rules.hero.state import Hero
@@ -56,7 +56,7 @@ class Server:
         self.process, self.listening = Process(), False
         self.database = FaultyDatabase(site.disk, site.weather, self._note_commits)
         self.bus = Bus(site.broker, machine)
-        self.node = self.steward = None
+        self.node = self.lease_keeper = None
         self.ended = asyncio.Event()
         self._connections, self._sessions = [], {}
         self._asked_to_stop = asyncio.Event()
@@ -92,8 +92,8 @@ class Server:
             self.process.thaw()
 
     def _note_commits(self, commits):
-        for _, stream, version, *_ in commits if self.steward else ():
-            holds_lease = self._site.disk.owner_of(stream) == self.steward.node
+        for _, stream, version, *_ in commits if self.lease_keeper else ():
+            holds_lease = self._site.disk.owner_of(stream) == self.lease_keeper.node
             self._witness.expect(holds_lease, f"a replaced node wrote {stream}'s commit {version}")
 
     @asynccontextmanager
@@ -102,7 +102,7 @@ class Server:
             async with running(world) as node:
                 yield node
         else:
-            async with member(world, self.bus, lambda _: now_ms()) as (node, self.steward):
+            async with member(world, self.bus, lambda _: now_ms()) as (node, self.lease_keeper):
                 yield node
 
     async def _serve(self):
@@ -118,7 +118,7 @@ class Server:
                     self.node.directory, "the simulator's secret", site.limits
                 )
                 self.listening = True
-                if self.steward is not None:
+                if self.lease_keeper is not None:
                     self.process.spawn(self._look_on())
                 await self._asked_to_stop.wait()
                 self.listening = False

@@ -4,8 +4,8 @@ import asyncio
 from contextlib import suppress
 from random import Random
 
-from ops.bots.minds import make_mind
-from ops.bots.pilot import Pilot
+from ops.game.bots.minds import make_mind
+from ops.game.bots.pilot import Pilot
 from sagwan_client import Client, Refused, Staff
 from tests.support.wire import ADMIN_TOKEN
 

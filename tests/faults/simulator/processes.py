@@ -7,7 +7,7 @@ A killed process is one that is frozen for good: none of its `finally` blocks ru
 import asyncio
 from contextvars import Context, ContextVar, copy_context
 
-from ops.loops import VirtualLoop
+from ops.serving.loops import VirtualLoop
 
 _OWNER = ContextVar("owner", default=None)
 

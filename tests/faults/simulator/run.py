@@ -12,7 +12,7 @@ from random import Random
 import pykka
 import structlog
 
-from actors.upkeep import SILENCE_S
+from actors.runtime.upkeep import SILENCE_S
 from persistence.errors import Damaged
 from persistence.projector.running import catch_up
 from tests.faults.simulator.broker import Broker

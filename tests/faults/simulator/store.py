@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from functools import partial
 
 from events.streams import partition_of
-from persistence.database import RECONNECTIONS, Access, Database
+from persistence.db.database import RECONNECTIONS, Access, Database
 from persistence.errors import Unavailable
 from persistence.projector.running import catch_up
 from tests.faults.simulator.processes import outside

@@ -2,7 +2,7 @@
 
 from playwright.async_api import expect
 
-from ops.server_process import ServerProcess
+from ops.serving.server_process import ServerProcess
 from tests.support.browser import IN_BROWSER
 from tests.support.gamer import CALM
 from tests.support.proxy import Proxy

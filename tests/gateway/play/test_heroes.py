@@ -2,7 +2,7 @@
 
 from playwright.async_api import expect
 
-from ops.story.words import Words
+from ops.game.story.words import Words
 from tests.support.browser import IN_BROWSER, look
 from tests.support.gamer import CALM, TOUCH
 from tests.support.matches import CONTENT

@@ -2,7 +2,7 @@ import asyncio
 
 from gateway import inbound
 from gateway.handlers import Handlers
-from ops.bots.load import Load
+from ops.game.bots.load import Load
 from rules.refusal import refusal
 from tests.support.waiting import until
 
@@ -17,7 +17,7 @@ async def test_a_party_that_a_full_server_turns_away_waits_and_asks_again(site, 
         return refusal("SERVER_FULL", "Full.", "가득 찼습니다.")
 
     monkeypatch.setattr(Handlers, "reply_to", full_at_first)
-    monkeypatch.setattr("ops.bots.load.WAIT_FOR_ROOM_S", 0.01)
+    monkeypatch.setattr("ops.game.bots.load.WAIT_FOR_ROOM_S", 0.01)
     load = Load([site.url], "arena", 1, None)
     running = asyncio.create_task(load.run(players=2))
     await until(lambda: load.tally.playing or running.done())

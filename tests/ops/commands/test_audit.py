@@ -1,8 +1,8 @@
 import pytest
 from msgspec.structs import replace
 
-from ops.loops import run_virtually
-from persistence.database import Access, Database
+from ops.serving.loops import run_virtually
+from persistence.db.database import Access, Database
 from tests.support.damage import tamper
 from tests.support.game import game_on
 from tests.support.lair import NORCIEL, with_boss

@@ -2,10 +2,10 @@ import asyncio
 
 from structlog.testing import capture_logs
 
-from ops.bots.latencies import Latencies
-from ops.bots.load import Load
 from ops.cluster.programs import free_port
-from persistence import lobby
+from ops.game.bots.latencies import Latencies
+from ops.game.bots.load import Load
+from persistence.rooms import lobby
 from tests.support.waiting import until
 from tests.support.wire import ADMIN_TOKEN
 

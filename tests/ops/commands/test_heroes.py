@@ -3,9 +3,9 @@ import asyncio
 import pytest
 
 from events.times import to_iso
-from ops.loops import run_virtually
-from persistence.database import Access, Database
-from persistence.rows import Cause
+from ops.serving.loops import run_virtually
+from persistence.db.database import Access, Database
+from persistence.streams.rows import Cause
 from rules.hero.commands import Advance, CreateHero, GrantXp
 from rules.room.commands import Leave
 from tests.support.damage import tamper

@@ -9,7 +9,7 @@ import pyarrow.parquet
 import pytest
 from sqlalchemy import text
 
-from persistence.database import Access, Database
+from persistence.db.database import Access, Database
 from persistence.projector.drift import drifted
 from persistence.projector.running import caught_up
 from tests.support.damage import tamper

@@ -5,8 +5,8 @@ import json
 
 import pytest
 
-from ops.server_process import ServerProcess
-from ops.terminal import Failure
+from ops.command_line.terminal import Failure
+from ops.serving.server_process import ServerProcess
 from tests.support.wire import ADMIN_TOKEN, Site
 
 STAFF = {"SAGWAN_ADMIN_TOKEN": ADMIN_TOKEN}

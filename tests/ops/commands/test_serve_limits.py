@@ -5,7 +5,7 @@ import resource
 import pytest
 
 from ops.commands import serve
-from ops.server_process import ServerProcess
+from ops.serving.server_process import ServerProcess
 from tests.support.wire import Site
 
 

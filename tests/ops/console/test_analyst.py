@@ -5,7 +5,7 @@ from pathlib import Path
 from playwright.async_api import expect
 
 from events.boss import DeathExplained
-from persistence.database import Access, Database
+from persistence.db.database import Access, Database
 from tests.support.browser import IN_BROWSER, PHONE, log_in, look
 from tests.support.projections import EVERY_MODE, filled, recorded
 from tests.support.staff import hire

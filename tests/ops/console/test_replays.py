@@ -6,9 +6,9 @@ from yarl import URL
 from events.boss import DeathExplained
 from events.combat import Died
 from events.streams import room_id_of
-from ops.simulation.stage import Plan
-from persistence import recordings
-from persistence.database import Access, Database
+from ops.game.simulation.stage import Plan
+from persistence.db.database import Access, Database
+from persistence.rooms import recordings
 from tests.support.browser import IN_BROWSER, PHONE, log_in, look
 from tests.support.damage import tamper
 from tests.support.recordings import deadly, match_id_in, record

@@ -11,8 +11,8 @@ import pytest
 from playwright.async_api import expect
 
 from ops.content import builtin
-from ops.simulation.runs import simulate
-from ops.simulation.stage import Plan
+from ops.game.simulation.runs import simulate
+from ops.game.simulation.stage import Plan
 from tests.support.browser import IN_BROWSER, PHONE, log_in, look
 from tests.support.staff import HOSTILE, hire
 from tests.support.waiting import PATIENCE_S
@@ -34,7 +34,7 @@ def played(tmp_path_factory):
 
 @pytest.fixture
 def db(played, tmp_path, monkeypatch):
-    monkeypatch.setattr("ops.staff.heroes.CATCH_UP_S", PATIENCE_S)
+    monkeypatch.setattr("ops.game.heroes.CATCH_UP_S", PATIENCE_S)
     return str(shutil.copy(played, tmp_path))
 
 

@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from ops.content import BadContent, builtin, load
-from ops.content.card_reference import card_reference
 from ops.content.export import export
+from ops.game.card_reference import card_reference
 from rules.catalog import catalog
 from tests.support.runs import Run
 from tests.support.short_content import set_keys

@@ -6,7 +6,7 @@ import pytest
 
 from ops.content import builtin
 from ops.files.text import decode
-from ops.imports.roster import read_roster
+from ops.game.imports.roster import read_roster
 
 KOREAN = [
     "붉은도끼",

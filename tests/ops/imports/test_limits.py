@@ -9,7 +9,7 @@ import pytest
 
 from ops.files import archive, limits
 from ops.files.text import Unreadable
-from ops.imports.roster import read_table
+from ops.game.imports.roster import read_table
 
 HEADER = b"id,class,level\n"
 SHEET, STYLES = "xl/worksheets/sheet1.xml", "xl/styles.xml"

@@ -13,8 +13,8 @@ from events.character import SpUpgrades
 from events.codec import CODEC
 from ops.content import builtin
 from ops.files.text import Unreadable
-from ops.imports.intake import Judge
-from ops.imports.roster import COLUMNS, read_roster
+from ops.game.imports.intake import Judge
+from ops.game.imports.roster import COLUMNS, read_roster
 from rules.hero.repairs import repairs
 from rules.hero.saved import ImportHero, SavedHero, arrive
 from rules.hero.state import fold

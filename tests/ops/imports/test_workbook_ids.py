@@ -8,7 +8,7 @@ import openpyxl
 import pytest
 
 from ops.content import builtin
-from ops.imports.roster import read_roster
+from ops.game.imports.roster import read_roster
 
 FIELDS = {"id": "id", "externalId": "external_id", "name": "name"}
 

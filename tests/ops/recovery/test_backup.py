@@ -3,9 +3,9 @@ import stat
 
 import pytest
 
-from persistence import migrate
 from persistence.backup import files, tables
 from persistence.backup.restore import restore
+from persistence.db import migrate
 from persistence.errors import StoreError
 from tests.support.stores import connected, damage, findings, rows, spoil
 

@@ -4,9 +4,9 @@ import re
 
 from events.base import Commit
 from events.hero import Noted
-from persistence import log
-from persistence.changes import apply
-from persistence.rows import Cause, seal
+from persistence.db.changes import apply
+from persistence.streams import log
+from persistence.streams.rows import Cause, seal
 from tests.support.stores import connected, findings, rows
 from tests.support.wire import ADMIN_TOKEN
 

@@ -9,13 +9,13 @@ from sqlalchemy.exc import DBAPIError
 from events.base import Commit
 from events.hero import XpGained
 from ops.content import builtin
-from persistence import log, snapshots
 from persistence.backup.restore import restore
-from persistence.changes import apply
-from persistence.database import Access, Database
-from persistence.models import HERO
-from persistence.rows import Row, seal
-from persistence.verify import examine, verify
+from persistence.db.changes import apply
+from persistence.db.database import Access, Database
+from persistence.integrity.verify import examine, verify
+from persistence.streams import log, snapshots
+from persistence.streams.models import HERO
+from persistence.streams.rows import Row, seal
 from tests.support.stores import connected, damage, findings, rows, spoil, whole_log
 
 H2 = "WHERE stream = 'hero-h2'"
@@ -264,7 +264,9 @@ def test_an_old_content_version_comes_back_from_a_backup_or_is_given_up(
     small_store, backup, sagwan, monkeypatch
 ):
     stream = f"content-{builtin().version}"
-    monkeypatch.setattr("ops.lookup.builtin", lambda: replace(builtin(), version="0" * 12))
+    monkeypatch.setattr(
+        "ops.command_line.lookup.builtin", lambda: replace(builtin(), version="0" * 12)
+    )
     spoiling = f"UPDATE contents SET content = '[]' WHERE version = '{builtin().version}'"
     for remedy in (["--from", backup], ["--accept-loss", stream]):
         damage(small_store, spoiling)

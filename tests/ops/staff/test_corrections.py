@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from actors.world import wall_clock_ms
-from persistence import bans, privacy
+from actors.runtime.world import wall_clock_ms
+from persistence.accounts import bans, privacy
 from tests.support.staff import HOSTILE, correct, hire, staff_get
 from tests.support.wire import ADMIN_TOKEN
 

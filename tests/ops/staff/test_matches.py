@@ -7,9 +7,9 @@ from sqlalchemy import text
 from events.streams import kind_of, room_id_of
 from gateway import outbound
 from ops.content import builtin
-from ops.simulation.stage import Plan
-from persistence import recordings
-from persistence.database import Access, Database
+from ops.game.simulation.stage import Plan
+from persistence.db.database import Access, Database
+from persistence.rooms import recordings
 from tests.support.damage import tamper
 from tests.support.recordings import deadly, match_id_in, record
 from tests.support.staff import Console, hire

@@ -2,7 +2,7 @@ import unicodedata
 
 import pytest
 
-from ops.staff import heroes
+from ops.game import heroes
 from tests.support.damage import tamper
 from tests.support.staff import HOSTILE, Console, correct, staff_get
 from tests.support.waiting import PATIENCE_S

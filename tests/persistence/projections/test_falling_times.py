@@ -6,9 +6,9 @@ from datetime import date
 from types import SimpleNamespace
 
 from events.hero import Advanced, AdvancementOpened, LeveledUp, XpGained
-from ops.analytics.charts import Charts
 from ops.analytics.queries import Asked
 from ops.content import builtin
+from ops.game.charts import Charts
 from persistence.projections.days import DAY_MS
 from persistence.projector import ledger
 from persistence.projector.drift import drifted

@@ -14,7 +14,7 @@ from events.recovery import Recovered
 from events.room import RoomCreated
 from events.times import from_iso
 from ops.content import builtin
-from persistence.database import Access, Database
+from persistence.db.database import Access, Database
 from persistence.projector.listing import readable
 from persistence.projector.running import caught_up
 from rules.hero.commands import Advance, GrantXp, SpendSp, TakeBackXp

@@ -9,15 +9,16 @@ from structlog.testing import capture_logs
 
 from events.character import SpUpgrades, Stats
 from events.hero import SpSpent
-from persistence import log, quarantine
-from persistence.changes import apply
-from persistence.database import Access, Database
+from persistence.db.changes import apply
+from persistence.db.database import Access, Database
 from persistence.errors import Damaged, Unavailable
+from persistence.integrity import quarantine
 from persistence.projector import requests, running
 from persistence.projector.catalog import Catalog, builtin, builtin_modules
 from persistence.projector.drift import drifted
 from persistence.projector.install import install
 from persistence.projector.running import catch_up, caught_up, projecting
+from persistence.streams import log
 from tests.support.damage import tamper
 from tests.support.projections import append, ask, filled, hero_rows
 from tests.support.waiting import until

@@ -4,16 +4,16 @@ import random
 import pytest
 from sqlalchemy import text
 
-from ops.loops import run_virtually
-from persistence import tail
-from persistence.changes import apply
-from persistence.database import Access, Database
+from ops.serving.loops import run_virtually
+from persistence.db.changes import apply
+from persistence.db.database import Access, Database
 from persistence.projector import ledger, projector, requests, scan
 from persistence.projector.catalog import builtin
 from persistence.projector.drift import drifted
 from persistence.projector.projector import Projector
 from persistence.projector.running import catch_up, caught_up, projecting
 from persistence.projector.status import status
+from persistence.streams import tail
 from tests.support.projections import append, ask, everything, filled, hero_rows, recorded
 
 

@@ -7,7 +7,7 @@ import pytest
 from sqlalchemy import inspect, make_url, text
 from structlog.testing import capture_logs
 
-from persistence.database import Access, Database
+from persistence.db.database import Access, Database
 from persistence.projector import install as installing
 from persistence.projector.catalog import Catalog
 from persistence.projector.definition import Projection, TableRow, View

@@ -6,8 +6,8 @@ import pytest
 from sqlalchemy import insert, text
 
 from events.codec import CODEC
-from persistence import log
-from persistence.changes import apply
+from persistence.db.changes import apply
+from persistence.db.schema import commits
 from persistence.projector import ledger
 from persistence.projector import recent as recents
 from persistence.projector.catalog import builtin
@@ -17,7 +17,7 @@ from persistence.projector.projector import Projector
 from persistence.projector.recent import Recent
 from persistence.projector.running import catch_up, caught_up, projecting
 from persistence.projector.status import status
-from persistence.schema import commits
+from persistence.streams import log
 from tests.support.damage import tamper
 from tests.support.projections import append, ask, filled, hero_rows, stream_rows
 

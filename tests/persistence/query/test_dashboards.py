@@ -4,10 +4,10 @@ from datetime import date, timedelta
 import pytest
 
 from benchmarks.dashboards import LAST_DAY, LIMITS, WEEK, fill, queries, row, work
-from persistence.changes import apply
-from persistence.database import Access, Database
+from persistence.db.changes import apply
+from persistence.db.database import Access, Database
+from persistence.game.dashboards import RETENTION_DAYS, Cut
 from persistence.query import run_all
-from persistence.query.dashboards import RETENTION_DAYS, Cut
 from tests.support.projections import ask
 
 

@@ -7,8 +7,8 @@ import psycopg
 import pytest
 from sqlalchemy import inspect, make_url, text
 
-from persistence import engines, settings
-from persistence.database import Access, Database
+from persistence.db import engines, settings
+from persistence.db.database import Access, Database
 from persistence.projector.catalog import builtin
 from persistence.projector.running import catch_up
 from persistence.query import Limits, QueryRefused, run, run_all

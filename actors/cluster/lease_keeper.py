@@ -1,0 +1,188 @@
+"""Keeps this node's leases: renews them, takes over from the dead, and hands over a surplus."""
+
+import asyncio
+from collections.abc import AsyncIterator, Collection, Mapping
+from contextlib import asynccontextmanager, suppress
+from dataclasses import replace
+
+import structlog
+from prometheus_client import Gauge
+
+from actors.cluster.bus import Bus
+from actors.cluster.directory import ClusterDirectory
+from actors.cluster.feed import ClusterFeed
+from actors.cluster.ownership import Ownership
+from actors.cluster.peers import Peers
+from actors.cluster.presence import ClusterPresence
+from actors.cluster.reachability import Reachability
+from actors.runtime.messages import UNAVAILABLE, Nudge
+from actors.runtime.world import World
+from events.base import Value
+from events.streams import partition_of, room_stream
+from persistence.cluster import leases, members, withdrawals
+from persistence.cluster.leases import Clock, Load
+from persistence.cluster.withdrawals import WithdrawingWriter
+from persistence.errors import StoreError
+from persistence.rooms import lobby
+
+HANDOVER_S = 1
+"""How long a partition's actors get to finish. After that the fence stops them."""
+FEED_CHECK_S = 2
+TIDY_S = 60
+
+logger = structlog.get_logger()
+
+_PARTITIONS = Gauge("sagwan_partitions", "Partitions that this node owns")
+_UNREACHABLE = Gauge("sagwan_unreachable_nodes", "Live nodes that do not answer this one")
+
+
+class LeasesChanged(Value, frozen=True):
+    """Only a hint to look sooner. The database has the truth."""
+
+
+class LeaseKeeper:
+    def __init__(self, base: World, bus: Bus, clock: Clock = leases.database_clock) -> None:
+        """Builds this node's world from `base`, with a writer, feed and presence for a cluster."""
+        self.node, self.url = base.ids.new(), ""
+        self.peers = Peers(bus, self.node)
+        self._bus, self._clock, self._database = bus, clock, base.database
+        self._term_s = base.timings.lease_s
+        self._ownership = Ownership(self.node, bus)
+        self._writer = WithdrawingWriter(base.database, self.node)
+        self._feed = ClusterFeed(bus)
+        self._presence = ClusterPresence(self.peers, self._ownership.latest_ms)
+        self._presence.on_many_changes = self._wake_all_rooms
+        world = replace(base, writer=self._writer, feed=self._feed, presence=self._presence)
+        self.directory = ClusterDirectory(world, self._ownership, self.peers)
+        self._reachability = Reachability(self.node)
+        self._look_again = asyncio.Event()
+        self._rooms_to_wake: set[int] = set()
+        self.peers.on(LeasesChanged, lambda *_: self._look_again.set())
+
+    def holds(self, partition: int) -> bool:
+        return self._ownership.epoch_of(partition) is not None
+
+    @asynccontextmanager
+    async def serving(self) -> AsyncIterator[None]:
+        await self._take_turn()
+        chores = self._keep_leases(), self._watch_peers(), self._check_feed(), self._tidy()
+        tasks = [asyncio.create_task(chore) for chore in chores]
+        try:
+            yield
+        finally:
+            for task in tasks:
+                task.cancel()
+            await asyncio.wait(tasks)
+            with suppress(StoreError):  # Then the others take over when our term runs out.
+                await self._step_down()
+
+    async def _keep_leases(self) -> None:
+        while True:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(self._term_s / 10):
+                    await self._look_again.wait()
+            self._look_again.clear()
+            try:
+                # Nobody could reach the partitions of a node that is cut off.
+                is_cut_off = not self._bus.connected or self._reachability.must_stay_out
+                await (self._step_down() if is_cut_off else self._take_turn())
+            except StoreError as error:
+                logger.debug("could not renew the leases", error=str(error))
+            except Exception:
+                logger.exception("could not renew the leases")
+
+    async def _watch_peers(self) -> None:
+        while True:
+            await asyncio.sleep(self._term_s / 10)
+            with suppress(StoreError):
+                self._check_peers(await self._database.read(members.terms, self._clock))
+
+    def _check_peers(self, terms: Mapping[str, int]) -> None:
+        known = self._reachability
+        before = known.unreachable, known.must_stay_out
+        known.update(terms, self.directory.probe(node for node in terms if node != self.node))
+        _UNREACHABLE.set(len(known.unreachable))
+        if (known.unreachable, known.must_stay_out) != before:
+            if known.must_stay_out:
+                logger.error("not ready: NATS does not reach other nodes", nodes=known.unreachable)
+            elif known.unreachable:
+                logger.warning("live nodes do not answer over NATS", nodes=known.unreachable)
+            else:
+                logger.info("no live node is out of reach")
+            self._look_again.set()
+        if known.unreachable and not self._ownership.is_good:
+            # Others are serving, and a client tries them only when its connection ends.
+            self._presence.dismiss_all(UNAVAILABLE)
+
+    async def _take_turn(self) -> None:
+        asked_at = asyncio.get_running_loop().time()
+        allotment = await self._database.write(
+            leases.renew, self._clock, self.node, self._load(), round(self._term_s * 1000)
+        )
+        before, held = self._writer.epochs, allotment.held_by(self.node)
+        if lost := {p for p, epoch in before.items() if held.get(p) != epoch}:
+            logger.warning("partitions lost", count=len(lost))
+            await self._stop_serving(lost)
+        self._writer.epochs = held
+        self._ownership.adopt(allotment, asked_at, self._term_s)
+        _PARTITIONS.set(len(held))
+
+        others = [node for node in allotment.nodes if node != self.node]
+        has_news = others != self.peers.others or held != before
+        self.peers.others = others
+        self._presence.keep_up(others)
+        self.directory.stop_waiting_for_the_departed(others)
+        if has_news:
+            logger.info("partitions", node=self.node, held=len(held), nodes=len(others) + 1)
+            self.peers.send_to_all(LeasesChanged())
+        self._rooms_to_wake |= {p for p, epoch in held.items() if before.get(p) != epoch}
+        await self._wake_new_rooms()
+        if surplus := sorted(held)[allotment.share_of(self.node) :]:
+            await self._stop_serving(surplus)
+            await self._database.write(leases.release, self.node, surplus)
+            self._writer.epochs = {p: epoch for p, epoch in held.items() if p not in surplus}
+            self.peers.send_to_all(LeasesChanged())
+            self._look_again.set()
+
+    async def _step_down(self) -> None:
+        await self._stop_serving(list(self._writer.epochs))
+        self._ownership.end()
+        await self._database.write(leases.leave, self.node)
+        if self._writer.epochs:
+            logger.info("partitions handed over", count=len(self._writer.epochs))
+        self._writer.epochs = {}
+        _PARTITIONS.set(0)
+        self.peers.send_to_all(LeasesChanged())
+
+    async def _stop_serving(self, partitions: Collection[int]) -> None:
+        for partition in partitions:
+            self._ownership.serving.pop(partition, None)
+        await self.directory.evict(set(partitions), HANDOVER_S)
+
+    async def _wake_new_rooms(self) -> None:
+        """Taking over is ordinary replay. It must not wait for a player's next command."""
+        if self._rooms_to_wake:
+            for stream in map(room_stream, await self._database.read(lobby.all_rooms)):
+                if partition_of(stream) in self._rooms_to_wake:
+                    self.directory.tell(stream, Nudge.WAKE)
+            self._rooms_to_wake.clear()
+
+    def _wake_all_rooms(self) -> None:
+        self._rooms_to_wake |= self._ownership.serving.keys()
+        self._look_again.set()
+
+    async def _check_feed(self) -> None:
+        while True:
+            await asyncio.sleep(FEED_CHECK_S)
+            with suppress(StoreError):
+                await self._feed.check(self._database)
+
+    async def _tidy(self) -> None:
+        while True:
+            await asyncio.sleep(TIDY_S)
+            if self.holds(0):  # One node is enough.
+                with suppress(StoreError):
+                    await self._database.write(withdrawals.forget_old, self._clock)
+
+    def _load(self) -> Load:
+        return Load(self.url, len(self._presence), len(self.directory.refs))

@@ -1,0 +1,47 @@
+"""What this node knows of who owns what, and for how long it may believe it."""
+
+import asyncio
+
+from actors.cluster.bus import Bus
+from persistence.cluster.leases import Allotment
+
+
+class Ownership:
+    def __init__(self, node: str, bus: Bus) -> None:
+        self.node = node
+        self.serving: dict[int, int] = {}
+        """The epoch of each partition that takes new messages here."""
+        self._bus = bus
+        self._clock = asyncio.get_running_loop().time
+        self._allotment = Allotment(0, [], [])
+        self._asked_at = self._adopted_at = self._good_until = self._clock()
+
+    def adopt(self, allotment: Allotment, asked_at: float, term_s: float) -> None:
+        """The term counts from before we asked, so it ends here before it ends in the database."""
+        self._allotment, self._asked_at, self._good_until = allotment, asked_at, asked_at + term_s
+        self._adopted_at = self._clock()
+        self.serving = allotment.held_by(self.node)
+
+    def end(self) -> None:
+        self._good_until = self._clock()
+
+    @property
+    def is_good(self) -> bool:
+        """False while cut off from the other nodes or the database, and after a long pause."""
+        return self._bus.connected and self._clock() < self._good_until
+
+    def epoch_of(self, partition: int) -> int | None:
+        """None unless the partition is certainly this node's."""
+        return self.serving.get(partition) if self.is_good else None
+
+    def peer_with(self, partition: int) -> str | None:
+        owner = self._allotment.leases[partition].node if self.is_good else None
+        return None if owner == self.node else owner
+
+    def earliest_ms(self) -> int:
+        """The database's clock is past this, by no more than the last renewal took."""
+        return self._allotment.now + round((self._clock() - self._adopted_at) * 1000)
+
+    def latest_ms(self) -> int:
+        """The database's clock is not past this."""
+        return self._allotment.now + round((self._clock() - self._asked_at) * 1000)

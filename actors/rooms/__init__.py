@@ -1,0 +1,1 @@
+"""What a room's actor keeps outside its events."""

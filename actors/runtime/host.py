@@ -1,0 +1,239 @@
+"""The one host of every kind of actor: decide, append, adopt, publish, and only then reply."""
+
+import asyncio
+from abc import abstractmethod
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar
+
+import structlog
+
+from actors.runtime.containment import seal_off
+from actors.runtime.journal import Draft, Journal
+from actors.runtime.loop_actor import LoopActor
+from actors.runtime.mail import Mail
+from actors.runtime.messages import (
+    COMMAND_ID_REUSED,
+    QUARANTINED,
+    UNAVAILABLE,
+    Accepted,
+    Nudge,
+    Read,
+    Request,
+)
+from events.base import Commit, Event
+from events.letters import Bounced, Letter
+from persistence.cluster import formats
+from persistence.db.changes import Change
+from persistence.errors import CommandIdTaken, Damaged, SeatTaken, StoreError, TooNew
+from persistence.mail import outbox
+from persistence.streams.models import model_of
+from persistence.streams.rows import Cause
+from rules.content import Content
+from rules.refusal import Decision, Refusal
+from rules.room.refusals import ALREADY_IN_ROOM
+
+if TYPE_CHECKING:
+    from actors.directory import Directory
+
+S = TypeVar("S")
+
+FIRST_RETRY_S = 0.05
+LONGEST_RETRY_S = 2.0
+
+logger = structlog.get_logger()
+
+
+class Host(LoopActor, Generic[S]):
+    """Owns one stream. After any failure it drops its state, and reloads it from the log."""
+
+    snapshot_every: ClassVar[int]
+
+    def __init__(self, directory: "Directory", stream: str) -> None:
+        super().__init__()
+        self.directory, self.world, self.stream = directory, directory.world, stream
+        self.journal: Journal[S] = Journal(
+            self.world, model_of(stream), stream, self.snapshot_every
+        )
+        self.loop = asyncio.get_running_loop()
+        self._mail = Mail(self.world, stream, self.execute, directory.tell)
+        self._timer: asyncio.TimerHandle | None = None
+        self._timer_at = 0.0
+        self._used_at = self.loop.time()
+        self._retry_s = 0.0
+
+    # What each kind of actor supplies.
+
+    @abstractmethod
+    def decide(self, command: object) -> Decision: ...
+
+    @abstractmethod
+    def letters(self, state: S, commit: Commit) -> Iterable[tuple[str, Letter]]:
+        """What the commit leaves in the outbox, by receiver."""
+
+    @abstractmethod
+    def changes(self, state: S, commit: Commit) -> Iterable[Change]:
+        """The rows of other tables that must change in the commit's transaction."""
+
+    def undo(self, bounced: Bounced) -> Decision:
+        """What to do about one of its own letters that will never take effect."""
+        return []
+
+    @property
+    def content(self) -> Content:
+        return self.world.content
+
+    def clock_of(self, events: Sequence[Event]) -> int | None:
+        """The match clock to record with these events."""
+        return None
+
+    async def on_loaded(self) -> None:
+        pass
+
+    def on_committed(self, state: S, commit: Commit) -> None:
+        pass
+
+    def due_at(self) -> float | None:
+        """When, by the loop's clock, `on_due` has work. An actor with none stops when idle."""
+        return None
+
+    async def on_due(self) -> None:
+        pass
+
+    async def handle(self, message: object) -> object:
+        """Any message but a `Request`."""
+        match message:
+            case Read():
+                return self.journal.state
+            case Nudge.MAIL:
+                await self._mail.read()
+            case Nudge.WAKE | Nudge.RELOAD:
+                await self.on_due()
+            case _:
+                raise TypeError(f"{self.stream} does not understand {type(message).__name__}")
+        return None
+
+    # What is the same for all.
+
+    async def on_receive(self, message: object) -> object:
+        if message is not Nudge.WAKE:
+            self._used_at = self.loop.time()
+        if message is Nudge.RELOAD:
+            self.journal.forget()
+        try:
+            if not self.journal.loaded:
+                await self.journal.load()
+                await self.on_loaded()
+            reply: object
+            if type(message) is Request:
+                reply = await self.execute(message.command, message.cause, message.along)
+            else:
+                reply = await self.handle(message)
+            self._plan()
+        except Exception as error:
+            return await self._recover(message, error)
+        self._retry_s = 0.0
+        return reply
+
+    def on_stop(self) -> None:
+        if self._timer is not None:
+            self._timer.cancel()
+
+    async def execute(
+        self, command: object, cause: Cause | None = None, along: Sequence[Change] = ()
+    ) -> Accepted[S | None] | Refusal:
+        """`along` is written in the commit's transaction, if there is a commit."""
+        events = self.undo(command) if type(command) is Bounced else self.decide(command)
+        if isinstance(events, Refusal):
+            return events
+        if not events:
+            return Accepted(self.journal.state, None)
+        draft = self.draft(events, cause)
+        draft.changes += along
+        try:
+            await self.world.writer.write(draft.changes)
+        except CommandIdTaken:
+            return COMMAND_ID_REUSED
+        except SeatTaken:
+            return ALREADY_IN_ROOM
+        self.adopt(draft)
+        return Accepted(draft.state, draft.commit)
+
+    def draft(self, events: Sequence[Event], cause: Cause | None) -> Draft[S]:
+        draft = self.journal.draft(events, self.clock_of(events), self.content.version, cause)
+        draft.changes += self.changes(draft.state, draft.commit)
+        for receiver, letter in self.letters(draft.state, draft.commit):
+            if withheld := self.world.writer.withheld:
+                formats.refuse_any([formats.of_letter(letter)], withheld)
+            draft.changes.append(outbox.post(draft.commit, len(draft.receivers), receiver, letter))
+            draft.receivers.append(receiver)
+        return draft
+
+    def adopt(self, draft: Draft[S]) -> None:
+        self.journal.adopt(draft)
+        for receiver in draft.receivers:
+            self.directory.tell(receiver, Nudge.MAIL)
+        self.on_committed(draft.state, draft.commit)
+
+    async def _recover(self, message: object, error: Exception) -> Refusal:
+        self.journal.forget()
+        cause = message.cause if isinstance(message, Request) else None
+        log = logger.bind(stream=self.stream, command_id=cause and cause.command_id)
+        if isinstance(error, Damaged) and await self._quarantine(error, message):
+            self._retire()
+            return QUARANTINED
+        if isinstance(error, TooNew):
+            _report_once(str(error))
+            self._retire()  # Trying again would not help.
+            return UNAVAILABLE
+        if isinstance(error, StoreError):
+            log.warning("store failed; reloading", error=str(error))
+        else:
+            log.error("actor failed; reloading", exc_info=error)
+        self._retry_s = min(LONGEST_RETRY_S, self._retry_s * 2 or FIRST_RETRY_S)
+        self._wake_at(self.loop.time() + self._retry_s)
+        return UNAVAILABLE
+
+    async def _quarantine(self, damage: Damaged, message: object) -> bool:
+        if damage.stream != self.stream:  # Its match's content, or its boss.
+            problem = f"it needs {damage.stream}: {damage.problem}"
+            damage = Damaged(self.stream, self.journal.head.version, problem)
+        try:
+            await seal_off(self.world, damage, again=message is Nudge.RELOAD)
+        except StoreError:
+            return False
+        return True
+
+    def _plan(self) -> None:
+        due_at = self.due_at()
+        if due_at is None:
+            # Asking after a stream that does not exist must not fill memory with actors.
+            due_at = self._used_at + (self.world.timings.idle_s if self.journal.state else 0)
+            if self.loop.time() >= due_at:
+                self._retire()
+                return
+        self._wake_at(due_at)
+
+    def _retire(self) -> None:
+        """With an empty mailbox and no entry in the directory, nothing can reach this actor."""
+        if self.actor_inbox.empty():
+            self.directory.remove(self.stream, self.actor_ref)
+            self.stop()
+
+    def _wake_at(self, when: float) -> None:
+        """An actor has one timer. Waking too early costs little, so it is only ever moved up."""
+        if self._timer is not None:
+            if self._timer_at <= when:
+                return
+            self._timer.cancel()
+        self._timer, self._timer_at = self.loop.call_at(when, self._ring), when
+
+    def _ring(self) -> None:
+        self._timer = None
+        if self.actor_ref.is_alive():
+            self.actor_ref.tell(Nudge.WAKE)
+
+
+@lru_cache(maxsize=1024)  # Its client resends, and its mail wakes it every second.
+def _report_once(problem: str) -> None:
+    logger.error("stream needs a newer release", error=problem)

@@ -1,0 +1,89 @@
+"""One stream's state in memory, kept equal to the fold of its log."""
+
+from collections.abc import Sequence
+from typing import Generic, TypeVar
+
+from msgspec import Struct
+
+from actors.runtime.world import World
+from events.base import Commit, Event
+from persistence.accounts import personal
+from persistence.cluster import formats
+from persistence.db.changes import Change
+from persistence.db.database import Connection
+from persistence.integrity import quarantine, traces
+from persistence.streams import caches, log, losses
+from persistence.streams.models import Model
+from persistence.streams.replay import Replayed, replay
+from persistence.streams.rows import Cause, Head, Row, seal
+
+S = TypeVar("S")
+
+
+class Draft(Struct, Generic[S]):
+    """A commit that is not yet on disk, with the state that it leads to."""
+
+    commit: Commit
+    state: S
+    row: Row
+    changes: list[Change]
+    receivers: list[str]
+    """Those for whom the changes leave a letter."""
+
+
+class Journal(Generic[S]):
+    def __init__(self, world: World, model: Model[S], stream: str, snapshot_every: int) -> None:
+        self._world, self._model, self._stream = world, model, stream
+        self._caches = caches.Schedule(model, stream, snapshot_every)
+        self.state: S | None = None
+        self.head = Head()
+        self._epoch: int | None = None
+
+    @property
+    def loaded(self) -> bool:
+        return self._epoch == self._world.writer.epoch
+
+    async def load(self) -> None:
+        await self._world.writer.settle()
+        epoch = self._world.writer.epoch
+        replayed, self._caches = await self._world.database.read(self._replay)
+        self.state, self.head = replayed.state, replayed.head
+        self._epoch = epoch
+        # A commit whose result was unknown has not been published, and may be in the log.
+        self._world.feed.publish(self._stream, self.head.version, None)
+
+    def forget(self) -> None:
+        self.state = self._epoch = None
+
+    def draft(
+        self, events: Sequence[Event], t: int | None, content_version: str, cause: Cause | None
+    ) -> Draft[S]:
+        """Fold first, so that events which cannot be folded are never stored."""
+        commit = Commit(self._stream, self.head.version + 1, self._world.now_ms(), t, tuple(events))
+        state = self._model.fold(self.state, commit)
+        row = seal(commit, self.head, content_version, cause)
+        if withheld := self._world.writer.withheld:
+            formats.refuse_any(formats.of_commit(commit, row), withheld)
+        changes = log.append(row, self.head)
+        if cause is not None and cause.personal:
+            changes += personal.keep(commit, cause.personal)
+        changes += self._caches.changes(commit, state, row.head)
+        return Draft(commit, state, row, changes, [])
+
+    def adopt(self, draft: Draft[S]) -> None:
+        """Call this once the draft's changes are on disk."""
+        commit = draft.commit
+        self._world.recent.add(self.head.hash, draft.row, commit.events)
+        self.state, self.head = draft.state, draft.row.head
+        self._caches.advance(commit)
+        self._world.feed.publish(self._stream, commit.version, commit)
+
+    def _replay(self, connection: Connection) -> tuple[Replayed[S], caches.Schedule[S]]:
+        if (damage := quarantine.finding(connection, self._stream)) is not None:
+            raise damage
+        if self.head.version:
+            losses.check(connection, self._stream, self.head)
+        replayed = replay(connection, self._model, self._stream)
+        if not replayed.head.version:
+            traces.require_unborn(connection, self._stream)
+        return replayed, self._caches.resumed(connection, replayed.head, replayed.snapshot_version)

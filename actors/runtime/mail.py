@@ -1,0 +1,73 @@
+"""Delivers an actor's letters. One that cannot be delivered never holds up the others."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Any
+
+import structlog
+
+from actors.runtime.messages import COMMAND_ID_REUSED, Accepted, Nudge
+from actors.runtime.world import World
+from persistence.db.changes import Change
+from persistence.errors import Conflict, StoreError
+from persistence.mail import outbox, parked
+from persistence.mail.outbox import Posted
+from persistence.streams.rows import Cause
+from rules.refusal import Refusal
+
+TRIES = 3
+
+Execute = Callable[[object, Cause, Sequence[Change]], Awaitable[Accepted[Any] | Refusal]]
+
+logger = structlog.get_logger()
+
+
+class Mail:
+    def __init__(
+        self, world: World, stream: str, execute: Execute, tell: Callable[[str, Nudge], None]
+    ) -> None:
+        self._world, self._stream, self._execute, self._tell = world, stream, execute, tell
+        self._failures: dict[Posted, list[str]] = {}
+
+    async def read(self) -> None:
+        """A letter's exception is passed on, so that the actor reloads before the next try."""
+        mail = await self._world.database.read(outbox.waiting_for, self._stream)
+        for posted in mail:
+            if len(self._failures.get(posted, ())) >= TRIES:
+                await self._park(posted)
+            else:
+                await self._try(posted)
+            self._failures.pop(posted, None)
+        if len(mail) == outbox.LETTERS_PER_READ:
+            self._tell(self._stream, Nudge.MAIL)
+
+    async def _try(self, posted: Posted) -> None:
+        try:
+            await self._deliver(posted)
+        except Exception as error:
+            # An outage is not the letter's fault, but a constraint that it breaks is.
+            if not isinstance(error, StoreError) or type(error) is Conflict:
+                first_line = str(error).partition("\n")[0]
+                self._failures.setdefault(posted, []).append(
+                    f"{type(error).__name__}: {first_line}"
+                )
+                self._tell(self._stream, Nudge.MAIL)
+            raise
+
+    async def _deliver(self, posted: Posted) -> None:
+        world, removal = self._world, outbox.remove(posted)
+        outcome = await self._execute(posted.letter, posted.cause, [removal])
+        if isinstance(outcome, Refusal) and outcome != COMMAND_ID_REUSED:
+            bounce = parked.bounce(posted, outcome.code, world.now_ms(), world.writer.withheld)
+            await world.writer.write([removal, *bounce])
+            logger.info(
+                "letter refused", stream=self._stream, sender=posted.sender, code=outcome.code
+            )
+            self._tell(posted.sender, Nudge.MAIL)
+        elif isinstance(outcome, Refusal) or outcome.commit is None:
+            await world.writer.write([removal])  # It had nothing to do, or has done it before.
+
+    async def _park(self, posted: Posted) -> None:
+        problem, world = self._failures[posted][-1], self._world
+        parking = parked.park(posted, world.now_ms(), problem)
+        await world.writer.write([outbox.remove(posted), parking])
+        logger.error("letter parked", stream=self._stream, sender=posted.sender, error=problem)

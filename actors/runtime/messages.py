@@ -1,0 +1,87 @@
+"""What is said to an actor, and what it answers."""
+
+from collections.abc import Sequence
+from typing import Any, Generic, TypeVar
+
+from actors.runtime.loop_actor import Signal
+from events.base import Commit, Value
+from persistence.db.changes import Change
+from persistence.errors import StoreError
+from persistence.streams.rows import Cause
+from rules.match.commands import Input
+from rules.refusal import refusal
+
+S = TypeVar("S")
+
+
+class Request(Value, frozen=True):
+    """A command of the rules. The answer is `Accepted` or a `Refusal`."""
+
+    command: Any
+    cause: Cause | None = None
+    along: Sequence[Change] = ()
+    """Written in the commit's transaction, if there is a commit."""
+
+
+class Read(Value, frozen=True):
+    """The answer is the state, None if the stream has not begun, or a `Refusal`."""
+
+
+class Press(Value, frozen=True):
+    """A player's input, for the room's next tick. It has no answer."""
+
+    player_id: str
+    input: Input
+
+
+class Nudge(Signal):
+    WAKE = "wake"
+    """Something may be due: the timer has rung, or a player has come or gone."""
+    MAIL = "mail"
+    """There are letters in the outbox."""
+    RELOAD = "reload"
+    """The stream was repaired or quarantined behind the actor's back."""
+
+
+class Accepted(Value, Generic[S], frozen=True):
+    state: S
+    commit: Commit | None
+    """None if there was nothing to do."""
+
+
+class Sender:
+    """One connection, or one request of staff. In a cluster, it keeps track of whether a command
+    may still be on its way. On a lone server there is nothing to do."""
+
+    def stamp(self, cause: Cause) -> Cause:
+        """The cause to send a command with."""
+        return cause
+
+    def note_unknown_outcome(self) -> None:
+        """A command was sent, and may or may not take effect."""
+
+    async def withdraw_earlier(self) -> None:
+        """Afterwards, what this sender and earlier ones of its name have sent is either in the
+        log or never will be. It may raise `Withdrawn`, or any other `StoreError`."""
+
+
+class Withdrawn(StoreError):
+    def __init__(self) -> None:
+        super().__init__("a later connection or request has withdrawn this one's commands")
+
+
+UNAVAILABLE = refusal(
+    "UNAVAILABLE",
+    "The server could not finish that. Please try again.",
+    "서버가 요청을 처리하지 못했습니다. 다시 시도해주세요.",
+)
+QUARANTINED = refusal(
+    "QUARANTINED",
+    "These records are damaged, and are set aside until support has repaired them.",
+    "데이터가 손상되어 복구될 때까지 이용할 수 없습니다. 고객 지원에 문의해주세요.",
+)
+COMMAND_ID_REUSED = refusal(
+    "COMMAND_ID_REUSED",
+    "This id was used for another command.",
+    "이미 다른 명령에 사용된 ID입니다.",
+)

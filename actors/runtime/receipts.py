@@ -1,0 +1,92 @@
+"""Makes a command take effect once, however often it is sent.
+
+The log's unique index on `(command id, caller)` is the guard, so a new command costs no lookup.
+One that is refused may be the echo of one that was accepted, so look it up before saying no.
+"""
+
+from collections.abc import Sequence
+from hashlib import blake2b
+from typing import Any
+
+import msgspec
+
+from actors.directory import Directory
+from actors.runtime.messages import (
+    COMMAND_ID_REUSED,
+    QUARANTINED,
+    UNAVAILABLE,
+    Accepted,
+    Sender,
+    Withdrawn,
+)
+from persistence.db.changes import Change
+from persistence.db.database import Connection, Database
+from persistence.errors import Damaged, StoreError
+from persistence.streams import log
+from persistence.streams.models import model_of
+from persistence.streams.replay import replay
+from persistence.streams.rows import Cause
+from rules.refusal import Refusal
+
+
+def digest_of(body: object) -> bytes:
+    return blake2b(msgspec.json.encode(body), digest_size=16).digest()
+
+
+def sender_of_one(directory: Directory, caller: str, command_id: str) -> Sender:
+    """For a command that comes on no connection. Make it as soon as the request is read."""
+    return directory.sender(f"{caller} {command_id}")
+
+
+async def send_once(
+    directory: Directory,
+    stream: str,
+    command: object,
+    cause: Cause,
+    along: Sequence[Change] = (),
+    sender: Sender | None = None,
+) -> Accepted[Any] | Refusal:
+    sender = sender or sender_of_one(directory, cause.caller, cause.command_id)
+    outcome = await directory.send(stream, command, sender.stamp(cause), along)
+    if isinstance(outcome, Accepted):
+        return outcome
+    try:
+        return await confirm(directory.world.database, sender, cause, outcome)
+    except StoreError:
+        return UNAVAILABLE
+
+
+async def confirm(
+    database: Database, sender: Sender, cause: Cause, refusal: Refusal
+) -> Accepted[Any] | Refusal:
+    """What to answer a command that was refused. If that is a refusal for good, no earlier copy
+    of the command has taken effect, or ever will."""
+    if refusal.retryable:
+        sender.note_unknown_outcome()
+        return refusal
+    await sender.withdraw_earlier()
+    first = await recall(database, cause)
+    if first is None and refusal == COMMAND_ID_REUSED:
+        raise Withdrawn  # The writer turned it down, and not for another command's sake.
+    return first or refusal
+
+
+async def recall(database: Database, cause: Cause) -> Accepted[Any] | Refusal | None:
+    """The first outcome of the command with this id, or None if the id is new."""
+    try:
+        return await database.read(_first_outcome, cause)
+    except Damaged:
+        return QUARANTINED
+    except StoreError:
+        return UNAVAILABLE
+
+
+def _first_outcome(connection: Connection, cause: Cause) -> Accepted[Any] | Refusal | None:
+    receipt = log.find_command(connection, cause)
+    if receipt is None:
+        return None
+    stream, version, same_body = receipt
+    if not same_body:
+        return COMMAND_ID_REUSED
+    state = replay(connection, model_of(stream), stream, version=version).state
+    return Accepted(state, log.read(connection, stream, after=version - 1, limit=1)[0])

@@ -1,0 +1,52 @@
+"""All that an actor can reach beyond its own stream."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from actors.rooms.admission import Admission
+from actors.runtime.feed import Feed
+from actors.runtime.ids import Ids
+from actors.runtime.presence import Presence
+from persistence.db.database import Database
+from persistence.db.writer import Writer
+from persistence.projector.recent import Recent
+from rules.content import Content
+
+
+def wall_clock_ms() -> int:
+    return time.time_ns() // 1_000_000
+
+
+@dataclass(frozen=True)
+class Timings:
+    reply_s: float = 10
+    """How long a caller waits for an actor before it gets `UNAVAILABLE`."""
+    idle_s: float = 60
+    """An actor with nothing to do stops after this long."""
+    host_grace_s: float = 5
+    seat_hold_s: float = 60
+    sweep_s: float = 1
+    """How often the outbox is scanned for letters whose receiver was not woken."""
+    project_s: float = 0.5
+    """How often projections look for new commits."""
+    lease_s: float = 5
+    """A node of a cluster that has not renewed its leases for this long is replaced."""
+    drain_s: float = 10
+    """How long a stopping server waits for commands that have begun."""
+
+
+@dataclass(frozen=True)
+class World:
+    """Wall time and ids come from here and other time from the loop, so a test can fake all."""
+
+    database: Database
+    writer: Writer
+    content: Content
+    timings: Timings = Timings()
+    now_ms: Callable[[], int] = wall_clock_ms
+    ids: Ids = field(default_factory=Ids)
+    feed: Feed = field(default_factory=Feed)
+    presence: Presence = field(default_factory=Presence)
+    recent: Recent = field(default_factory=Recent)
+    admission: Admission = field(default_factory=Admission)

@@ -1,0 +1,120 @@
+"""The bosses of a player's room, as part of that player's feed."""
+
+from collections.abc import Callable, Mapping
+
+from events.base import Commit
+from events.match import MatchStarted
+from events.streams import boss_stream, match_id_of
+from gateway.cursors import Cursors
+from gateway.limits import MAX_CATCH_UP_MS
+from persistence.db.database import Database
+from persistence.errors import Damaged
+from persistence.streams import log
+from persistence.streams.models import BOSS
+from persistence.streams.replay import replay
+from rules.boss.lair import Lair
+from rules.boss.state import Boss
+from rules.room.state import Room
+
+
+class BossFeed:
+    """A boss is followed until the next match begins, so its last commit is never cut off.
+
+    Its state is read from the log, at the very version that the room's state has heard of.
+    """
+
+    def __init__(self, cursors: Cursors, database: Database, on_behind: Callable[[], None]) -> None:
+        self._cursors, self._database, self._on_behind = cursors, database, on_behind
+        self._streams: list[str] = []
+        """Oldest first."""
+
+    async def resume(
+        self, room: Room, resume: Mapping[str, int], room_after: int | None
+    ) -> tuple[dict[str, int], bool]:
+        """Where the newest boss's feed goes on from, and whether the client needs its state.
+
+        `room_after` is the version from which the room's feed resumes, if it does.
+        """
+        if (newest := _newest_of(room)) is None:
+            return {}, False
+        stream, heard = newest
+        if room_after is not None:
+            for number in range(1, room.match_count):
+                if (earlier := boss_stream(match_id_of(room.id, number))) in resume:
+                    self._follow(earlier, resume[earlier])
+        will_see_start = room_after is not None and room_after < room.match_version
+        start = resume.get(stream, 0 if will_see_start else None)
+        can_resume = start is not None and await self._is_recent(room, stream, start, heard)
+        after = start if start is not None and can_resume else heard
+        self._follow(stream, after)
+        return {stream: after}, not can_resume
+
+    def notice(self, commit: Commit) -> None:
+        """Sees each commit of the room as it is sent."""
+        for event in commit.events:
+            if isinstance(event, MatchStarted) and event.mode == "boss":
+                if (stream := boss_stream(event.match_id)) not in self._cursors:
+                    self._follow(stream, 0)
+                self._on_behind()
+
+    def hold(self) -> None:
+        """Keeps the feed from running past a state that is being fetched, until `release`."""
+        for stream in self._streams:
+            self._cursors.hold(stream)
+
+    async def send_through(self, room: Room) -> None:
+        if (newest := _newest_of(room)) is not None and newest[0] in self._streams:
+            self._streams.sort(key=lambda stream: stream == newest[0])
+            await self._finish_earlier()
+            await self._cursors.send_through(*newest)
+
+    async def state_of(self, room: Room) -> tuple[Boss | None, dict[str, int]]:
+        """For `game_state_sync`. A boss that has not woken, or is damaged, has no state."""
+        if (newest := _newest_of(room)) is None:
+            return None, {}
+        await self.send_through(room)
+        stream, heard = newest
+        try:
+            then = await self._database.read(lambda db: replay(db, BOSS, stream, version=heard))
+        except Damaged:
+            return None, {}
+        self._follow(stream, heard)
+        return then.state, {stream: heard}
+
+    async def release(self) -> None:
+        """Sends what has been committed meanwhile, and lets the newest boss's feed run."""
+        await self._finish_earlier()
+        for stream in self._streams[:1]:
+            await self._cursors.send_through(stream, None)
+            self._cursors.release(stream)
+
+    def leave(self) -> None:
+        while self._streams:
+            self._cursors.unfollow(self._streams.pop())
+
+    def _follow(self, stream: str, after: int) -> None:
+        self._cursors.follow(stream, after=after, held=True)
+        if stream not in self._streams:
+            self._streams.append(stream)
+
+    async def _finish_earlier(self) -> None:
+        for stream in self._streams[:-1]:
+            await self._cursors.send_through(stream, None)
+            self._cursors.unfollow(stream)
+            self._streams = [other for other in self._streams if other != stream]
+
+    async def _is_recent(self, room: Room, stream: str, version: int, heard: int) -> bool:
+        if version >= heard or room.running_match is None:
+            return version <= heard
+        try:
+            missed = await self._database.read(log.read, stream, version, 1)
+        except Damaged:
+            return False
+        return bool(missed) and room.t - (missed[0].t or 0) <= MAX_CATCH_UP_MS
+
+
+def _newest_of(room: Room) -> tuple[str, int] | None:
+    """The stream of the room's last boss, and the version of it that the room has heard of."""
+    if room.match is None or not isinstance(room.match.progress, Lair):
+        return None
+    return boss_stream(room.match.id), room.match.progress.boss_version

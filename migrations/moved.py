@@ -1,0 +1,183 @@
+"""Forwards the import paths of earlier releases to where the code is now.
+
+Nothing in the project uses these names. Each stays for good, since a studio's program may.
+"""
+
+import sys
+from collections.abc import Sequence
+from functools import partial
+from importlib import import_module
+from importlib.abc import Loader, MetaPathFinder
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from pkgutil import resolve_name
+from types import ModuleType
+from typing import Any
+
+MODULES = {
+    "actors.absences": "actors.rooms.absences",
+    "actors.bell": "actors.runtime.wakeup",
+    "actors.cluster.parcels": "actors.cluster.serialization",
+    "actors.cluster.steward": "actors.cluster.lease_keeper",
+    "actors.cluster.tenure": "actors.cluster.ownership",
+    "actors.containment": "actors.runtime.containment",
+    "actors.deadlines": "actors.runtime.deadlines",
+    "actors.feed": "actors.runtime.feed",
+    "actors.host": "actors.runtime.host",
+    "actors.ids": "actors.runtime.ids",
+    "actors.journal": "actors.runtime.journal",
+    "actors.loop_actor": "actors.runtime.loop_actor",
+    "actors.messages": "actors.runtime.messages",
+    "actors.presence": "actors.runtime.presence",
+    "actors.receipts": "actors.runtime.receipts",
+    "actors.room_log": "actors.rooms.room_log",
+    "actors.upkeep": "actors.runtime.upkeep",
+    "actors.world": "actors.runtime.world",
+    "gateway.boss_feed": "gateway.companion_feed",
+    "gateway.hero_feed": "gateway.game.hero_feed",
+    "gateway.names": "gateway.game.names",
+    "ops.analytics.charts": "ops.game.charts",
+    "ops.analytics.currency": "ops.analytics.freshness",
+    "ops.audit": "ops.game.audit",
+    "ops.bots": "ops.game.bots",
+    "ops.commands.audit": "ops.game.commands.audit",
+    "ops.commands.bots": "ops.game.commands.bots",
+    "ops.commands.demo": "ops.game.commands.demo",
+    "ops.commands.heroes": "ops.game.commands.heroes",
+    "ops.commands.imports": "ops.game.commands.imports",
+    "ops.commands.simulate": "ops.game.commands.simulate",
+    "ops.console.door": "ops.console.login",
+    "ops.console.pages.corrections": "ops.game.pages.corrections",
+    "ops.console.pages.heroes": "ops.game.pages.heroes",
+    "ops.content.card_reference": "ops.game.card_reference",
+    "ops.content.checks": "ops.game.content_checks",
+    "ops.demo": "ops.game.demo",
+    "ops.health": "ops.serving.health",
+    "ops.imports": "ops.game.imports",
+    "ops.logs": "ops.serving.logs",
+    "ops.lookup": "ops.command_line.lookup",
+    "ops.loops": "ops.serving.loops",
+    "ops.node": "ops.serving.node",
+    "ops.options": "ops.command_line.options",
+    "ops.progress": "ops.command_line.progress",
+    "ops.repair": "ops.staff.repair",
+    "ops.server": "ops.serving.server",
+    "ops.server_process": "ops.serving.server_process",
+    "ops.sheets": "ops.game.tables",
+    "ops.simulation": "ops.game.simulation",
+    "ops.staff.api.dashboards": "ops.game.api.dashboards",
+    "ops.staff.api.heroes": "ops.game.api.heroes",
+    "ops.staff.corrections": "ops.game.corrections",
+    "ops.staff.desk": "ops.staff.calls",
+    "ops.staff.heroes": "ops.game.heroes",
+    "ops.story": "ops.game.story",
+    "ops.terminal": "ops.command_line.terminal",
+    "persistence.audit_log": "persistence.accounts.audit_log",
+    "persistence.bans": "persistence.accounts.bans",
+    "persistence.bulk": "persistence.db.bulk",
+    "persistence.changes": "persistence.db.changes",
+    "persistence.contents": "persistence.streams.contents",
+    "persistence.database": "persistence.db.database",
+    "persistence.driver": "persistence.db.driver",
+    "persistence.engines": "persistence.db.engines",
+    "persistence.fights": "persistence.game.fights",
+    "persistence.guards": "persistence.integrity.guards",
+    "persistence.history": "persistence.game.history",
+    "persistence.leases": "persistence.cluster.leases",
+    "persistence.live_rooms": "persistence.rooms.live_rooms",
+    "persistence.lobby": "persistence.rooms.lobby",
+    "persistence.log": "persistence.streams.log",
+    "persistence.migrate": "persistence.db.migrate",
+    "persistence.models": "persistence.streams.models",
+    "persistence.outbox": "persistence.mail.outbox",
+    "persistence.packing": "persistence.streams.packing",
+    "persistence.personal": "persistence.accounts.personal",
+    "persistence.players": "persistence.accounts.players",
+    "persistence.privacy": "persistence.accounts.privacy",
+    "persistence.quarantine": "persistence.integrity.quarantine",
+    "persistence.query.dashboards": "persistence.game.dashboards",
+    "persistence.recordings": "persistence.rooms.recordings",
+    "persistence.replay": "persistence.streams.replay",
+    "persistence.rows": "persistence.streams.rows",
+    "persistence.schema": "persistence.db.schema",
+    "persistence.search": "persistence.game.search",
+    "persistence.servers": "persistence.cluster.servers",
+    "persistence.settings": "persistence.db.settings",
+    "persistence.snapshots": "persistence.streams.snapshots",
+    "persistence.staff": "persistence.accounts.staff",
+    "persistence.status": "persistence.cluster.status",
+    "persistence.tail": "persistence.streams.tail",
+    "persistence.threads": "persistence.db.threads",
+    "persistence.timeline": "persistence.game.timeline",
+    "persistence.traces": "persistence.integrity.traces",
+    "persistence.verify": "persistence.integrity.verify",
+    "persistence.writer": "persistence.db.writer",
+}
+"""A package takes all that is in it along."""
+
+NAMES: dict[str, dict[str, str]] = {}
+"""By the module that had them, under its name of today. `Class.name` is a method or a property."""
+
+
+def first_path(kind: type) -> str:
+    """Where the earliest release had a class, which is a path that every release can import."""
+    path = f"{kind.__module__}:{kind.__name__}"
+    path = next((f"{at}:{n}" for at in NAMES for n, now in NAMES[at].items() if now == path), path)
+    module, name = path.split(":")
+    return f"{next((old for old, new in MODULES.items() if new == module), module)}:{name}"
+
+
+def install() -> None:
+    if not any(isinstance(finder, _Finder) for finder in sys.meta_path):
+        sys.meta_path.insert(0, _Finder())
+
+
+class _Finder(MetaPathFinder):
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        package, _, module = name.rpartition(".")
+        if name in MODULES:
+            return ModuleSpec(name, _Alias(MODULES[name]))
+        if package in MODULES:
+            return ModuleSpec(name, _Alias(f"{MODULES[package]}.{module}"))
+        spec = PathFinder.find_spec(name, path) if name in NAMES else None
+        if spec is not None and spec.origin is not None:
+            spec.loader = _WithOldNames(name, spec.origin)
+        return spec
+
+
+class _Alias(Loader):
+    """Both names give the very same module, so its classes and its state are shared."""
+
+    def __init__(self, new_name: str) -> None:
+        self._new_name = new_name
+
+    def exec_module(self, module: ModuleType) -> None:
+        sys.modules[module.__name__] = import_module(self._new_name)
+
+
+class _WithOldNames(SourceFileLoader):
+    """A target is imported only when it is asked for, since many are the built-in game's."""
+
+    def exec_module(self, module: ModuleType) -> None:
+        super().exec_module(module)
+        vars(module)["__getattr__"] = partial(_old_name, module.__name__)
+        for name, target in NAMES[module.__name__].items():
+            if "." in name:
+                owner, member = name.split(".")
+                setattr(getattr(module, owner), member, _OldMember(target))
+
+
+def _old_name(module: str, name: str) -> Any:
+    if name not in NAMES[module]:
+        raise AttributeError(f"module {module!r} has no attribute {name!r}")
+    return resolve_name(NAMES[module][name])
+
+
+class _OldMember:
+    def __init__(self, target: str) -> None:
+        self._target = target
+
+    def __get__(self, instance: object, owner: type) -> Any:
+        # Tools that list a class's members must not import the target.
+        return self if instance is None else resolve_name(self._target).__get__(instance, owner)

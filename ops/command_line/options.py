@@ -1,0 +1,48 @@
+"""The arguments and options that only some commands take."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+import typer
+from typer import Argument, Option
+
+from events.times import from_iso
+
+
+def require_not_the_store(output: Path | None, db: str) -> None:
+    from persistence.db.engines import is_own_file, parse_location
+
+    if output and is_own_file(parse_location(db), output):
+        raise typer.BadParameter("that is the store itself", param_hint="--output")
+
+
+def time_option(name: str, help: str) -> typer.models.OptionInfo:
+    option: typer.models.OptionInfo = Option(
+        envvar=f"SAGWAN_{name}", parser=_time, metavar="TIME", help=help
+    )
+    return option
+
+
+def _time(text: str) -> int:
+    try:
+        return from_iso(text)
+    except ValueError as error:
+        raise typer.BadParameter(str(error)) from None
+
+
+def _zone(text: str) -> ZoneInfo:
+    try:
+        return ZoneInfo(text)
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        raise typer.BadParameter(f"{text!r} is not a time zone like Asia/Seoul") from None
+
+
+HeroArgument = Annotated[str, Argument(metavar="HERO", help="An id or a name.")]
+Lang = Annotated[
+    Literal["en", "ko"], Option("--lang", envvar="SAGWAN_LANG", help="Of the sentences.")
+]
+Zone = Annotated[
+    ZoneInfo | None,
+    Option("--zone", envvar="SAGWAN_ZONE", parser=_zone, metavar="ZONE", help="Show times in it."),
+]

@@ -1,0 +1,1 @@
+"""The built-in game's commands, routes, pages and tools. The engine imports none of them."""

@@ -1,0 +1,34 @@
+"""`sagwan audit`."""
+
+from typing import Annotated
+
+import typer
+
+from ops.command_line.terminal import DEFAULT_DB, Db, Json
+
+app = typer.Typer()
+
+
+@app.command()
+def audit(
+    match: Annotated[str, typer.Argument(metavar="MATCH", help="The id of a boss match.")],
+    db: Db = DEFAULT_DB,
+    as_json: Json = False,
+) -> None:
+    """Check a recorded boss fight against the twelve principles. Exits 1 if it was unfair."""
+    from ops.command_line.terminal import Failure, out, print_json
+    from ops.game.audit import audit_match, report
+    from persistence.db.database import Access, Database
+
+    with Database(db, Access.READ) as database, database.reading() as connection:
+        verdicts = audit_match(connection, match.strip().removeprefix("boss-"))
+    if as_json:
+        for verdict in verdicts:
+            print_json(verdict)
+    else:
+        out.print(report(verdicts))
+    if broken := [str(verdict.principle) for verdict in verdicts if not verdict.fair]:
+        which = "principle" if len(broken) == 1 else "principles"
+        raise Failure(f"the fight was unfair: it broke {which} {', '.join(broken)}")
+    if not as_json:
+        out.print("The fight kept all twelve principles.")

@@ -1,0 +1,39 @@
+"""`sagwan demo`."""
+
+import asyncio
+import signal
+from contextlib import suppress
+from typing import Annotated
+
+import typer
+from typer import Option
+
+from ops.command_line.terminal import DEFAULT_DB, Db, Json
+
+app = typer.Typer()
+
+
+@app.command()
+def demo(
+    db: Db = DEFAULT_DB,
+    port: Annotated[
+        int, Option(envvar="SAGWAN_PORT", min=0, max=65535, help="0 takes any free port.")
+    ] = 8700,
+    leave: Annotated[
+        bool, Option("--exit", envvar="SAGWAN_EXIT", help="Stop the server after the show.")
+    ] = False,
+    as_json: Json = False,
+) -> None:
+    """Let bots play on a real server, kill it in mid-fight, and show that nothing is lost."""
+    from ops.game.demo.show import Show
+
+    async def main() -> None:
+        loop = asyncio.get_running_loop()
+        show = asyncio.create_task(Show(db, port, as_json).run(stay=not leave))
+        # Without this, SIGTERM would leave the server running.
+        signal.signal(signal.SIGTERM, lambda *_: loop.call_soon_threadsafe(show.cancel))
+        with suppress(asyncio.CancelledError):
+            await show
+
+    with suppress(KeyboardInterrupt):
+        asyncio.run(main())

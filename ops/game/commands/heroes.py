@@ -1,0 +1,158 @@
+"""Looking at heroes: `sagwan search`, `show`, `history` and `diff`."""
+
+from datetime import UTC
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from ops.command_line.options import HeroArgument, Lang, Zone, time_option
+from ops.command_line.terminal import DEFAULT_DB, Db, Failure, Json, out, print_json
+
+app = typer.Typer()
+
+
+@app.command()
+def search(
+    text: Annotated[
+        str,
+        Argument(metavar="TEXT", help="Part of a name, a hero's or player's id, or a room code."),
+    ],
+    db: Db = DEFAULT_DB,
+    as_json: Json = False,
+) -> None:
+    """Find heroes."""
+    from ops.game.tables import found_table
+    from ops.staff.views import found_view
+    from persistence.db.database import Access, Database
+    from persistence.game import search as store
+
+    with Database(db, Access.READ) as database, database.reading() as connection:
+        found = store.search(connection, text)
+    if as_json:
+        for each in found:
+            print_json(found_view(each))
+    else:
+        out.print(found_table(found) if found else "Nothing fits.")
+
+
+@app.command()
+def show(
+    hero: HeroArgument,
+    at: Annotated[int | None, time_option("AT", "ISO 8601; UTC unless it has an offset.")] = None,
+    version: Annotated[int | None, Option(min=1, help="After this commit.")] = None,
+    db: Db = DEFAULT_DB,
+    as_json: Json = False,
+) -> None:
+    """Show a hero, now or at any earlier moment."""
+    from events.streams import hero_stream
+    from gateway.views import hero_view
+    from ops.command_line.lookup import hero_called
+    from ops.game.tables import hero_sheet
+    from persistence.accounts import personal
+    from persistence.db.database import Access, Database
+    from persistence.integrity import traces
+    from persistence.streams import log
+    from persistence.streams.models import HERO
+    from persistence.streams.replay import replay
+
+    with Database(db, Access.READ) as database, database.reading() as connection:
+        hero_id = hero_called(connection, hero)
+        stream = hero_stream(hero_id)
+        # From the first commit, so that what is shown has passed every hash.
+        then = replay(connection, HERO, stream, version=version, at=at, use_snapshot=False)
+        names = personal.names_of(connection, [hero_id])
+        if (newest := log.recorded_head(connection, stream)) is None:
+            raise traces.lost(stream)
+    if at is None and version is not None and then.head.version < version:
+        if version > newest.version:
+            raise Failure(f"the hero's newest version is {newest.version}")
+        raise Failure(f"version {version} was lost in a repair; `sagwan history` shows the gap")
+    if then.state is None:
+        raise Failure("the hero did not exist yet at that time")
+    view = hero_view(then.state.character, names)
+    if as_json:
+        print_json(view)
+    else:
+        out.print(hero_sheet(view, then.head.at))
+
+
+@app.command()
+def history(
+    hero: HeroArgument,
+    since: Annotated[int | None, time_option("SINCE", "From this time on.")] = None,
+    until: Annotated[int | None, time_option("UNTIL", "Up to and including this time.")] = None,
+    types: Annotated[
+        list[str] | None,
+        Option(
+            "--type", envvar="SAGWAN_TYPE", help="Only such events, such as Damaged. Repeatable."
+        ),
+    ] = None,
+    lang: Lang = "en",
+    zone: Zone = None,
+    db: Db = DEFAULT_DB,
+    as_json: Json = False,
+) -> None:
+    """List what happened to a hero, oldest first. Without --type or --json, combat is summed up."""
+    from events.base import name_of
+    from ops.command_line.lookup import hero_called, served_content
+    from ops.game.story.words import Words
+    from ops.game.tables import print_history
+    from persistence.db.database import Access, Database
+    from persistence.game import history as store
+    from persistence.game import timeline
+
+    wanted = {_event_name(text) for text in types or ()}
+    with Database(db, Access.READ) as database, database.reading() as connection:
+        hero_id = hero_called(connection, hero)
+        records = store.history(connection, hero_id, since, until)
+        records = (record for record in records if not wanted or name_of(record.event) in wanted)
+        if as_json:
+            for record in records:
+                print_json(record)
+        else:
+            words = Words(served_content(connection), lang, zone or UTC)
+            remarks = timeline.remarks(connection, hero_id)
+            print_history(records, hero_id, fold_combat=not wanted, words=words, remarks=remarks)
+
+
+@app.command()
+def diff(
+    hero: HeroArgument,
+    since: Annotated[int, time_option("SINCE", "The earlier moment.")],
+    until: Annotated[int | None, time_option("UNTIL", "The later one. Without it, now.")] = None,
+    db: Db = DEFAULT_DB,
+    as_json: Json = False,
+) -> None:
+    """Show what differs between a hero at two moments."""
+    from events.streams import hero_stream
+    from ops.command_line.lookup import hero_called, served_content
+    from ops.game.story.differences import differences
+    from ops.game.story.words import Words
+    from ops.game.tables import differences_table
+    from persistence.db.database import Access, Database
+    from persistence.streams.models import HERO
+    from persistence.streams.replay import replay
+
+    with Database(db, Access.READ) as database, database.reading() as connection:
+        stream = hero_stream(hero_called(connection, hero))
+        before, after = (replay(connection, HERO, stream, at=at).state for at in (since, until))
+        words = Words(served_content(connection))
+    if before is None or after is None:
+        raise Failure("the hero did not exist yet at that time")
+    found = differences(before.character, after.character, words)
+    if as_json:
+        for each in found:
+            print_json(each)
+    else:
+        out.print(differences_table(found) if found else "Nothing differs.")
+
+
+def _event_name(text: str) -> str:
+    from events.codec import CODEC
+
+    for name in CODEC.types:
+        if name.casefold() == text.casefold():
+            return name
+    known = ", ".join(sorted(CODEC.types))
+    raise typer.BadParameter(f"{text!r} is none of {known}", param_hint="--type")

@@ -1,0 +1,93 @@
+"""`sagwan simulate`."""
+
+from itertools import cycle, islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+from typer import BadParameter, Option
+
+from events.room import Mode
+from ops.command_line.terminal import Json
+
+if TYPE_CHECKING:
+    from rules.content import Content
+
+app = typer.Typer()
+
+
+@app.command()
+def simulate(
+    mode: Annotated[Mode, Option(envvar="SAGWAN_MODE")],
+    classes: Annotated[
+        str,
+        Option(
+            "--class",
+            envvar="SAGWAN_CLASS",
+            help="A class; several with commas for a mixed party; or `all` for each in turn.",
+        ),
+    ],
+    level: Annotated[
+        int | None,
+        Option(envvar="SAGWAN_LEVEL", min=1, help="1, or 15 if a class is an advanced one."),
+    ] = None,
+    players: Annotated[
+        int | None, Option(envvar="SAGWAN_PLAYERS", min=1, help="One for each class named.")
+    ] = None,
+    seed: Annotated[
+        int, Option(envvar="SAGWAN_SEED", min=0, max=2**52, help="Each run takes the next.")
+    ] = 1,
+    bot: Annotated[Literal["skilled", "novice", "idle"], Option(envvar="SAGWAN_BOT")] = "skilled",
+    max_seconds: Annotated[
+        float, Option(envvar="SAGWAN_MAX_SECONDS", min=0, max=86_400, help="Then the bots leave.")
+    ] = 1800,
+    runs: Annotated[int, Option(envvar="SAGWAN_RUNS", min=1, max=100_000)] = 1,
+    content: Annotated[
+        Path | None, Option(envvar="SAGWAN_CONTENT", help="A folder from `content export`.")
+    ] = None,
+    db: Annotated[
+        str | None, Option(envvar="SAGWAN_DB", help="Keep the play in this store.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Let bots play on a virtual clock. The same arguments give the same matches."""
+    from ops.content import builtin, load
+    from ops.game.simulation import runs as simulation
+    from ops.game.simulation.stage import Plan
+    from ops.serving import logs
+    from rules.match import max_players
+
+    logs.configure("warning")
+    rules = load(content) if content else builtin()
+    if (players or len(classes.split(","))) > max_players(mode):
+        raise BadParameter(f"{mode} seats at most {max_players(mode)}", param_hint="--players")
+    parties = _parties(classes, players, rules)
+    level = _level(level, parties, rules)
+    plans = [
+        Plan(mode, party, level, bot, seed + run, max_seconds)
+        for party in parties
+        for run in range(runs)
+    ]
+    simulation.simulate(plans, rules, db, as_json)
+
+
+def _parties(classes: str, players: int | None, content: "Content") -> list[tuple[str, ...]]:
+    known = [*content.classes, *content.advancements]
+    if classes == "all":
+        return [(kind,) * (players or 1) for kind in known]
+    named = [kind.strip() for kind in classes.split(",")]
+    for kind in named:
+        if kind not in known:
+            raise BadParameter(f"{kind!r} is none of {', '.join(known)}", param_hint="--class")
+    if players is not None and players < len(named):
+        raise BadParameter(f"--class names {len(named)} heroes", param_hint="--players")
+    return [tuple(islice(cycle(named), players or len(named)))]
+
+
+def _level(level: int | None, parties: list[tuple[str, ...]], content: "Content") -> int:
+    advanced = any(kind in content.advancements for party in parties for kind in party)
+    lowest = content.progression.advancement_level if advanced else 1
+    highest = content.progression.level_cap
+    if level is not None and not lowest <= level <= highest:
+        raise BadParameter(f"for this class it is {lowest} to {highest}", param_hint="--level")
+    return level or lowest

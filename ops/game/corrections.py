@@ -1,0 +1,148 @@
+"""Putting a hero right. A correction is a new commit, with its audit entry in the transaction."""
+
+from functools import reduce
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from actors.runtime.messages import Accepted, Sender
+from actors.runtime.receipts import confirm, digest_of, send_once, sender_of_one
+from events.base import Value
+from events.character import Character
+from events.hero import Banned, Noted, Unbanned
+from events.streams import hero_stream
+from gateway.http import Refused, unless_refused
+from gateway.inbound import PRINTABLE, Id, bad_message
+from ops.game import heroes
+from ops.game.story.differences import Difference, differences
+from ops.game.story.telling import sentences
+from ops.staff.calls import Call
+from persistence.accounts import bans
+from persistence.db.changes import Change
+from persistence.streams.models import HERO
+from persistence.streams.replay import replay
+from persistence.streams.rows import Cause
+from rules.hero import commands
+from rules.hero.corrections import PREVIEW_IS_STALE
+from rules.hero.decisions import decide
+from rules.hero.state import Hero, changed
+from rules.refusal import Refusal, refusal
+
+MAX_XP = 10**9
+MAX_BAN_HOURS = 10 * 366 * 24
+HOUR_MS = 3_600_000
+
+Kind = Literal["grant_xp", "take_back_xp", "refund_sp", "undo_advancement", "ban", "unban", "note"]
+Xp = Annotated[int, Meta(ge=1, le=MAX_XP)]
+Reason = Annotated[str, Meta(max_length=2000, pattern=r"^(?=\s*\S)[^\x00]*$")]
+Ticket = Annotated[str, Meta(min_length=1, max_length=200, pattern=PRINTABLE)]
+
+NOT_BANNED = refusal("WRONG_STATE", "This player is not banned.", "이용 정지 상태가 아닙니다.")
+
+
+class Proposal(Value, frozen=True, kw_only=True):
+    kind: Kind
+    xp: Xp | None = None
+    hours: Annotated[int, Meta(ge=1, le=MAX_BAN_HOURS)] | None = None
+    """How long a ban lasts. Without it, for good."""
+
+
+class Correction(Proposal, frozen=True, kw_only=True):
+    id: Id
+    reason: Reason
+    """For a note, its text."""
+    ticket: Ticket | None = None
+    expected_version: heroes.Version | None = None
+    """The preview's."""
+
+
+class Effect(Value, frozen=True):
+    sentences: list[str]
+    differences: list[Difference]
+    version: int
+    """Of the hero that it starts from."""
+
+
+async def preview(call: Call, hero_id: str, proposal: Proposal) -> Effect:
+    """Asks the same rules that the hero's actor would, and writes nothing."""
+    hero = unless_refused(await call.node.directory.hero(hero_id))
+    command, _ = unless_refused(await _plan(call, hero, proposal))
+    events = unless_refused(decide(hero, command, call.world.content))
+    before, after = hero.character, reduce(changed, events, hero.character)
+    return Effect(
+        sentences(events, call.words, hero_id),
+        differences(before, after, call.words),
+        before.version,
+    )
+
+
+async def correct(call: Call, hero_id: str, correction: Correction) -> tuple[Character, Effect]:
+    """The same id acts once, and gives the same answer again."""
+    sender = sender_of_one(call.node.directory, call.staff.caller, correction.id)
+    hero = unless_refused(await call.node.directory.hero(hero_id))
+    outcome = await _send(call, hero, correction, sender)
+    if correction.kind == "ban" and (ban := await call.services.logins.ban_on(hero.player_id)):
+        call.world.presence.dismiss(hero.player_id, ban)
+    done = unless_refused(outcome)
+    after, events = done.state.character, done.commit.events if done.commit else ()
+    before = await heroes.character(call, hero_id, version=after.version - 1)
+    told = sentences(events, call.words, hero_id)
+    return after, Effect(told, differences(before, after, call.words), before.version)
+
+
+async def _send(
+    call: Call, hero: Hero, correction: Correction, sender: Sender
+) -> Accepted[Hero] | Refusal:
+    hero_id, reason, ticket = hero.character.id, correction.reason, correction.ticket
+    stream = hero_stream(hero_id)
+    figures = {name: value for name in ("xp", "hours") if (value := getattr(correction, name))}
+    texts = {"reason": reason} | ({"ticket": ticket} if ticket else {})
+    cause = Cause(
+        call.staff.caller, correction.id, digest_of((correction.kind, stream, figures)), texts
+    )
+    plan = await _plan(call, hero, correction)
+    if isinstance(plan, Refusal):
+        return await confirm(call.database, sender, cause, plan)
+    command, along = plan
+    if correction.expected_version and not isinstance(command, commands.Record):
+        seen = await call.database.read(replay, HERO, stream, version=correction.expected_version)
+        if seen.state is None or seen.head.version != correction.expected_version:
+            return await confirm(call.database, sender, cause, PREVIEW_IS_STALE)
+        command = commands.IfUnchanged(seen.state.character, command)
+    entry = call.audit(
+        correction.kind,
+        figures,
+        player_id=hero.player_id,
+        hero_id=hero_id,
+        reason=reason,
+        ticket=ticket,
+    )
+    return await send_once(call.node.directory, stream, command, cause, [*along, entry], sender)
+
+
+async def _plan(
+    call: Call, hero: Hero, proposal: Proposal
+) -> tuple[object, list[Change]] | Refusal:
+    """The hero's command, and what else changes with its commit."""
+    kind, xp, player_id, now = proposal.kind, proposal.xp, hero.player_id, call.world.now_ms()
+    if (xp is not None) != (kind in ("grant_xp", "take_back_xp")):
+        raise Refused(bad_message(f"`{kind}` {'takes no' if xp else 'needs'} `xp`"))
+    if proposal.hours is not None and kind != "ban":
+        raise Refused(bad_message(f"`{kind}` takes no `hours`"))
+    if xp is not None:
+        return commands.GrantXp(xp) if kind == "grant_xp" else commands.TakeBackXp(xp), []
+    match kind:
+        case "refund_sp":
+            return commands.RefundSp(), []
+        case "undo_advancement":
+            return commands.UndoAdvancement(), []
+        case "ban":
+            until = now + proposal.hours * HOUR_MS if proposal.hours else None
+            row = bans.impose(player_id, hero.character.id, now, until)
+            return commands.Record(Banned(player_id, until)), [row]
+        case "unban":
+            if await call.database.read(bans.in_force, player_id, now) is None:
+                return NOT_BANNED
+            return commands.Record(Unbanned(player_id)), [bans.lift(player_id)]
+        case _:
+            return commands.Record(Noted()), []

@@ -1,0 +1,118 @@
+"""Looking at a hero: now, at any moment, and through its timeline."""
+
+import asyncio
+from typing import Annotated
+
+from msgspec import Meta
+
+from events.base import Value
+from events.character import Character
+from events.hero import XpGained
+from events.streams import hero_stream
+from events.times import to_iso
+from gateway.http import Refused, unless_refused
+from ops.game.story.telling import match_in_brief, sentences
+from ops.game.story.words import Words
+from ops.staff.calls import Call
+from persistence.accounts import players
+from persistence.db.database import Connection
+from persistence.game import timeline
+from persistence.game.timeline import KINDS, Kind, Moment, Place, Remark
+from persistence.projector.running import caught_up
+from persistence.streams.models import HERO
+from persistence.streams.replay import replay
+from rules.hero.refusals import NO_SUCH_HERO
+from rules.refusal import refusal
+
+PAGE = 40
+CATCH_UP_S = 2
+
+Cursor = Annotated[str, Meta(pattern=r"^[0-9]{1,15}-[0-9]{1,12}$")]
+Version = Annotated[int, Meta(ge=1, lt=2**31)]
+
+NOT_YET = refusal(
+    "NOT_FOUND", "The hero did not exist yet at that time.", "그 시점에는 아직 없던 영웅입니다."
+)
+
+
+class Entry(Value, frozen=True):
+    at: str
+    kind: str
+    stream: str
+    version: int
+    sentences: list[str]
+    match_id: str | None
+    t: int | None
+    remark: Remark | None
+
+
+class Page(Value, frozen=True):
+    entries: list[Entry]
+    next: str | None
+    """Give it as `before`, for older entries."""
+
+
+async def owner_of(call: Call, hero_id: str) -> str:
+    player_id = await call.database.read(players.owner_of, hero_id)
+    return unless_refused(player_id or NO_SUCH_HERO)
+
+
+async def character(
+    call: Call, hero_id: str, *, at: int | None = None, version: int | None = None
+) -> Character:
+    if at is None and version is None:
+        return unless_refused(await call.node.directory.hero(hero_id)).character
+    then = await call.database.read(replay, HERO, hero_stream(hero_id), at=at, version=version)
+    if then.state is None:
+        await owner_of(call, hero_id)
+        raise Refused(NOT_YET)
+    return then.state.character
+
+
+async def is_current(call: Call) -> bool:
+    """Gives the projections a moment, so that what was just done is there to be seen."""
+    try:
+        async with asyncio.timeout(CATCH_UP_S):
+            await caught_up(call.database)
+    except TimeoutError:
+        return False
+    return True
+
+
+def page(
+    connection: Connection,
+    hero_id: str,
+    words: Words,
+    *,
+    kind: Kind | None = None,
+    match_id: str | None = None,
+    since: int | None = None,
+    until: int | None = None,
+    before: Cursor | None = None,
+) -> Page:
+    moments = timeline.page(
+        connection,
+        hero_id,
+        PAGE + 1,
+        kinds=[kind] if kind else KINDS,
+        match_id=match_id,
+        since=since or 0,
+        until=until,
+        before=Place(*map(int, before.split("-"))) if before else None,
+    )
+    entries = [_entry(moment, words, hero_id, match_id is None) for moment in moments[:PAGE]]
+    return Page(entries, "{}-{}".format(*moments[PAGE - 1].place) if moments[PAGE:] else None)
+
+
+def _entry(moment: Moment, words: Words, hero_id: str, fold_match: bool) -> Entry:
+    commit, kind, match_id = moment.commit, moment.kind, moment.match_id
+    if commit is None:
+        kind, told = "damaged", [words.say("This record is damaged", "손상된 기록입니다")]
+    elif moment.summary is not None and fold_match:
+        told = match_in_brief(moment.summary, words)
+    else:
+        told = sentences(commit.events, words, hero_id, moment.room_code, moment.killer)
+        paid_for = (event.match_id for event in commit.events if isinstance(event, XpGained))
+        match_id = next(paid_for, match_id)
+    where = (to_iso(moment.at), kind, moment.stream, moment.version)
+    return Entry(*where, told, match_id, commit.t if commit else None, moment.remark)

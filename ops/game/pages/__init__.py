@@ -1,0 +1,1 @@
+"""The built-in game's pages of the console."""

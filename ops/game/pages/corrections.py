@@ -1,0 +1,36 @@
+"""The two steps of a correction: its preview, then the deed."""
+
+from aiohttp import web
+from msgspec.structs import replace
+from yarl import URL
+
+from ops.console.visit import Visit, redirect
+from ops.game import corrections, heroes
+from ops.game.corrections import Correction
+from ops.staff.credentials import new_token
+from ops.staff.routing import Routes
+
+routes = Routes()
+
+
+class Draft(Correction, frozen=True, kw_only=True):
+    id: str = ""
+
+
+@routes.post("/console/heroes/{id}/previews", role="support")
+async def preview(visit: Visit) -> web.Response:
+    draft = await visit.form(Draft)
+    # The form keeps what was typed for another kind.
+    xp = draft.xp if draft.kind.endswith("_xp") else None
+    draft = replace(draft, xp=xp, hours=draft.hours if draft.kind == "ban" else None)
+    effect = await corrections.preview(visit, visit.part("id"), draft)
+    hero = await visit.services.names.hero_view(await heroes.character(visit, visit.part("id")))
+    # With its id in the form, a double click or a reload acts once.
+    correction = replace(draft, id=new_token(), expected_version=effect.version)
+    return visit.render("preview.html", hero=hero, correction=correction, effect=effect)
+
+
+@routes.post("/console/heroes/{id}/corrections", role="support")
+async def correct(visit: Visit) -> web.Response:
+    hero, _ = await corrections.correct(visit, visit.part("id"), await visit.form(Correction))
+    return redirect(str((URL("/console/heroes") / hero.id).with_query(done=hero.version)))

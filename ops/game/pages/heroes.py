@@ -1,0 +1,93 @@
+"""Support's pages for finding a hero and seeing what happened to it."""
+
+from aiohttp import web
+
+from events.base import Value
+from ops.console.visit import Visit
+from ops.game import heroes
+from ops.game.story.differences import lines_of
+from ops.staff import players
+from ops.staff.routing import Routes, Tab
+from persistence.accounts import personal
+from persistence.game.search import MAX_FOUND, search
+from persistence.game.timeline import Kind
+from rules.refusal import Refusal
+
+routes = Routes()
+
+
+class Search(Value, frozen=True):
+    q: str = ""
+
+
+class Filter(Value, frozen=True):
+    since: str = ""
+    until: str = ""
+    kind: Kind | None = None
+    match: str | None = None
+    before: heroes.Cursor | None = None
+
+
+class Span(Value, frozen=True):
+    since: str = ""
+    until: str = ""
+    version: heroes.Version | None = None
+    """Instead of times: just before this commit, and just after."""
+
+
+@routes.get("/console/heroes", role="support", tab=Tab(10, "Players", "플레이어"))
+async def find(visit: Visit) -> web.Response:
+    text = visit.query(Search).q
+    if text:
+        await heroes.is_current(visit)
+    found = await visit.database.read(search, text)
+    cut = len(found) == MAX_FOUND
+    return visit.render("search.html", text=text, found=found, cut=cut, words=visit.words)
+
+
+@routes.get("/console/heroes/{id}", role="support")
+async def show(visit: Visit) -> web.Response:
+    hero_id, wanted, viewer = visit.part("id"), visit.query(Filter), visit.viewer
+    player = await players.standing(visit, await heroes.owner_of(visit, hero_id))
+    current = await heroes.is_current(visit)
+    page = await visit.database.read(
+        heroes.page,
+        hero_id,
+        visit.words,
+        kind=wanted.kind,
+        match_id=wanted.match,
+        since=viewer.moment(wanted.since) if wanted.since else None,
+        until=viewer.moment(wanted.until, end=True) if wanted.until else None,
+        before=wanted.before,
+    )
+    # Support needs the timeline most when the hero itself cannot be loaded.
+    hero = await visit.node.directory.hero(hero_id)
+    return visit.render(
+        "hero.html",
+        hero_id=hero_id,
+        names=await visit.database.read(personal.names_of, player.hero_ids),
+        player=player,
+        problem=hero if isinstance(hero, Refusal) else None,
+        lines=[] if isinstance(hero, Refusal) else lines_of(hero.character, visit.words),
+        wanted=wanted,
+        page=page,
+        current=current,
+    )
+
+
+@routes.get("/console/heroes/{id}/compare", role="support")
+async def compare(visit: Visit) -> web.Response:
+    hero_id, span, viewer = visit.part("id"), visit.query(Span), visit.viewer
+    if span.version:
+        moments = [{"version": max(1, span.version - 1)}, {"version": span.version}]
+    else:
+        typed = (span.since, span.until)
+        moments = [{"at": viewer.moment(text, end=True)} if text else {} for text in typed]
+    before, after = [await heroes.character(visit, hero_id, **moment) for moment in moments]
+    return visit.render(
+        "compare.html",
+        hero=await visit.services.names.hero_view(after),
+        span=span,
+        before=before,
+        rows=zip(lines_of(before, visit.words), lines_of(after, visit.words), strict=True),
+    )

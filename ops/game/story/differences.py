@@ -1,0 +1,49 @@
+"""A hero's sheet as labelled lines, and what differs between two of them."""
+
+import msgspec
+
+from events.base import Value
+from events.character import Character
+from ops.game.story.words import Words
+
+
+class Line(Value, frozen=True):
+    field: str
+    """Its path in the hero view."""
+    label: str
+    value: str | int
+
+
+class Difference(Value, frozen=True):
+    field: str
+    label: str
+    before: str | int
+    after: str | int
+
+
+def lines_of(hero: Character, words: Words) -> list[Line]:
+    say = words.say
+    lines = [
+        Line("class", say("Class", "직업"), words.hero_class(hero.current_class)),
+        Line("tier", say("Tier", "강화 단계"), hero.tier),
+        Line("level", say("Level", "레벨"), hero.level),
+        Line("xp", "XP", hero.xp),
+        Line("sp", say("Unspent SP", "남은 SP"), hero.sp),
+    ]
+    for stat, value in msgspec.to_builtins(hero.stats).items():
+        lines.append(Line(f"stats.{stat}", words.term(stat), value))
+    for stat, points in msgspec.to_builtins(hero.sp_upgrades).items():
+        label = say(f"SP on {words.term(stat)}", f"{words.term(stat)} SP")
+        lines.append(Line(f"spUpgrades.{stat}", label, points))
+    for slot, skill in msgspec.to_builtins(hero.skills).items():
+        label = say(f"Skill {slot.upper()}", f"{slot.upper()} 스킬")
+        lines.append(Line(f"skills.{slot}", label, words.cause(skill)))
+    return lines
+
+
+def differences(before: Character, after: Character, words: Words) -> list[Difference]:
+    return [
+        Difference(old.field, old.label, old.value, new.value)
+        for old, new in zip(lines_of(before, words), lines_of(after, words), strict=True)
+        if old != new
+    ]

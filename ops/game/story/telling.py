@@ -1,0 +1,117 @@
+"""Puts sentences together: for a commit, for a whole match, and for a run of records."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import groupby
+
+import msgspec
+
+from events.base import Event, name_of
+from events.combat import Damaged, Died, Healed, SkillUsed
+from events.hero import LeveledUp
+from ops.game.story import hero, room
+from ops.game.story.words import Words, clock
+from persistence.game.history import Record
+from persistence.game.timeline import MatchSummary, Remark
+
+_FIGURES = {
+    "dealt": ("dealt", "가한 피해"),
+    "taken": ("taken", "받은 피해"),
+    "healed": ("healed", "회복"),
+    "kills": ("kills", "처치"),
+    "falls": ("falls", "사망"),
+    "skills": ("skills", "스킬"),
+    "xp": ("XP", "XP"),
+}
+
+
+def sentences(
+    events: Iterable[Event],
+    words: Words,
+    hero_id: str,
+    code: str | None = None,
+    killer: str | None = None,
+) -> list[str]:
+    """What is notable in one commit. A jump of many levels is told once."""
+    events = list(events)
+    top_level = max((e.level for e in events if isinstance(e, LeveledUp)), default=0)
+    told = (
+        hero.sentence(event, words) or room.sentence(event, words, hero_id, code, killer)
+        for event in events
+        if not isinstance(event, LeveledUp) or event.level == top_level
+    )
+    return [sentence for sentence in told if sentence]
+
+
+def match_in_brief(match: MatchSummary, words: Words) -> list[str]:
+    say, mode, size = words.say, words.term(match.mode), match.party_size
+    party = "alone" if size == 1 else f"in a party of {size}"
+    played = say(f"Played {mode} {party}", f"{mode} {size}인 경기")
+    if match.outcome is None:
+        end = say("still going", "진행 중")
+    else:
+        outcome, length = words.term(match.outcome), clock(match.duration_ms or 0)[:-2]
+        end = say(f"{outcome} after {length}", f"{length} 만에 {outcome}")
+    figures = {"dealt": match.damage_dealt, "taken": match.damage_taken, "kills": match.kills}
+    return [f"{played}: {end}", _fought(figures | {"falls": match.deaths, "xp": match.xp}, words)]
+
+
+def remarked(remark: Remark, words: Words) -> str:
+    by = words.say(f"By {remark.staff}", f"처리자 {remark.staff}")
+    ticket = words.say(f", ticket {remark.ticket}", f", 티켓 {remark.ticket}")
+    return by + (ticket if remark.ticket else "") + (f": {remark.reason}" if remark.reason else "")
+
+
+def tell(
+    records: Iterable[Record], words: Words, hero_id: str, *, fold_combat: bool
+) -> Iterator[tuple[Record, str]]:
+    """With `fold_combat`, each stretch of it is summed up in one sentence."""
+    if not fold_combat:
+        for record in records:
+            told = sentences([record.event], words, hero_id)
+            yield record, told[0] if told else _spelled_out(record.event)
+        return
+    tally: Counter[str] = Counter()
+    last_blow: Record | None = None
+    for _, group in groupby(records, key=lambda record: (record.stream, record.version)):
+        commit = list(group)
+        for record in commit:
+            if added := _figures(record.event, hero_id):
+                tally.update(added)
+                last_blow = record
+        told = sentences((record.event for record in commit), words, hero_id)
+        if told and last_blow is not None:
+            yield last_blow, _fought(tally, words)
+            tally, last_blow = Counter(), None
+        yield from ((commit[0], sentence) for sentence in told)
+    if last_blow is not None:
+        yield last_blow, _fought(tally, words)
+
+
+def _figures(event: Event, hero_id: str) -> dict[str, int]:
+    match event:
+        case Damaged():
+            return {"taken" if event.target == hero_id else "dealt": event.amount}
+        case Healed() if event.source == hero_id:
+            return {"healed": event.amount}
+        case Died() if event.target != hero_id:
+            return {"kills": 1}
+        case SkillUsed() if event.source == hero_id:
+            return {"skills": 1}
+        case _:
+            return {}
+
+
+def _fought(tally: Mapping[str, int], words: Words) -> str:
+    parts = [
+        f"{words.say(*label)} {tally[key]:,}" for key, label in _FIGURES.items() if tally.get(key)
+    ]
+    if not parts:
+        return words.say("No blows were exchanged", "전투 기록이 없습니다")
+    return words.say("Fought: ", "전투: ") + ", ".join(parts)
+
+
+def _spelled_out(event: Event) -> str:
+    fields = msgspec.to_builtins(event)
+    pairs = (f"{k}={msgspec.json.encode(v).decode()}" for k, v in fields.items() if k != "type")
+    return " ".join([name_of(event), *pairs])

@@ -1,0 +1,94 @@
+"""Heroes and their histories, laid out for a terminal."""
+
+from collections.abc import Iterable, Mapping
+
+from msgspec.structs import astuple
+from rich.console import Group
+from rich.panel import Panel
+from rich.table import Column, Table
+from rich.text import Text
+
+from events.streams import kind_of
+from events.times import from_iso, to_datetime, to_iso
+from gateway.views import HeroView
+from ops.command_line.terminal import out
+from ops.content import builtin
+from ops.game.story.differences import Difference
+from ops.game.story.telling import remarked, tell
+from ops.game.story.words import Words, clock
+from persistence.game.history import Record
+from persistence.game.search import Found
+from persistence.game.timeline import Remark
+
+_STATS = ("HP", "Attack", "Interval (ms)", "Speed (px/s)", "Range (px)")
+
+
+def hero_sheet(hero: HeroView, changed_at: int) -> Panel:
+    path = hero.base_class
+    if hero.advanced_class is not None:
+        path += f" → {hero.advanced_class}, tier {hero.tier}"
+    stats = Table(box=None, padding=(0, 2, 0, 0), header_style="dim")
+    stats.add_column("")
+    for heading in ("Base", "SP", "Total"):
+        stats.add_column(heading, justify="right")
+    figures = zip(*map(astuple, (hero.base_stats, hero.sp_upgrades, hero.stats)), strict=True)
+    for label, (base, points, total) in zip(_STATS, figures, strict=True):
+        stats.add_row(label, str(base), str(points or "·"), Text(str(total), "bold"))
+    body = Group(
+        Text(f"Level {hero.level} {path}", "bold"),
+        Text(f"{hero.xp:,} XP, {hero.sp} SP unspent"),
+        Text(f"Skills: {hero.skills.w} (W), {hero.skills.e} (E). Image: {hero.image}\n"),
+        stats,
+        Text(f"\nVersion {hero.version}, written {to_iso(changed_at)}", "dim"),
+    )
+    title = Text.assemble((hero.name or "(erased)", "bold"), f"  {hero.id}")
+    return Panel(body, title=title, title_align="left", expand=False)
+
+
+def found_table(found: Iterable[Found]) -> Table:
+    table = Table(
+        "Name", "Hero", "Player", "Class", "Level", "Last change", box=None, pad_edge=False
+    )
+    for each in found:
+        hero = each.character
+        sheet = (hero.current_class, str(hero.level)) if hero else ("(damaged)", "")
+        changed = to_iso(each.changed_at)[:16] + "Z" if each.changed_at is not None else ""
+        table.add_row(Text(each.name or "(erased)"), each.hero_id, each.player_id, *sheet, changed)
+    return table
+
+
+def differences_table(differences: Iterable[Difference]) -> Table:
+    figures = (Column(heading, justify="right") for heading in ("Before", "After"))
+    table = Table("", *figures, box=None, pad_edge=False, header_style="dim")
+    for each in differences:
+        table.add_row(each.label, str(each.before), Text(str(each.after), "bold"))
+    return table
+
+
+def print_history(
+    records: Iterable[Record],
+    hero_id: str,
+    *,
+    fold_combat: bool,
+    words: Words | None = None,
+    remarks: Mapping[int, Remark] | None = None,
+) -> None:
+    words, unsaid, day = words or Words(builtin()), dict(remarks or {}), None
+    for record, sentence in tell(records, words, hero_id, fold_combat=fold_combat):
+        when = to_datetime(from_iso(record.at)).astimezone(words.zone)
+        if when.date() != day:
+            day = when.date()
+            out.print(f"{day} ({words.zone})", style="bold")
+        kind, t = kind_of(record.stream), "" if record.t is None else clock(record.t)
+        time, where = f"{when:%H:%M:%S.%f}"[:-3], f"{kind} v{record.version}"
+        line = Text.assemble((f"  {time}  {where:<11}{t:>7}  ", "dim"), sentence)
+        if kind == "hero" and record.version in unsaid:
+            line.append(f". {one_line(remarked(unsaid.pop(record.version), words))}", "italic")
+        out.print(line, soft_wrap=True)
+    if day is None:
+        out.print(words.say("Nothing was recorded that fits.", "해당하는 기록이 없습니다."))
+
+
+def one_line(text: str) -> str:
+    """Staff's text may hold line breaks and escape codes, which a terminal would act on."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)

@@ -1,0 +1,1 @@
+"""Runs a server: its start, its health, its logs and its stop."""

@@ -1,0 +1,121 @@
+"""What a staff route has to work with."""
+
+import asyncio
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TypeVar
+
+import msgspec
+from aiohttp import web
+
+from actors.runtime.world import World
+from events.times import from_iso
+from gateway.http import Refused, json_body
+from gateway.inbound import bad_message, explain
+from gateway.services import Services
+from ops.game.story.words import Words
+from ops.serving.node import Node
+from ops.staff.auth import StaffAuth
+from ops.staff.roles import Staff
+from persistence.accounts import audit_log
+from persistence.db.changes import Change
+from persistence.db.database import Database
+
+T = TypeVar("T")
+
+
+class StaffServices:
+    """What all staff requests to one server share."""
+
+    def __init__(self, node: Node, services: Services, admin_token: str | None) -> None:
+        self.node, self.services = node, services
+        self.auth = StaffAuth(node.world, admin_token)
+        self.exporting = asyncio.Lock()
+
+
+@dataclass(frozen=True)
+class Call:
+    """One request, from somebody who has the role that its route needs."""
+
+    request: web.Request
+    shared: StaffServices
+    staff: Staff
+
+    @property
+    def node(self) -> Node:
+        return self.shared.node
+
+    @property
+    def services(self) -> Services:
+        return self.shared.services
+
+    @property
+    def world(self) -> World:
+        return self.shared.node.world
+
+    @property
+    def database(self) -> Database:
+        return self.world.database
+
+    @property
+    def words(self) -> Words:
+        korean = self.request.headers.get("Accept-Language", "").lower().startswith("ko")
+        return Words(self.world.content, "ko" if korean else "en")
+
+    def part(self, name: str) -> str:
+        """What stands for `{name}` in the route's path."""
+        return self.request.match_info[name]
+
+    async def body(self, shape: type[T]) -> T:
+        return await json_body(self.request, shape)
+
+    def query(self, shape: type[T]) -> T:
+        return _filled(shape, self.request.query)
+
+    async def form(self, shape: type[T]) -> T:
+        return _filled(shape, await self.request.post())
+
+    def audit(
+        self,
+        action: str,
+        details: Mapping[str, object] | None = None,
+        *,
+        player_id: str | None = None,
+        hero_id: str | None = None,
+        reason: str | None = None,
+        ticket: str | None = None,
+    ) -> Change:
+        """An entry for the audit log, to write in the same transaction as what it tells of."""
+        return audit_log.entry(
+            self.world.now_ms(),
+            self.staff.name,
+            action,
+            details or {},
+            player_id=player_id,
+            hero_id=hero_id,
+            reason=reason,
+            ticket=ticket,
+        )
+
+
+def time_in(field: str, text: str | None) -> int | None:
+    """An ISO 8601 time from a query string."""
+    if text is None:
+        return None
+    try:  # The plus of an offset arrives as a space unless it was escaped.
+        return from_iso(re.sub(r"(:\d\d(?:\.\d+)?) (?=\d\d:?\d\d$)", r"\1+", text))
+    except ValueError as error:
+        raise Refused(bad_message(f"`{field}`: {error}")) from None
+
+
+def _filled(shape: type[T], fields: Mapping[str, object]) -> T:
+    """A field that was left empty counts as left out."""
+    given = {name: value for name, value in fields.items() if value != ""}
+    for name, value in given.items():
+        if isinstance(value, str) and re.search(r"[\x00\ud800-\udfff]", value):
+            raise Refused(bad_message(f"{name!a} is not text"))
+    try:
+        return msgspec.convert(given, shape, strict=False)
+    except msgspec.ValidationError as error:
+        raise Refused(bad_message(explain(error))) from None

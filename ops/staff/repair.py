@@ -1,0 +1,241 @@
+"""Mends what `verify` found, on the node that holds the store. Each step is audited."""
+
+from collections.abc import Callable, Collection, Iterable
+from contextlib import nullcontext, suppress
+from functools import partial
+from typing import Literal
+
+from msgspec.structs import asdict
+
+from actors.runtime.containment import contain, tell_player
+from actors.runtime.messages import Nudge
+from events.base import Value
+from events.recovery import Recovered
+from events.streams import id_of, kind_of
+from ops.staff.calls import Call
+from persistence.accounts import players
+from persistence.db.changes import Change, apply
+from persistence.db.database import Connection, Database
+from persistence.errors import Conflict, Damaged, TooNew
+from persistence.integrity import guards, quarantine
+from persistence.integrity.traces import lost
+from persistence.integrity.verify import Finding, Part, examine
+from persistence.projector import ledger, requests, running
+from persistence.repair.apply import carry_out, closing, enrol_again
+from persistence.repair.plan import Plan, plan
+from persistence.repair.records import AUDIT_ACTION
+from persistence.streams import backfill, caches, contents, log
+from persistence.streams.models import MODELS, ROOM
+from persistence.streams.replay import replay
+
+EVERY_STREAM = "all"
+NEEDS_NEWER_RELEASE = "left as it is; upgrade Sagwan"
+
+Result = Literal["repaired", "recovered", "remains"]
+"""Repaired with nothing lost; recovered with a loss that was accepted; or still damaged."""
+
+
+class Outcome(Value, frozen=True):
+    stream: str
+    version: int
+    problem: str
+    result: Result
+    detail: str
+
+
+class Repair:
+    def __init__(self, call: Call, backup: Database | None, accept_loss: Collection[str]) -> None:
+        self._call, self._backup, self._accept_loss = call, backup, accept_loss
+        self._world, self._directory, self._store = call.world, call.node.directory, call.database
+
+    async def mend(self, findings: Iterable[Finding]) -> list[Outcome]:
+        """A finding only says where to look: the stream is examined again before each step."""
+        outcomes: list[Outcome] = []
+        drifts: list[Finding] = []
+        for finding in findings:
+            if finding.part == "projection":
+                drifts.append(finding)
+            elif finding.part == "guard":
+                outcomes += await self._mend_guard(finding)
+            else:
+                outcomes += await self._mend_stream(finding)
+        return outcomes + await self._refold(drifts)
+
+    async def _mend_guard(self, reported: Finding) -> list[Outcome]:
+        missing = await self._store.read(guards.missing)
+        name = next((name for name in missing if missing[name] == reported.problem), None)
+        if name is None:
+            return []
+        outcome = _outcome(reported, "repaired", "put it back")
+        try:
+            return [await self._commit(outcome, work=partial(guards.put_back, name=name))]
+        except Conflict:
+            return [_outcome(reported, "remains", await self._store.read(guards.obstacle, name))]
+
+    async def _mend_stream(self, reported: Finding) -> list[Outcome]:
+        stream, outcomes = reported.stream, []
+        steps = {
+            "log": self._mend_log,
+            "content": self._mend_content,
+            "snapshot": self._drop_snapshot,
+            "roster": self._enrol,
+            "quarantine": self._release,
+            "release": self._leave_alone,
+        }
+        tried: set[Part] = set()
+        findings = await self._store.read(_confirm, reported)
+        while findings:
+            finding = findings[0]
+            if finding.part in tried:
+                outcomes.append(_outcome(finding, "remains", "it came back; run repair again"))
+                break
+            tried.add(finding.part)
+            outcomes.append(await steps[finding.part](finding))
+            if outcomes[-1].result == "remains":
+                return outcomes
+            findings = await self._store.read(_examine, stream)
+        if tried:
+            await self._directory.ask(stream, Nudge.RELOAD)
+            self._directory.tell(stream, Nudge.MAIL)
+            if owner := await self._store.read(players.owner_of, id_of(stream)):
+                tell_player(self._world, owner)
+        return outcomes
+
+    async def _mend_log(self, finding: Finding) -> Outcome:
+        try:
+            found = await self._store.read(self._plan, finding.stream)
+        except TooNew:  # Beyond the damage.
+            return await self._leave_alone(finding)
+        if found.loss is not None:
+            await self._contain(finding)
+            found = await self._store.read(self._plan, finding.stream)  # Now nobody writes to it.
+        if found.loss is None:
+            outcome = _outcome(finding, "repaired", _work_of(found))
+        elif self._may_lose(finding.stream):
+            outcome = _outcome(finding, "recovered", f"lost {_loss_of(found.loss)}")
+        else:
+            return _outcome(finding, "remains", f"going on would lose {_loss_of(found.loss)}")
+
+        def work(connection: Connection) -> None:
+            carry_out(connection, found, self._world.now_ms(), self._world.content.version)
+            requests.refold(connection, [finding.stream])
+
+        try:
+            return await self._commit(outcome, work=work)
+        except Conflict as error:
+            await self._contain(finding)
+            return _outcome(finding, "remains", str(error))
+
+    async def _leave_alone(self, finding: Finding) -> Outcome:
+        return _outcome(finding, "remains", NEEDS_NEWER_RELEASE)
+
+    def _plan(self, store: Connection, stream: str) -> Plan:
+        with self._backup.reading() if self._backup else nullcontext() as backup:
+            return plan(store, backup, stream)
+
+    async def _contain(self, finding: Finding) -> None:
+        await contain(self._directory, Damaged(finding.stream, finding.version, finding.problem))
+
+    def _may_lose(self, stream: str) -> bool:
+        return stream in self._accept_loss or EVERY_STREAM in self._accept_loss
+
+    async def _mend_content(self, finding: Finding) -> Outcome:
+        version, content = id_of(finding.stream), self._world.content
+        if version == content.version:
+            outcome = _outcome(finding, "repaired", "wrote it again from the server's content")
+            return await self._commit(outcome, work=lambda store: contents.keep(store, content))
+        with suppress(Damaged):
+            if self._backup is not None:
+                text = await self._backup.read(contents.text_of, version)
+                outcome = _outcome(finding, "repaired", "put it back from the backup")
+                return await self._commit(
+                    outcome, work=lambda s: contents.keep_text(s, version, text)
+                )
+        loss = "the balance that it held; its matches still replay, but none can go on"
+        if not self._may_lose(finding.stream):
+            return _outcome(finding, "remains", f"going on would lose {loss}")
+        outcome = _outcome(finding, "recovered", f"lost {loss}")
+        return await self._commit(outcome, work=lambda store: contents.give_up(store, version))
+
+    async def _drop_snapshot(self, finding: Finding) -> Outcome:
+        outcome = _outcome(finding, "repaired", "dropped the snapshot; the log gives the state")
+        is_known = kind_of(finding.stream) in MODELS
+        anew = await self._store.read(backfill.of, finding.stream) if is_known else []
+        return await self._commit(outcome, *caches.discard(finding.stream), *anew)
+
+    async def _enrol(self, finding: Finding) -> Outcome:
+        outcome = _outcome(finding, "repaired", "gave the hero back to its owner")
+        return await self._commit(outcome, work=partial(enrol_again, stream=finding.stream))
+
+    async def _release(self, finding: Finding) -> Outcome:
+        changes, detail = [quarantine.lift(finding.stream)], "lifted the quarantine"
+        if kind_of(finding.stream) == "room":
+            now = await self._store.read(replay, ROOM, finding.stream)
+            if now.state is not None and not now.state.closed:
+                at, content = self._world.now_ms(), self._world.content.version
+                changes += closing(now.state, now.head, at, content)
+                detail += ", and closed the room, whose players were let go"
+        return await self._commit(_outcome(finding, "repaired", detail), *changes)
+
+    async def _refold(self, drifts: list[Finding]) -> list[Outcome]:
+        """Also waits until the projections show the other repairs."""
+        for drift in drifts:
+            outcome = _outcome(drift, "repaired", "folded it again from the log")
+            await self._commit(outcome, work=partial(requests.refold, streams=[drift.stream]))
+        await running.catch_up(self._store)
+        outcomes = []
+        for drift in drifts:
+            if await self._store.read(ledger.problems_of, [drift.stream]):
+                outcomes.append(_outcome(drift, "remains", "the projection fails on it again"))
+            else:
+                outcomes.append(_outcome(drift, "repaired", "folded it again from the log"))
+        return outcomes
+
+    async def _commit(
+        self, outcome: Outcome, *changes: Change, work: Callable[[Connection], None] | None = None
+    ) -> Outcome:
+        hero_id = id_of(outcome.stream) if kind_of(outcome.stream) == "hero" else None
+        entry = self._call.audit(AUDIT_ACTION, asdict(outcome), hero_id=hero_id)
+
+        def write(connection: Connection) -> None:
+            if work is not None:
+                work(connection)
+            apply(connection, [*changes, entry])
+
+        await self._store.write(write)
+        return outcome
+
+
+def _examine(store: Connection, stream: str) -> list[Finding]:
+    return [finding for finding in examine(store, stream) if finding.stream == stream]
+
+
+def _confirm(store: Connection, reported: Finding) -> list[Finding]:
+    """A closed room that is lost whole has left no trace but the word of its heroes."""
+    stream = reported.stream
+    found = _examine(store, stream)
+    vanished = reported.problem == lost(stream).problem and not log.recorded_head(store, stream)
+    return [reported] if vanished and not any(each.part == "log" for each in found) else found
+
+
+def _outcome(finding: Finding, result: Result, detail: str) -> Outcome:
+    return Outcome(finding.stream, finding.version, finding.problem, result, detail)
+
+
+def _work_of(exact: Plan) -> str:
+    counts = (("put back", len(exact.put_back)), ("set aside", len(exact.set_aside)))
+    done = [f"{verb} {count:,} commit{'s' * (count > 1)}" for verb, count in counts if count]
+    return ", and ".join(done) or "wrote the head again from the last commit"
+
+
+def _loss_of(loss: Recovered) -> str:
+    first, last, hero = loss.lost_from, loss.lost_to, loss.character
+    span = f"version {first}" if first == last else f"versions {first} to {last}"
+    if not loss.state_version:
+        return f"{span}, which is the whole stream"
+    if hero is None:
+        return f"{span}, back to version {loss.state_version}"
+    state = f"level {hero.level} {hero.current_class} with {hero.xp:,} XP"
+    if loss.state_version == last:
+        return f"the history of {span}, but no progress: a snapshot keeps the {state}"
+    return f"{span}, back to the {state} of version {loss.state_version}"

@@ -1,0 +1,1 @@
+"""Players and staff, and the personal text that is kept about them."""

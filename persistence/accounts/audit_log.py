@@ -1,0 +1,63 @@
+"""What staff have done. An entry is a `Change`, so it can share the transaction of the deed."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import msgspec
+from sqlalchemy import Connection, select
+
+from events.base import Value
+from persistence.db.changes import Change, inserts
+from persistence.db.schema import staff_audit
+
+_enter = inserts(staff_audit, *(column.name for column in staff_audit.c if column.name != "id"))
+
+
+class Entry(Value, frozen=True):
+    id: int
+    at: int
+    staff: str
+    action: str
+    player_id: str | None
+    hero_id: str | None
+    details: dict[str, Any]
+    reason: str | None
+    ticket: str | None
+
+
+def entry(
+    at: int,
+    staff: str,
+    action: str,
+    details: Mapping[str, object],
+    *,
+    player_id: str | None = None,
+    hero_id: str | None = None,
+    reason: str | None = None,
+    ticket: str | None = None,
+) -> Change:
+    """`reason` and `ticket` are erased with the player. `details` are kept for ever."""
+    encoded = msgspec.json.encode(details).decode()
+    return _enter(at, staff, action, player_id, hero_id, encoded, reason, ticket)
+
+
+def entries(
+    connection: Connection,
+    limit: int | None,
+    *,
+    before: int | None = None,
+    staff: str | None = None,
+    player_id: str | None = None,
+) -> list[Entry]:
+    """Newest first. `before` is the id of the previous page's last entry."""
+    query = select(staff_audit).order_by(staff_audit.c.id.desc()).limit(limit)
+    if before is not None:
+        query = query.where(staff_audit.c.id < before)
+    if staff:
+        query = query.where(staff_audit.c.staff == staff)
+    if player_id:
+        query = query.where(staff_audit.c.player_id == player_id)
+    return [
+        Entry(**{**row, "details": msgspec.json.decode(row["details"])})
+        for row in connection.execute(query).mappings()
+    ]

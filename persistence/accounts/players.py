@@ -1,0 +1,60 @@
+"""Who the players are, how they log in, and which heroes are theirs."""
+
+from collections.abc import Collection
+from typing import Literal, NamedTuple
+
+from sqlalchemy import Connection, bindparam, select
+
+from persistence.db.changes import inserts
+from persistence.db.schema import players, roster
+
+LoginKind = Literal["device", "custom"]
+
+register = inserts(players, "player_id", "created_at", "login_kind", "login")
+enrol_hero = inserts(roster, "hero_id", "player_id", "created_at")
+
+# Built once: a check of the store runs it for every hero.
+_OWNER = select(roster.c.player_id).where(roster.c.hero_id == bindparam("hero_id"))
+
+
+class Player(NamedTuple):
+    player_id: str
+    created_at: int
+    login_kind: LoginKind | Literal["erased"] | None
+    """None for the owner of a hero that was imported without an account."""
+    login: str | None
+
+
+def player(connection: Connection, player_id: str) -> Player | None:
+    found = connection.execute(select(players).where(players.c.player_id == player_id)).first()
+    return Player(*found) if found else None
+
+
+def with_login(connection: Connection, kind: LoginKind, login: str) -> str | None:
+    query = select(players.c.player_id).where(
+        players.c.login_kind == kind, players.c.login == login
+    )
+    return connection.execute(query).scalar_one_or_none()
+
+
+def with_logins(connection: Connection, kind: LoginKind, logins: Collection[str]) -> dict[str, str]:
+    """Leaves out the logins that nobody has."""
+    query = select(players.c.login, players.c.player_id).where(
+        players.c.login_kind == kind, players.c.login.in_(logins)
+    )
+    return dict(connection.execute(query).all())
+
+
+def can_log_in(connection: Connection, player_id: str) -> bool:
+    login = connection.scalar(select(players.c.login).where(players.c.player_id == player_id))
+    return login is not None
+
+
+def heroes_of(connection: Connection, player_id: str) -> list[str]:
+    """Oldest first."""
+    query = select(roster.c.hero_id).where(roster.c.player_id == player_id)
+    return list(connection.scalars(query.order_by(roster.c.created_at, roster.c.hero_id)))
+
+
+def owner_of(connection: Connection, hero_id: str) -> str | None:
+    return connection.execute(_OWNER, {"hero_id": hero_id}).scalar_one_or_none()

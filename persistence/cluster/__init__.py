@@ -1,0 +1,1 @@
+"""Who serves a store: servers, nodes, and their leases."""

@@ -1,0 +1,130 @@
+"""Which node owns which partition. The database's row locks and clock decide; nodes only ask."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+from msgspec.structs import astuple
+from sqlalchemy import Connection, bindparam, select, text
+
+from events.base import Value
+from events.streams import PARTITIONS, partition_of
+from persistence.cluster import formats
+from persistence.db.changes import Change, Verb, apply, upserts
+from persistence.db.database import Database
+from persistence.db.schema import heads, leases, nodes, outbox
+from persistence.db.writer import Writer
+from persistence.errors import StoreError
+
+Clock = Callable[[Connection], int]
+
+_report = upserts(nodes)
+_STILL_HELD = (
+    select(leases.c.partition, leases.c.epoch)
+    .where(leases.c.node == bindparam("node"))
+    # The lock lasts until we commit, so no takeover can come between this check and our write.
+    .with_for_update(read=True)
+)
+
+
+class Load(Value, frozen=True):
+    url: str = ""
+    connections: int = 0
+    actors: int = 0
+
+
+class Lease(NamedTuple):
+    node: str | None
+    epoch: int
+
+
+class Allotment(NamedTuple):
+    now: int
+    """By the database's clock."""
+    nodes: list[str]
+    leases: list[Lease]
+    """By partition."""
+
+    def held_by(self, node: str) -> dict[int, int]:
+        """The epoch of each of its partitions."""
+        return {p: lease.epoch for p, lease in enumerate(self.leases) if lease.node == node}
+
+    def share_of(self, node: str) -> int:
+        return len(range(self.nodes.index(node), PARTITIONS, len(self.nodes)))
+
+
+class Fenced(StoreError):
+    """This node has been replaced, so nothing was written."""
+
+
+def database_clock(connection: Connection) -> int:
+    now = text("SELECT (extract(epoch FROM clock_timestamp()) * 1000)::bigint")
+    return int(connection.execute(now).scalar_one())
+
+
+def renew(connection: Connection, clock: Clock, node: str, load: Load, term_ms: int) -> Allotment:
+    """Extend the node's term, free expired nodes' partitions, and claim up to a fair share."""
+    now = clock(connection)
+    apply(connection, [_report(node, now + term_ms, *astuple(load), formats.recorded())])
+    expired = select(nodes.c.node).where(nodes.c.expires_at < now).with_for_update(skip_locked=True)
+    for dead in connection.scalars(expired).all():
+        leave(connection, dead)
+    allotment = _read(connection, now)
+    wanted = allotment.share_of(node) - len(allotment.held_by(node))
+    if wanted <= 0 or all(lease.node for lease in allotment.leases):
+        return allotment
+    free = select(leases.c.partition).where(leases.c.node.is_(None)).order_by(leases.c.partition)
+    claimed = connection.scalars(free.limit(wanted).with_for_update(skip_locked=True)).all()
+    claim = leases.update().where(leases.c.partition.in_(claimed))
+    connection.execute(claim.values(node=node, epoch=leases.c.epoch + 1))
+    return _read(connection, now)
+
+
+def release(connection: Connection, node: str, partitions: Collection[int]) -> None:
+    mine = (leases.c.node == node) & leases.c.partition.in_(partitions)
+    connection.execute(leases.update().where(mine).values(node=None))
+
+
+def leave(connection: Connection, node: str) -> None:
+    connection.execute(nodes.delete().where(nodes.c.node == node))
+    release(connection, node, range(PARTITIONS))
+
+
+def disband(connection: Connection) -> None:
+    """For a lone server. A node that outlives it must claim afresh, and so reload its actors."""
+    for node in connection.scalars(select(nodes.c.node)).all():
+        leave(connection, node)
+
+
+def _read(connection: Connection, now: int) -> Allotment:
+    live = sorted(connection.scalars(select(nodes.c.node)))
+    owners = select(leases.c.node, leases.c.epoch).order_by(leases.c.partition)
+    return Allotment(now, live, [Lease(*found) for found in connection.execute(owners)])
+
+
+class FencedWriter(Writer):
+    """Writes a stream only in a transaction that finds this node's lease on it unchanged."""
+
+    def __init__(self, database: Database, node: str) -> None:
+        super().__init__(database)
+        self.node = node
+        self.epochs: Mapping[int, int] = {}
+        """Replaced, never changed in place: the writing thread reads it."""
+
+    def _apply(self, connection: Connection, writes: list[Sequence[Change]]) -> None:
+        if partitions := set(_partitions_written(writes)):
+            believed = self.epochs
+            held = dict(connection.execute(_STILL_HELD, {"node": self.node}).all())
+            for partition in partitions:
+                if partition not in held or held[partition] != believed.get(partition):
+                    raise Fenced(f"this node no longer holds partition {partition}")
+        super()._apply(connection, writes)
+
+
+def _partitions_written(writes: list[Sequence[Change]]) -> Iterator[int]:
+    """An actor moves its stream's head, or throws away a letter. Both rows begin with its name."""
+    for statement, values in chain(*writes):
+        if statement.table is heads or (
+            statement.table is outbox and statement.verb is Verb.DELETE
+        ):
+            yield partition_of(str(values[0]))

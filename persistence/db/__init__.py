@@ -1,0 +1,1 @@
+"""Connections, transactions and tables, on SQLite and PostgreSQL."""

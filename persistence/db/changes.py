@@ -1,0 +1,115 @@
+"""Row changes as values, so that those of many actors can share one statement.
+
+`executemany` hands over the GIL for every row, and beside a busy event loop that makes it a hundred
+times slower than one statement with all the rows.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import lru_cache
+from itertools import chain
+from operator import attrgetter
+from typing import Any
+
+from sqlalchemy import BigInteger, Connection, Integer, LargeBinary, Table
+from sqlalchemy.types import TypeEngine
+
+from persistence.db import driver
+
+ROWS_PER_STATEMENT = 256
+
+
+class Verb(IntEnum):
+    """In the order in which they run, so that a seat can be left and taken in one batch."""
+
+    DELETE = 0
+    INSERT = 1
+    UPSERT = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Statement:
+    """Call it with a row's values to get a `Change`. A delete's columns say which row goes."""
+
+    verb: Verb
+    table: Table
+    columns: tuple[str, ...]
+    sql: str | None = None
+    """Takes the place of the verb's usual SQL. `{rows}` stands for a query of the values."""
+
+    def __call__(self, *values: object) -> "Change":
+        return self, values
+
+
+Change = tuple[Statement, Sequence[object]]
+
+
+def inserts(table: Table, *columns: str) -> Statement:
+    return Statement(Verb.INSERT, table, columns or tuple(table.c.keys()))
+
+
+def upserts(table: Table) -> Statement:
+    return Statement(Verb.UPSERT, table, tuple(table.c.keys()))
+
+
+def deletes(table: Table, *columns: str) -> Statement:
+    return Statement(Verb.DELETE, table, columns or tuple(table.primary_key.columns.keys()))
+
+
+def apply(connection: Connection, changes: Iterable[Change]) -> None:
+    rows_of: defaultdict[Statement, list[Sequence[object]]] = defaultdict(list)
+    for statement, values in changes:
+        rows_of[statement].append(values)
+    postgres = connection.dialect.name == "postgresql"
+    for statement in sorted(rows_of, key=attrgetter("verb")):
+        rows = rows_of[statement]
+        if postgres:
+            arrays = tuple(list(column) for column in zip(*rows, strict=True))
+            connection.exec_driver_sql(_postgres_sql(statement), arrays)
+            continue
+        for start in range(0, len(rows), ROWS_PER_STATEMENT):
+            some = rows[start : start + ROWS_PER_STATEMENT]
+            driver.execute(connection, _sqlite_sql(statement, len(some)), tuple(chain(*some)))
+
+
+@lru_cache(maxsize=512)
+def _sqlite_sql(statement: Statement, row_count: int) -> str:
+    row = f"({', '.join('?' * len(statement.columns))})"
+    values = f"VALUES {', '.join([row] * row_count)}"
+    if statement.verb is Verb.DELETE:
+        # SQLite uses an index for `IN (SELECT ...)`, but scans the table for `IN (VALUES ...)`.
+        return _sql(statement, f"SELECT * FROM ({values})")
+    # An error undoes the whole transaction, so SQLite need not copy pages to undo the statement.
+    return _sql(statement, values).replace("INSERT", "INSERT OR FAIL", 1)
+
+
+@lru_cache(maxsize=512)
+def _postgres_sql(statement: Statement) -> str:
+    arrays = (f"%b::{_array_type(statement.table.c[name].type)}" for name in statement.columns)
+    return _sql(statement, f"SELECT * FROM unnest({', '.join(arrays)})")
+
+
+def _array_type(kind: TypeEngine[Any]) -> str:
+    if isinstance(kind, LargeBinary):
+        return "bytea[]"
+    return "bigint[]" if isinstance(kind, Integer | BigInteger) else "text[]"
+
+
+def _sql(statement: Statement, rows: str) -> str:
+    if statement.sql is not None:
+        return statement.sql.format(rows=rows)
+    table, columns = statement.table.name, _quoted(statement.columns)
+    if statement.verb is Verb.DELETE:
+        return f"DELETE FROM {table} WHERE ({columns}) IN ({rows})"
+    insert = f"INSERT INTO {table} ({columns}) {rows}"
+    if statement.verb is Verb.INSERT:
+        return insert
+    key = statement.table.primary_key.columns.keys()
+    updates = (f'"{name}" = excluded."{name}"' for name in statement.columns if name not in key)
+    return f"{insert} ON CONFLICT ({_quoted(key)}) DO UPDATE SET {', '.join(updates)}"
+
+
+def _quoted(names: Iterable[str]) -> str:
+    return ", ".join(f'"{name}"' for name in names)

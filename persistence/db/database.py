@@ -1,0 +1,181 @@
+"""A store's connections, and the threads that keep their work off the event loop."""
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from itertools import count
+from typing import Concatenate, ParamSpec, Self, TypeVar
+
+from sqlalchemy import Connection
+from sqlalchemy.exc import DatabaseError, DBAPIError, InterfaceError, OperationalError
+
+from persistence.db import engines, migrate
+from persistence.db.engines import Access
+from persistence.db.sqlite_files import Watch
+from persistence.db.threads import Threads
+from persistence.errors import StoreBusy, StoreError, Unavailable
+from persistence.streams import tail
+
+__all__ = ["Access", "Connection", "Database"]
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+RECONNECTIONS = "reconnections"
+"""In the `info` of the writing connection: how many came before it."""
+
+_NOT_ALLOWED = ("42501", "3F000")
+"""PostgreSQL's codes for a missing privilege, and for having no schema to create in."""
+
+
+class Database:
+    """Queries are plain functions of a `Connection`, and each call is one transaction.
+
+    A server awaits `read` and `write`. A tool with no event loop uses `reading` and `writing`.
+    """
+
+    def __init__(
+        self,
+        location: str,
+        access: Access,
+        *,
+        inline: bool = False,
+        lock_wait_s: float = engines.LOCK_WAIT_S,
+    ) -> None:
+        """Open a store, and create or upgrade it unless only reading.
+
+        `inline` runs queries on the caller's thread, which makes a simulation repeatable.
+        """
+        self.url = engines.parse_location(location)
+        self.name = engines.describe(self.url)
+        self.inline = inline
+        self._outages = _Outages(self.name)
+        self._watch: Watch | None = None
+        self._connections = count()
+        with ExitStack() as cleanup, _failure_to_open(self.name), self._outages:
+            if access is not Access.READ:
+                writer = engines.writing_engine(self.url, access, cleanup, lock_wait_s)
+                cleanup.callback(writer.dispose)
+                self._writer = cleanup.enter_context(writer.connect())
+                self._watch = engines.watch_files(self.url, self._writer, cleanup)
+                with self._writer.begin():
+                    migrate.upgrade(self._writer)
+            self._readers = engines.reading_engine(self.url)
+            cleanup.callback(self._readers.dispose)
+            if access is not Access.READ:
+                self._prepare_writer()
+            with self.reading() as connection:
+                migrate.require_current(connection)
+            self._read_threads = cleanup.enter_context(closing(Threads(engines.READERS, "read")))
+            self._write_thread = cleanup.enter_context(closing(Threads(1, "write")))
+            self._cleanup = cleanup.pop_all()
+
+    def close(self) -> None:
+        """Waits for the queries that have begun, then gives up the store's lock."""
+        self._cleanup.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    async def read(
+        self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        def run() -> T:
+            with self._reading() as connection:
+                return query(connection, *args, **kwargs)
+
+        return run() if self.inline else await self._read_threads.run(run)
+
+    async def write(
+        self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """Returns once the transaction is on disk. Every commit waits meanwhile, so be brief."""
+
+        def run() -> T:
+            with self.writing() as connection:
+                return query(connection, *args, **kwargs)
+
+        return run() if self.inline else await self._write_thread.run(run)
+
+    @contextmanager
+    def reading(self) -> Iterator[Connection]:
+        with self._reading() as connection:
+            engines.allow_long_calls(connection)
+            yield connection
+
+    @contextmanager
+    def writing(self) -> Iterator[Connection]:
+        try:
+            with self._outages:
+                self._reconnect_if_need_be()
+                self._require_own_files()
+                with self._writer.begin():
+                    yield self._writer
+        except Unavailable:
+            self._writer.rollback()
+            raise
+        finally:
+            if self._watch is not None:
+                self._watch.check()
+            self._require_own_files()
+
+    @contextmanager
+    def _reading(self) -> Iterator[Connection]:
+        self._require_own_files()
+        with self._outages, self._readers.begin() as connection:
+            yield connection
+
+    def _reconnect_if_need_be(self) -> None:
+        try:
+            is_prepared = RECONNECTIONS in self._writer.info
+        except StoreBusy as error:
+            held = "is still locked, by this server's last connection or by another server"
+            raise Unavailable(f"{self.name} {held}") from error
+        except StoreError as error:
+            raise Unavailable(f"cannot reconnect: {error}") from error
+        if not is_prepared:
+            self._prepare_writer()
+
+    def _prepare_writer(self) -> None:
+        """The address may lead to another server by now, as after a failover or a restore."""
+        with self._writer.begin():
+            tail.align(self._writer)
+        self._readers.dispose()
+        self._writer.info[RECONNECTIONS] = next(self._connections)
+
+    def _require_own_files(self) -> None:
+        if self._watch is not None and self._watch.problem is not None:
+            raise Unavailable(self._watch.problem)
+
+
+@contextmanager
+def _failure_to_open(name: str) -> Iterator[None]:
+    try:
+        yield
+    except DBAPIError as error:
+        cause = str(error.orig).partition("\n")[0]
+        if getattr(error.orig, "sqlstate", None) in _NOT_ALLOWED:
+            cause += (
+                "; the role must own the database, and be allowed to create tables in its schema"
+            )
+        raise StoreError(f"cannot open {name}: {cause}") from error
+
+
+class _Outages:
+    """Tells a database that is down, full or unreadable from a statement that is wrong."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _kind: object, error: BaseException | None, _trace: object) -> None:
+        if not isinstance(error, DBAPIError):
+            return
+        down = isinstance(error, OperationalError | InterfaceError)
+        if down or error.connection_invalidated or type(error) is DatabaseError:
+            cause = str(error.orig).partition("\n")[0]
+            raise Unavailable(f"cannot use {self._name}: {cause}") from error

@@ -1,0 +1,271 @@
+"""All that differs between opening a SQLite file and a PostgreSQL database."""
+
+import re
+import secrets
+import sqlite3
+import sys
+from contextlib import ExitStack
+from enum import Enum
+from pathlib import Path
+from typing import Any
+from urllib.parse import parse_qs, unquote
+
+from filelock import FileLock, Timeout
+from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
+from sqlalchemy.exc import ArgumentError
+from sqlalchemy.pool import QueuePool
+
+from persistence.db import sqlite_files
+from persistence.errors import NoStore, StoreBusy, StoreError
+
+READERS = 4
+CONNECT_TIMEOUT_S = 5
+WRITE_TIMEOUT_S = 30
+CALL_TIMEOUT_S = WRITE_TIMEOUT_S + 5
+"""The client's own limit on a call to PostgreSQL, for a server that does not keep the one above."""
+LONG_CALL_TIMEOUT_S = 6 * 3600
+"""For a call that may pass over the whole log."""
+LONG_PAUSE_S = 60
+"""Between two statements of such work."""
+LOCK_WAIT_S = 1
+"""Long enough for a killed server's lock to be let go."""
+FROZEN_S = 3
+"""PostgreSQL drops a node that stands still this long in a transaction, and frees its locks."""
+CACHE_KIB = 8 * 1024
+WAL_LIMIT_BYTES = 16 * 2**20
+SQLITE_VERSION = sqlite3.sqlite_version
+OLDEST_SQLITE = (3, 32)
+"""Before it a statement takes only 999 values."""
+
+_WRITER_LOCK = 0x5A67_0001
+_UNUSUAL_HOSTS = re.compile(r"([\w+]+://(?:[^/?]*@)?)([^/?@]*[,%][^/?@]*)((?:/[^?@]*)?(?:\?.*)?)")
+
+
+class Access(Enum):
+    READ = "read"
+    WRITE = "write"
+    """As the only writer."""
+    SHARED = "shared"
+    """As one node of a cluster."""
+
+
+def parse_location(location: str) -> URL:
+    """Take a file path, or a URL of libpq or SQLAlchemy."""
+    if "://" not in location:
+        return URL.create("sqlite", database=str(Path(location).expanduser().resolve()))
+    try:
+        url = _parse_url(location)
+    except (ArgumentError, ValueError):
+        raise StoreError("--db is neither a file path nor a database URL") from None
+    backend = url.get_backend_name()
+    if backend in ("postgresql", "postgres"):
+        return url.set(drivername="postgresql+psycopg")
+    if backend != "sqlite":
+        raise StoreError(f"a store is SQLite or PostgreSQL, not {backend}")
+    if url.database in (None, "", ":memory:"):
+        raise StoreError("a SQLite store needs a file: one in memory would lose everything")
+    return parse_location(str(url.database))
+
+
+def _parse_url(location: str) -> URL:
+    """SQLAlchemy takes several hosts, or a socket's folder, only as parameters."""
+    parameters: dict[str, Any] = {}
+    if parts := _UNUSUAL_HOSTS.fullmatch(location):
+        hosts = [[*re.split(r":(?=\d*$)", host), ""] for host in parts[2].split(",")]
+        parameters["host"] = ",".join(unquote(host[0].strip("[]")) for host in hosts)
+        if any(host[1] for host in hosts):
+            parameters["port"] = ",".join(host[1] for host in hosts)
+        location = parts[1] + parts[3]
+    url = make_url(location)
+    # To libpq a plus is a plus. In `options` it is a space, which is how SQLAlchemy writes one.
+    for name, values in parse_qs(location.rpartition("?")[2].replace("+", "%2B")).items():
+        if name != "options" and isinstance(url.query.get(name), str):
+            parameters[name] = values[0]
+    url = url.update_query_dict(parameters)
+    if isinstance(port := url.query.get("port"), str) and "," not in port:  # One port is for all.
+        ports = [port for _ in str(url.query.get("host")).split(",")]
+        url = url.update_query_dict({"port": ",".join(ports)})
+    return url
+
+
+def describe(url: URL) -> str:
+    """Names a store without its password."""
+    if url.get_backend_name() == "sqlite":
+        return str(url.database)
+    where = {name: url.query[name] for name in ("host", "port") if name in url.query}
+    return unquote(url.set(drivername="postgresql", query=where).render_as_string())
+
+
+def is_own_file(url: URL, path: Path) -> bool:
+    is_sqlite = url.get_backend_name() == "sqlite"
+    return is_sqlite and sqlite_files.belongs_to(Path(str(url.database)), path)
+
+
+def allow_long_calls(connection: Connection) -> None:
+    """Until the transaction ends, the client waits for a statement that reads a whole table."""
+    if connection.dialect.name == "postgresql":
+        driver: Any = connection.connection.driver_connection
+        driver.long_timeout_s = LONG_CALL_TIMEOUT_S
+
+
+def allow_long_work(connection: Connection) -> None:
+    """The same for the writing connection, on which the server has limits too."""
+    allow_long_calls(connection)
+    if connection.dialect.name == "postgresql":
+        connection.exec_driver_sql(
+            "SET LOCAL statement_timeout = 0; "
+            f"SET LOCAL idle_in_transaction_session_timeout = '{LONG_PAUSE_S}s'"
+        )
+
+
+def reading_engine(url: URL) -> Engine:
+    """Each transaction sees one moment of the store, and cannot write."""
+    if url.get_backend_name() == "postgresql":
+        engine = _postgres(url, pool_size=READERS, isolation_level="REPEATABLE READ")
+        return engine.execution_options(postgresql_readonly=True)
+    if not Path(str(url.database)).is_file():
+        raise NoStore(f"there is no store at {describe(url)}")
+    return _sqlite(url, "ro", "BEGIN", pool_size=READERS)
+
+
+def writing_engine(
+    url: URL, access: Access, cleanup: ExitStack, lock_wait_s: float = LOCK_WAIT_S
+) -> Engine:
+    """One connection, and a lock that the system takes back if the process is killed."""
+    if url.get_backend_name() == "postgresql":
+        return _postgres_writer(url, access, lock_wait_s)
+    if access is Access.SHARED:
+        raise StoreError("a cluster needs PostgreSQL: a SQLite file has only one writer")
+    try:
+        lock = FileLock(f"{url.database}.lock", timeout=lock_wait_s, thread_local=False)
+        cleanup.enter_context(lock)
+        sqlite_files.take_up_a_saved_copy(path := Path(str(url.database)))
+        if not path.exists():
+            path.touch(0o600)  # Whoever can read a store can act as its admin.
+    except Timeout:
+        raise _busy(url) from None
+    except OSError as error:
+        raise StoreError(f"cannot write to {describe(url)}: {error.strerror}") from None
+    return _sqlite(url, "rwc", "BEGIN IMMEDIATE", *writer_pragmas(), pool_size=1)
+
+
+def watch_files(url: URL, writer: Connection, cleanup: ExitStack) -> sqlite_files.Watch | None:
+    if url.get_backend_name() != "sqlite" or sys.platform == "win32":
+        return None
+    driver: Any = writer.connection.driver_connection
+    try:
+        watch = sqlite_files.Watch(Path(str(url.database)), driver)
+    except BlockingIOError:
+        raise _busy(url) from None
+    except (OSError, sqlite3.Error) as error:
+        raise StoreError(f"cannot write to {describe(url)}: {error}") from None
+    cleanup.callback(watch.close)
+    return watch
+
+
+def writer_pragmas() -> list[str]:
+    return [
+        "journal_mode = WAL",
+        "synchronous = FULL",
+        # On macOS a plain fsync leaves the data in the drive's cache. Other systems ignore this.
+        "fullfsync = ON",
+        # A statement of many rows may keep a journal of its own. In a file, that doubles its cost.
+        "temp_store = MEMORY",
+        f"cache_size = -{CACHE_KIB}",
+        # A busy page is copied back once for each checkpoint, so fewer of them is less work.
+        f"wal_autocheckpoint = {WAL_LIMIT_BYTES // 4096 * 3 // 4}",
+        f"journal_size_limit = {WAL_LIMIT_BYTES}",
+        # Erased personal text must not linger in free pages.
+        "secure_delete = ON",
+    ]
+
+
+def _sqlite(url: URL, mode: str, begin: str, *pragmas: str, pool_size: int) -> Engine:
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        raise StoreError(
+            f"Sagwan needs SQLite {'.'.join(map(str, OLDEST_SQLITE))} or later, "
+            f"and this Python is linked with {sqlite3.sqlite_version}"
+        )
+
+    def connect() -> sqlite3.Connection:
+        connection = sqlite3.connect(
+            f"{Path(str(url.database)).as_uri()}?mode={mode}",
+            uri=True,
+            timeout=CONNECT_TIMEOUT_S,
+            # The driver's own BEGIN would leave reads and DDL outside the transaction.
+            isolation_level=None,
+            check_same_thread=False,
+            cached_statements=512,
+        )
+        # A damaged byte must fail its own hash check, not the whole query.
+        connection.text_factory = lambda text: text.decode("utf-8", "replace")
+        for pragma in pragmas:
+            connection.execute(f"PRAGMA {pragma}")
+        return connection
+
+    engine = create_engine(
+        url, creator=connect, poolclass=QueuePool, pool_size=pool_size, hide_parameters=True
+    )
+    # A "begin" listener would do, but any listener slows down each of the engine's statements.
+    engine.dialect.do_begin = lambda connection: connection.execute(begin)  # type: ignore[method-assign,assignment]
+    return engine
+
+
+def _postgres(url: URL, **options: Any) -> Engine:
+    try:
+        from persistence.db import postgres
+    except ImportError:
+        raise StoreError("PostgreSQL needs the `postgres` extra of Sagwan") from None
+    return create_engine(
+        url, creator=lambda: postgres.connect(url), hide_parameters=True, **options
+    )
+
+
+def _postgres_writer(url: URL, access: Access, lock_wait_s: float) -> Engine:
+    """The writing connection itself holds the lock, so it cannot lose the lock and write on.
+
+    A second lock is this process's own. With it a new connection waits out a broken one, whose
+    last commit may still be under way, also where the first lock is shared.
+    """
+    own_lock = secrets.randbits(63)
+    engine = _postgres(url, pool_size=1)
+    from psycopg.errors import LockNotAvailable, ReadOnlySqlTransaction  # An optional extra.
+
+    from persistence.db import postgres
+
+    lock = "pg_advisory_lock_shared" if access is Access.SHARED else "pg_advisory_lock"
+
+    @event.listens_for(engine, "connect")
+    def take_lock(connection: Any, _record: object) -> None:
+        try:
+            postgres.require_fit_to_write(connection, url)
+        except StoreError:
+            connection.close()
+            raise
+        connection.execute(f"SET statement_timeout = '{WRITE_TIMEOUT_S}s'")
+        # So that PostgreSQL frees the lock of a machine that has vanished.
+        for name, value in postgres.KEEPALIVES.items():
+            connection.execute(f"SET tcp_{name} = {value}")
+        if connection.execute("SHOW synchronous_commit").fetchone()[0] == "off":
+            connection.execute("SET synchronous_commit = on")
+        connection.execute(f"SET LOCAL lock_timeout = '{lock_wait_s}s'")
+        try:
+            connection.execute(f"SELECT {lock}({_WRITER_LOCK}), pg_advisory_lock({own_lock})")
+        except LockNotAvailable:
+            connection.close()
+            raise _busy(url) from None
+        if access is Access.SHARED:
+            connection.execute(f"SET idle_in_transaction_session_timeout = '{FROZEN_S}s'")
+        connection.commit()
+
+    @event.listens_for(engine, "handle_error")
+    def leave_a_standby(context: Any) -> None:
+        """A failover or a host's full disk leaves a read-only connection. That is an outage."""
+        if isinstance(context.original_exception, ReadOnlySqlTransaction):
+            context.is_disconnect = True
+
+    return engine
+
+
+def _busy(url: URL) -> StoreBusy:
+    return StoreBusy(f"another server is using {describe(url)}; stop it, or choose another --db")

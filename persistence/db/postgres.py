@@ -1,0 +1,90 @@
+"""Connections to PostgreSQL. psycopg is an optional extra, so import this only when needed."""
+
+from contextlib import closing
+from typing import Any
+
+import psycopg
+from psycopg.errors import _WaitTimeout
+from sqlalchemy import URL
+
+from persistence.db.engines import CALL_TIMEOUT_S, CONNECT_TIMEOUT_S, describe
+from persistence.errors import StoreError
+
+KEEPALIVES = {"keepalives_idle": 4, "keepalives_interval": 2, "keepalives_count": 3}
+"""Either end notices in about 10 s that the other's machine has vanished."""
+
+
+class Connection(psycopg.Connection[Any]):
+    """It gives up on a server that does not answer.
+
+    Keepalives cannot tell: a stopped process, or one that waits for its standby, has a live socket.
+    """
+
+    long_timeout_s: float | None = None
+    """Takes the place of the usual limit on each call, until the transaction ends."""
+
+    def wait(self, gen: Any, interval: float = 0.1, timeout: float | None = None) -> Any:
+        timeout = timeout or self.long_timeout_s or CALL_TIMEOUT_S
+        try:
+            return super().wait(gen, interval, timeout)
+        except _WaitTimeout:
+            self.pgconn.finish()
+            raise psycopg.OperationalError(f"no answer within {timeout:g} s") from None
+
+    def commit(self) -> None:
+        super().commit()
+        self.long_timeout_s = None
+
+    def rollback(self) -> None:
+        self.long_timeout_s = None
+        super().rollback()
+
+
+def connect(url: URL) -> Connection:
+    _, given = url.get_dialect()().create_connect_args(url)
+    defaults: dict[str, Any] = KEEPALIVES | {
+        "connect_timeout": CONNECT_TIMEOUT_S,
+        "tcp_user_timeout": CALL_TIMEOUT_S * 1000,
+    }
+    if "," in given.get("host", ""):  # Readers and the writer must all choose the same one.
+        defaults["target_session_attrs"] = "primary"
+    parameters: dict[str, Any] = {**defaults, **given, "client_encoding": "utf8"}
+    return Connection.connect(**parameters)
+
+
+def require_fit_to_write(connection: Connection, url: URL) -> None:
+    encoding = connection.info.parameter_status("server_encoding")
+    # SQL_ASCII stores UTF-8 as it comes. A store that has served in another encoding may go on.
+    if encoding not in ("UTF8", "SQL_ASCII") and not _has_commits(connection):
+        raise StoreError(
+            f"{describe(url)} has the encoding {encoding}, which cannot hold players' text; "
+            "make the database with `createdb --encoding UTF8 --template template0`"
+        )
+    if _shares_its_session(connection, url):
+        raise StoreError(
+            f"{describe(url)} is behind a pooler in transaction mode, where the store's lock "
+            "would not hold; connect directly, or through a pool in session mode"
+        )
+
+
+def _has_commits(connection: Connection) -> bool:
+    if connection.execute("SELECT to_regclass('commits')").fetchone() == (None,):
+        return False
+    return connection.execute("SELECT 1 FROM commits LIMIT 1").fetchone() is not None
+
+
+def _shares_its_session(connection: Connection, url: URL) -> bool:
+    """A pool of transactions gives a client another session, or gives its session to another."""
+    session = _session_of(connection)
+    if session == connection.info.backend_pid:  # A pooler makes this number up.
+        return False
+    if _session_of(connection) != session:
+        return True
+    with closing(connect(url)) as other:
+        return _session_of(other) == session or _session_of(connection) != session
+
+
+def _session_of(connection: Connection) -> int:
+    (pid,) = connection.execute("SELECT pg_backend_pid()").fetchall()[0]
+    connection.commit()
+    return int(pid)

@@ -1,0 +1,170 @@
+"""Group commit: what all actors write while the disk is busy shares the next transaction."""
+
+import asyncio
+from collections.abc import Sequence
+from itertools import chain
+from time import perf_counter
+
+from prometheus_client import Counter, Histogram
+from sqlalchemy import Connection
+from sqlalchemy.exc import IntegrityError
+
+from persistence.db import settings
+from persistence.db.changes import Change, apply
+from persistence.db.database import RECONNECTIONS, Database
+from persistence.errors import (
+    CommandIdTaken,
+    Conflict,
+    ParentMissing,
+    SeatTaken,
+    Unavailable,
+    VersionTaken,
+)
+from persistence.streams import losses
+from persistence.streams.rows import Row
+
+WRITES_PER_BATCH = 1024
+LATENCY_BUCKETS_S = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5)
+
+_COMMIT_SECONDS = Histogram(
+    "sagwan_commit_seconds", "Time to put one batch on disk", buckets=LATENCY_BUCKETS_S
+)
+_FAILURES = Counter("sagwan_commit_failures", "Batches that failed with an unknown result")
+
+# SQLite names the columns of a broken constraint, and PostgreSQL the constraint.
+_CONFLICTS = {
+    "commits.command_id": CommandIdTaken,
+    "commits_by_command_id": CommandIdTaken,
+    "commits.version": VersionTaken,
+    "commits_by_version": VersionTaken,
+    "seats.player_id": SeatTaken,
+    "seats_pkey": SeatTaken,
+    "heads": ParentMissing,
+}
+
+
+_Write = tuple[Sequence[Change], asyncio.Future[None]]
+
+
+class Writer:
+    """Its queue is bounded by the number of actors, since each has one write in flight."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._waiting: list[_Write] = []
+        self._flushing: asyncio.Task[None] | None = None
+        self.failing = False
+        """From a batch that ends in `Unavailable` until one is written."""
+        self.epoch = 0
+        """Rises whenever the store may have gone back. Whatever was read before is then stale."""
+        self.withheld: frozenset[str] = frozenset()
+        """The formats that must not be written yet: see `persistence.cluster.formats`."""
+        self._last_acked: Row | None = None
+        self._reconnections = 0
+
+    def write(self, changes: Sequence[Change]) -> asyncio.Future[None]:
+        """Apply all of the changes or none. The future is done when they are on disk.
+
+        It raises `Conflict` if nothing was written, and `Unavailable` if nobody can tell.
+        """
+        if self._flushing is None:
+            self._flushing = asyncio.create_task(self._flush())
+        done: asyncio.Future[None] = self._flushing.get_loop().create_future()
+        self._waiting.append((changes, done))
+        return done
+
+    async def settle(self) -> None:
+        """Returns once no write that was reported as failed can still reach the log.
+
+        PostgreSQL may finish a commit after its connection broke. That connection holds a lock
+        until then, which the next one waits for, so any answer on the writing connection is proof.
+        """
+        if self.failing:
+            await self._database.write(settings.ping)
+
+    async def probe(self) -> None:
+        """Raises `Unavailable` unless the store takes writes. It also looks for lost commits."""
+        await self._database.write(self._probe)
+
+    async def _flush(self) -> None:
+        try:
+            while self._waiting:
+                batch = self._waiting[:WRITES_PER_BATCH]
+                del self._waiting[:WRITES_PER_BATCH]
+                await self._commit(batch)
+        finally:
+            self._flushing = None
+
+    async def _commit(self, batch: list[_Write]) -> None:
+        failure: Exception | None = None
+        began_at = perf_counter()
+        try:
+            await self._database.write(self._check_and_apply, [changes for changes, _ in batch])
+        except Exception as error:
+            if len(batch) > 1 and not isinstance(error, Unavailable):
+                # One write is at fault. Halving finds it, and lets the others through in order.
+                await self._commit(batch[: len(batch) // 2])
+                await self._commit(batch[len(batch) // 2 :])
+                return
+            failure = _conflict(error) if isinstance(error, IntegrityError) else error
+        _COMMIT_SECONDS.observe(perf_counter() - began_at)
+        if isinstance(failure, Unavailable):
+            self.failing = True
+            _FAILURES.inc()
+        elif isinstance(failure, ParentMissing):
+            self.epoch += 1
+        elif failure is None:
+            self.failing = False
+            self._last_acked = _last_commit_in(batch) or self._last_acked
+        for _, done in batch:
+            if done.cancelled():
+                continue
+            if failure is None:
+                done.set_result(None)
+            else:
+                done.set_exception(failure)
+
+    def _check_and_apply(self, connection: Connection, writes: list[Sequence[Change]]) -> None:
+        if self._has_reconnected(connection) and self._has_lost_commits(connection):
+            raise Unavailable("the store has lost commits that these changes may rest on")
+        self._apply(connection, writes)
+
+    def _probe(self, connection: Connection) -> None:
+        self._has_reconnected(connection)
+        self._has_lost_commits(connection)
+        settings.touch(connection)
+
+    def _has_reconnected(self, connection: Connection) -> bool:
+        """The new connection may be to another copy, which lacks what other nodes wrote."""
+        reconnections = connection.info.get(RECONNECTIONS, 0)
+        if reconnections == self._reconnections:
+            return False
+        self._reconnections = reconnections
+        self.epoch += 1
+        return True
+
+    def _has_lost_commits(self, connection: Connection) -> bool:
+        """A store that went back lacks the last commit, whatever else it lacks."""
+        row = self._last_acked
+        if row is None or not losses.check(connection, row.stream, row.head):
+            return False
+        self._last_acked = None
+        self.epoch += 1
+        return True
+
+    def _apply(self, connection: Connection, writes: list[Sequence[Change]]) -> None:
+        apply(connection, chain(*writes))
+
+
+def _last_commit_in(batch: list[_Write]) -> Row | None:
+    for changes, _ in reversed(batch):
+        for _, values in changes:
+            if type(values) is Row:
+                return values
+    return None
+
+
+def _conflict(error: IntegrityError) -> Conflict:
+    constraint = str(error.orig).partition("\n")[0]  # Later lines quote the client's own text.
+    kind = next((kind for name, kind in _CONFLICTS.items() if name in constraint), Conflict)
+    return kind(constraint)

@@ -1,0 +1,1 @@
+"""The built-in game's queries. The engine imports none of them."""

@@ -1,0 +1,148 @@
+"""A page of what happened to a hero, newest first.
+
+Two projections say which commits belong on it, and each of those is then read from the log with
+its hash checked. So a page costs the same however long the log is.
+"""
+
+import heapq
+from collections.abc import Collection
+from itertools import islice
+from operator import attrgetter
+from typing import Literal, get_args
+
+from sqlalchemy import BigInteger, Connection, func, select
+
+from events.base import Commit, Value
+from events.streams import hero_stream, room_stream
+from persistence.accounts import personal
+from persistence.db.schema import commits
+from persistence.errors import Damaged
+from persistence.game.timeline_index import Listed, Search
+from persistence.game.timeline_index import Place as Place
+from persistence.projector.catalog import builtin
+from persistence.streams import log
+from persistence.streams.periods import ALWAYS, Period
+
+Kind = Literal["xp", "sp", "class", "staff", "match", "room"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
+
+_IN_ROOMS = ("match", "room")
+
+
+class Remark(Value, frozen=True):
+    """Who of the staff made a commit, and why. The text is None once it has been erased."""
+
+    staff: str
+    reason: str | None
+    ticket: str | None
+
+
+class MatchSummary(Value, frozen=True):
+    mode: str
+    party_size: int
+    outcome: str | None
+    duration_ms: int | None
+    damage_dealt: int
+    damage_taken: int
+    kills: int
+    deaths: int
+    xp: int
+
+
+class Moment(Value, frozen=True):
+    place: Place
+    kind: str
+    stream: str
+    version: int
+    commit: Commit | None
+    """None if it is damaged."""
+    match_id: str | None
+    killer: str | None
+    room_code: str | None
+    remark: Remark | None
+    summary: MatchSummary | None
+    at: int = 0
+    """The commit's own time. That of its place differs only where a clock was wrong."""
+
+
+def page(
+    connection: Connection,
+    hero_id: str,
+    limit: int,
+    *,
+    kinds: Collection[Kind] = KINDS,
+    match_id: str | None = None,
+    since: int = 0,
+    until: int | None = None,
+    before: Place | None = None,
+) -> list[Moment]:
+    """A match is one moment. With `match_id`, the page has the moments within it instead.
+
+    `since` and `until` go by each commit's own time, and `before` by its place.
+    """
+    period = Period(since, ALWAYS.latest if until is None else until)
+    end = Place(log.NO_END if until is None else until + 1, 0)
+    search = Search(connection, hero_id, period, min(before or end, end))
+    if match_id is not None:
+        found = search.in_match(match_id)
+    else:
+        found = heapq.merge(
+            search.in_own_stream([kind for kind in kinds if kind not in _IN_ROOMS]),
+            search.in_rooms([kind for kind in kinds if kind in _IN_ROOMS]),
+            key=attrgetter("place"),
+            reverse=True,
+        )
+    return [_moment(connection, hero_id, one) for one in islice(found, limit)]
+
+
+def remarks(connection: Connection, hero_id: str) -> dict[int, Remark]:
+    """For the hero's whole stream, by version."""
+    stream = hero_stream(hero_id)
+    query = select(commits.c.version, commits.c.caller).where(commits.c.stream == stream)
+    return {
+        version: remark
+        for version, caller in connection.execute(query).all()
+        if (remark := _remark(connection, stream, version, caller))
+    }
+
+
+def _moment(connection: Connection, hero_id: str, found: Listed) -> Moment:
+    stream = room_stream(found.room_id) if found.room_id else hero_stream(hero_id)
+    commit = remark = code = summary = None
+    try:
+        entry = next(log.walk_from(connection, stream, found.version, page=1), None)
+    except Damaged:
+        entry = None
+    if entry is not None and entry.commit.version == found.version:
+        commit, remark = entry.commit, _remark(connection, stream, found.version, entry.row.caller)
+    if found.kind == "room":
+        rooms = builtin().table("rooms")
+        code = connection.scalar(select(rooms.c.code).where(rooms.c.room_id == found.room_id))
+    elif found.kind == "match":
+        summary = _summary(connection, hero_id, found.match_id)
+    where = (found.place, found.kind, stream, found.version)
+    return Moment(*where, commit, found.match_id, found.killer, code, remark, summary, found.at)
+
+
+def _remark(connection: Connection, stream: str, version: int, caller: str | None) -> Remark | None:
+    if caller is None or not caller.startswith("staff:"):
+        return None
+    texts = personal.of_commit(connection, stream, version)
+    return Remark(caller.removeprefix("staff:"), texts.get("reason"), texts.get("ticket"))
+
+
+def _summary(connection: Connection, hero_id: str, match_id: str | None) -> MatchSummary | None:
+    match, player = builtin().table("matches").c, builtin().table("match_players").c
+    blows = builtin().table("boss_damage").c
+    to_boss = select(func.coalesce(func.sum(blows.damage), 0)).where(
+        blows.match_id == match_id, blows.hero_id == hero_id
+    )
+    dealt = (player.enemy_damage + to_boss.scalar_subquery()).cast(BigInteger)
+    query = select(
+        *(match.mode, match.party_size, match.outcome, match.duration_ms),
+        *(dealt, player.damage_taken, player.kills, player.deaths, player.xp),
+    ).where(
+        match.match_id == player.match_id, player.match_id == match_id, player.hero_id == hero_id
+    )
+    found = connection.execute(query).first()
+    return MatchSummary(*found) if found else None

@@ -1,0 +1,1 @@
+"""Finding damage, and containing it. `persistence.repair` mends it."""

@@ -1,0 +1,160 @@
+"""Finds damage. It only reads, in short transactions, so it can run beside a server."""
+
+from collections.abc import Callable, Iterator
+from typing import Any, Literal
+
+from sqlalchemy import Connection
+
+from events.base import Commit, Value
+from events.boss import BossAnswered
+from events.hero import Seated
+from events.match import MatchStarted
+from events.streams import boss_stream, id_of, kind_of, room_stream
+from persistence.accounts import players
+from persistence.db.database import Database
+from persistence.errors import Damaged, TooNew
+from persistence.integrity import guards, quarantine, traces
+from persistence.projector.drift import drifted
+from persistence.streams import caches, contents, log, snapshots
+from persistence.streams.models import MODELS
+from persistence.streams.replay import fold
+from persistence.streams.rows import Head
+from rules.hero.state import Hero
+
+Part = Literal[
+    "log", "content", "snapshot", "roster", "quarantine", "projection", "guard", "release"
+]
+"""All but `release` are damage. That one says that only a newer release can check the stream."""
+Progress = Callable[[int, int], None]
+"""Gets how much is done, and how much there is."""
+
+
+class Finding(Value, frozen=True):
+    stream: str
+    version: int
+    problem: str
+    part: Part = "log"
+
+
+def unwatched(_done: int, _total: int) -> None:
+    pass
+
+
+def verify(database: Database, progress: Progress = unwatched) -> Iterator[Finding]:
+    """Every finding in a store. It blocks, so a server calls it on a thread of its own."""
+    yield from verify_guards(database)
+    yield from verify_data(database, progress)
+
+
+def verify_guards(database: Database) -> list[Finding]:
+    with database.reading() as connection:
+        return [Finding("", 0, problem, "guard") for problem in guards.missing(connection).values()]
+
+
+def verify_data(database: Database, progress: Progress = unwatched) -> Iterator[Finding]:
+    """`progress` counts a stream twice: for its log, and for its projections."""
+    with database.reading() as connection:
+        streams = traces.stream_count(connection)
+    done = 0
+
+    def checked(so_far: int, total: int) -> None:
+        nonlocal done
+        done = so_far
+        progress(done, total + streams)
+
+    def compared(more: int) -> None:
+        nonlocal done, streams
+        done, streams = done + more, max(0, streams - more)
+        progress(done, done + streams)
+
+    damaged = set()
+    for finding in verify_log(database, checked):
+        if finding.part in ("log", "release"):
+            damaged.add(finding.stream)
+        yield finding
+    for drift in drifted(database, compared):
+        if drift.stream not in damaged:  # Its repair folds it afresh in any case.
+            yield Finding(*drift, "projection")
+
+
+def verify_log(database: Database, progress: Progress = unwatched) -> Iterator[Finding]:
+    """All of the data but the projections."""
+    with database.reading() as connection:
+        total = traces.stream_count(connection)
+        pages = [[f"{contents.KIND}-{version}" for version in contents.versions(connection)]]
+    total += len(pages[0])
+    done = 0
+    # Several streams may miss the same room or content, and only damage is remembered.
+    seen: set[tuple[str, Part]] = set()
+    for source in (pages, traces.all_streams(database)):
+        for streams in source:
+            with database.reading() as connection:
+                found = [finding for stream in streams for finding in examine(connection, stream)]
+            for finding in found:
+                if (finding.stream, finding.part) not in seen:
+                    seen.add((finding.stream, finding.part))
+                    yield finding
+            done += len(streams)
+            progress(done, max(done, total))
+
+
+def examine(connection: Connection, stream: str) -> list[Finding]:
+    """Of damage to the log only the first is named, since nothing after it can be proven."""
+    try:
+        if kind_of(stream) == contents.KIND:
+            contents.text_of(connection, id_of(stream))
+            return []
+        findings = list(_examine_stream(connection, stream))
+    except Damaged as damage:
+        return [_finding(damage)]
+    except TooNew as newer:
+        problem = f"a newer release is needed: {newer.problem}"
+        return [Finding(newer.stream, newer.version, problem, "release")]
+    if damage_then := quarantine.finding(connection, stream):
+        problem = f"it is still in quarantine: {damage_then.problem}"
+        findings.append(Finding(stream, damage_then.version, problem, "quarantine"))
+    return findings
+
+
+def _examine_stream(connection: Connection, stream: str) -> Iterator[Finding]:
+    model = MODELS.get(kind_of(stream))
+    if model is None:
+        if first := next(log.walk(connection, stream, Head()), None):
+            raise TooNew(stream, first.row.version, "this one has no such kind of stream")
+        if version := snapshots.version_of(connection, stream):
+            yield Finding(stream, version, "the snapshot belongs to no commit", "snapshot")
+        return
+    check = caches.Check(connection, model, stream)
+    state, version = None, 0
+    for _, _, commit in log.walk(connection, stream, Head()):
+        state, version = fold(model, state, commit), commit.version
+        check.see(commit, state)
+        yield from _dangling(connection, commit, state)
+    if not version:
+        traces.require_unborn(connection, stream)
+    yield from (Finding(stream, *problem, "snapshot") for problem in check.problems())
+    if isinstance(state, Hero) and players.owner_of(connection, id_of(stream)) != state.player_id:
+        yield Finding(stream, version, "the roster does not give it to its owner", "roster")
+
+
+def _dangling(connection: Connection, commit: Commit, state: Any) -> Iterator[Finding]:
+    """A closed room, a boss or a content version may have left no trace but another's word."""
+    for event in commit.events:
+        if type(event) is MatchStarted:
+            yield from examine(connection, f"{contents.KIND}-{event.content_version}")
+        elif type(event) is Seated:
+            yield from _if_headless(connection, room_stream(event.room_id))
+        elif type(event) is BossAnswered and event.version == 1:
+            yield from _if_headless(connection, boss_stream(state.match.id))
+
+
+def _if_headless(connection: Connection, stream: str) -> list[Finding]:
+    if log.recorded_head(connection, stream) is not None:
+        return []
+    damage = [finding for finding in examine(connection, stream) if finding.part == "log"]
+    return damage or [_finding(traces.lost(stream))]
+
+
+def _finding(damage: Damaged) -> Finding:
+    part: Part = "content" if kind_of(damage.stream) == contents.KIND else "log"
+    return Finding(damage.stream, damage.version, damage.problem, part)

@@ -1,0 +1,1 @@
+"""Letters between actors, on their way or parked."""

@@ -1,0 +1,88 @@
+"""Letters between actors. The sender's commit adds one, and the receiver's removes it."""
+
+from typing import NamedTuple
+
+import msgspec
+from sqlalchemy import Connection, bindparam, func, select
+
+from events.base import Commit
+from events.letters import Bounced, Letter
+from persistence.db.changes import Change, deletes, inserts
+from persistence.db.schema import outbox, quarantine
+from persistence.streams.rows import Cause
+
+LETTERS_PER_READ = 64
+
+_BOUNCE = "bounce:"
+"""Before a sender's name. A bounce has no commit of its own, so it takes its letter's numbers."""
+
+_post = inserts(outbox)
+_remove = deletes(outbox)
+_decode = msgspec.json.Decoder(Letter).decode
+
+# Version 0 is the farewell of a quarantined room, which comes after all that the room has sent.
+_senders_order = (outbox.c.version == 0, outbox.c.version, outbox.c.number)
+# Senders take turns by time. Time can fall within a stream, but its running maximum cannot.
+_turn = func.max(outbox.c.at).over(partition_by=outbox.c.sender, order_by=_senders_order)
+_WAITING = (
+    select(outbox.c.receiver, outbox.c.sender, outbox.c.version, outbox.c.number, outbox.c.letter)
+    .where(outbox.c.receiver == bindparam("receiver"))
+    .order_by(_turn, outbox.c.sender, *_senders_order)
+    .limit(LETTERS_PER_READ)
+)
+
+
+class Posted(NamedTuple):
+    receiver: str
+    sender: str
+    version: int
+    number: int
+    text: str
+
+    @property
+    def letter(self) -> Letter:
+        """Raises `msgspec.DecodeError` if the text is damaged, or from a newer release."""
+        letter: Letter = _decode(self.text)
+        return letter
+
+    @property
+    def is_bounce(self) -> bool:
+        return self.sender.startswith(_BOUNCE)
+
+    @property
+    def cause(self) -> Cause:
+        """With its place in its stream of origin as its id, a letter can take effect only once."""
+        place = f"{self.version}.{self.number}"
+        return Cause(self.sender, f"{self.receiver}.{place}" if self.is_bounce else place)
+
+    def bounce(self, code: str) -> "Posted":
+        text = msgspec.json.encode(Bounced(self.letter, self.receiver, code)).decode()
+        return Posted(self.sender, _BOUNCE + self.receiver, self.version, self.number, text)
+
+
+def post(commit: Commit, number: int, receiver: str, letter: Letter) -> Change:
+    text = msgspec.json.encode(letter).decode()
+    return _post(receiver, commit.stream, commit.version, number, commit.at, text)
+
+
+def add(posted: Posted, at: int) -> Change:
+    return _post(*posted[:4], at, posted.text)
+
+
+def remove(posted: Posted) -> Change:
+    return _remove(*posted[:4])
+
+
+def waiting_for(connection: Connection, receiver: str) -> list[Posted]:
+    return [Posted(*found) for found in connection.execute(_WAITING, {"receiver": receiver})]
+
+
+def receivers(connection: Connection) -> dict[str, int]:
+    """Who has mail, and since when. Mail for a quarantined stream waits until it is repaired."""
+    query = (
+        select(outbox.c.receiver, func.min(outbox.c.at))
+        .where(outbox.c.receiver.not_in(select(quarantine.c.stream)))
+        .group_by(outbox.c.receiver)
+        .order_by(outbox.c.receiver)
+    )
+    return dict(connection.execute(query).all())

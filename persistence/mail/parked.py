@@ -1,0 +1,85 @@
+"""Letters that could not be delivered. They wait here, so that those behind them can go."""
+
+from contextlib import suppress
+from typing import NamedTuple
+
+import msgspec
+from sqlalchemy import Connection, func, select
+
+from events.letters import Bounced
+from persistence.cluster import formats
+from persistence.db.changes import Change, apply, deletes, upserts
+from persistence.db.schema import parked_letters
+from persistence.mail import outbox
+from persistence.mail.outbox import Posted
+
+DROPPED = "DROPPED"
+MAX_PROBLEM_LENGTH = 500
+RELEASES_PER_CALL = 1000
+
+_park, _unpark = upserts(parked_letters), deletes(parked_letters)
+_AS_POSTED = parked_letters.c["receiver", "sender", "version", "number", "letter"]
+
+
+class Parked(NamedTuple):
+    receiver: str
+    sender: str
+    version: int
+    number: int
+    at: int
+    letter: str
+    """As it is stored, since it may not be JSON."""
+    problem: str
+    needs: str | None
+
+
+def park(posted: Posted, at: int, problem: str, needs: str | None = None) -> Change:
+    return _park(*posted[:4], at, posted.text, problem[:MAX_PROBLEM_LENGTH], needs)
+
+
+def bounce(posted: Posted, code: str, at: int, withheld: frozenset[str]) -> list[Change]:
+    """Tells the letter's sender, as soon as every node can read that. A bounce never bounces."""
+    if posted.is_bounce:
+        return []
+    if (needs := formats.of_letter(Bounced)) in withheld:
+        return [park(posted.bounce(code), at, "an older node cannot read it", needs)]
+    return [outbox.add(posted.bounce(code), at)]
+
+
+def listed(connection: Connection, limit: int) -> list[Parked]:
+    """Those that need an admin first, and of them the oldest."""
+    order = (parked_letters.c.needs.is_not(None), parked_letters.c.at, *parked_letters.primary_key)
+    query = select(parked_letters).order_by(*order).limit(limit)
+    return [Parked(*found) for found in connection.execute(query)]
+
+
+def counts(connection: Connection) -> dict[str | None, int]:
+    """By the format that they wait for. Those under None wait for an admin."""
+    needs = parked_letters.c.needs
+    return dict(connection.execute(select(needs, func.count()).group_by(needs)).all())
+
+
+def take(
+    connection: Connection, receiver: str, sender: str, version: int, number: int
+) -> Posted | None:
+    """Removes a letter that waits for an admin. Of two callers at once, only one gets it."""
+    key = {"receiver": receiver, "sender": sender, "version": version, "number": number}
+    removal = parked_letters.delete().filter_by(**key, needs=None)
+    found = connection.execute(select(*_AS_POSTED).filter_by(**key)).first()
+    return Posted(*found) if found and connection.execute(removal).rowcount else None
+
+
+def drop(connection: Connection, taken: Posted, at: int) -> None:
+    """Its sender is told as of a refusal, unless the letter cannot be read."""
+    with suppress(msgspec.DecodeError):
+        apply(connection, bounce(taken, DROPPED, at, formats.withheld(connection)))
+
+
+def release(connection: Connection, needs: str, at: int) -> None:
+    """Puts the letters that waited for this format back in the outbox."""
+    formats.require(connection, needs)
+    query = select(*_AS_POSTED).filter_by(needs=needs).order_by(parked_letters.c.version)
+    found = connection.execute(query.limit(RELEASES_PER_CALL).with_for_update(skip_locked=True))
+    letters = [Posted(*row) for row in found]
+    apply(connection, (_unpark(*posted[:4]) for posted in letters))
+    apply(connection, (outbox.add(posted, at) for posted in letters))

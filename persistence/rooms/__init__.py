@@ -1,0 +1,1 @@
+"""Open rooms, their seats, and the matches that they have played."""

@@ -1,0 +1,1 @@
+"""The log: appending to a stream, reading it back, and its caches."""

@@ -1,0 +1,64 @@
+"""Makes keyframes and stays from the log, for streams that were written without them."""
+
+from contextlib import suppress
+
+from sqlalchemy import Connection, select
+
+from persistence.db import engines
+from persistence.db.changes import Change, apply
+from persistence.db.database import Database
+from persistence.db.schema import heads, keyframes, quarantine, snapshots, stays
+from persistence.errors import Damaged, TooNew
+from persistence.streams import caches, log
+from persistence.streams.keyframes import SNAPSHOTS_PER_KEYFRAME
+from persistence.streams.models import MODELS, model_of
+from persistence.streams.replay import fold
+from persistence.streams.rows import Head
+
+
+async def run(database: Database) -> None:
+    """Beside play, with one write for each stream. It passes over those that cannot be read."""
+    for stream in await database.read(wanting):
+        with suppress(Damaged, TooNew):
+            head, changes = await database.read(_with_head, stream)
+            if head and changes:
+                await database.write(_save, stream, head, changes)
+
+
+def wanting(connection: Connection) -> list[str]:
+    """The streams that lack their first keyframe, and the rooms that have no stay."""
+    engines.allow_long_calls(connection)
+    is_sound = heads.c.stream.not_in(select(quarantine.c.stream))
+    streams: list[str] = []
+    for kind, model in MODELS.items():
+        first = model.snapshot_every * SNAPSHOTS_PER_KEYFRAME
+        own = (keyframes.c.stream == heads.c.stream) & (keyframes.c.version <= first)
+        lacks = (heads.c.version >= first) & ~select(keyframes).where(own).exists()
+        if kind == "room":
+            lacks |= ~select(stays).where(stays.c.stream == heads.c.stream).exists()
+        query = select(heads.c.stream).where(heads.c.stream.startswith(f"{kind}-"), lacks)
+        streams += connection.scalars(query.where(is_sound))
+    return streams
+
+
+def of(connection: Connection, stream: str) -> list[Change]:
+    """It leaves the snapshot to the stream's actor, which may have a newer one."""
+    model, state = model_of(stream), None
+    schedule, changes = caches.Schedule(model, stream, model.snapshot_every), []
+    for _, row, commit in log.walk(connection, stream, Head()):
+        if (state := fold(model, state, commit)) is not None:
+            due = schedule.changes(commit, state, row.head)
+            changes += [change for change in due if change[0].table is not snapshots]
+        schedule.advance(commit)
+    return changes
+
+
+def _with_head(connection: Connection, stream: str) -> tuple[Head | None, list[Change]]:
+    return log.recorded_head(connection, stream), of(connection, stream)
+
+
+def _save(connection: Connection, stream: str, head: Head, changes: list[Change]) -> None:
+    # The actor adds rows only for later versions. But a repair or a failover since the read may
+    # have taken away the commits that these rows describe.
+    if log.head_at(connection, stream, head.version).hash == head.hash:
+        apply(connection, changes)

@@ -1,0 +1,55 @@
+"""Every version of the content that a server has run, so that a match can finish under its own."""
+
+from hashlib import sha256
+
+import msgspec
+from sqlalchemy import Connection, select
+
+from persistence.db.changes import apply, upserts
+from persistence.db.schema import contents
+from persistence.errors import Damaged
+from rules.content import Content
+
+KIND = "content"
+"""Findings name a version as if it were a stream: `content-VERSION`."""
+
+_GIVEN_UP = "null"
+
+_keep = upserts(contents)
+
+
+def keep(connection: Connection, content: Content) -> None:
+    keep_text(connection, content.version, msgspec.json.encode(content).decode())
+
+
+def keep_text(connection: Connection, version: str, text: str) -> None:
+    apply(connection, [_keep(version, text, _checksum(version, text))])
+
+
+def give_up(connection: Connection, version: str) -> None:
+    """Record that a version is lost for good, so that it is no longer missed."""
+    keep_text(connection, version, _GIVEN_UP)
+
+
+def load(connection: Connection, version: str) -> Content:
+    text = text_of(connection, version)
+    if text == _GIVEN_UP:
+        raise Damaged(f"{KIND}-{version}", 0, "this content version was lost")
+    return msgspec.json.decode(text, type=Content)
+
+
+def text_of(connection: Connection, version: str) -> str:
+    found = connection.execute(select(contents).where(contents.c.version == version)).first()
+    if found is None:
+        raise Damaged(f"{KIND}-{version}", 0, "this content version is not in the store")
+    if found.checksum != _checksum(version, found.content):
+        raise Damaged(f"{KIND}-{version}", 0, "this content version's checksum does not match")
+    return str(found.content)
+
+
+def versions(connection: Connection) -> list[str]:
+    return list(connection.scalars(select(contents.c.version).order_by(contents.c.version)))
+
+
+def _checksum(version: str, text: str) -> bytes:
+    return sha256(f"{version}\0{text}".encode()).digest()

@@ -1,0 +1,65 @@
+"""Whether a reader's place in a stream is in this store's history.
+
+After a restore or a failover, a version can be given to another commit. Its time tells them apart.
+"""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from sqlalchemy import Connection
+
+from persistence.db import driver
+from persistence.errors import Damaged
+from persistence.streams import log
+
+PLACES_PER_QUERY = 2000
+
+# A damaged row can hold anything, so a time that no date can show counts as none.
+_TIMES = """
+WITH asked (stream, version) AS (VALUES {pairs})
+SELECT stream,
+    (SELECT CAST(at AS BIGINT) FROM commits c WHERE c.stream = asked.stream
+        AND c.version = asked.version AND at BETWEEN 0 AND 253402300799999),
+    EXISTS (SELECT 1 FROM heads h WHERE h.stream = asked.stream AND h.version >= asked.version)
+FROM asked
+"""
+
+
+class Place(NamedTuple):
+    """The last commit that a reader has."""
+
+    version: int
+    at: int | None = None
+    """None if it is not known."""
+
+
+def find(connection: Connection, places: Mapping[str, Place]) -> dict[str, Place]:
+    """The places that are in the history, with their times.
+
+    A commit that is missing below its stream's head counts as there. Either a lossy repair gave
+    it up, and `Recovered` follows with the whole state, or the next read reports the damage.
+    """
+    found = {stream: Place(0) for stream, place in places.items() if place.version == 0}
+    pairs = [(stream, place.version) for stream, place in places.items() if place.version]
+    for start in range(0, len(pairs), PLACES_PER_QUERY):
+        some = pairs[start : start + PLACES_PER_QUERY]
+        query = _TIMES.format(pairs=", ".join(["(?, ?)"] * len(some)))
+        values = [value for pair in some for value in pair]
+        for stream, at, is_reached in driver.execute(connection, query, values):
+            place = places[stream]
+            if at is None and is_reached:
+                found[stream] = place
+            elif at is not None and place.at in (None, at):
+                found[stream] = Place(place.version, at)
+    return found
+
+
+def is_damaged(connection: Connection, stream: str, version: int) -> bool:
+    """Whether the stream reaches that version with a commit whose time cannot be believed."""
+    if not find(connection, {stream: Place(version)}):
+        return False
+    try:
+        log.read(connection, stream, version - 1, 1)
+    except Damaged:
+        return True
+    return False

@@ -1,0 +1,63 @@
+"""Any stream's state, now or at any moment, from its events."""
+
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from sqlalchemy import Connection
+
+from events.base import Commit
+from events.recovery import recovery_in
+from persistence.errors import Damaged
+from persistence.streams import keyframes, log, snapshots
+from persistence.streams.models import Model
+from persistence.streams.rows import Head
+
+S = TypeVar("S")
+
+
+@dataclass(frozen=True)
+class Replayed(Generic[S]):
+    state: S | None
+    """None if the stream had not begun, or a lossy repair could save nothing of it."""
+    head: Head
+    snapshot_version: int
+
+
+def replay(
+    connection: Connection,
+    model: Model[S],
+    stream: str,
+    *,
+    version: int | None = None,
+    at: int | None = None,
+    use_snapshot: bool = True,
+) -> Replayed[S]:
+    """Fold up to the last commit that is within both `version` and `at`, whatever the times of
+    those before it. Raises `Damaged` rather than guess."""
+    last_version = log.NO_END if version is None else version
+    last_at = log.NO_END if at is None else at
+    state: S | None = None
+    head = Head()
+    snapshot = snapshots.load(connection, model, stream) if use_snapshot else None
+    if snapshot is not None and snapshot[1].version <= last_version and snapshot[1].at <= last_at:
+        state, head = snapshot
+    elif use_snapshot and (version, at) != (None, None):
+        keyframe = keyframes.last(connection, model, stream, version=last_version, at=last_at)
+        if keyframe is not None:
+            state, head, _ = keyframe
+    snapshot_version = head.version
+    for commits, last in log.stretches(connection, stream, head, last_version, last_at):
+        for commit in commits:
+            state = fold(model, state, commit)
+        head = last
+    return Replayed(state, head, snapshot_version)
+
+
+def fold(model: Model[S], state: S | None, commit: Commit) -> S | None:
+    if state is None and (recovery := recovery_in(commit)) and not recovery.state_version:
+        return None
+    try:
+        return model.fold(state, commit)
+    except Exception as error:
+        problem = f"its events do not follow from those before: {error!r}"
+        raise Damaged(commit.stream, commit.version, problem) from error

@@ -1,0 +1,138 @@
+"""A commit as a row of the log, and the hash that chains it to the one before."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+from hashlib import sha256
+from itertools import repeat
+from typing import Any, NamedTuple
+
+import msgspec
+
+from events.base import Commit, Value
+from events.codec import CODEC, UnreadableEvents
+from events.recovery import recovery_in
+from events.streams import kind_of
+from persistence.db.schema import commits
+from persistence.errors import Damaged, TooNew
+from persistence.streams.packing import pack, unpack
+
+
+class Cause(Value, frozen=True):
+    """Who asked for a commit. `(caller, command_id)` is unique in the whole log."""
+
+    caller: str
+    """`player:ID`, `staff:NAME`, or the stream that sent a letter."""
+    command_id: str
+    digest: bytes | None = None
+    """Of the command's body without its personal text, which the digest could give away."""
+    personal: dict[str, str] | None = None
+    """Names and notes, by field. They are stored beside the commit, where they can be erased."""
+
+
+class Head(NamedTuple):
+    """A stream's last commit."""
+
+    version: int = 0
+    hash: bytes = b""
+    at: int = 0
+
+
+class Row(NamedTuple):
+    stream: str
+    version: int
+    at: int
+    t: int | None
+    content: int
+    """The content version, whose twelve hex digits take less room as a number."""
+    caller: str | None
+    command_id: str | None
+    digest: bytes | None
+    hash: bytes
+    events: str | None
+    packed: bytes | None
+
+    @property
+    def head(self) -> Head:
+        return _as_head((self.version, self.hash, self.at))
+
+    @property
+    def content_version(self) -> str:
+        return f"{self.content:012x}"
+
+
+# A named tuple's own constructor is written in Python, and these run for every commit.
+as_row, _as_head = partial(tuple.__new__, Row), partial(tuple.__new__, Head)
+
+COLUMNS = tuple(commits.c[name] for name in Row._fields)
+
+_message_pack = msgspec.msgpack.Encoder().encode
+
+
+def seal(commit: Commit, previous: Head, content_version: str, cause: Cause | None) -> Row:
+    who = (cause.caller, cause.command_id, cause.digest) if cause else (None, None, None)
+    header = (commit.stream, commit.version, commit.at, commit.t, int(content_version, 16), *who)
+    events = CODEC.encode(commit.events)
+    if kind_of(commit.stream) == "hero":
+        text = events.decode()
+        return as_row((*header, _link((previous.hash, *header, text)), text, None))
+    return as_row((*header, _link((previous.hash, *header, events)), None, pack(events)))
+
+
+def unseal(row: Row, previous: Head) -> Commit:
+    """Raises `Damaged` unless the row is, to the byte, the one written after `previous`.
+
+    If it is, but holds an event that this release does not know, it raises `TooNew`.
+    """
+    if row.version == previous.version + 1:
+        return _checked(row, previous)
+    # Only a lossy repair may skip versions, and it says which.
+    with suppress(Damaged):
+        commit = _checked(row, previous)
+        if (recovery := recovery_in(commit)) and recovery.lost_from == previous.version + 1:
+            return commit
+    raise Damaged(row.stream, previous.version + 1, "the commit is missing")
+
+
+def unseal_all(stream: str, rows: Sequence[Sequence[Any]], previous: Head) -> list[Commit] | None:
+    """What `unseal` gives for each of a stream's rows, in half the time: it works by columns.
+
+    The rows lack their `stream`. None if anything is amiss, and `unseal` then says what.
+    """
+    *header, hashes, texts, packed = zip(*rows, strict=True)
+    versions, ats, ts = header[:3]
+    if versions != tuple(range(previous.version + 1, previous.version + 1 + len(rows))):
+        return None
+    try:
+        events = list(map(_events_in, texts, packed))
+        links = map(_link, zip((previous.hash, *hashes), repeat(stream), *header, events))
+        if tuple(links) != hashes:
+            return None
+        return list(map(Commit, repeat(stream), versions, ats, ts, CODEC.decode_all(events)))
+    except (UnreadableEvents, ValueError):
+        return None
+
+
+def _checked(row: Row, previous: Head) -> Commit:
+    try:
+        events = _events_in(row.events, row.packed)
+        if _link((previous.hash, *row[:8], events)) != row.hash:
+            raise ValueError("its hash does not match")
+        return Commit(*row[:4], CODEC.decode(events))
+    except UnreadableEvents as error:
+        raise TooNew(row.stream, row.version, f"it holds an unknown event: {error}") from error
+    except (ValueError, TypeError) as error:  # SQLite lets any type into a column.
+        raise Damaged(row.stream, row.version, str(error)) from error
+
+
+def _events_in(text: str | None, packed: bytes | None) -> str | bytes:
+    if packed is None:
+        return text or ""
+    if text is not None:
+        raise ValueError("it holds its events twice")
+    return unpack(packed)
+
+
+def _link(fields: tuple[Any, ...]) -> bytes:
+    """The stored format, which can never change: the previous hash, the header and the events."""
+    return sha256(_message_pack(fields)).digest()

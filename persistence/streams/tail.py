@@ -1,0 +1,88 @@
+"""The whole log in one order that never changes, for those who follow it.
+
+SQLite has one writer, so ids commit in order. On PostgreSQL a low id can commit after a high one.
+There each row carries its transaction's id, and a follower reads only below the oldest transaction
+that is still open: nothing can appear before that point any more.
+"""
+
+from functools import partial
+from typing import Any, NamedTuple
+
+from sqlalchemy import ColumnElement, Connection, Select, select, text, tuple_
+
+from persistence.db.bulk import all_columns
+from persistence.db.schema import commits
+from persistence.streams.rows import COLUMNS, Row, as_row
+
+
+class Position(NamedTuple):
+    txid: int
+    id: int
+
+
+START = Position(0, 0)
+ROWS = select(commits.c.txid, commits.c.id, *COLUMNS)
+
+_ALIGNMENT_LOCK = 0x5A67_0010
+# Three times as fast as `_make`, which every commit would pass through twice.
+_as_position = partial(tuple.__new__, Position)
+_SETTLED = text("txid < pg_snapshot_xmin(pg_current_snapshot())::text::bigint + txid_offset()")
+
+
+def after(connection: Connection, position: Position) -> Select[Any]:
+    """Every commit after a position, in order, also those that cannot be followed yet."""
+    if connection.dialect.name != "postgresql":
+        return ROWS.where(commits.c.id > position.id).order_by(commits.c.id)
+    order = (commits.c.txid, commits.c.id)
+    return ROWS.where(tuple_(*order) > tuple_(*position)).order_by(*order)
+
+
+def through(connection: Connection, position: Position) -> ColumnElement[bool]:
+    if connection.dialect.name != "postgresql":
+        return commits.c.id <= position.id
+    return tuple_(commits.c.txid, commits.c.id) <= tuple_(*position)
+
+
+def read_after(
+    connection: Connection, position: Position, limit: int, *only: ColumnElement[bool]
+) -> list[tuple[Position, Row]]:
+    """The rows are as stored: their hashes have not been checked."""
+    query = after(connection, position).where(*only).limit(limit)
+    postgres = connection.dialect.name == "postgresql"
+    return fetch(connection, query.where(_SETTLED) if postgres else query)
+
+
+def newest(connection: Connection, *, settled: bool = False) -> Position:
+    """The last commit's position, or the last before which no other can appear any more."""
+    query = select(commits.c.txid, commits.c.id)
+    if connection.dialect.name == "postgresql":
+        query = (query.where(_SETTLED) if settled else query).order_by(commits.c.txid.desc())
+    found = connection.execute(query.order_by(commits.c.id.desc()).limit(1)).first()
+    return Position._make(found or START)
+
+
+def fetch(connection: Connection, query: Select[Any]) -> list[tuple[Position, Row]]:
+    """Run a query that was built on `ROWS`."""
+    columns = all_columns(connection, query)
+    positions, rows = zip(*columns[:2], strict=True), zip(*columns[2:], strict=True)
+    return list(zip(map(_as_position, positions), map(as_row, rows), strict=True))
+
+
+def align(connection: Connection) -> None:
+    """Keep new rows after old ones on a server with lower txids. Call it on each new connection."""
+    if connection.dialect.name != "postgresql":
+        return
+    connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": _ALIGNMENT_LOCK})
+    highest, offset, upcoming = connection.execute(
+        text(
+            "SELECT coalesce(max(txid), 0), txid_offset(), "
+            "pg_snapshot_xmax(pg_current_snapshot())::text::bigint FROM commits"
+        )
+    ).one()
+    if highest >= upcoming + offset:
+        connection.execute(
+            text(
+                "CREATE OR REPLACE FUNCTION txid_offset() RETURNS bigint STABLE LANGUAGE sql "
+                f"AS 'SELECT {int(highest)}'"
+            )
+        )
