@@ -4,19 +4,19 @@ Its commits share a transaction with the room's, so the room writes them. The bo
 and keeps to its state on disk until it is told that the commit is there too.
 """
 
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
 
+from actors.rooms.companion import CRASHED, Proposal, Written
 from actors.runtime.host import Host
 from actors.runtime.journal import Draft
-from events.base import Commit, Event, Value
-from events.letters import Letter
+from actors.runtime.registry import Registry
+from events.base import Event
 from events.streams import id_of, room_id_of, room_stream
-from persistence.db.changes import Change
+from persistence.apps import app_of
 from persistence.db.database import Connection
 from persistence.errors import Damaged, StoreError, Unavailable
+from persistence.game.models import BOSS
 from persistence.streams import contents
-from persistence.streams.models import BOSS, ROOM
 from persistence.streams.replay import replay
 from rules.boss import decisions
 from rules.boss.lair import Lair
@@ -25,35 +25,15 @@ from rules.boss.turn import Report
 from rules.content import Content
 from rules.refusal import Refusal, refusal
 
-if TYPE_CHECKING:
-    from actors.directory import Directory
-
 OUT_OF_STEP = refusal(
     "WRONG_STATE", "The boss is ahead of its room.", "보스의 기록이 방의 기록보다 앞서 있습니다."
 )
-CRASHED = refusal("UNAVAILABLE", "The boss's turn failed.", "보스의 차례를 처리하지 못했습니다.")
-
-
-class Proposal(Value, frozen=True):
-    """The answer to a `Report`. None of it has happened until the changes are written."""
-
-    boss: Boss
-    commit: Commit | None = None
-    changes: Sequence[Change] = ()
-
-
-class Written(Value, frozen=True):
-    """The proposal of this version is on disk."""
-
-    version: int
 
 
 class BossActor(Host[Boss]):
-    snapshot_every = BOSS.snapshot_every
-
-    def __init__(self, directory: "Directory", stream: str) -> None:
+    def __init__(self, directory: Registry, stream: str) -> None:
         super().__init__(directory, stream)
-        self._match_content = self.world.content
+        self._match_content: Content = self.world.content
         self._t = 0
         self._proposed: Draft[Boss] | None = None
 
@@ -63,12 +43,6 @@ class BossActor(Host[Boss]):
 
     def decide(self, command: object) -> Refusal:
         raise TypeError(f"a boss commits only with its room, so it takes no {type(command)}")
-
-    def letters(self, state: Boss, commit: Commit) -> Iterable[tuple[str, Letter]]:
-        return ()
-
-    def changes(self, state: Boss, commit: Commit) -> Iterable[Change]:
-        return ()
 
     def clock_of(self, events: Sequence[Event]) -> int:
         return self._t
@@ -107,7 +81,9 @@ class BossActor(Host[Boss]):
         if self.journal.head.version > agreed:
             return OUT_OF_STEP
         if (version := report.fight.content_version) != self._match_content.version:
-            self._match_content = await self.world.database.read(contents.load, version)
+            self._match_content = await self.world.database.read(
+                contents.load, version, self.world.content
+            )
         self._t, boss = report.t, self.journal.state
         events = decisions.decide(boss, report, self.content)
         if boss is not None and not events:
@@ -126,7 +102,9 @@ class BossActor(Host[Boss]):
 
 
 def _is_behind_its_room(connection: Connection, stream: str) -> bool:
-    room = replay(connection, ROOM, room_stream(room_id_of(id_of(stream)))).state
+    room = replay(
+        connection, app_of(connection).rooms.model, room_stream(room_id_of(id_of(stream)))
+    ).state
     match = room.match if room else None
     if match is None or match.id != id_of(stream) or not isinstance(match.progress, Lair):
         return False

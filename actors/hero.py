@@ -5,22 +5,26 @@ from collections.abc import Iterable
 import structlog
 
 from actors.runtime.host import Host
+from actors.runtime.messages import Read
+from actors.runtime.registry import Registry
 from events.base import Commit, name_of
-from events.hero import Advanced, Enhanced
-from events.letters import Bounced, Letter
-from persistence.accounts import players
+from events.hero import Advanced, Enhanced, hero_stream
+from events.mail import Bounced, Letter
 from persistence.db.changes import Change
-from persistence.streams.models import HERO
+from persistence.game import roster
 from rules.hero import decisions
+from rules.hero.refusals import NO_SUCH_HERO
 from rules.hero.state import Hero
-from rules.refusal import Decision
+from rules.refusal import Decision, Refusal
 
 logger = structlog.get_logger()
 
 
-class HeroActor(Host[Hero]):
-    snapshot_every = HERO.snapshot_every
+async def read_hero(directory: Registry, hero_id: str) -> Hero | Refusal:
+    return await directory.ask(hero_stream(hero_id), Read()) or NO_SUCH_HERO
 
+
+class HeroActor(Host[Hero]):
     def decide(self, command: object) -> Decision:
         return decisions.decide(self.journal.state, command, self.content)
 
@@ -33,7 +37,7 @@ class HeroActor(Host[Hero]):
     def changes(self, state: Hero, commit: Commit) -> Iterable[Change]:
         if commit.version > 1:
             return ()
-        return [players.enrol_hero(state.character.id, state.player_id, commit.at)]
+        return [roster.enrol_hero(state.character.id, state.player_id, commit.at)]
 
     def on_committed(self, state: Hero, commit: Commit) -> None:
         for event in commit.events:

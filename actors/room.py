@@ -2,42 +2,34 @@
 
 from collections.abc import Iterable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Any, NamedTuple
 
 import structlog
+from msgspec.structs import asdict
 from prometheus_client import Histogram
 
-from actors.boss import CRASHED, Proposal, Written
 from actors.rooms import room_log
 from actors.rooms.absences import Absences
+from actors.rooms.companion import CRASHED, Proposal, Written
+from actors.runtime.containment import tell_player
 from actors.runtime.host import Host
 from actors.runtime.journal import Draft
-from actors.runtime.messages import Accepted, Nudge, Press
+from actors.runtime.messages import Accepted, Nudge, Read
+from actors.runtime.registry import Registry
 from events.base import Commit, Event
-from events.letters import Letter
 from events.match import MatchEnded, MatchStarted
 from events.room import PlayerJoined, PlayerLeft
-from events.streams import boss_stream
 from persistence.db.changes import Change
 from persistence.db.writer import LATENCY_BUCKETS_S
 from persistence.errors import Damaged, StoreError, Unavailable
 from persistence.rooms import lobby
-from persistence.streams import contents
-from persistence.streams.models import ROOM
+from persistence.streams import contents, roles
 from persistence.streams.rows import Cause, Head
-from rules import match as matches
-from rules.boss.resolution import Resolution
-from rules.content import Content
-from rules.match import Match
-from rules.match.commands import TICK_MS, Input
-from rules.refusal import Decision, Refusal
-from rules.room import decisions
-from rules.room.commands import OpenRoom, StartMatch, Tick
-from rules.room.inputs import merged
+from rules.features.context import Decision, Send
+from rules.refusal import Refusal
+from rules.room.commands import OpenRoom, Press, StartMatch, SuppliedStart, Tick
+from rules.room.mode import TICK_MS, Companion, Mode
 from rules.room.state import Room, Status
-
-if TYPE_CHECKING:
-    from actors.directory import Directory
 
 TICK_S = TICK_MS / 1000
 CATCH_UP_S = 0.25
@@ -64,27 +56,28 @@ class _Stall(NamedTuple):
 
 
 class RoomActor(Host[Room]):
-    snapshot_every = ROOM.snapshot_every
-
-    def __init__(self, directory: "Directory", stream: str) -> None:
+    def __init__(self, directory: Registry, stream: str) -> None:
         super().__init__(directory, stream)
         self._match_content = self.world.content
         # A tick with no events is no commit, so this can run ahead of the room's `t`.
         self._clock = 0
         self._next_tick_at: float | None = None
-        self._inputs: dict[str, Input] = {}
+        self._inputs: dict[str, Any] = {}
         self._absences = Absences(self.world)
         self._stall = _Stall()
+        self._rooms = self.app.rooms
 
     @property
-    def content(self) -> Content:
+    def content(self) -> Any:
         return self._match_content if self._is_playing() else self.world.content
 
-    def decide(self, command: object) -> Decision:
-        return decisions.decide(self.journal.state, command, self._clock, self.content)
+    @property
+    def _mode(self) -> Mode:
+        assert self.journal.state is not None
+        return self._rooms.modes[self.journal.state.mode]
 
-    def letters(self, state: Room, commit: Commit) -> Iterable[tuple[str, Letter]]:
-        return decisions.letters(state, commit)
+    def decide(self, command: object) -> Decision:
+        return self._rooms.decide(self.journal.state, command, self._clock, self.content)
 
     def changes(self, state: Room, commit: Commit) -> Iterable[Change]:
         before = self.journal.state
@@ -93,9 +86,10 @@ class RoomActor(Host[Room]):
         for event in commit.events:
             if isinstance(event, PlayerJoined):
                 yield lobby.take_seat(event.player_id, state.id, event.hero)
+                yield roles.note_visit(commit, event.player_id)
             elif isinstance(event, PlayerLeft):
                 yield lobby.free_seat(event.player_id, state.id)
-        yield lobby.unlist_room(state.id) if state.closed else lobby.list_room(state)
+        yield lobby.unlist_room(state.id) if state.closed else lobby.list_room(state, self.app)
 
     def clock_of(self, events: Sequence[Event]) -> int | None:
         if self._is_playing():
@@ -105,23 +99,33 @@ class RoomActor(Host[Room]):
     async def on_loaded(self) -> None:
         room = self.journal.state
         self._clock, self._next_tick_at = room.t if room else 0, None
+        self.checks_events = room is not None and bool(self._rooms.parts[room.mode])
         if self._stall.head == self.journal.head:
             self._clock = self._stall.clock  # The ticks since the last commit had no events.
         match = room.running_match if room else None
         if match is not None and match.content_version != self._match_content.version:
             self._match_content = await self.world.database.read(
-                contents.load, match.content_version
+                contents.load, match.content_version, self.world.content
             )
 
     def on_committed(self, state: Room, commit: Commit) -> None:
+        self.checks_events = bool(self._rooms.parts[state.mode])
         if state.match_version == commit.version:
             self._clock, self._match_content, self._inputs = 0, self.world.content, {}
-        room_log.report(state, commit)
+        for event in commit.events:
+            # Their connection may not be the one that asked. A character's own stream tells it.
+            if type(event) is PlayerJoined and not event.hero:
+                tell_player(self.world, event.player_id)
+        room_log.report(self.app, state, commit)
 
     async def execute(
         self, command: object, cause: Cause | None = None, along: Sequence[Change] = ()
     ) -> Accepted[Room | None] | Refusal:
         """Admission is asked last: a refusal by the rules says more, and takes no place."""
+        if type(command) is StartMatch and self.checks_events:
+            command = await self._supplied(command)
+            if isinstance(command, Refusal):
+                return command
         execute = partial(super().execute, command, cause, along)
         if isinstance(command, OpenRoom | StartMatch) and isinstance(self.decide(command), list):
             # A room has its place already, so its match competes only with other matches.
@@ -132,9 +136,10 @@ class RoomActor(Host[Room]):
     async def handle(self, message: object) -> object:
         if not isinstance(message, Press):
             return await super().handle(message)
-        if self._is_playing():
+        inputs = self._mode.inputs if self._is_playing() else None
+        if inputs is not None and inputs.fits(message.input):
             earlier = self._inputs.get(message.player_id)
-            self._inputs[message.player_id] = merged(earlier, message.input)
+            self._inputs[message.player_id] = inputs.merged(earlier, message.input)
         return None
 
     def due_at(self) -> float | None:
@@ -170,6 +175,19 @@ class RoomActor(Host[Room]):
             logger.exception("tick keeps failing; abandoning", stream=self.stream, match=match.id)
             await self._abandon(match)
 
+    async def _supplied(self, start: StartMatch) -> SuppliedStart | Refusal:
+        """Asks the players' own streams of each feature that has a part in this mode."""
+        seats = self.journal.state.seats if self.journal.state else ()
+        states: dict[str, dict[str, object]] = {}
+        for part in self._rooms.parts[self._mode.name]:
+            feature = self.app.features[part.name]
+            for seat in seats if feature.owner == "player" else ():
+                state = await self.directory.ask(feature.stream(seat.player_id), Read())
+                if isinstance(state, Refusal):
+                    return state
+                states.setdefault(part.name, {})[seat.player_id] = state or feature.initial()
+        return SuppliedStart(**asdict(start), states=states)
+
     async def _keep_time(self) -> None:
         if self.journal.state is None:
             return
@@ -186,27 +204,31 @@ class RoomActor(Host[Room]):
     async def _tick(self) -> None:
         self._clock += TICK_MS
         tick, room = Tick(self._inputs), self.journal.state
-        if room is not None and room.match is not None and room.match.mode == "boss":
-            await self._tick_with_boss(tick, room.match)
+        if room is not None and (companion := self._mode.companion) is not None:
+            await self._tick_with(companion, tick, room.match)
         else:
             await self.execute(tick)
         self._inputs = {}
 
-    async def _tick_with_boss(self, tick: Tick, match: Match) -> None:
-        """Both commits enter one write. The boss never asks the room, so this wait has no cycle."""
-        heroes_part = self.decide(tick)
-        assert not isinstance(heroes_part, Refusal), "only a running match is ticked"
-        stream = boss_stream(match.id)
-        resolution = Resolution(match, self._clock, heroes_part, self.content)
-        answer: Proposal | Refusal = await self.directory.ask(stream, resolution.report)
+    async def _tick_with(self, companion: Companion, tick: Tick, match: Any) -> None:
+        """Both commits enter one write. The companion never asks the room, so nothing deadlocks."""
+        decided = self.decide(tick)
+        assert not isinstance(decided, Refusal), "only a running match is ticked"
+        so_far = [event for event in decided if isinstance(event, Event)]
+        stream = companion.stream(match.id)
+        consultation = companion.consult(match, self._clock, so_far, self.content)
+        answer: Proposal | Refusal = await self.directory.ask(stream, consultation.report)
         if isinstance(answer, Refusal):
             if answer == CRASHED:
                 raise RuntimeError(f"{stream} failed in its turn")
             if answer.retryable:
                 raise Unavailable(f"{stream} did not answer")
-            # The boss cannot be trusted, but the room can: its players may retry or leave.
+            # The companion cannot be trusted, but the room can: its players may retry or leave.
             await self._abandon(match)
-        elif events := resolution.complete(answer.boss, answer.commit):
+            return
+        letters = [send for send in decided if isinstance(send, Send)]
+        events: list[Event | Send] = [*consultation.complete(answer.state, answer.commit), *letters]
+        if events:
             try:
                 draft = self.draft(events, None)
                 await self.world.writer.write([*answer.changes, *draft.changes])
@@ -214,19 +236,19 @@ class RoomActor(Host[Room]):
                 self.directory.tell(stream, Nudge.RELOAD)
                 raise
             if answer.commit is not None:
-                # The boss publishes first, so that `MatchEnded` is the last that a client hears.
+                # It publishes first, so that `MatchEnded` is the last that a client hears.
                 await self.directory.ask(stream, Written(answer.commit.version))
             self.adopt(draft)
 
-    async def _abandon(self, match: Match) -> None:
+    async def _abandon(self, match: Any) -> None:
         draft = self._draft_ending(match)
         await self.world.writer.write(draft.changes)
         self.adopt(draft)
 
-    def _draft_ending(self, match: Match) -> Draft[Room]:
+    def _draft_ending(self, match: Any) -> Draft[Room]:
         """The bug that broke the tick may break the ending too, so each way runs fewer rules."""
         try:
-            return self.draft(matches.break_off(match, self._clock, self.content), None)
+            return self.draft(self._mode.break_off(match, self._clock, self.content), None)
         except Exception:
             logger.exception("could not settle the match", stream=self.stream, match=match.id)
         try:
@@ -240,4 +262,6 @@ class RoomActor(Host[Room]):
 
     def _clock_runs(self, room: Room) -> bool:
         match = room.running_match
-        return match is not None and not match.paused and any(s.connected for s in room.seats)
+        if match is None or self._rooms.modes[room.mode].is_paused(match):
+            return False
+        return any(seat.connected for seat in room.seats)

@@ -17,12 +17,13 @@ from benchmarks.harness import (
     server_on,
 )
 from benchmarks.rooms import crowd, plays_again, until
-from events.streams import hero_stream, partition_of
+from events.hero import hero_stream
 from ops.cluster.programs import Nats
 from ops.serving import loops
 from ops.serving.server_process import ServerProcess
-from persistence.cluster.status import status
 from persistence.db.database import Access, Database
+from persistence.nodes.status import status
+from sagwan import game
 from sagwan_client import Client
 
 ROOMS = 15
@@ -76,7 +77,7 @@ async def _hop(nodes: list[ServerProcess], near_partitions: list[int]) -> str:
         heroes: dict[bool, str] = {}
         while len(heroes) < 2:
             hero = await client.create_hero("Bot", "warrior")
-            heroes[partition_of(hero_stream(hero.id)) in near_partitions] = hero.id
+            heroes[game.app.partition_of(hero_stream(hero.id)) in near_partitions] = hero.id
 
         async def cost_ms(hero_id: str) -> tuple[float, float]:
             waits, cpu_s = [], -sum(cpu_seconds(node.process.pid) for node in nodes)

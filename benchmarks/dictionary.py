@@ -7,10 +7,10 @@ from pathlib import Path
 
 from benchmarks.rooms import play_virtually
 from events.base import name_of
-from events.codec import CODEC
 from events.streams import kind_of
 from ops.game.simulation.stage import Plan
 from ops.serving import logs
+from sagwan import game
 
 SIZE = 7000
 """With a tick's own bytes, it must fit in deflate's 8 KiB window."""
@@ -30,7 +30,7 @@ counts: Counter[object] = Counter()
 examples = {}
 for commit in (c for match in matches for c in match.commits if kind_of(c.stream) != "hero"):
     for event in commit.events:
-        text = CODEC.encode([event])[1:-1]
+        text = game.app.codec.encode([event])[1:-1]
         form = (name_of(event), text.count(b'":'), getattr(event, "cause", None))
         counts[form] += 1
         examples[form] = text

@@ -7,7 +7,7 @@ from random import getrandbits
 from actors.directory import Directory
 from actors.runtime.messages import Accepted
 from actors.runtime.receipts import digest_of, send_once
-from events.streams import hero_stream
+from events.hero import hero_stream
 from persistence.streams.rows import Cause
 from rules.hero.commands import CreateHero, GrantXp, ResetSp, SpendSp
 from sagwan_client import new_command_id

@@ -18,26 +18,27 @@ from actors.boss import BossActor
 from actors.hero import HeroActor
 from actors.room import RoomActor
 from events.base import Commit, Event
+from events.boss import boss_stream
 from events.hero import Seated, Unseated, XpGained
 from events.match import MatchStarted
 from events.room import HostChanged, PlayerLeft, RoomClosed, RoomCreated
-from events.streams import boss_stream, kind_of, match_id_of, room_stream
+from events.streams import kind_of, match_id_of, room_stream
 from ops.content import builtin
 from ops.game.audit import audit_match
 from ops.game.simulation.stage import Plan, Played, stage
 from ops.serving import logs
 from ops.serving.loops import run_virtually
-from persistence.accounts import players
 from persistence.db.changes import Change, apply
 from persistence.db.database import Access, Connection, Database
+from persistence.game import roster
 from persistence.game.history import history
 from persistence.projector.running import catch_up
 from persistence.rooms import recordings
 from persistence.streams import contents, log
 from persistence.streams.caches import Schedule
-from persistence.streams.models import model_of
 from persistence.streams.replay import replay
 from persistence.streams.rows import Head, seal
+from sagwan import game
 
 SIZES = (10, 100)
 FIGHT = Plan("boss", ("knight",), 15, "skilled", 1, 30)
@@ -72,9 +73,7 @@ class Veteran:
         self._caches: dict[str, Schedule[Any]] = {}
         self._played, self.stream = played, played.commits[0].stream
         self._commit(self.stream, *played.commits[0].events)
-        self.changes.append(
-            players.enrol_hero(self.hero_id, self._states[self.stream].player_id, 0)
-        )
+        self.changes.append(roster.enrol_hero(self.hero_id, self._states[self.stream].player_id, 0))
         for number in range(matches):
             self._open(room_id := f"r{number}")
             self._fight(room_id, 1)
@@ -95,7 +94,7 @@ class Veteran:
 
     def _commit(self, stream: str, *events: Event, t: int | None = None) -> None:
         self.at += 50
-        model, head = model_of(stream), self.heads.get(stream, Head())
+        model, head = game.app.model_of(stream), self.heads.get(stream, Head())
         commit = Commit(stream, head.version + 1, self.at, t, events)
         row = seal(commit, head, CONTENT.version, None)
         state = self._states[stream] = model.fold(self._states.get(stream), commit)
@@ -139,7 +138,7 @@ def reads_of(veteran: Veteran) -> dict[str, Callable[[Connection], object]]:
         """Spread over the stream, since the cost depends on how near a keyframe is."""
         versions = [veteran.heads[stream].version * n // 11 for n in range(1, 11)]
         return lambda db: all(
-            replay(db, model_of(stream), stream, version=v).state for v in versions
+            replay(db, game.app.model_of(stream), stream, version=v).state for v in versions
         )
 
     return {

@@ -20,7 +20,7 @@ from benchmarks.harness import (
     on_core,
     server_on,
 )
-from events.room import Mode
+from events.combat import Mode
 from events.streams import kind_of
 from gateway.outbound import CommitFrames
 from ops.content import builtin

@@ -6,13 +6,14 @@ from functools import partial
 from statistics import median
 from time import perf_counter
 
+from actors.hero import read_hero
 from actors.runtime.messages import Nudge
 from benchmarks import heroes, peer
 from benchmarks.harness import Result, Stores, compare, node_on
 from ops.serving import loops
 from persistence.db.database import Access, Database
+from persistence.game.models import HERO
 from persistence.projector.running import caught_up
-from persistence.streams.models import HERO
 from persistence.streams.replay import replay
 from sagwan_client import new_command_id
 
@@ -105,7 +106,7 @@ async def _load_us(db: str) -> float:
         for _ in range(300):
             began_at = perf_counter()
             directory.tell("hero-old", Nudge.RELOAD)
-            await directory.hero("old")
+            await read_hero(directory, "old")
             waits.append(perf_counter() - began_at)
     return median(waits) * 1e6
 

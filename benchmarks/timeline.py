@@ -15,10 +15,10 @@ from tempfile import TemporaryDirectory
 
 from events.base import Commit, Event
 from events.combat import Damaged, Moved
-from events.hero import XpGained
+from events.hero import XpGained, hero_stream
 from events.match import MatchEnded, MatchStarted, XpAwarded
 from events.room import PlayerJoined, PlayerLeft, RoomClosed, RoomCreated
-from events.streams import hero_stream, room_stream
+from events.streams import room_stream
 from ops.content import builtin
 from ops.game.heroes import page
 from ops.game.story.words import Words

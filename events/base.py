@@ -1,10 +1,15 @@
 """What every event and every commit has."""
 
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import msgspec
+from typing_extensions import TypeVar, dataclass_transform
+
+C = TypeVar("C", default=Any)
+"""What a player brings to a seat. Each app says which type that is, or that there is none."""
 
 
+@dataclass_transform(frozen_default=True, field_specifiers=(msgspec.field,))
 class Value(msgspec.Struct, frozen=True, rename="camel"):
     """An immutable record whose JSON fields are camelCase."""
 
@@ -12,9 +17,8 @@ class Value(msgspec.Struct, frozen=True, rename="camel"):
 class Event(Value, frozen=True, tag_field="type", omit_defaults=True):
     """A fact. It records outcomes, never the formula that gave them.
 
-    Each subclass spells out its stored name with `tag=`, so that renaming or moving the class
-    changes nothing on disk. A new field with a default needs no more than that. Any other change
-    raises `schema_version` and adds an upcaster to `events.upcasters`.
+    It is stored under its class's name, or under `tag=`, which lets the class be renamed. A new
+    field needs a default. Any other change raises `schema_version` and adds an upcaster.
     """
 
     schema_version: ClassVar[int] = 1
@@ -34,5 +38,6 @@ class Commit(Value, frozen=True):
     events: tuple[Event, ...]
 
 
-def name_of(event: Event | type[Event]) -> str:
-    return str(event.__struct_config__.tag)
+def name_of(tagged: msgspec.Struct | type[msgspec.Struct]) -> str:
+    """The name under which an event, a letter or a command is stored or sent."""
+    return str(tagged.__struct_config__.tag)

@@ -189,3 +189,7 @@ class PhaseCleared(Event, frozen=True, tag="PhaseCleared"):
     phase: int
     paid: tuple[str, ...] = ()
     """The heroes whose `XpAwarded` follows."""
+
+
+def boss_stream(match_id: str) -> str:
+    return f"boss-{match_id}"

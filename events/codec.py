@@ -1,19 +1,17 @@
 """Events to JSON and back."""
 
-import importlib
 import operator
-import pkgutil
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import reduce
-from typing import Any
+from types import ModuleType
+from typing import Any, get_origin
 
 import msgspec
 
-import events as package
 from events.base import Event, name_of
-from events.upcasters import UPCASTERS, Upcaster
+from events.upcasters import Upcaster
 
 VERSION_FIELD = "v"
 """Holds an event's schema version in the log. Version 1 leaves it out."""
@@ -30,12 +28,14 @@ class Codec:
     def __init__(
         self, types: Iterable[type[Event]], upcasters: Mapping[tuple[str, int], Upcaster]
     ) -> None:
-        self.types = {name_of(kind): kind for kind in types}
+        """A generic event is given with its arguments, as `PlayerJoined[Character]`."""
+        self.forms = {get_origin(form) or form: form for form in types}
+        self.types: dict[str, type[Event]] = {name_of(kind): kind for kind in self.forms}
         self._upcasters = upcasters
         revised = {n: v for n, kind in self.types.items() if (v := kind.schema_version) > 1}
         self._revised = bool(revised)
         self._signs_of_other_forms = _signs_of_other_forms(revised)
-        union = reduce(operator.or_, self.types.values())
+        union = reduce(operator.or_, self.forms.values())
         shape: Any = tuple[union, ...]  # type: ignore[valid-type]
         self._decoder = msgspec.json.Decoder(shape)
 
@@ -97,17 +97,11 @@ def _signs_of_other_forms(revised: Mapping[str, int]) -> list[re.Pattern[bytes]]
     return [re.compile(pattern.encode()) for pattern in patterns]
 
 
-def _declared_events() -> list[type[Event]]:
-    """Every named event in this package, so that no list has to be kept by hand."""
+def declared_in(*modules: ModuleType) -> list[type[Event]]:
+    """Every event that these modules define, so that no list has to be kept by hand."""
     return [
         kind
-        for module in pkgutil.iter_modules(package.__path__, "events.")
-        for kind in vars(importlib.import_module(module.name)).values()
-        if isinstance(kind, type)
-        and issubclass(kind, Event)
-        and kind.__module__ == module.name
-        and kind.__struct_config__.tag not in (None, "Event")
+        for module in modules
+        for kind in vars(module).values()
+        if isinstance(kind, type) and issubclass(kind, Event) and kind.__module__ == module.__name__
     ]
-
-
-CODEC = Codec(_declared_events(), UPCASTERS)

@@ -10,6 +10,7 @@ from msgspec import Meta
 from events.base import Event, Value
 from events.character import Skills, Stats
 
+Mode = Literal["arena", "boss", "survivor"]
 Team = Literal["heroes", "enemies"]
 StatusKind = Literal["stun", "invulnerable", "parry", "shield", "boost", "burn", "regen"]
 

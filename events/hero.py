@@ -8,6 +8,10 @@ from events.base import Event
 from events.character import Skills, SpUpgrades, Stat, Stats
 
 
+def hero_stream(hero_id: str) -> str:
+    return f"hero-{hero_id}"
+
+
 class HeroCreated(Event, frozen=True, tag="HeroCreated"):
     hero: str
     player_id: str

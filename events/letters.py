@@ -1,42 +1,37 @@
-"""The commands that one actor leaves for another in the outbox.
+"""The built-in game's letters."""
 
-A letter may wait there across an upgrade, so its name and fields are as fixed as an event's.
-"""
+from typing import Annotated
 
-from events.base import Value
+from msgspec import Meta
+
+from events import mail
 from events.character import Character
 
 
-class _Letter(Value, frozen=True, tag_field="type"):
-    pass
-
-
-class NoteSeat(_Letter, frozen=True, tag="NoteSeat"):
+class NoteSeat(mail.Letter, frozen=True, tag="NoteSeat"):
     room_id: str
     room_version: int
 
 
-class ForgetSeat(_Letter, frozen=True, tag="ForgetSeat"):
+class ForgetSeat(mail.Letter, frozen=True, tag="ForgetSeat"):
     room_id: str
     room_version: int
 
 
-class PayXp(_Letter, frozen=True, tag="PayXp"):
+class PayXp(mail.Letter, frozen=True, tag="PayXp"):
     amount: int
     match_id: str
 
 
-class RefreshCharacter(_Letter, frozen=True, tag="RefreshCharacter"):
+class RefreshCharacter(mail.Letter, frozen=True, tag="RefreshCharacter"):
     character: Character
 
 
-class Bounced(_Letter, frozen=True, tag="Bounced"):
-    """Tells a sender that its letter will never take effect, so that it can undo its part."""
+class GiveXp(mail.Letter, frozen=True, tag="GiveXp"):
+    """For a studio's feature to reward a hero. `source` names it in the hero's history."""
 
-    letter: "Letter"
-    receiver: str
-    code: str
-    """The refusal's, or `DROPPED` if an admin gave the letter up."""
+    amount: Annotated[int, Meta(ge=1, le=10**9)]
+    source: str
 
 
-Letter = NoteSeat | ForgetSeat | PayXp | RefreshCharacter | Bounced
+Letter = NoteSeat | ForgetSeat | PayXp | RefreshCharacter | GiveXp

@@ -3,16 +3,16 @@
 from typing import ClassVar, Literal
 
 from events.base import Event
-from events.room import Mode
 
 Outcome = Literal["victory", "defeat", "abandoned"]
 
 
 class MatchStarted(Event, frozen=True, tag="MatchStarted"):
     match_id: str
-    mode: Mode
+    mode: str
     content_version: str
     width: int
+    """Of the map. 0 in a mode that has none."""
     height: int
 
 

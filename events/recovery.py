@@ -1,14 +1,17 @@
-"""What a lossy repair leaves in a stream of any kind."""
+"""Events that set a stream of any kind to a state, instead of changing it."""
 
-from events.base import Commit, Event
-from events.character import Character
+from typing import Any, ClassVar, Generic, Self
+
+import msgspec
+
+from events.base import C, Commit, Event
 
 
-class Recovered(Event, frozen=True, tag="Recovered"):
+class Recovered(Event, Generic[C], frozen=True, tag="Recovered"):
     """Versions `lost_from` to `lost_to` are gone for good. It opens the commit that follows them.
 
-    A hero goes on from the state that it carries. A room or boss stands where its last good commit
-    left it, and ends there.
+    A character goes on from what this carries, and a feature's stream from the `Restored` that
+    follows. A room stands where its last good commit left it, and ends there.
     """
 
     lost_from: int
@@ -16,8 +19,20 @@ class Recovered(Event, frozen=True, tag="Recovered"):
     state_version: int
     """The last commit whose effects were kept, or 0 if nothing is left of the stream."""
     player_id: str | None = None
-    character: Character | None = None
+    character: C | None = None
     rooms: tuple[str, ...] = ()
+
+
+class Restored(Event, frozen=True, tag="Restored"):
+    """Sets a feature's stream to this state. A field that the state gains later needs a default."""
+
+    private: ClassVar[bool] = True
+
+    state: dict[str, Any]
+
+    @classmethod
+    def to(cls, state: msgspec.Struct) -> Self:
+        return cls(msgspec.json.decode(msgspec.json.encode(state)))
 
 
 def recovery_in(commit: Commit) -> Recovered | None:

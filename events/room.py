@@ -1,23 +1,27 @@
-"""What happens to a room's seats, in the stream `room-ID`."""
+"""What happens to a room's seats, in the stream `room-ID`.
 
-from typing import Literal
+`hero` is the id of the seat's character, and is empty if the player has brought none.
+"""
 
-from events.base import Event
-from events.character import Character, Stats
+from typing import Any, Generic, Literal
 
-Mode = Literal["arena", "boss", "survivor"]
+from typing_extensions import TypeVar
+
+from events.base import C, Event
+
+S = TypeVar("S", default=Any)
 
 
 class RoomCreated(Event, frozen=True, tag="RoomCreated"):
     room_id: str
     code: str
-    mode: Mode
+    mode: str
 
 
-class PlayerJoined(Event, frozen=True, tag="PlayerJoined"):
+class PlayerJoined(Event, Generic[C], frozen=True, tag="PlayerJoined"):
     player_id: str
     hero: str
-    character: Character
+    character: C
 
 
 class PlayerLeft(Event, frozen=True, tag="PlayerLeft"):
@@ -36,22 +40,22 @@ class PlayerReconnected(Event, frozen=True, tag="PlayerReconnected"):
     hero: str
 
 
-class CharacterChanged(Event, frozen=True, tag="CharacterChanged"):
-    """The room has learned of a change in a seated hero's own stream."""
+class CharacterChanged(Event, Generic[C], frozen=True, tag="CharacterChanged"):
+    """The room has learned of a change in a seated character's own stream."""
 
     player_id: str
     hero: str
-    character: Character
+    character: C
 
 
-class PlayerAdvanced(Event, frozen=True, tag="PlayerAdvanced"):
+class PlayerAdvanced(Event, Generic[S], frozen=True, tag="PlayerAdvanced"):
     """Follows a `CharacterChanged` that was an advancement or an enhancement."""
 
     player_id: str
     hero: str
     advanced_class: str
     tier: int
-    stats: Stats
+    stats: S
 
 
 class HostChanged(Event, frozen=True, tag="HostChanged"):

@@ -1,14 +1,15 @@
-"""Serves what browsers load: the game at /play, and the JavaScript SDK at /sdk/."""
+"""Serves what browsers load: the JavaScript SDK at /sdk/, and each feature's own folders."""
 
+from collections.abc import Iterator
 from hashlib import sha256
-from pathlib import Path
+from importlib.resources.abc import Traversable
+from pathlib import Path, PurePath
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-_GAME = Path(__file__).with_name("play")
-_SDK_IN_WHEEL = Path(__file__).with_name("sdk")
-_SDK_IN_CHECKOUT = Path(__file__).parent.parent / "clients" / "js" / "src"
+from persistence.apps import chosen_app
+from rules.features.app import App
 
 # The system's own table is not to be trusted: on Windows it may call a script text/plain.
 _TYPES = {
@@ -29,21 +30,36 @@ _HEADERS = {
 }
 
 
-def add_assets(app: web.Application) -> None:
+def client_folder(in_wheel: str, in_checkout: str) -> Path:
+    """A wheel carries what browsers load inside this package, and a checkout in `clients/`."""
+    here = Path(__file__).parent
+    return here / in_wheel if (here / in_wheel).is_dir() else here.parent / "clients" / in_checkout
+
+
+def add_assets(server: web.Application, app: App | None = None) -> None:
     """The files are read once, here, so no request ever names a path on disk."""
-    sdk = _SDK_IN_WHEEL if _SDK_IN_WHEEL.is_dir() else _SDK_IN_CHECKOUT
-    for prefix, folder in {"/play": _GAME, "/sdk": sdk}.items():
-        files = {
-            path.relative_to(folder).as_posix(): _serving(path)
-            for path in folder.rglob("*")
-            if path.suffix in _TYPES
-        }
-        app.router.add_get(prefix + "/{name:.*}", _choosing(files))
-    app.router.add_get("/play", _serving(_GAME / "index.html"))
-    app.router.add_get("/", _to_the_game)
+    features = (app or chosen_app()).features.values()
+    folders = {path: folder for feature in features for path, folder in feature.folders.items()}
+    for prefix, folder in (folders | {"/sdk": client_folder("sdk", "js/src")}).items():
+        choose = _choosing(dict(_files_in(folder)))
+        server.router.add_get(prefix + "/{name:.*}", choose)
+        server.router.add_get(prefix, choose)
+
+    async def go_home(_request: web.Request) -> web.Response:
+        raise web.HTTPFound(next(iter(folders), "/console"))
+
+    server.router.add_get("/", go_home)
 
 
-def _serving(path: Path) -> Handler:
+def _files_in(folder: Traversable, prefix: str = "") -> Iterator[tuple[str, Handler]]:
+    for entry in folder.iterdir():
+        if entry.is_dir():
+            yield from _files_in(entry, f"{prefix}{entry.name}/")
+        elif PurePath(entry.name).suffix in _TYPES:
+            yield prefix + entry.name, _serving(entry)
+
+
+def _serving(path: Traversable) -> Handler:
     body = path.read_bytes()
     tag = sha256(body).hexdigest()[:16]
     headers = _HEADERS | {"ETag": f'"{tag}"'}
@@ -52,7 +68,10 @@ def _serving(path: Path) -> Handler:
         if any(known.value == tag for known in request.if_none_match or ()):
             return web.Response(status=304, headers=headers)
         return web.Response(
-            body=body, content_type=_TYPES[path.suffix], charset="utf-8", headers=headers
+            body=body,
+            content_type=_TYPES[PurePath(path.name).suffix],
+            charset="utf-8",
+            headers=headers,
         )
 
     return serve
@@ -60,13 +79,9 @@ def _serving(path: Path) -> Handler:
 
 def _choosing(files: dict[str, Handler]) -> Handler:
     async def choose(request: web.Request) -> web.StreamResponse:
-        serve = files.get(request.match_info["name"] or "index.html")
+        serve = files.get(request.match_info.get("name") or "index.html")
         if serve is None:
             raise web.HTTPNotFound
         return await serve(request)
 
     return choose
-
-
-async def _to_the_game(request: web.Request) -> web.Response:
-    raise web.HTTPFound("/play")

@@ -1,46 +1,44 @@
-"""The bosses of a player's room, as part of that player's feed."""
+"""The companions of the matches in a player's room, as part of that player's feed."""
 
 from collections.abc import Callable, Mapping
 
 from events.base import Commit
 from events.match import MatchStarted
-from events.streams import boss_stream, match_id_of
+from events.streams import kind_of, match_id_of
 from gateway.cursors import Cursors
 from gateway.limits import MAX_CATCH_UP_MS
 from persistence.db.database import Database
 from persistence.errors import Damaged
 from persistence.streams import log
-from persistence.streams.models import BOSS
 from persistence.streams.replay import replay
-from rules.boss.lair import Lair
-from rules.boss.state import Boss
 from rules.room.state import Room
 
 
-class BossFeed:
-    """A boss is followed until the next match begins, so its last commit is never cut off.
+class CompanionFeed:
+    """A companion is followed until the next match begins, so its last commit is never cut off.
 
     Its state is read from the log, at the very version that the room's state has heard of.
     """
 
     def __init__(self, cursors: Cursors, database: Database, on_behind: Callable[[], None]) -> None:
         self._cursors, self._database, self._on_behind = cursors, database, on_behind
+        self._rooms = database.app.rooms
         self._streams: list[str] = []
         """Oldest first."""
 
     async def resume(
         self, room: Room, resume: Mapping[str, int], room_after: int | None
     ) -> tuple[dict[str, int], bool]:
-        """Where the newest boss's feed goes on from, and whether the client needs its state.
+        """Where the newest one's feed goes on from, and whether the client needs its state.
 
         `room_after` is the version from which the room's feed resumes, if it does.
         """
-        if (newest := _newest_of(room)) is None:
+        if (newest := self._rooms.companion_of(room)) is None:
             return {}, False
         stream, heard = newest
         if room_after is not None:
             for number in range(1, room.match_count):
-                if (earlier := boss_stream(match_id_of(room.id, number))) in resume:
+                if (earlier := f"{kind_of(stream)}-{match_id_of(room.id, number)}") in resume:
                     self._follow(earlier, resume[earlier])
         will_see_start = room_after is not None and room_after < room.match_version
         start = resume.get(stream, 0 if will_see_start else None)
@@ -52,8 +50,10 @@ class BossFeed:
     def notice(self, commit: Commit) -> None:
         """Sees each commit of the room as it is sent."""
         for event in commit.events:
-            if isinstance(event, MatchStarted) and event.mode == "boss":
-                if (stream := boss_stream(event.match_id)) not in self._cursors:
+            if type(event) is MatchStarted and (
+                companion := self._rooms.modes[event.mode].companion
+            ):
+                if (stream := companion.stream(event.match_id)) not in self._cursors:
                     self._follow(stream, 0)
                 self._on_behind()
 
@@ -63,26 +63,27 @@ class BossFeed:
             self._cursors.hold(stream)
 
     async def send_through(self, room: Room) -> None:
-        if (newest := _newest_of(room)) is not None and newest[0] in self._streams:
+        if (newest := self._rooms.companion_of(room)) is not None and newest[0] in self._streams:
             self._streams.sort(key=lambda stream: stream == newest[0])
             await self._finish_earlier()
             await self._cursors.send_through(*newest)
 
-    async def state_of(self, room: Room) -> tuple[Boss | None, dict[str, int]]:
-        """For `game_state_sync`. A boss that has not woken, or is damaged, has no state."""
-        if (newest := _newest_of(room)) is None:
+    async def state_of(self, room: Room) -> tuple[object, dict[str, int]]:
+        """For `game_state_sync`. One that has not begun, or is damaged, has no state."""
+        if (newest := self._rooms.companion_of(room)) is None:
             return None, {}
         await self.send_through(room)
         stream, heard = newest
+        model = self._database.app.model_of(stream)
         try:
-            then = await self._database.read(lambda db: replay(db, BOSS, stream, version=heard))
+            then = await self._database.read(lambda db: replay(db, model, stream, version=heard))
         except Damaged:
             return None, {}
         self._follow(stream, heard)
         return then.state, {stream: heard}
 
     async def release(self) -> None:
-        """Sends what has been committed meanwhile, and lets the newest boss's feed run."""
+        """Sends what has been committed meanwhile, and lets the newest one's feed run."""
         await self._finish_earlier()
         for stream in self._streams[:1]:
             await self._cursors.send_through(stream, None)
@@ -111,10 +112,3 @@ class BossFeed:
         except Damaged:
             return False
         return bool(missed) and room.t - (missed[0].t or 0) <= MAX_CATCH_UP_MS
-
-
-def _newest_of(room: Room) -> tuple[str, int] | None:
-    """The stream of the room's last boss, and the version of it that the room has heard of."""
-    if room.match is None or not isinstance(room.match.progress, Lair):
-        return None
-    return boss_stream(room.match.id), room.match.progress.boss_version

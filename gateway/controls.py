@@ -1,28 +1,30 @@
 """Passes one player's inputs to their room."""
 
 import asyncio
+from collections.abc import Mapping
+from typing import Any
 
 from actors.directory import Directory
-from actors.runtime.messages import Press
 from events.streams import room_stream
-from gateway import inbound
-from rules.match.commands import Direction, Input
-from rules.room.inputs import merged
+from rules.features.messages import Control
+from rules.room.mode import Inputs
 
 
 class Controls:
     def __init__(self, directory: Directory, player_id: str) -> None:
         self._directory, self._player_id = directory, player_id
+        self._inputs: Mapping[type[Control], Inputs] = directory.world.app.rooms.inputs
         self._loop = asyncio.get_running_loop()
         self._stream: str | None = None
-        self._pressed: Input | None = None
-        self._held: Direction | None = None
+        self._pressed: dict[Inputs, Any] = {}
+        self._held: dict[Inputs, Any] = {}
 
-    def press(self, control: inbound.Control) -> None:
+    def press(self, control: Control) -> None:
         """A burst of inputs reaches the room as one, so it cannot fill the room's mailbox."""
-        if self._pressed is None:
+        if not self._pressed:
             self._loop.call_soon(self._pass_on)
-        self._pressed = merged(self._pressed, _input_of(control))
+        inputs = self._inputs[type(control)]
+        self._pressed[inputs] = inputs.merged(self._pressed.get(inputs), inputs.read(control))
 
     def aim_at(self, room_id: str | None) -> None:
         """What was pressed while no room was known, as just after `hello`, goes to this one."""
@@ -31,28 +33,22 @@ class Controls:
         self._pass_on()
 
     def let_go(self) -> None:
-        """A direction is held for one match."""
-        self._held = None
+        """An input is held for one match."""
+        self._held = {}
 
     def repeat(self) -> None:
-        """A message to the room may be lost, and a room stops the hero of a player whom it counts
-        as away. The client sees neither. A direction that the room knows already makes no event."""
-        if self._stream is not None and self._held is not None:
-            self._directory.tell(self._stream, Press(self._player_id, Input(move=self._held)))
+        """Sends what is held again. A message to the room may be lost, and a room stops a player
+        whom it counts as away. The client sees neither."""
+        self._send(self._held)
 
     def _pass_on(self) -> None:
-        if self._stream is not None and self._pressed is not None:
-            pressed, self._pressed = self._pressed, None
-            self._held = pressed.move or self._held
-            self._directory.tell(self._stream, Press(self._player_id, pressed))
+        if self._stream is not None:
+            pressed, self._pressed = self._pressed, {}
+            for inputs, input in pressed.items():
+                self._held[inputs] = inputs.held(self._held.get(inputs), input)
+            self._send(pressed)
 
-
-def _input_of(control: inbound.Control) -> Input:
-    match control:
-        case inbound.Move():
-            return Input(move=(control.x, control.y), seq=control.seq)
-        case inbound.Dodge():
-            return Input(dodge=(control.x, control.y), seq=control.seq)
-        case _:
-            jump = isinstance(control, inbound.Jump)
-            return Input(jump=jump, parry=not jump, seq=control.seq)
+    def _send(self, latest: dict[Inputs, Any]) -> None:
+        for inputs, input in latest.items():
+            if self._stream is not None and input is not None:
+                self._directory.tell(self._stream, inputs.press(self._player_id, input))

@@ -1,30 +1,26 @@
-"""What a client may send. Fields that are not named here are ignored."""
+"""What a client may send to the engine itself. Fields that are not named here are ignored."""
 
 import re
+from collections.abc import Callable
 from datetime import datetime
-from typing import Annotated, Literal
+from typing import Annotated, Generic
 
 import msgspec
-from msgspec import Meta, field
+from msgspec import Meta
+from typing_extensions import TypeVar
 
 from events.base import Value
-from events.character import Stat
-from events.room import Mode
+from rules.features import messages
+from rules.features.messages import PRINTABLE as PRINTABLE
+from rules.features.messages import Control as Control
+from rules.features.messages import Id as Id
+from rules.features.messages import Message as Message
+from rules.features.messages import Version as Version
 from rules.refusal import Refusal, refusal
 from rules.text import Locale
 
-# No control characters: PostgreSQL cannot store a NUL, and a terminal obeys an escape.
-PRINTABLE = r"^[^\x00-\x1f\x7f-\x9f]*$(?!\n)"
-
-Id = Annotated[str, Meta(min_length=1, max_length=64, pattern=PRINTABLE)]
-Name = Annotated[str, Meta(min_length=1, max_length=64, pattern=r"^(?=.*\S)" + PRINTABLE[1:])]
-Version = Annotated[int, Meta(ge=0, le=2**53)]
-Axis = Annotated[float, Meta(ge=-1, le=1)]
-Coordinate = Annotated[float, Meta(ge=-1e6, le=1e6)]
-
-
-class Message(Value, frozen=True, tag_field="type", omit_defaults=True):
-    pass
+N = TypeVar("N", default=str)
+"""The name of one of an app's modes."""
 
 
 class Hello(Message, frozen=True, tag="hello"):
@@ -41,56 +37,25 @@ class Ping(Message, frozen=True, tag="ping"):
     pass
 
 
-class Command(Message, frozen=True):
+class Command(messages.Command, frozen=True):
+    """Its id comes first, which the stored digests of these commands depend on."""
+
     id: Id
 
 
-class CreateHero(Command, frozen=True, tag="create_hero"):
-    name: Name
-    base_class: Id = field(name="class")
-    bot: bool = False
-
-
-class GetHero(Command, frozen=True, tag="get_hero"):
-    hero_id: Id
-
-
-class SpendSp(Command, frozen=True, tag="spend_sp"):
-    hero_id: Id
-    stat: Stat
-    points: Annotated[int, Meta(ge=1, le=2**53)]
-
-
-class ResetSp(Command, frozen=True, tag="reset_sp"):
-    hero_id: Id
-
-
-class AdvancementRequest(Command, frozen=True, tag="advancement_request"):
-    hero_id: Id
-    advanced_class: Id
-    expected_version: Version | None = None
-
-
-class Advancement(Command, frozen=True, tag="advancement"):
-    hero_id: Id
-    advanced_class: Id
-    tier: Literal[1, 2]
-    expected_version: Version | None = None
-
-
-class CreateRoom(Command, frozen=True, tag="create_room"):
-    hero_id: Id
-    mode: Mode
+class CreateRoom(Command, Generic[N], frozen=True, kw_only=True, tag="create_room"):
+    hero_id: Id | None = None
+    mode: N
 
 
 class JoinRoom(Command, frozen=True, tag="join_room"):
     room_id: Id
-    hero_id: Id
+    hero_id: Id | None = None
 
 
-class QuickJoin(Command, frozen=True, tag="quick_join"):
-    hero_id: Id
-    mode: Mode
+class QuickJoin(Command, Generic[N], frozen=True, kw_only=True, tag="quick_join"):
+    hero_id: Id | None = None
+    mode: N
 
 
 class GetRoom(Command, frozen=True, tag="get_room"):
@@ -101,78 +66,14 @@ class LeaveRoom(Command, frozen=True, tag="leave_room"):
     room_id: Id
 
 
-class ListRooms(Command, frozen=True, tag="list_rooms"):
-    mode: Mode | None = None
+class ListRooms(Command, Generic[N], frozen=True, tag="list_rooms"):
+    mode: N | None = None
 
 
 class StartMatch(Command, frozen=True, tag="start_match"):
     room_id: Id
     phase: Annotated[int, Meta(ge=1, le=100)] | None = None
     practice: bool = False
-
-
-class UseSkill(Command, frozen=True, tag="use_skill"):
-    slot: Literal["w", "e"]
-    x: Coordinate
-    y: Coordinate
-
-
-class PickCard(Command, frozen=True, tag="pick_card"):
-    card: Id
-
-
-class ChooseAwakening(Command, frozen=True, tag="choose_awakening"):
-    card: Id
-
-
-class Control(Message, frozen=True, kw_only=True):
-    """An input: it has no id and gets no reply."""
-
-    seq: Version | None = None
-
-
-class Move(Control, frozen=True, tag="move"):
-    x: Axis
-    y: Axis
-
-
-class Jump(Control, frozen=True, tag="jump"):
-    pass
-
-
-class Dodge(Control, frozen=True, tag="dodge"):
-    x: Axis
-    y: Axis
-
-
-class Parry(Control, frozen=True, tag="parry"):
-    pass
-
-
-Inbound = (
-    Hello
-    | Ping
-    | CreateHero
-    | GetHero
-    | SpendSp
-    | ResetSp
-    | AdvancementRequest
-    | Advancement
-    | CreateRoom
-    | JoinRoom
-    | QuickJoin
-    | GetRoom
-    | LeaveRoom
-    | ListRooms
-    | StartMatch
-    | UseSkill
-    | PickCard
-    | ChooseAwakening
-    | Move
-    | Jump
-    | Dodge
-    | Parry
-)
 
 
 class Malformed(Value, frozen=True):
@@ -184,18 +85,19 @@ class _OnlyId(Value, frozen=True):
     id: str
 
 
-_decode = msgspec.json.Decoder(Inbound).decode
 _UNREADABLE = (msgspec.DecodeError, UnicodeError, RecursionError)
 _MAX_DETAIL = 200
 
 
-def parse(frame: str | bytes) -> Message | Malformed:
+def read(decode: Callable[[str], Message], frame: str | bytes) -> Message | Malformed:
     if isinstance(frame, bytes):
         return Malformed(None, bad_message("send text frames, not binary ones"))
     try:
-        message: Message = _decode(frame)
+        message = decode(frame)
     except _UNREADABLE as error:
         return Malformed(_id_in(frame), bad_message(explain(error)))
+    if isinstance(message, messages.Command) and not message.id:
+        return Malformed(None, bad_message("Object missing required field `id`"))
     return message
 
 

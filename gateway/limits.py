@@ -4,7 +4,6 @@ import asyncio
 from dataclasses import dataclass
 
 MAX_FRAME_BYTES = 64 * 1024
-MAX_HEROES = 1000
 MAX_LISTED_ROOMS = 50
 MAX_QUEUED_COMMANDS = 64
 """With this many unanswered, the server stops reading from the connection until it catches up."""

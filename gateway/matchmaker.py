@@ -6,8 +6,6 @@ from collections import defaultdict
 from actors.directory import Directory
 from actors.runtime.ids import CODE_LENGTH
 from actors.runtime.messages import Accepted
-from events.character import Character
-from events.room import Mode
 from events.streams import room_stream
 from persistence.rooms import lobby
 from persistence.streams.rows import Cause
@@ -23,7 +21,7 @@ _TRY_ANOTHER_ROOM = ("ROOM_FULL", "WRONG_STATE", "NOT_FOUND", "QUARANTINED")
 class Matchmaker:
     def __init__(self, directory: Directory) -> None:
         self._directory, self._world = directory, directory.world
-        self._turns: defaultdict[Mode, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     async def room_id(self, id_or_code: str) -> str:
         """A code is read aloud and typed, so its case and the spaces around it do not matter."""
@@ -33,19 +31,19 @@ class Matchmaker:
         return await self._world.database.read(lobby.room_with_code, code) or id_or_code
 
     async def open(
-        self, mode: Mode, player_id: str, character: Character, cause: Cause
+        self, mode: str, player_id: str, character: object, cause: Cause
     ) -> Accepted[Room] | Refusal:
         room_id, code = self._world.ids.new(), self._world.ids.room_code()
         command = OpenRoom(room_id, code, mode, player_id, character)
         return await self._directory.send(room_stream(room_id), command, cause)
 
     async def join(
-        self, room_id: str, player_id: str, character: Character, cause: Cause
+        self, room_id: str, player_id: str, character: object, cause: Cause
     ) -> Accepted[Room] | Refusal:
         return await self._directory.send(room_stream(room_id), Join(player_id, character), cause)
 
     async def quick_join(
-        self, mode: Mode, player_id: str, character: Character, cause: Cause
+        self, mode: str, player_id: str, character: object, cause: Cause
     ) -> Accepted[Room] | Refusal:
         """Players take turns, or four who come at once would each open a room of their own."""
         async with asyncio.timeout(self._world.timings.reply_s), self._turns[mode]:

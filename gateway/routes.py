@@ -1,9 +1,9 @@
 """The routes of game clients: login, the catalog and the WebSocket."""
 
-from collections import OrderedDict
 from typing import Annotated
 
 from aiohttp import web
+from cachetools import LRUCache
 from msgspec import Meta
 
 from events.base import Value
@@ -13,7 +13,6 @@ from gateway.link import GOODBYE_S, RESTARTING
 from gateway.services import Services
 from gateway.session import RATE_LIMITED, Session
 from gateway.websocket import WebSocket
-from rules.catalog import catalog
 
 CROSS_ORIGIN_PATHS = ("/v1/auth/guest", "/v1/catalog")
 MAX_TRACKED_ADDRESSES = 10_000
@@ -26,8 +25,8 @@ class GuestLogin(Value, frozen=True):
 class GameRoutes:
     def __init__(self, services: Services) -> None:
         self._services, self._limits = services, services.limits
-        self._catalog = catalog(services.world.content)
-        self._login_buckets: OrderedDict[str, TokenBucket] = OrderedDict()
+        self._catalog = services.world.app.catalog(services.world.content)
+        self._login_buckets: LRUCache[str, TokenBucket] = LRUCache(MAX_TRACKED_ADDRESSES)
         self._sessions: set[Session] = set()
 
     def add_to(self, app: web.Application) -> None:
@@ -38,10 +37,7 @@ class GameRoutes:
 
     async def _log_in_guest(self, request: web.Request) -> web.Response:
         address = client_address(request, self._limits.proxies)
-        bucket = self._login_buckets.pop(address, None) or TokenBucket(self._limits.rate)
-        self._login_buckets[address] = bucket
-        if len(self._login_buckets) > MAX_TRACKED_ADDRESSES:
-            self._login_buckets.popitem(last=False)
+        bucket = self._login_buckets.setdefault(address, TokenBucket(self._limits.rate))
         if not bucket.take():
             raise Refused(RATE_LIMITED)
         body = await json_body(request, GuestLogin)

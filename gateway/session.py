@@ -15,9 +15,11 @@ from gateway.follower import Follower
 from gateway.handlers import FeedBroken, Handlers
 from gateway.limits import MAX_QUEUED_COMMANDS, TokenBucket
 from gateway.link import NORMAL, Link, Socket
+from gateway.protocol import protocol_of
 from gateway.services import Services
 from persistence.db.writer import LATENCY_BUCKETS_S
 from persistence.errors import StoreError
+from rules.features.messages import Command
 from rules.refusal import Refusal, refusal
 
 FRAMES_PER_TURN = 32
@@ -58,10 +60,11 @@ class Session:
         self._loop = asyncio.get_running_loop()
         self._bucket = TokenBucket(services.limits.rate)
         self._spare_replies = TokenBucket(SPARE_REPLIES_A_SECOND)
-        self._commands: deque[inbound.Command] = deque()
+        self._commands: deque[Command] = deque()
         self._has_work, self._has_room = Wakeup(), Wakeup()
         self._tasks: list[asyncio.Task[None]] = []
         self._log = logger
+        self._parse = protocol_of(services.world.app).parse
 
     async def run(self) -> None:
         pumping = self._loop.create_task(self.link.pump())
@@ -124,7 +127,7 @@ class Session:
         try:
             async with asyncio.timeout(self._services.limits.hello_s):
                 while (frame := await self._socket.receive()) is not None:
-                    message = inbound.parse(frame)
+                    message = self._parse(frame)
                     if isinstance(message, inbound.Hello):
                         return message
                     if not isinstance(message, inbound.Malformed) or not self._bucket.take():
@@ -138,15 +141,15 @@ class Session:
     async def _read(self, follower: Follower) -> None:
         count = 0
         while (frame := await self._socket.receive()) is not None:
-            allowed, message = self._bucket.take(), inbound.parse(frame)
+            allowed, message = self._bucket.take(), self._parse(frame)
             if isinstance(message, inbound.Control):
                 follower.controls.press(message)
-            elif isinstance(message, inbound.Command) and allowed:
+            elif isinstance(message, Command) and allowed:
                 if len(self._commands) >= MAX_QUEUED_COMMANDS:
                     await self._has_room.wait()
                 self._commands.append(message)
                 self._has_work.notify()
-            elif isinstance(message, inbound.Command):
+            elif isinstance(message, Command):
                 self.link.refuse(message.id, RATE_LIMITED)
             elif allowed or self._spare_replies.take():
                 self._answer_at_once(message)
@@ -173,7 +176,7 @@ class Session:
             else:
                 await self._has_work.wait()
 
-    async def _answer(self, handlers: Handlers, command: inbound.Command) -> None:
+    async def _answer(self, handlers: Handlers, command: Command) -> None:
         began_at = self._loop.time()
         try:
             reply = await handlers.reply_to(command)

@@ -1,65 +1,38 @@
-"""States as clients and staff see them."""
+"""A room as clients and staff see it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable
+from typing import Any, Generic
 
-from msgspec import field
-from msgspec.structs import astuple
+from typing_extensions import TypeVar
 
 from events.base import Value
-from events.character import Character
-from events.room import Mode
-from rules import match as matches
 from rules.room.state import Room, Status
 
-Names = Mapping[str, str]
-"""By hero id."""
+V = TypeVar("V", default=Any)
+"""The view of a seat's character."""
 
 
-class HeroView(Character, frozen=True):
-    name: str | None = None
-    """None once the player has been erased."""
-
-
-class SeatView(Value, frozen=True):
+class SeatView(Value, Generic[V], frozen=True):
     player_id: str
     connected: bool
-    character: HeroView
+    character: V
 
 
-class RoomView(Value, frozen=True):
+class RoomView(Value, Generic[V], frozen=True):
     id: str
     code: str
-    mode: Mode
+    mode: str
     status: Status
     host_id: str | None
-    players: list[SeatView]
+    players: list[SeatView[V]]
     match_id: str | None
     t: int
     version: int
 
 
-class HeroSync(Value, frozen=True):
-    """The base figures are before SP, so that a client can add upgrades without compounding."""
-
-    id: str
-    base_class: str = field(name="class")
-    level: int
-    hp: int
-    advanced_class: str | None
-    tier: int
-    base_attack: int
-    base_speed: int
-    base_attack_speed: int
-    """The time between basic attacks, in ms."""
-
-
-def hero_view(character: Character, names: Names) -> HeroView:
-    return HeroView(*astuple(character), name=names.get(character.id))  # type: ignore[misc]
-
-
-def room_view(room: Room, names: Names) -> RoomView:
+def view_of_room(room: Room, view: Callable[[Any], Any]) -> RoomView:
     players = [
-        SeatView(seat.player_id, seat.connected, hero_view(seat.character, names))
+        SeatView(seat.player_id, seat.connected, seat.character and view(seat.character))
         for seat in room.seats
     ]
     match_id = room.match.id if room.match else None
@@ -73,19 +46,4 @@ def room_view(room: Room, names: Names) -> RoomView:
         match_id,
         room.t,
         room.version,
-    )
-
-
-def hero_sync(character: Character, room: Room) -> HeroSync:
-    hp = matches.hp_of(room.running_match, character.id) if room.running_match else None
-    return HeroSync(
-        id=character.id,
-        base_class=character.base_class,
-        level=character.level,
-        hp=character.stats.hp if hp is None else hp,
-        advanced_class=character.advanced_class,
-        tier=character.tier,
-        base_attack=character.base_stats.attack,
-        base_speed=character.base_stats.speed,
-        base_attack_speed=character.base_stats.attack_interval_ms,
     )

@@ -82,12 +82,12 @@ MODULES = {
     "persistence.fights": "persistence.game.fights",
     "persistence.guards": "persistence.integrity.guards",
     "persistence.history": "persistence.game.history",
-    "persistence.leases": "persistence.cluster.leases",
+    "persistence.leases": "persistence.nodes.leases",
     "persistence.live_rooms": "persistence.rooms.live_rooms",
     "persistence.lobby": "persistence.rooms.lobby",
     "persistence.log": "persistence.streams.log",
     "persistence.migrate": "persistence.db.migrate",
-    "persistence.models": "persistence.streams.models",
+    "persistence.models": "persistence.game.models",
     "persistence.outbox": "persistence.mail.outbox",
     "persistence.packing": "persistence.streams.packing",
     "persistence.personal": "persistence.accounts.personal",
@@ -100,11 +100,11 @@ MODULES = {
     "persistence.rows": "persistence.streams.rows",
     "persistence.schema": "persistence.db.schema",
     "persistence.search": "persistence.game.search",
-    "persistence.servers": "persistence.cluster.servers",
+    "persistence.servers": "persistence.nodes.servers",
     "persistence.settings": "persistence.db.settings",
     "persistence.snapshots": "persistence.streams.snapshots",
     "persistence.staff": "persistence.accounts.staff",
-    "persistence.status": "persistence.cluster.status",
+    "persistence.status": "persistence.nodes.status",
     "persistence.tail": "persistence.streams.tail",
     "persistence.threads": "persistence.db.threads",
     "persistence.timeline": "persistence.game.timeline",
@@ -114,8 +114,142 @@ MODULES = {
 }
 """A package takes all that is in it along."""
 
-NAMES: dict[str, dict[str, str]] = {}
-"""By the module that had them, under its name of today. `Class.name` is a method or a property."""
+NAMES = {
+    "actors.boss": {
+        "Proposal": "actors.rooms.companion:Proposal",
+        "Written": "actors.rooms.companion:Written",
+    },
+    "actors.cluster.lease_keeper": {
+        "Steward": "actors.cluster.lease_keeper:LeaseKeeper",
+    },
+    "actors.cluster.ownership": {
+        "Tenure": "actors.cluster.ownership:Ownership",
+    },
+    "actors.directory": {
+        "KINDS": "sagwan.game.released:KINDS",
+        "Directory.hero": "actors.hero:read_hero",
+    },
+    "actors.runtime.messages": {
+        "Press": "rules.room.inputs:Press",
+    },
+    "actors.runtime.wakeup": {
+        "Bell": "actors.runtime.wakeup:Wakeup",
+        "Wakeup.ring": ".notify",
+    },
+    "events.codec": {
+        "CODEC": "sagwan.game:app.codec",
+    },
+    "events.room": {
+        "Mode": "events.combat:Mode",
+    },
+    "events.streams": {
+        "hero_stream": "events.hero:hero_stream",
+        "boss_stream": "events.boss:boss_stream",
+        "partition_of": "sagwan.game:app.partition_of",
+    },
+    "gateway.companion_feed": {
+        "BossFeed": "gateway.companion_feed:CompanionFeed",
+    },
+    "gateway.game.names": {
+        "NameCache": "gateway.game.names:HeroNames",
+    },
+    "gateway.handlers": {
+        "MAX_HEROES": "gateway.game.commands:MAX_HEROES",
+        "TOO_MANY_HEROES": "gateway.game.commands:TOO_MANY_HEROES",
+    },
+    "gateway.inbound": {
+        "CreateHero": "gateway.game.commands:CreateHero",
+        "GetHero": "gateway.game.commands:GetHero",
+        "SpendSp": "gateway.game.commands:SpendSp",
+        "ResetSp": "gateway.game.commands:ResetSp",
+        "AdvancementRequest": "gateway.game.commands:AdvancementRequest",
+        "Advancement": "gateway.game.commands:Advancement",
+        "UseSkill": "gateway.game.commands:UseSkill",
+        "PickCard": "gateway.game.commands:PickCard",
+        "ChooseAwakening": "gateway.game.commands:ChooseAwakening",
+        "Coordinate": "gateway.game.commands:Coordinate",
+        "Move": "gateway.game.controls:Move",
+        "Jump": "gateway.game.controls:Jump",
+        "Dodge": "gateway.game.controls:Dodge",
+        "Parry": "gateway.game.controls:Parry",
+        "Axis": "gateway.game.controls:Axis",
+        "Name": "rules.features.personal:Name",
+        "Inbound": "sagwan.game.released:Inbound",
+        "parse": "sagwan.game.released:protocol.parse",
+    },
+    "gateway.limits": {
+        "MAX_HEROES": "gateway.game.commands:MAX_HEROES",
+    },
+    "gateway.outbound": {
+        "PlayerInfo": "gateway.game.messages:PlayerInfo",
+        "HeroInfo": "gateway.game.messages:HeroInfo",
+        "PlayerAdvanced": "gateway.game.messages:PlayerAdvanced",
+        "Ack": "sagwan.game.released:protocol.Ack",
+        "Welcome": "sagwan.game.released:protocol.Welcome",
+        "GameStateSync": "sagwan.game.released:protocol.GameStateSync",
+    },
+    "gateway.services": {
+        "Services.names": "sagwan.game.released:names",
+    },
+    "gateway.views": {
+        "Names": "gateway.game.views:Names",
+        "HeroView": "gateway.game.views:HeroView",
+        "HeroSync": "gateway.game.views:HeroSync",
+        "hero_view": "gateway.game.views:hero_view",
+        "room_view": "gateway.game.views:room_view",
+        "hero_sync": "gateway.game.views:hero_sync",
+    },
+    "ops.content.loader": {
+        "BUILT_IN": "sagwan.game.released:BUILT_IN",
+    },
+    "ops.serving.server": {
+        "Server.steward": ".lease_keeper",
+    },
+    "ops.staff.calls": {
+        "Desk": "ops.staff.calls:StaffServices",
+        "Call.desk": ".shared",
+    },
+    "persistence.accounts.personal": {
+        "names_of": "persistence.game.roster:names_of",
+        "heroes_named": "persistence.game.roster:heroes_named",
+    },
+    "persistence.accounts.players": {
+        "enrol_hero": "persistence.game.roster:enrol_hero",
+        "heroes_of": "persistence.game.roster:heroes_of",
+        "owner_of": "persistence.game.roster:owner_of",
+    },
+    "persistence.game.models": {
+        "ROOM": "sagwan.game:app.rooms.model",
+        "MODELS": "sagwan.game:app.models",
+        "model_of": "sagwan.game:app.model_of",
+    },
+    "persistence.integrity.traces": {
+        "heroes_among": "persistence.game.roster:heroes_among",
+    },
+    "persistence.projector.definition": {
+        "OWNER_COLUMNS": "sagwan.game.released:OWNER_COLUMNS",
+    },
+    "persistence.repair.apply": {
+        "closing": "persistence.rooms.storage:closing",
+        "enrol_again": "persistence.game.hero_storage:enrol_again",
+    },
+    "rules.room.decisions": {
+        "decide": "sagwan.game:app.rooms.decide",
+        "letters": "sagwan.game.released:room_letters",
+    },
+    "rules.room.state": {
+        "fold": "sagwan.game:app.rooms.fold",
+        "Room.free_seats": "sagwan.game.released:free_seats",
+    },
+}
+"""By the module that had them, under its name of today. `Class.name` is a method or a property, and
+its target may be `.name` on the same object."""
+
+SHORT_PATHS = {
+    "accepted": "actors.messages:Accepted",
+    "if_unchanged": "rules.hero.commands:IfUnchanged",
+}
+"""The names under which the first release sends these classes between nodes."""
 
 
 def first_path(kind: type) -> str:
@@ -179,5 +313,8 @@ class _OldMember:
         self._target = target
 
     def __get__(self, instance: object, owner: type) -> Any:
-        # Tools that list a class's members must not import the target.
-        return self if instance is None else resolve_name(self._target).__get__(instance, owner)
+        if instance is None:  # Tools that list a class's members must not import the target.
+            return self
+        if self._target.startswith("."):
+            return getattr(instance, self._target[1:])
+        return resolve_name(self._target).__get__(instance, owner)

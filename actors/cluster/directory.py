@@ -16,8 +16,7 @@ from actors.directory import Directory
 from actors.runtime.messages import UNAVAILABLE, Accepted, Nudge, Read, Request, Sender
 from actors.runtime.world import World
 from events.base import Value
-from events.streams import partition_of
-from persistence.cluster.withdrawals import unless_withdrawn
+from persistence.nodes.withdrawals import unless_withdrawn
 
 HANDOVER_WAIT_S = 1.5
 """A message for a partition between two owners waits this long, so a deploy shows no errors."""
@@ -61,32 +60,35 @@ class ClusterDirectory(Directory):
         super().__init__(world)
         self._ownership, self._peers = ownership, peers
         self._loop = asyncio.get_running_loop()
+        self._app = world.app
         self._ask_ids = count()
         self._awaited: dict[int, _Awaited] = {}
         self._answering: set[asyncio.Task[None]] = set()
         self._answered: set[str] = set()
         peers.on(Ask, self._on_ask)
         peers.on(Answer, self._on_answer)
-        peers.on(Tell, lambda _, told: self._tell_here(told.stream, unpack(told.message)))
+        peers.on(
+            Tell, lambda _, told: self._tell_here(told.stream, unpack(told.message, self._app))
+        )
 
     @property
     def is_ready(self) -> bool:
         return super().is_ready and self._ownership.is_good
 
     def owns(self, stream: str) -> bool:
-        return self._ownership.epoch_of(partition_of(stream)) is not None
+        return self._ownership.epoch_of(self._app.partition_of(stream)) is not None
 
     def sender(self, name: str) -> Sender:
         return ClusterSender(name, self.world.database, self._ownership)
 
     async def ask(self, stream: str, message: object) -> Any:
         if not isinstance(message, Request | Read | Nudge):
-            # From a room to its boss. If the two have moved, their successors must not hear it.
+            # From a room to its companion. If they have moved, their successors must not hear it.
             reply = await self._ask_here(stream, message)
             return UNAVAILABLE if isinstance(reply, NotHere) else reply
         give_up_at = inf
         while self._ownership.is_good:
-            peer = self._ownership.peer_with(partition_of(stream))
+            peer = self._ownership.peer_with(self._app.partition_of(stream))
             if peer is not None:
                 reply = await self._ask_peer(peer, stream, message)
             else:
@@ -100,8 +102,8 @@ class ClusterDirectory(Directory):
         return UNAVAILABLE
 
     def tell(self, stream: str, message: object) -> None:
-        if peer := self._ownership.peer_with(partition_of(stream)):
-            self._peers.send(peer, Tell(stream, pack(message)))
+        if peer := self._ownership.peer_with(self._app.partition_of(stream)):
+            self._peers.send(peer, Tell(stream, pack(message, self._app)))
         else:
             self._tell_here(stream, message)
 
@@ -122,7 +124,7 @@ class ClusterDirectory(Directory):
                 reply.set_result(NotHere() if is_read else UNAVAILABLE)
 
     async def evict(self, partitions: Collection[int], within_s: float) -> None:
-        streams = [stream for stream in self.refs if partition_of(stream) in partitions]
+        streams = [stream for stream in self.refs if self._app.partition_of(stream) in partitions]
         await self._stop_actors(streams, within_s)
 
     def _tell_here(self, stream: str, message: object) -> None:
@@ -130,7 +132,7 @@ class ClusterDirectory(Directory):
             super().tell(stream, message)
 
     async def _ask_here(self, stream: str, message: object) -> Any:
-        partition = partition_of(stream)
+        partition = self._app.partition_of(stream)
         epoch = self._ownership.epoch_of(partition)
         if epoch is None:
             return NotHere()
@@ -145,7 +147,7 @@ class ClusterDirectory(Directory):
 
     async def _ask_peer(self, peer: str, stream: str, message: object) -> Any:
         until = self._ownership.earliest_ms() + round(PEER_REPLY_S * 1000)
-        ask = Ask(next(self._ask_ids), stream, pack(message), until)
+        ask = Ask(next(self._ask_ids), stream, pack(message, self._app), until)
         reply: asyncio.Future[Any] = self._loop.create_future()
         self._awaited[ask.id] = _Awaited(peer, isinstance(message, Read), reply)
         self._peers.send(peer, ask)
@@ -160,14 +162,14 @@ class ClusterDirectory(Directory):
     def _on_answer(self, peer: str, answer: Answer) -> None:
         self._answered.add(peer)
         if (awaited := self._awaited.get(answer.id)) is not None and not awaited.reply.done():
-            awaited.reply.set_result(unpack(answer.reply))
+            awaited.reply.set_result(unpack(answer.reply, self._app))
 
     def _on_ask(self, peer: str, ask: Ask) -> None:
         async def answer() -> None:
             if self._ownership.latest_ms() >= ask.until:
                 return  # Nobody waits for it any longer.
-            reply = await self._ask_here(ask.stream, unpack(ask.message))
-            self._peers.send(peer, Answer(ask.id, pack(reply)))
+            reply = await self._ask_here(ask.stream, unpack(ask.message, self._app))
+            self._peers.send(peer, Answer(ask.id, pack(reply, self._app)))
 
         task = self._loop.create_task(answer())
         self._answering.add(task)

@@ -8,9 +8,10 @@ from actors.cluster.bus import Bus
 from actors.cluster.serialization import pack, unpack
 from actors.runtime.feed import Feed, Listener
 from events.base import Commit
-from events.streams import kind_of, partition_of
+from events.streams import kind_of, partition_by_name
 from persistence.db.database import Database
 from persistence.streams import log
+from rules.features.app import App
 
 STREAMS_PER_READ = 500
 CHECKS_PER_REVIEW = 16
@@ -18,9 +19,9 @@ CHECKS_PER_REVIEW = 16
 
 
 class ClusterFeed(Feed):
-    def __init__(self, bus: Bus) -> None:
+    def __init__(self, bus: Bus, app: App | None = None) -> None:
         super().__init__()
-        self._bus = bus
+        self._bus, self._app = bus, app
         self._checks = 0
 
     def subscribe(self, stream: str, listener: Listener) -> None:
@@ -36,7 +37,9 @@ class ClusterFeed(Feed):
 
     def publish(self, stream: str, version: int, commit: Commit | None) -> None:
         super().publish(stream, version, commit)
-        self._bus.publish(_subject(stream), msgspec.msgpack.encode((version, pack(commit))))
+        self._bus.publish(
+            _subject(stream), msgspec.msgpack.encode((version, pack(commit, self._app)))
+        )
 
     async def check(self, database: Database) -> None:
         """Makes up for the lost messages that no later one would show."""
@@ -55,14 +58,14 @@ class ClusterFeed(Feed):
         """A player's topic has no log to compare with, so their connection just looks again."""
         self._checks += 1
         for topic in [topic for topic in self._listeners if kind_of(topic) == "player"]:
-            if (partition_of(topic) + self._checks) % CHECKS_PER_REVIEW == 0:
+            if (partition_by_name(topic) + self._checks) % CHECKS_PER_REVIEW == 0:
                 super().publish(topic, 0, None)
 
     def _hear(self, stream: str, message: bytes) -> None:
         version, packed = msgspec.msgpack.decode(message)
-        super().publish(stream, version, unpack(packed))
+        super().publish(stream, version, unpack(packed, self._app))
 
 
 def _subject(stream: str) -> str:
-    """An imported hero's id may hold dots and spaces, which mean something in a subject."""
+    """An id may hold dots and spaces, which mean something in a subject."""
     return f"feed.{stream.encode().hex()}"

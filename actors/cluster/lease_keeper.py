@@ -18,11 +18,11 @@ from actors.cluster.reachability import Reachability
 from actors.runtime.messages import UNAVAILABLE, Nudge
 from actors.runtime.world import World
 from events.base import Value
-from events.streams import partition_of, room_stream
-from persistence.cluster import leases, members, withdrawals
-from persistence.cluster.leases import Clock, Load
-from persistence.cluster.withdrawals import WithdrawingWriter
+from events.streams import room_stream
 from persistence.errors import StoreError
+from persistence.nodes import leases, members, withdrawals
+from persistence.nodes.leases import Clock, Load
+from persistence.nodes.withdrawals import WithdrawingWriter
 from persistence.rooms import lobby
 
 HANDOVER_S = 1
@@ -49,7 +49,7 @@ class LeaseKeeper:
         self._term_s = base.timings.lease_s
         self._ownership = Ownership(self.node, bus)
         self._writer = WithdrawingWriter(base.database, self.node)
-        self._feed = ClusterFeed(bus)
+        self._feed = ClusterFeed(bus, base.app)
         self._presence = ClusterPresence(self.peers, self._ownership.latest_ms)
         self._presence.on_many_changes = self._wake_all_rooms
         world = replace(base, writer=self._writer, feed=self._feed, presence=self._presence)
@@ -163,7 +163,7 @@ class LeaseKeeper:
         """Taking over is ordinary replay. It must not wait for a player's next command."""
         if self._rooms_to_wake:
             for stream in map(room_stream, await self._database.read(lobby.all_rooms)):
-                if partition_of(stream) in self._rooms_to_wake:
+                if self._database.app.partition_of(stream) in self._rooms_to_wake:
                     self.directory.tell(stream, Nudge.WAKE)
             self._rooms_to_wake.clear()
 

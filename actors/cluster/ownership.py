@@ -3,7 +3,7 @@
 import asyncio
 
 from actors.cluster.bus import Bus
-from persistence.cluster.leases import Allotment
+from persistence.nodes.leases import Allotment
 
 
 class Ownership:

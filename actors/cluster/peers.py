@@ -1,11 +1,11 @@
 """Messages from one node to another: each at most once, and in order, but some not at all."""
 
-from collections import OrderedDict
 from collections.abc import Callable
 from itertools import count
 from typing import Any, TypeVar
 
 import msgspec
+from cachetools import LRUCache
 
 from actors.cluster.bus import Bus
 from events.base import Value
@@ -24,7 +24,7 @@ class Peers:
         self.others: list[str] = []
         self._bus = bus
         self._numbers = count(1)
-        self._last_heard: OrderedDict[str, int] = OrderedDict()
+        self._last_heard: LRUCache[str, int] = LRUCache(MAX_REMEMBERED_NODES)
         self._handlers: dict[str, tuple[type[Value], Callable[[str, Any], None]]] = {}
         bus.subscribe(f"node.{me}", self._receive)
 
@@ -46,9 +46,6 @@ class Peers:
         if number <= self._last_heard.get(sender, 0):
             return
         self._last_heard[sender] = number
-        self._last_heard.move_to_end(sender)
-        if len(self._last_heard) > MAX_REMEMBERED_NODES:
-            self._last_heard.popitem(last=False)
         if name in self._handlers:  # During a deploy, a newer node may say more than we know.
             kind, handle = self._handlers[name]
             handle(sender, msgspec.msgpack.decode(body, type=kind))

@@ -8,8 +8,8 @@ from msgspec.structs import astuple
 
 from actors.cluster.ownership import Ownership
 from actors.runtime.messages import Sender, Withdrawn
-from persistence.cluster import withdrawals
 from persistence.db.database import Database
+from persistence.nodes import withdrawals
 from persistence.streams.rows import Cause
 
 

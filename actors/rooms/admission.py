@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from prometheus_client import Counter
 
@@ -15,9 +15,6 @@ from rules.refusal import Refusal
 from rules.room.refusals import SERVER_FULL
 from rules.room.state import Status
 
-if TYPE_CHECKING:
-    from actors.directory import Directory
-
 T = TypeVar("T")
 
 START_GAP_S = 0.005
@@ -26,6 +23,15 @@ START_WAIT_S = 2
 
 _REFUSALS = Counter("sagwan_admission_refusals", "Commands refused with SERVER_FULL", ["reason"])
 _AT_MAX_ROOMS, _OVERLOADED = _REFUSALS.labels("max_rooms"), _REFUSALS.labels("overload")
+
+
+class Node(Protocol):
+    """The part of the registry that is needed here. Its world holds the `Admission`."""
+
+    @property
+    def world(self) -> Any: ...
+
+    def owns(self, stream: str) -> bool: ...
 
 
 class Admission:
@@ -41,7 +47,7 @@ class Admission:
 
     async def admit(
         self,
-        directory: "Directory",
+        directory: Node,
         stream: str,
         among: Status | None,
         commit: Callable[[], Awaitable[T]],
@@ -86,7 +92,7 @@ class Admission:
                 return True
         return False
 
-    async def _why_not(self, directory: "Directory", among: Status | None) -> Counter | None:
+    async def _why_not(self, directory: Node, among: Status | None) -> Counter | None:
         if self._shed and self.overload.is_present(asyncio.get_running_loop().time()):
             return _OVERLOADED
         if self._max_rooms is None:

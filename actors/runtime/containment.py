@@ -1,17 +1,13 @@
 """Puts a damaged stream in quarantine, whoever met the damage, and tells the players it affects."""
 
-from typing import TYPE_CHECKING
-
 import structlog
 
 from actors.runtime.messages import Nudge
+from actors.runtime.registry import Registry
 from actors.runtime.world import World
 from events.streams import player_topic
 from persistence.errors import Damaged
 from persistence.integrity import quarantine
-
-if TYPE_CHECKING:
-    from actors.directory import Directory
 
 logger = structlog.get_logger()
 
@@ -21,19 +17,21 @@ async def seal_off(world: World, damage: Damaged, *, again: bool = False) -> Non
     known = await world.database.read(quarantine.finding, damage.stream)
     if known is not None and not again:
         return
-    affected = await world.database.write(quarantine.enter, known or damage, world.now_ms())
+    affected = await world.database.write(
+        quarantine.enter, known or damage, world.now_ms(), world.content
+    )
     if known is None:
         logger.error("stream quarantined", stream=damage.stream, problem=str(damage))
     for player_id in affected:
         tell_player(world, player_id)
 
 
-async def contain(directory: "Directory", damage: Damaged) -> None:
+async def contain(directory: Registry, damage: Damaged) -> None:
     """For anyone else. An actor that is in memory would not see the damage by itself."""
     await seal_off(directory.world, damage)
     await directory.ask(damage.stream, Nudge.RELOAD)
 
 
 def tell_player(world: World, player_id: str) -> None:
-    """Their connection, if they have one, looks again at which heroes and room they have."""
+    """Their connection, if they have one, looks again at which streams and room they have."""
     world.feed.publish(player_topic(player_id), 0, None)

@@ -4,7 +4,7 @@ import asyncio
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import structlog
 
@@ -17,24 +17,24 @@ from actors.runtime.messages import (
     QUARANTINED,
     UNAVAILABLE,
     Accepted,
+    Look,
     Nudge,
     Read,
     Request,
+    Seen,
 )
+from actors.runtime.registry import Registry
 from events.base import Commit, Event
-from events.letters import Bounced, Letter
-from persistence.cluster import formats
+from events.mail import Bounced, Letter
+from events.streams import kind_of
 from persistence.db.changes import Change
 from persistence.errors import CommandIdTaken, Damaged, SeatTaken, StoreError, TooNew
-from persistence.mail import outbox
-from persistence.streams.models import model_of
+from persistence.mail import outbox, parked
 from persistence.streams.rows import Cause
-from rules.content import Content
-from rules.refusal import Decision, Refusal
+from rules.features.context import Decision, Send
+from rules.features.personal import Reference, with_texts
+from rules.refusal import Refusal
 from rules.room.refusals import ALREADY_IN_ROOM
-
-if TYPE_CHECKING:
-    from actors.directory import Directory
 
 S = TypeVar("S")
 
@@ -47,14 +47,13 @@ logger = structlog.get_logger()
 class Host(LoopActor, Generic[S]):
     """Owns one stream. After any failure it drops its state, and reloads it from the log."""
 
-    snapshot_every: ClassVar[int]
-
-    def __init__(self, directory: "Directory", stream: str) -> None:
+    def __init__(self, directory: Registry, stream: str) -> None:
         super().__init__()
         self.directory, self.world, self.stream = directory, directory.world, stream
-        self.journal: Journal[S] = Journal(
-            self.world, model_of(stream), stream, self.snapshot_every
-        )
+        self.app, self.kind = self.world.app, kind_of(stream)
+        self.journal: Journal[S] = Journal(self.world, self.app.models[self.kind], stream)
+        self.checks_events = False
+        """Whether to refuse, at some cost, what could be stored but not read back."""
         self.loop = asyncio.get_running_loop()
         self._mail = Mail(self.world, stream, self.execute, directory.tell)
         self._timer: asyncio.TimerHandle | None = None
@@ -67,20 +66,20 @@ class Host(LoopActor, Generic[S]):
     @abstractmethod
     def decide(self, command: object) -> Decision: ...
 
-    @abstractmethod
     def letters(self, state: S, commit: Commit) -> Iterable[tuple[str, Letter]]:
-        """What the commit leaves in the outbox, by receiver."""
+        """What the commit leaves in the outbox, by receiver, beside those of the decision."""
+        return ()
 
-    @abstractmethod
     def changes(self, state: S, commit: Commit) -> Iterable[Change]:
         """The rows of other tables that must change in the commit's transaction."""
+        return ()
 
     def undo(self, bounced: Bounced) -> Decision:
         """What to do about one of its own letters that will never take effect."""
         return []
 
     @property
-    def content(self) -> Content:
+    def content(self) -> Any:
         return self.world.content
 
     def clock_of(self, events: Sequence[Event]) -> int | None:
@@ -103,6 +102,8 @@ class Host(LoopActor, Generic[S]):
     async def handle(self, message: object) -> object:
         """Any message but a `Request`."""
         match message:
+            case Look():
+                return Seen(self.journal.state, self.journal.head.version)
             case Read():
                 return self.journal.state
             case Nudge.MAIL:
@@ -143,6 +144,8 @@ class Host(LoopActor, Generic[S]):
         self, command: object, cause: Cause | None = None, along: Sequence[Change] = ()
     ) -> Accepted[S | None] | Refusal:
         """`along` is written in the commit's transaction, if there is a commit."""
+        if cause is not None and cause.personal:
+            command = self._with_references(command, cause.personal)
         events = self.undo(command) if type(command) is Bounced else self.decide(command)
         if isinstance(events, Refusal):
             return events
@@ -159,21 +162,57 @@ class Host(LoopActor, Generic[S]):
         self.adopt(draft)
         return Accepted(draft.state, draft.commit)
 
-    def draft(self, events: Sequence[Event], cause: Cause | None) -> Draft[S]:
+    def draft(self, decided: Sequence[Event | Send], cause: Cause | None) -> Draft[S]:
+        events: Sequence[Any] = decided
+        letters: list[tuple[str, Letter]] = []
+        if Send in map(type, decided):
+            events = [event for event in decided if type(event) is not Send]
+            letters = [self._checked(send) for send in decided if isinstance(send, Send)]
+        if self.checks_events:
+            events = self.app.as_stored(events)
         draft = self.journal.draft(events, self.clock_of(events), self.content.version, cause)
-        draft.changes += self.changes(draft.state, draft.commit)
-        for receiver, letter in self.letters(draft.state, draft.commit):
-            if withheld := self.world.writer.withheld:
-                formats.refuse_any([formats.of_letter(letter)], withheld)
-            draft.changes.append(outbox.post(draft.commit, len(draft.receivers), receiver, letter))
+        state, commit, writer = draft.state, draft.commit, self.world.writer
+        draft.changes += self.changes(state, commit)
+        letters += self.letters(state, commit)
+        if not self.app.reactions.keys().isdisjoint(map(type, events)):
+            letters += map(self._checked, self.app.react(state, commit, self.content))
+        for number, (receiver, letter) in enumerate(letters):
+            posted = outbox.drafted(commit, number, receiver, letter)
+            draft.changes.append(parked.post(posted, type(letter), commit.at, writer.withheld))
             draft.receivers.append(receiver)
+        written = [*events, *(letter for _, letter in letters)] if letters else events
+        draft.features = writer.features.changes(self.kind, written)
+        draft.changes += draft.features
         return draft
 
     def adopt(self, draft: Draft[S]) -> None:
         self.journal.adopt(draft)
+        if draft.features:
+            self.world.writer.features.advance(draft.features)
         for receiver in draft.receivers:
             self.directory.tell(receiver, Nudge.MAIL)
         self.on_committed(draft.state, draft.commit)
+        if not self.app.observers.keys().isdisjoint(map(type, draft.commit.events)):
+            self._tell_observers(draft)
+
+    def _with_references(self, command: object, texts: dict[str, str]) -> object:
+        """The rules never see personal text, so they cannot put it in the log."""
+        fields, version = {text: field for field, text in texts.items()}, self.journal.head.version
+        return with_texts(
+            command, lambda _, text: str(Reference(self.stream, version + 1, fields[text]))
+        )
+
+    def _checked(self, send: Send) -> Send:
+        self.app.require_deliverable(send)
+        return send
+
+    def _tell_observers(self, draft: Draft[S]) -> None:
+        for event in draft.commit.events:
+            for observe in self.app.observers.get(type(event), ()):
+                try:
+                    observe(draft.state, event, draft.commit)
+                except Exception:
+                    logger.exception("an observer failed", stream=self.stream)
 
     async def _recover(self, message: object, error: Exception) -> Refusal:
         self.journal.forget()
@@ -195,7 +234,7 @@ class Host(LoopActor, Generic[S]):
         return UNAVAILABLE
 
     async def _quarantine(self, damage: Damaged, message: object) -> bool:
-        if damage.stream != self.stream:  # Its match's content, or its boss.
+        if damage.stream != self.stream:  # Its match's content, or its companion.
             problem = f"it needs {damage.stream}: {damage.problem}"
             damage = Damaged(self.stream, self.journal.head.version, problem)
         try:

@@ -2,9 +2,9 @@
 
 from random import Random, SystemRandom
 
-CODE_LENGTH = 6
+from rules.features.context import ID_ALPHABET, ID_LENGTH
 
-_ALPHABET = "23456789abcdefghjkmnpqrstuvwxyz"  # Nothing that is easily misread.
+CODE_LENGTH = 6
 
 
 class Ids:
@@ -13,10 +13,10 @@ class Ids:
         self._source = source or SystemRandom()
 
     def new(self) -> str:
-        return "".join(self._source.choices(_ALPHABET, k=10))
+        return "".join(self._source.choices(ID_ALPHABET, k=ID_LENGTH))
 
     def room_code(self) -> str:
-        return "".join(self._source.choices(_ALPHABET, k=CODE_LENGTH)).upper()
+        return "".join(self._source.choices(ID_ALPHABET, k=CODE_LENGTH)).upper()
 
     def seed(self) -> int:
         return self._source.getrandbits(52)

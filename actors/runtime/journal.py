@@ -8,14 +8,14 @@ from msgspec import Struct
 from actors.runtime.world import World
 from events.base import Commit, Event
 from persistence.accounts import personal
-from persistence.cluster import formats
 from persistence.db.changes import Change
 from persistence.db.database import Connection
 from persistence.integrity import quarantine, traces
+from persistence.nodes import formats
 from persistence.streams import caches, log, losses
-from persistence.streams.models import Model
 from persistence.streams.replay import Replayed, replay
 from persistence.streams.rows import Cause, Head, Row, seal
+from rules.features.model import Model
 
 S = TypeVar("S")
 
@@ -29,14 +29,16 @@ class Draft(Struct, Generic[S]):
     changes: list[Change]
     receivers: list[str]
     """Those for whom the changes leave a letter."""
+    features: Sequence[Change] = ()
+    """Those of the changes that list a feature in the store for the first time."""
 
 
 class Journal(Generic[S]):
-    def __init__(self, world: World, model: Model[S], stream: str, snapshot_every: int) -> None:
+    def __init__(self, world: World, model: Model[S], stream: str, snapshot_every: int = 0) -> None:
         self._world, self._model, self._stream = world, model, stream
-        self._caches = caches.Schedule(model, stream, snapshot_every)
+        self._caches = caches.Schedule(model, stream, snapshot_every or model.snapshot_every)
         self.state: S | None = None
-        self.head = Head()
+        self.head, self._app = Head(), world.app
         self._epoch: int | None = None
 
     @property
@@ -61,7 +63,7 @@ class Journal(Generic[S]):
         """Fold first, so that events which cannot be folded are never stored."""
         commit = Commit(self._stream, self.head.version + 1, self._world.now_ms(), t, tuple(events))
         state = self._model.fold(self.state, commit)
-        row = seal(commit, self.head, content_version, cause)
+        row = seal(commit, self.head, content_version, cause, self._app)
         if withheld := self._world.writer.withheld:
             formats.refuse_any(formats.of_commit(commit, row), withheld)
         changes = log.append(row, self.head)

@@ -55,9 +55,11 @@ class Mail:
 
     async def _deliver(self, posted: Posted) -> None:
         world, removal = self._world, outbox.remove(posted)
-        outcome = await self._execute(posted.letter, posted.cause, [removal])
+        outcome = await self._execute(world.app.decode_letter(posted.text), posted.cause, [removal])
         if isinstance(outcome, Refusal) and outcome != COMMAND_ID_REUSED:
-            bounce = parked.bounce(posted, outcome.code, world.now_ms(), world.writer.withheld)
+            message = {"en": outcome.message.en, "ko": outcome.message.ko}
+            at, withheld = world.now_ms(), world.writer.withheld
+            bounce = parked.bounce(posted, world.app, outcome.code, at, withheld, message)
             await world.writer.write([removal, *bounce])
             logger.info(
                 "letter refused", stream=self._stream, sender=posted.sender, code=outcome.code

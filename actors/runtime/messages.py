@@ -8,7 +8,6 @@ from events.base import Commit, Value
 from persistence.db.changes import Change
 from persistence.errors import StoreError
 from persistence.streams.rows import Cause
-from rules.match.commands import Input
 from rules.refusal import refusal
 
 S = TypeVar("S")
@@ -27,11 +26,22 @@ class Read(Value, frozen=True):
     """The answer is the state, None if the stream has not begun, or a `Refusal`."""
 
 
-class Press(Value, frozen=True):
-    """A player's input, for the room's next tick. It has no answer."""
+class Look(Read, frozen=True):
+    """The answer is `Seen`, or a `Refusal`."""
 
-    player_id: str
-    input: Input
+
+class Seen(Value, frozen=True):
+    state: Any
+    """None if the stream has not begun."""
+    version: int
+
+
+class Order(Value, frozen=True):
+    """A player's command, or a correction by staff, for a feature's own rules."""
+
+    command: Any
+    player_id: str = ""
+    expected_version: int | None = None
 
 
 class Nudge(Signal):
@@ -84,4 +94,9 @@ COMMAND_ID_REUSED = refusal(
     "COMMAND_ID_REUSED",
     "This id was used for another command.",
     "이미 다른 명령에 사용된 ID입니다.",
+)
+PREVIEW_IS_STALE = refusal(
+    "STATE_CHANGED",
+    "This has changed since the preview. Please look at it again.",
+    "미리 보기 이후 상태가 변경되었습니다. 다시 확인해주세요.",
 )

@@ -10,36 +10,45 @@ from typing import Any
 
 import msgspec
 
-from actors.directory import Directory
 from actors.runtime.messages import (
     COMMAND_ID_REUSED,
     QUARANTINED,
     UNAVAILABLE,
     Accepted,
+    Nudge,
+    Read,
     Sender,
     Withdrawn,
 )
+from actors.runtime.registry import Registry
+from events.base import Commit
+from events.mail import LetterBounced
+from persistence.apps import app_of
 from persistence.db.changes import Change
 from persistence.db.database import Connection, Database
 from persistence.errors import Damaged, StoreError
+from persistence.mail import fates
 from persistence.streams import log
-from persistence.streams.models import model_of
 from persistence.streams.replay import replay
 from persistence.streams.rows import Cause
 from rules.refusal import Refusal
+from rules.text import Text
+
+LETTER_WAITS = 4
+"""One for the letter, one for its bounce, one to read the result, and one to spare."""
 
 
 def digest_of(body: object) -> bytes:
     return blake2b(msgspec.json.encode(body), digest_size=16).digest()
 
 
-def sender_of_one(directory: Directory, caller: str, command_id: str) -> Sender:
+def sender_of_one(directory: Registry, caller: str, command_id: str) -> Sender:
     """For a command that comes on no connection. Make it as soon as the request is read."""
     return directory.sender(f"{caller} {command_id}")
 
 
 async def send_once(
-    directory: Directory,
+    directory: Registry,
     stream: str,
     command: object,
     cause: Cause,
@@ -81,6 +90,26 @@ async def recall(database: Database, cause: Cause) -> Accepted[Any] | Refusal | 
         return UNAVAILABLE
 
 
+async def outcome_of_letter(directory: Registry, commit: Commit) -> Accepted[Any] | Refusal | None:
+    """Waits until the commit's first letter has taken effect, or has bounced and been undone.
+
+    None if there was no letter, or it left its receiver nothing to do.
+    """
+    database = directory.world.database
+    for _ in range(LETTER_WAITS):
+        if (fate := await database.read(fates.of_first_letter, commit)) is None:
+            return None
+        if fate.version is not None:
+            taken = await database.read(_accepted, fate.stream, fate.version)
+            notes = (e for e in taken.commit.events if type(e) is LetterBounced)  # type: ignore[union-attr]
+            return next(map(_refusal_in, notes), taken)
+        directory.tell(fate.stream, Nudge.MAIL)
+        # A mailbox keeps its order, so this is answered after the mail has been read.
+        if isinstance(await directory.ask(fate.stream, Read()), Refusal):
+            break
+    return UNAVAILABLE
+
+
 def _first_outcome(connection: Connection, cause: Cause) -> Accepted[Any] | Refusal | None:
     receipt = log.find_command(connection, cause)
     if receipt is None:
@@ -88,5 +117,14 @@ def _first_outcome(connection: Connection, cause: Cause) -> Accepted[Any] | Refu
     stream, version, same_body = receipt
     if not same_body:
         return COMMAND_ID_REUSED
-    state = replay(connection, model_of(stream), stream, version=version).state
+    return _accepted(connection, stream, version)
+
+
+def _accepted(connection: Connection, stream: str, version: int) -> Accepted[Any]:
+    state = replay(connection, app_of(connection).model_of(stream), stream, version=version).state
     return Accepted(state, log.read(connection, stream, after=version - 1, limit=1)[0])
+
+
+def _refusal_in(bounced: LetterBounced) -> Refusal:
+    message = bounced.message
+    return Refusal(bounced.code, Text(**message)) if message else Refusal(bounced.code)

@@ -6,17 +6,18 @@ from contextlib import suppress
 import structlog
 from prometheus_client import Gauge
 
-from actors.directory import Directory
 from actors.runtime.loop_actor import Mailbox
 from actors.runtime.messages import Nudge
+from actors.runtime.registry import Registry
 from events.streams import kind_of, room_stream
-from persistence.cluster import formats
 from persistence.db import settings
 from persistence.errors import StoreError, Unavailable, Withheld
 from persistence.integrity import quarantine
 from persistence.mail import outbox, parked
+from persistence.nodes import formats
 from persistence.rooms import lobby
-from persistence.streams import contents
+from persistence.streams import contents, timers
+from rules.features.streams import Due
 
 QUARANTINES_PER_SWEEP = 1000
 SILENCE_S = 5
@@ -33,7 +34,7 @@ _QUARANTINED = Gauge("sagwan_quarantined_streams", "Streams that wait for repair
 
 
 class Upkeep:
-    def __init__(self, directory: Directory) -> None:
+    def __init__(self, directory: Registry) -> None:
         self._directory, self._world = directory, directory.world
         self.store_is_up = True
         self._epoch = self._world.writer.epoch
@@ -87,6 +88,7 @@ class Upkeep:
         for topic in world.feed.topics():
             if kind_of(topic) == "player":  # Its connection compares itself with the log.
                 world.feed.publish(topic, 0, None)
+        world.writer.features.reset()
         await world.database.write(contents.keep, world.content)
         await self._wake_rooms()
         self._epoch = epoch
@@ -110,6 +112,7 @@ class Upkeep:
             self._directory.tell(receiver, Nudge.MAIL)
         now = self._world.now_ms()
         _OUTBOX_AGE.set((now - min([now, *waiting_since.values()])) / 1000)
+        await self._wake_the_due(now)
         await self._tend_parked_letters()
         _QUARANTINED.set(quarantined := await self._world.database.read(quarantine.count))
         if quarantined:
@@ -120,11 +123,19 @@ class Upkeep:
             max((len(box) for box in inboxes if isinstance(box, Mailbox)), default=0)
         )
 
+    async def _wake_the_due(self, now: int) -> None:
+        """A little early, so that the actor is in memory and its own timer keeps the moment."""
+        world = self._world
+        if any(Due in feature.rules for feature in world.app.features.values()):
+            by = now + round(2000 * world.timings.sweep_s)
+            for stream in filter(self._directory.owns, await world.database.read(timers.due, by)):
+                self._directory.tell(stream, Nudge.WAKE)
+
     async def _tend_parked_letters(self) -> None:
         world = self._world
         counts = await world.database.read(parked.counts)
         _PARKED.set(counts.get(None, 0))
-        for name in sorted((formats.NEWER - world.writer.withheld).intersection(counts)):
+        for name in sorted((formats.newer(world.app) - world.writer.withheld).intersection(counts)):
             with suppress(Withheld):
                 await world.database.write(parked.release, name, world.now_ms())
 

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Any
 
 from actors.rooms.admission import Admission
 from actors.runtime.feed import Feed
@@ -11,7 +12,7 @@ from actors.runtime.presence import Presence
 from persistence.db.database import Database
 from persistence.db.writer import Writer
 from persistence.projector.recent import Recent
-from rules.content import Content
+from rules.features.app import App
 
 
 def wall_clock_ms() -> int:
@@ -42,7 +43,8 @@ class World:
 
     database: Database
     writer: Writer
-    content: Content
+    content: Any
+    """Of the app's `content_type`."""
     timings: Timings = Timings()
     now_ms: Callable[[], int] = wall_clock_ms
     ids: Ids = field(default_factory=Ids)
@@ -50,3 +52,7 @@ class World:
     presence: Presence = field(default_factory=Presence)
     recent: Recent = field(default_factory=Recent)
     admission: Admission = field(default_factory=Admission)
+
+    @property
+    def app(self) -> App:
+        return self.database.app

@@ -1,58 +1,85 @@
-"""Tells a connected player of heroes that an import, a quarantine or a repair gives or takes."""
+"""What a client is told of heroes, beside their commits, which it folds itself."""
 
-from events.streams import hero_stream
-from gateway import outbound
-from gateway.cursors import Cursors
-from gateway.link import Link
-from gateway.services import Services
+from collections.abc import Mapping
+from functools import partial
+from typing import Any, ClassVar
+
+from actors.hero import read_hero
+from actors.runtime.messages import Seen
+from events import room as room_events
+from events.base import Commit
+from events.hero import Banned, Erased, Seated
+from events.room import PlayerJoined
+from events.streams import id_of
+from gateway.game.messages import HeroInfo, PlayerAdvanced, PlayerInfo
+from gateway.game.names import HeroNames
+from gateway.game.views import HeroSync, HeroView, hero_sync, hero_view
+from gateway.login import ACCOUNT_ERASED
+from gateway.stream_feed import StreamFeed
 from persistence.accounts import players
-from persistence.errors import Unavailable
-from persistence.integrity import quarantine
-from persistence.streams.places import Place
-from rules.hero.state import Hero
+from rules.refusal import Refusal
+from rules.room.state import Room
 
 
-class HeroFeed:
-    def __init__(self, services: Services, link: Link, cursors: Cursors, player_id: str) -> None:
-        self._services, self._link, self._cursors = services, link, cursors
-        self._database, self._player_id = services.world.database, player_id
-        self.quarantined: set[str] = set()
-        """The heroes of whose quarantine the client has been told."""
+class HeroFeed(StreamFeed):
+    welcome_fields: ClassVar = {"heroes": list[HeroView], "quarantined": list[str]}
+    sync_fields: ClassVar = {"heroes": dict[str, HeroSync]}
+    messages = (PlayerInfo, HeroInfo, PlayerAdvanced)
 
-    async def review(self) -> int:
-        """Returns how many heroes the player has."""
-        hero_ids = await self._database.read(players.heroes_of, self._player_id)
-        held = await self._database.read(quarantine.among, list(map(hero_stream, hero_ids)))
-        for hero_id in hero_ids:
-            if hero_stream(hero_id) in held:
-                self._withdraw(hero_id)
-            elif hero_id in self.quarantined or hero_stream(hero_id) not in self._cursors:
-                await self._present(hero_id)
-        return len(hero_ids)
+    async def look(self, stream: str) -> Seen | Refusal:
+        """By a plain read, which a node of the first release answers too."""
+        hero = await read_hero(self.services.directory, id_of(stream))
+        return hero if isinstance(hero, Refusal) else Seen(hero, hero.character.version)
 
-    def _withdraw(self, hero_id: str) -> None:
-        if hero_id not in self.quarantined:
-            self.quarantined.add(hero_id)
-            self._link.send(outbound.HeroInfo(hero_id, None))
+    async def greet(self, found: Mapping[str, Seen | None], welcome: dict[str, Any]) -> None:
+        names = await HeroNames(self.services).of(map(id_of, found))
+        welcome["heroes"] = [hero_view(one.state.character, names) for one in found.values() if one]
+        welcome["quarantined"] = [id_of(stream) for stream, seen in found.items() if seen is None]
 
-    async def _present(self, hero_id: str) -> None:
-        stream, cursors = hero_stream(hero_id), self._cursors
-        if is_new := stream not in cursors:
-            cursors.follow(stream, held=True)
-        hero = await self._services.directory.hero(hero_id)
-        if not isinstance(hero, Hero):
-            if hero.retryable:
-                raise Unavailable("an actor did not answer")
-            cursors.unfollow(stream)
-            return
-        version = hero.character.version
-        if is_new:  # An imported hero's feed begins with its first commit, as a created one's does.
-            start = version if hero_id in self.quarantined else 0
-            cursors.place(stream, *cursors.cut_at.pop(stream, Place(start)))
-        await cursors.send_through(stream, version)
-        if stream in cursors:
-            self.quarantined.discard(hero_id)
-            view = await self._services.names.hero_view(hero.character)
-            times = await cursors.times_of({stream: version})
-            self._link.send(outbound.HeroInfo(hero_id, view, times.get(stream)))
-            cursors.release(stream)
+    async def info(self, stream: str, seen: Seen | None, at: str | None) -> HeroInfo:
+        view = await HeroNames(self.services).hero_view(seen.state.character) if seen else None
+        return HeroInfo(id_of(stream), view, at)
+
+    def on_commit(self, commit: Commit) -> None:
+        for event in commit.events:
+            # The join may have been an earlier connection's, or its ack may have been lost.
+            if type(event) is Seated and event.room_id != self.following.room_id:
+                self.following.add_chore(self.following.take_seat)
+            elif type(event) in (Banned, Erased):
+                self.following.add_chore(self._check_standing)
+
+    def on_room_commit(self, commit: Commit) -> None:
+        for event in commit.events:
+            if type(event) is PlayerJoined and event.hero:
+                self.following.add_chore(partial(self._introduce, event))
+            elif type(event) is room_events.PlayerAdvanced:
+                self.following.link.send(
+                    PlayerAdvanced(event.player_id, event.advanced_class, event.tier, event.stats)
+                )
+
+    def sync(self, room: Room) -> dict[str, Any]:
+        seats = (seat for seat in room.seats if seat.hero)
+        return {"heroes": {seat.player_id: hero_sync(seat.character, room) for seat in seats}}
+
+    async def show(self, commit: Commit, state: object) -> None:
+        """A new hero needs no `hero_info`, since the ack holds it."""
+        if commit.version == 1:
+            self.cursors.follow(commit.stream)
+            self.followed[commit.stream] = 1
+            self.following.add_chore(partial(self._catch_up, commit.stream))
+
+    async def _catch_up(self, stream: str) -> None:
+        if seen := await self.seen(stream):
+            await self.cursors.send_through(stream, seen.version)
+
+    async def _check_standing(self) -> None:
+        """Staff dismiss the player at once, but that message can be lost between two nodes."""
+        player_id, link = self.following.player_id, self.following.link
+        if not await self.services.world.database.read(players.can_log_in, player_id):
+            link.dismiss(ACCOUNT_ERASED)
+        elif ban := await self.services.logins.ban_on(player_id):
+            link.dismiss(ban)
+
+    async def _introduce(self, joined: PlayerJoined) -> None:
+        character = await HeroNames(self.services).hero_view(joined.character)
+        self.following.link.send(PlayerInfo(joined.player_id, character))

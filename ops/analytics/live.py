@@ -4,7 +4,6 @@ import asyncio
 
 from actors.directory import Directory
 from events.base import Value
-from events.room import Mode
 from events.times import to_iso
 from persistence.rooms.live_rooms import census
 from rules import match as matches
@@ -25,7 +24,7 @@ class LiveHero(Value, frozen=True):
 class LiveRoom(Value, frozen=True):
     id: str
     code: str
-    mode: Mode
+    mode: str
     status: Status
     opened_at: str
     t: int

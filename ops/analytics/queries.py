@@ -56,7 +56,7 @@ async def aside(work: Callable[[], T]) -> T:
 
 
 async def ask(call: Call, sql: str, limits: Limits) -> Answer:
-    return await aside(lambda: run(call.database.url, sql, limits))
+    return await aside(lambda: run(call.database.url, sql, limits, call.world.app))
 
 
 async def export(call: Call, sql: str, format_name: FormatName) -> web.Response:
@@ -64,7 +64,7 @@ async def export(call: Call, sql: str, format_name: FormatName) -> web.Response:
     chosen = FORMATS[format_name]
 
     def encode() -> bytes:
-        answer = run(call.database.url, sql, EXPORT)
+        answer = run(call.database.url, sql, EXPORT, call.world.app)
         if answer.truncated:
             raise QueryRefused(
                 f"the answer has over {EXPORT.rows:,} rows; narrow it, or use `sagwan query`"
@@ -84,7 +84,13 @@ async def dashboards(call: Call, cut: Cut) -> dict[str, Asked]:
     wanted = questions(cut, sorted(milestones)) | {"versions": VERSIONS}
 
     def ask_all() -> dict[str, Asked]:
-        found = run_all(call.database.url, [*wanted.values()], EXPORT, by_index=bool(cut.since))
+        found = run_all(
+            call.database.url,
+            [*wanted.values()],
+            EXPORT,
+            by_index=bool(cut.since),
+            app=call.world.app,
+        )
         answers = zip(wanted, found, strict=True)
         return {name: Asked(wanted[name], answer.columns, answer.rows) for name, answer in answers}
 

@@ -14,11 +14,11 @@ from actors.cluster.bus import Bus, SignedBus
 from actors.cluster.lease_keeper import LeaseKeeper
 from actors.runtime.world import World
 from events.base import Value
-from gateway.game.names import NameCache
+from gateway.texts import Texts
 from ops.command_line.terminal import Failure
 from ops.serving.node import Node, kept_up, projector_of
-from persistence.cluster import leases
 from persistence.db import settings
+from persistence.nodes import leases
 
 PROJECTING_PARTITION = 0
 """Whoever owns it also runs the projections."""
@@ -26,6 +26,7 @@ PROJECTING_PARTITION = 0
 
 class NamesErased(Value, frozen=True):
     hero_ids: list[str]
+    """Only a node of the first release reads them. A later one forgets every text."""
 
 
 @asynccontextmanager
@@ -68,12 +69,12 @@ def address_of(url: str, host: str) -> str:
     return f"http://{socket.gethostname()}:{URL(url).port}" if everywhere else url
 
 
-def attach(lease_keeper: LeaseKeeper, url: str, names: NameCache) -> None:
+def attach(lease_keeper: LeaseKeeper, url: str, texts: Texts) -> None:
     """Connects a member to the server that it runs in."""
     lease_keeper.url = url
     # If this message is lost, the other nodes forget the names when their caches expire.
-    names.on_erased = lambda hero_ids: lease_keeper.peers.send_to_all(NamesErased(hero_ids))
-    lease_keeper.peers.on(NamesErased, lambda _, erased: names.drop(erased.hero_ids))
+    texts.on_erased = lambda ids: lease_keeper.peers.send_to_all(NamesErased(ids))
+    lease_keeper.peers.on(NamesErased, lambda *_: texts.clear())
 
 
 async def _project_in_turn(lease_keeper: LeaseKeeper, world: World) -> None:

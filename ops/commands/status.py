@@ -7,7 +7,7 @@ import typer
 from ops.command_line.terminal import DEFAULT_DB, Db, Json, out, print_json
 
 if TYPE_CHECKING:
-    from persistence.cluster.status import Status
+    from persistence.nodes.status import Status
 
 app = typer.Typer()
 
@@ -15,8 +15,8 @@ app = typer.Typer()
 @app.command()
 def status(db: Db = DEFAULT_DB, as_json: Json = False) -> None:
     """Show a store's nodes, their partitions and their load."""
-    from persistence.cluster import status as store
     from persistence.db.database import Access, Database
+    from persistence.nodes import status as store
 
     with Database(db, Access.READ) as database, database.reading() as connection:
         found = store.status(connection)

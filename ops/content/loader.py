@@ -1,9 +1,8 @@
-"""Reads a folder into `Content`, led by its types: each field is the file of that name."""
+"""Reads a folder into an app's content, led by its types: each field is the file of that name."""
 
 import hashlib
 from collections.abc import Iterable
 from functools import cache
-from importlib.resources import files
 from importlib.resources.abc import Traversable
 from os import PathLike
 from pathlib import Path
@@ -17,40 +16,44 @@ from ops.content.problems import BadContent, Finding
 from ops.content.sources import TableSource, TomlSource
 from ops.files.table import WORKBOOK
 from ops.files.text import Unreadable, detect_encoding, is_utf, read_bytes
-from ops.game.content_checks import problems
-from rules.content import Content
+from persistence.apps import chosen_app
+from rules.features.app import App
+from rules.features.feature import Tables
 
-BUILT_IN = files("rules") / "tables"
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".toml")
 
 Source = TableSource | TomlSource
 
 
-@cache
-def builtin() -> Content:
-    return _load(BUILT_IN)
+def builtin(app: App | None = None) -> Any:
+    """The content that the app's features ship."""
+    return _defaults(app or chosen_app())
 
 
-def load(folder: str | PathLike[str]) -> Content:
+def load(folder: str | PathLike[str], app: App | None = None) -> Any:
     """Raises `BadContent`, with every problem that it can find."""
-    return _load(Path(folder))
+    return _load(app or chosen_app(), Path(folder))
 
 
-def read_fields(folder: Traversable, struct: type[Struct]) -> dict[str, Source]:
+def tables_of(app: App) -> list[Tables]:
+    return [feature.tables for feature in app.features.values() if feature.tables]
+
+
+def read_fields(
+    folder: Traversable, struct: type[Struct], tables: Tables | None = None
+) -> dict[str, Source]:
     """The file of each field but `version`. A field's default never stands in for its file."""
-    try:
-        entries = list(folder.iterdir())
-    except OSError as error:
-        message = f"cannot be read as a folder: {error.strerror}"
-        raise BadContent([Finding(str(folder), message)]) from error
+    entries, defaults = _entries(folder), _entries(tables.defaults) if tables else []
     sources: dict[str, Source] = {}
     findings = []
     for field in fields_of(struct):
         if field.name == "version":
             continue
-        found = files_for(field.name, entries)
+        found, default = files_for(field.name, entries), files_for(field.name, defaults)
+        if not found and tables and not tables.required:
+            found = default
         if len(found) != 1:
-            findings.append(_not_one_file(field.name, found))
+            findings.append(_not_one_file(default[0].name if default else field.name, found))
             continue
         try:
             sources[field.name] = _read(found[0], field.name, field.type)
@@ -62,15 +65,10 @@ def read_fields(folder: Traversable, struct: type[Struct]) -> dict[str, Source]:
     return sources
 
 
-def guessed_encodings(folder: Path) -> dict[str, str]:
+def guessed_encodings(folder: Path, app: App | None = None) -> dict[str, str]:
     """For a folder that loads: each file that is not in a UTF, and what it is read as."""
-    entries = list(folder.iterdir())
-    used = [
-        file
-        for name in Content.__struct_fields__
-        if name != "version"
-        for file in files_for(name, entries)
-    ]
+    entries, names = list(folder.iterdir()), (app or chosen_app()).content_type.__struct_fields__
+    used = [file for name in names if name != "version" for file in files_for(name, entries)]
     texts = {
         file.name: data for file in used if not (data := read_bytes(file)).startswith(WORKBOOK)
     }
@@ -85,19 +83,41 @@ def files_for(name: str, entries: Iterable[Traversable]) -> list[Traversable]:
     return sorted(found, key=lambda entry: entry.name)
 
 
-def _load(folder: Traversable) -> Content:
-    sources = read_fields(folder, Content)
+@cache
+def _defaults(app: App) -> Any:
+    return _load(app, None)
+
+
+def _load(app: App, folder: Traversable | None) -> Any:
+    sources: dict[str, Source] = {}
+    findings: list[Finding] = []
+    for tables in tables_of(app):
+        try:
+            sources |= read_fields(folder or tables.defaults, tables.kind, tables)
+        except BadContent as error:
+            findings += [finding for finding in error.findings if finding not in findings]
+    if findings:
+        raise BadContent(findings)
     values: dict[str, Any] = {name: source.value for name, source in sources.items()}
     # The order of rows is hashed too: it is the order of choices, and of what the dice pick from.
     version = hashlib.sha256(msgspec.json.encode(values)).hexdigest()[:12]
-    content = Content(version=version, **values)
+    content = app.content_type(version=version, **values)
     findings = [
         sources[table].locate(key, field, message)
-        for table, key, field, message in problems(content)
+        for tables in tables_of(app)
+        for table, key, field, message in (tables.check(content) if tables.check else ())
     ]
     if findings:
         raise BadContent(findings)
     return content
+
+
+def _entries(folder: Traversable) -> list[Traversable]:
+    try:
+        return list(folder.iterdir())
+    except OSError as error:
+        message = f"cannot be read as a folder: {error.strerror}"
+        raise BadContent([Finding(str(folder), message)]) from error
 
 
 def _read(file: Traversable, name: str, annotation: Any) -> Source:
@@ -107,9 +127,8 @@ def _read(file: Traversable, name: str, annotation: Any) -> Source:
     return TableSource(file.name, data, annotation)
 
 
-def _not_one_file(name: str, found: list[Traversable]) -> Finding:
+def _not_one_file(usual: str, found: list[Traversable]) -> Finding:
     if found:
         others = " and ".join(entry.name for entry in found[1:])
         return Finding(found[0].name, f"is the same table as {others}; keep only one")
-    usual = next((entry.name for entry in files_for(name, BUILT_IN.iterdir())), name)
     return Finding(usual, "is missing; `sagwan content export` writes the files that are missing")

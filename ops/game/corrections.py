@@ -5,12 +5,12 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from actors.hero import read_hero
 from actors.runtime.messages import Accepted, Sender
 from actors.runtime.receipts import confirm, digest_of, send_once, sender_of_one
 from events.base import Value
 from events.character import Character
-from events.hero import Banned, Noted, Unbanned
-from events.streams import hero_stream
+from events.hero import Banned, Noted, Unbanned, hero_stream
 from gateway.http import Refused, unless_refused
 from gateway.inbound import PRINTABLE, Id, bad_message
 from ops.game import heroes
@@ -19,7 +19,7 @@ from ops.game.story.telling import sentences
 from ops.staff.calls import Call
 from persistence.accounts import bans
 from persistence.db.changes import Change
-from persistence.streams.models import HERO
+from persistence.game.models import HERO
 from persistence.streams.replay import replay
 from persistence.streams.rows import Cause
 from rules.hero import commands
@@ -65,7 +65,7 @@ class Effect(Value, frozen=True):
 
 async def preview(call: Call, hero_id: str, proposal: Proposal) -> Effect:
     """Asks the same rules that the hero's actor would, and writes nothing."""
-    hero = unless_refused(await call.node.directory.hero(hero_id))
+    hero = unless_refused(await read_hero(call.node.directory, hero_id))
     command, _ = unless_refused(await _plan(call, hero, proposal))
     events = unless_refused(decide(hero, command, call.world.content))
     before, after = hero.character, reduce(changed, events, hero.character)
@@ -79,7 +79,7 @@ async def preview(call: Call, hero_id: str, proposal: Proposal) -> Effect:
 async def correct(call: Call, hero_id: str, correction: Correction) -> tuple[Character, Effect]:
     """The same id acts once, and gives the same answer again."""
     sender = sender_of_one(call.node.directory, call.staff.caller, correction.id)
-    hero = unless_refused(await call.node.directory.hero(hero_id))
+    hero = unless_refused(await read_hero(call.node.directory, hero_id))
     outcome = await _send(call, hero, correction, sender)
     if correction.kind == "ban" and (ban := await call.services.logins.ban_on(hero.player_id)):
         call.world.presence.dismiss(hero.player_id, ban)

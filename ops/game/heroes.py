@@ -5,21 +5,20 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from actors.hero import read_hero
 from events.base import Value
 from events.character import Character
-from events.hero import XpGained
-from events.streams import hero_stream
+from events.hero import XpGained, hero_stream
 from events.times import to_iso
 from gateway.http import Refused, unless_refused
 from ops.game.story.telling import match_in_brief, sentences
 from ops.game.story.words import Words
 from ops.staff.calls import Call
-from persistence.accounts import players
 from persistence.db.database import Connection
-from persistence.game import timeline
+from persistence.game import roster, timeline
+from persistence.game.models import HERO
 from persistence.game.timeline import KINDS, Kind, Moment, Place, Remark
 from persistence.projector.running import caught_up
-from persistence.streams.models import HERO
 from persistence.streams.replay import replay
 from rules.hero.refusals import NO_SUCH_HERO
 from rules.refusal import refusal
@@ -53,7 +52,7 @@ class Page(Value, frozen=True):
 
 
 async def owner_of(call: Call, hero_id: str) -> str:
-    player_id = await call.database.read(players.owner_of, hero_id)
+    player_id = await call.database.read(roster.owner_of, hero_id)
     return unless_refused(player_id or NO_SUCH_HERO)
 
 
@@ -61,7 +60,7 @@ async def character(
     call: Call, hero_id: str, *, at: int | None = None, version: int | None = None
 ) -> Character:
     if at is None and version is None:
-        return unless_refused(await call.node.directory.hero(hero_id)).character
+        return unless_refused(await read_hero(call.node.directory, hero_id)).character
     then = await call.database.read(replay, HERO, hero_stream(hero_id), at=at, version=version)
     if then.state is None:
         await owner_of(call, hero_id)

@@ -10,15 +10,15 @@ from rich.text import Text
 
 from events.streams import kind_of
 from events.times import from_iso, to_datetime, to_iso
-from gateway.views import HeroView
+from gateway.game.views import HeroView
 from ops.command_line.terminal import out
 from ops.content import builtin
 from ops.game.story.differences import Difference
 from ops.game.story.telling import remarked, tell
 from ops.game.story.words import Words, clock
-from persistence.game.history import Record
 from persistence.game.search import Found
 from persistence.game.timeline import Remark
+from persistence.streams.records import Record
 
 _STATS = ("HP", "Attack", "Interval (ms)", "Speed (px/s)", "Range (px)")
 

@@ -2,44 +2,47 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from typing import Any, get_args
+from typing import Any, get_origin
 
 import msgspec
 from msgspec import inspect
 
 from events.base import Event
-from events.codec import CODEC
-from gateway import inbound, outbound
+from gateway import outbound
 from gateway.login import Login
+from gateway.protocol import protocol_of
 from gateway.routes import GuestLogin
-from rules.catalog import Catalog
-from rules.content import combat, parts
+from persistence.apps import chosen_app
+from rules.features.app import App
+from rules.features.folding import BadApp
+from rules.features.messages import Command
 
 Schema = dict[str, Any]
-Kind = type[msgspec.Struct]
+Kind = Any
+"""A struct, or a generic one with its arguments."""
 
 _REF = "#/$defs/"
 _NAMES: dict[Kind, str] = {
     Event: "GameEvent",  # The abstract class stands for the union of all events.
     outbound.Events: "Commit",
     outbound.Error: "ErrorMessage",
-    outbound.PlayerAdvanced: "PlayerAdvancedMessage",
     outbound.Ping: "ServerPing",
-    parts.Area: "SkillArea",
-    combat.Dodge: "CombatDodge",
-    combat.Parry: "CombatParry",
 }
 """Where a class's own name is taken by another, or by something that every language has."""
 
 
-def protocol_schema() -> Schema:
+def protocol_schema(app: App | None = None) -> Schema:
+    app = app or chosen_app()
+    protocol = protocol_of(app)
     unions: dict[str, Iterable[Kind]] = {
-        "ClientMessage": get_args(inbound.Inbound),
-        "ServerMessage": outbound.Message.__subclasses__(),
-        "GameEvent": [kind for kind in CODEC.types.values() if not kind.private],
+        "ClientMessage": protocol.inbound,
+        "ServerMessage": protocol.outbound,
+        "GameEvent": [form for kind, form in app.codec.forms.items() if not kind.private],
     }
-    roots = [GuestLogin, Login, *(kind for kinds in unions.values() for kind in kinds)]
-    kinds = list(dict.fromkeys(_structs_in(inspect.multi_type_info([*roots, Catalog]), set())))
+    views = [app.features[name].view_type for name in protocol.feeds]
+    roots = [GuestLogin, Login, *(kind for kinds in unions.values() for kind in kinds), *views]
+    types = inspect.multi_type_info([*roots, app.catalog_type])
+    kinds = list(dict.fromkeys(_structs_in(types, set())))
     refs, found = msgspec.json.schema_components(kinds, ref_template=_REF + "{name}")
     keys = {kind: ref["$ref"].removeprefix(_REF) for kind, ref in zip(kinds, refs, strict=True)}
     names = _public_names(kinds)
@@ -82,11 +85,12 @@ def _public_names(kinds: list[Kind]) -> dict[Kind, str]:
     """No clash is settled here: a new class could then take a name that clients already use."""
     taken: dict[str, Kind] = {}
     for kind in kinds:
-        name = _NAMES.get(kind, kind.__name__)
+        plain: Any = get_origin(kind) or kind
+        name = _NAMES.get(plain) or vars(plain).get("protocol_name") or plain.__name__
         if name in taken:
-            raise ValueError(
+            raise BadApp(
                 f"{taken[name]} and {kind} would both be `{name}` in the protocol: "
-                f"give the newer another name in `_NAMES` of {__name__}"
+                'give the newer another with `protocol_name = "..."` in its class'
             )
         taken[name] = kind
     return {kind: name for name, kind in taken.items()}
@@ -94,8 +98,11 @@ def _public_names(kinds: list[Kind]) -> dict[Kind, str]:
 
 def _defined(kind: Kind, schema: Schema, name: str) -> Schema:
     """msgspec says what may be left out on reading. Most of what we write has every field."""
-    always_whole = not kind.__struct_config__.omit_defaults
+    plain: Any = get_origin(kind) or kind
+    always_whole = not plain.__struct_config__.omit_defaults
     required = list(schema["properties"]) if always_whole else schema["required"]
+    if issubclass(plain, Command) and "id" not in required:
+        required = [*required, "id"]
     return schema | {"title": name, "required": required}
 
 

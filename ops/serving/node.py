@@ -1,16 +1,20 @@
 """A running game without its sockets. A server holds one, and so does a simulator."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 
-from actors.directory import Directory
-from actors.hero import HeroActor
+import structlog
+
+from actors.directory import Directory, kinds_of
 from actors.runtime.upkeep import Upkeep
 from actors.runtime.world import World
-from ops.game.withdrawn import warn_of_withdrawn_classes
+from persistence.projector.catalog import catalog_of
+from persistence.projector.projector import count_failures_from_zero
 from persistence.projector.running import projecting
+
+logger = structlog.get_logger()
 
 
 @dataclass(frozen=True)
@@ -28,7 +32,8 @@ async def running(
 
     With `heroes_only`, not even a letter wakes a room: it waits in the outbox for a server.
     """
-    directory = Directory(world, {"hero": HeroActor}) if heroes_only else Directory(world)
+    kinds = kinds_of(world.app)
+    directory = Directory(world, {k: v for k, v in kinds.items() if k != "room" or not heroes_only})
     # Outermost, so that projections catch up once the last actor has stopped.
     async with (
         projector_of(world, warn=resume_rooms),
@@ -39,6 +44,7 @@ async def running(
 
 @asynccontextmanager
 async def kept_up(directory: Directory, *, resume_rooms: bool) -> AsyncIterator[Node]:
+    count_failures_from_zero(catalog_of(directory.world.app))  # Also if another node projects.
     upkeep = Upkeep(directory)
     await upkeep.start(resume_rooms)
     sweeping = asyncio.create_task(upkeep.run())
@@ -51,7 +57,7 @@ async def kept_up(directory: Directory, *, resume_rooms: bool) -> AsyncIterator[
 
 @asynccontextmanager
 async def projector_of(world: World, *, warn: bool = True) -> AsyncIterator[None]:
-    """With `warn`, which is for servers, it also logs how many heroes have lost their class."""
+    """With `warn`, which is for servers, it also runs the features' `on_start` tasks."""
     every_s, drain_s = world.timings.project_s, world.timings.drain_s
     async with (
         projecting(
@@ -59,7 +65,14 @@ async def projector_of(world: World, *, warn: bool = True) -> AsyncIterator[None
         ),
         AsyncExitStack() as stack,
     ):
-        if warn:
-            warning = asyncio.create_task(warn_of_withdrawn_classes(world.database, world.content))
-            stack.callback(warning.cancel)
+        for feature in world.app.features.values() if warn else ():
+            for task in feature.start_tasks:
+                stack.callback(asyncio.create_task(_run(feature.name, task(world))).cancel)
         yield
+
+
+async def _run(feature: str, task: Awaitable[None]) -> None:
+    try:
+        await task
+    except Exception:
+        logger.exception("a feature's task failed", feature=feature)

@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from aiohttp import web
 from yarl import URL
@@ -16,6 +16,7 @@ from actors.runtime.world import Timings, World
 from gateway.assets import add_assets
 from gateway.http import body_deadline, cross_origin, errors_as_json
 from gateway.limits import MAX_FRAME_BYTES, Limits
+from gateway.protocol import protocol_of
 from gateway.routes import CROSS_ORIGIN_PATHS, GameRoutes
 from gateway.services import Services
 from ops.command_line.terminal import Failure
@@ -25,11 +26,14 @@ from ops.serving.node import Node, running
 from ops.staff.calls import StaffServices
 from ops.staff.dispatch import add_staff_routes
 from ops.staff.local import listed
-from persistence.cluster import leases, servers
+from ops.staff.routing import all_routes
+from persistence.apps import chosen_app
 from persistence.db import settings
 from persistence.db.database import Access, Database
 from persistence.db.writer import Writer
-from rules.content import Content
+from persistence.nodes import leases, servers
+from persistence.projector.catalog import catalog_of
+from rules.features.app import App
 
 if TYPE_CHECKING:
     from actors.cluster.lease_keeper import LeaseKeeper
@@ -40,7 +44,8 @@ class Settings:
     db: str
     host: str = "127.0.0.1"
     port: int = 8700
-    content: Content = field(default_factory=builtin)
+    content: Any = None
+    """Without it, the app's default content."""
     admin_token: str | None = field(default=None, repr=False)
     secret: str | None = field(default=None, repr=False)
     """Signs tokens. Without one, the store keeps its own."""
@@ -52,6 +57,10 @@ class Settings:
     max_rooms: int | None = None
     shed: bool = False
     """`serve` turns it on. In a process that does other work, late ticks need not mean overload."""
+    app: App = field(default_factory=chosen_app)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "content", self.content or builtin(self.app))
 
 
 @dataclass(frozen=True)
@@ -70,8 +79,10 @@ class Server:
 async def serving(config: Settings) -> AsyncIterator[Server]:
     """Leaving stops in order: no new connections, then clients, then actors, then the store."""
     async with AsyncExitStack() as stack:
+        for assemble in (protocol_of, catalog_of, all_routes):
+            assemble(config.app)  # Each raises if features clash, before the store is touched.
         access = Access.SHARED if config.nats else Access.WRITE
-        database = stack.enter_context(Database(config.db, access))
+        database = stack.enter_context(Database(config.db, access, app=config.app))
         admission = Admission(config.max_rooms, shed=config.shed)
         world = World(
             database, Writer(database), config.content, config.timings, admission=admission
@@ -98,7 +109,7 @@ async def serving(config: Settings) -> AsyncIterator[Server]:
         )
         add_health_routes(app, node)
         GameRoutes(services).add_to(app)
-        add_assets(app)
+        add_assets(app, config.app)
         add_staff_routes(app, shared)
 
         runner = web.AppRunner(
@@ -113,7 +124,7 @@ async def serving(config: Settings) -> AsyncIterator[Server]:
         url = await listen(runner, config.host, config.port)
         await stack.enter_async_context(listed(shared, url))
         if lease_keeper is not None:
-            membership.attach(lease_keeper, membership.address_of(url, config.host), services.names)
+            membership.attach(lease_keeper, membership.address_of(url, config.host), services.texts)
         # Last, because a token that was made by a start that then failed would never be shown.
         new_admin_token = await database.write(shared.auth.settle_admin_token)
         yield Server(url, node, services, app, lease_keeper, new_admin_token)

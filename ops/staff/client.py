@@ -29,12 +29,12 @@ from ops.staff.calls import StaffServices
 from ops.staff.credentials import new_token
 from ops.staff.dispatch import add_staff_routes
 from ops.staff.local import PROOF_PATH, proof
-from persistence.cluster import servers
-from persistence.cluster.servers import Listing
 from persistence.db.database import Access, Database
 from persistence.db.engines import LOCK_WAIT_S
 from persistence.db.writer import Writer
 from persistence.errors import StoreBusy, StoreError
+from persistence.nodes import servers
+from persistence.nodes.servers import Listing
 
 TOKEN_S = 600
 """It is made for one request, but the server's clock may be ahead of ours."""

@@ -30,7 +30,7 @@ def add_staff_routes(app: web.Application, shared: StaffServices) -> None:
 
     app.router.add_get(PROOF_PATH, prove)
     login.add_to(app, shared)
-    for route in all_routes():
+    for route in all_routes(shared.node.world.app):
         handler = partial(_visit if route.in_console else _call, shared, route)
         # By default a part matches no braces, which an imported id such as a GUID may have.
         app.router.add_route(route.method, route.path.replace("}", ":[^/]+}"), handler)

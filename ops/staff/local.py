@@ -6,9 +6,9 @@ from contextlib import asynccontextmanager, suppress
 
 from ops.command_line.lookup import SERVED_CONTENT
 from ops.staff.calls import StaffServices
-from persistence.cluster import servers
 from persistence.db import settings
 from persistence.errors import StoreError
+from persistence.nodes import servers
 
 PROOF_PATH = "/v1/proof"
 

@@ -9,18 +9,18 @@ import structlog
 from aiohttp import web
 
 from events.base import Value
-from events.hero import Erased
-from events.streams import hero_stream
+from events.streams import id_of, kind_of
 from events.times import to_iso
 from gateway.http import Refused, unless_refused
 from gateway.login import ACCOUNT_ERASED
 from ops.staff.calls import Call
 from persistence.accounts import bans, players, privacy
+from persistence.apps import app_of
 from persistence.db.changes import apply
 from persistence.db.database import Connection, Database
 from persistence.rooms import lobby
+from persistence.storages import storages
 from persistence.streams.rows import Cause
-from rules.hero.commands import Record
 from rules.refusal import refusal
 
 SCRUB_TRIES = 40
@@ -82,14 +82,16 @@ async def erase(call: Call, player_id: str, ticket: str | None) -> Standing:
         return privacy.erase(connection, player_id)
 
     async def to_the_end() -> None:
-        hero_ids = await call.database.write(erase_on_record)
-        call.services.names.forget(hero_ids)
+        texts, features = call.services.texts, call.world.app.features
+        texts.forget(await call.database.write(erase_on_record))
         call.world.presence.dismiss(player_id, ACCOUNT_ERASED)
-        for hero_id in hero_ids:  # One that is quarantined refuses, and is erased all the same.
-            cause = Cause(call.staff.caller, f"erase {hero_id}")
-            await call.node.directory.send(hero_stream(hero_id), Record(Erased()), cause)
-        # Again, for a hero that the player was creating, or a name that was being read.
-        call.services.names.forget(await call.database.write(privacy.erase, player_id))
+        for held in await call.database.read(privacy.streams_of, player_id):
+            # One that is quarantined refuses, and is erased all the same.
+            if held.owns and (letter := features[kind_of(held.stream)].erasure) is not None:
+                cause = Cause(call.staff.caller, f"erase {held.stream}")
+                await call.node.directory.send(held.stream, letter, cause)
+        # Again, for text that the player was sending, or that was being read.
+        texts.forget(await call.database.write(privacy.erase, player_id))
         await _scrub(call.database)
 
     await asyncio.shield(to_the_end())
@@ -110,6 +112,10 @@ def _standing(connection: Connection, player_id: str, online: bool, now: int) ->
         return None
     ban = bans.in_force(connection, player_id, now)
     until = to_iso(ban.until) if ban and ban.until else None
+    app = app_of(connection)
+    characters = (
+        storages(app)[app.character.name].streams_of(connection, player_id) if app.character else []
+    )
     return Standing(
         id=player_id,
         created_at=to_iso(player.created_at),
@@ -119,7 +125,7 @@ def _standing(connection: Connection, player_id: str, online: bool, now: int) ->
         online=online,
         room_id=lobby.room_of(connection, player_id),
         ban=BanView(ban.hero_id, to_iso(ban.at), until) if ban else None,
-        hero_ids=players.heroes_of(connection, player_id),
+        hero_ids=[id_of(held.stream) for held in characters],
     )
 
 

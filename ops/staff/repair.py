@@ -13,7 +13,6 @@ from events.base import Value
 from events.recovery import Recovered
 from events.streams import id_of, kind_of
 from ops.staff.calls import Call
-from persistence.accounts import players
 from persistence.db.changes import Change, apply
 from persistence.db.database import Connection, Database
 from persistence.errors import Conflict, Damaged, TooNew
@@ -21,12 +20,11 @@ from persistence.integrity import guards, quarantine
 from persistence.integrity.traces import lost
 from persistence.integrity.verify import Finding, Part, examine
 from persistence.projector import ledger, requests, running
-from persistence.repair.apply import carry_out, closing, enrol_again
+from persistence.repair.apply import carry_out
 from persistence.repair.plan import Plan, plan
 from persistence.repair.records import AUDIT_ACTION
+from persistence.storages import storages
 from persistence.streams import backfill, caches, contents, log
-from persistence.streams.models import MODELS, ROOM
-from persistence.streams.replay import replay
 
 EVERY_STREAM = "all"
 NEEDS_NEWER_RELEASE = "left as it is; upgrade Sagwan"
@@ -47,6 +45,7 @@ class Repair:
     def __init__(self, call: Call, backup: Database | None, accept_loss: Collection[str]) -> None:
         self._call, self._backup, self._accept_loss = call, backup, accept_loss
         self._world, self._directory, self._store = call.world, call.node.directory, call.database
+        self._storages = storages(call.world.app)
 
     async def mend(self, findings: Iterable[Finding]) -> list[Outcome]:
         """A finding only says where to look: the stream is examined again before each step."""
@@ -78,7 +77,7 @@ class Repair:
             "log": self._mend_log,
             "content": self._mend_content,
             "snapshot": self._drop_snapshot,
-            "roster": self._enrol,
+            "roster": self._reindex,
             "quarantine": self._release,
             "release": self._leave_alone,
         }
@@ -97,8 +96,9 @@ class Repair:
         if tried:
             await self._directory.ask(stream, Nudge.RELOAD)
             self._directory.tell(stream, Nudge.MAIL)
-            if owner := await self._store.read(players.owner_of, id_of(stream)):
-                tell_player(self._world, owner)
+            if storage := self._storages.get(kind_of(stream)):
+                for player_id in await self._store.read(storage.players_of, stream):
+                    tell_player(self._world, player_id)
         return outcomes
 
     async def _mend_log(self, finding: Finding) -> Outcome:
@@ -112,9 +112,15 @@ class Repair:
         if found.loss is None:
             outcome = _outcome(finding, "repaired", _work_of(found))
         elif self._may_lose(finding.stream):
-            outcome = _outcome(finding, "recovered", f"lost {_loss_of(found.loss)}")
+            outcome = _outcome(
+                finding, "recovered", f"lost {self._loss_of(finding.stream, found.loss)}"
+            )
         else:
-            return _outcome(finding, "remains", f"going on would lose {_loss_of(found.loss)}")
+            return _outcome(
+                finding,
+                "remains",
+                f"going on would lose {self._loss_of(finding.stream, found.loss)}",
+            )
 
         def work(connection: Connection) -> None:
             carry_out(connection, found, self._world.now_ms(), self._world.content.version)
@@ -159,23 +165,35 @@ class Repair:
 
     async def _drop_snapshot(self, finding: Finding) -> Outcome:
         outcome = _outcome(finding, "repaired", "dropped the snapshot; the log gives the state")
-        is_known = kind_of(finding.stream) in MODELS
+        is_known = kind_of(finding.stream) in self._storages
         anew = await self._store.read(backfill.of, finding.stream) if is_known else []
         return await self._commit(outcome, *caches.discard(finding.stream), *anew)
 
-    async def _enrol(self, finding: Finding) -> Outcome:
-        outcome = _outcome(finding, "repaired", "gave the hero back to its owner")
-        return await self._commit(outcome, work=partial(enrol_again, stream=finding.stream))
+    async def _reindex(self, finding: Finding) -> Outcome:
+        storage = self._storages[kind_of(finding.stream)]
+        outcome = _outcome(finding, "repaired", storage.reindexed)
+        return await self._commit(outcome, work=partial(storage.reindex, stream=finding.stream))
 
     async def _release(self, finding: Finding) -> Outcome:
-        changes, detail = [quarantine.lift(finding.stream)], "lifted the quarantine"
-        if kind_of(finding.stream) == "room":
-            now = await self._store.read(replay, ROOM, finding.stream)
-            if now.state is not None and not now.state.closed:
-                at, content = self._world.now_ms(), self._world.content.version
-                changes += closing(now.state, now.head, at, content)
-                detail += ", and closed the room, whose players were let go"
-        return await self._commit(_outcome(finding, "repaired", detail), *changes)
+        changes, also = list[Change](), ""
+        if storage := self._storages.get(kind_of(finding.stream)):
+            at, content = self._world.now_ms(), self._world.content.version
+            changes, also = await self._store.read(storage.on_release, finding.stream, at, content)
+        outcome = _outcome(finding, "repaired", f"lifted the quarantine{also}")
+        return await self._commit(outcome, quarantine.lift(finding.stream), *changes)
+
+    def _loss_of(self, stream: str, loss: Recovered) -> str:
+        first, last = loss.lost_from, loss.lost_to
+        span = f"version {first}" if first == last else f"versions {first} to {last}"
+        if not loss.state_version:
+            return f"{span}, which is the whole stream"
+        storage = self._storages[kind_of(stream)]
+        if not storage.can_go_on_from_a_state:
+            return f"{span}, back to version {loss.state_version}"
+        state = storage.describe(loss)
+        if loss.state_version == last:
+            return f"the history of {span}, but no progress: a snapshot keeps the {state}"
+        return f"{span}, back to the {state} of version {loss.state_version}"
 
     async def _refold(self, drifts: list[Finding]) -> list[Outcome]:
         """Also waits until the projections show the other repairs."""
@@ -194,7 +212,7 @@ class Repair:
     async def _commit(
         self, outcome: Outcome, *changes: Change, work: Callable[[Connection], None] | None = None
     ) -> Outcome:
-        hero_id = id_of(outcome.stream) if kind_of(outcome.stream) == "hero" else None
+        hero_id = self._world.app.character_in(outcome.stream)
         entry = self._call.audit(AUDIT_ACTION, asdict(outcome), hero_id=hero_id)
 
         def write(connection: Connection) -> None:
@@ -226,16 +244,3 @@ def _work_of(exact: Plan) -> str:
     counts = (("put back", len(exact.put_back)), ("set aside", len(exact.set_aside)))
     done = [f"{verb} {count:,} commit{'s' * (count > 1)}" for verb, count in counts if count]
     return ", and ".join(done) or "wrote the head again from the last commit"
-
-
-def _loss_of(loss: Recovered) -> str:
-    first, last, hero = loss.lost_from, loss.lost_to, loss.character
-    span = f"version {first}" if first == last else f"versions {first} to {last}"
-    if not loss.state_version:
-        return f"{span}, which is the whole stream"
-    if hero is None:
-        return f"{span}, back to version {loss.state_version}"
-    state = f"level {hero.level} {hero.current_class} with {hero.xp:,} XP"
-    if loss.state_version == last:
-        return f"the history of {span}, but no progress: a snapshot keeps the {state}"
-    return f"{span}, back to the {state} of version {loss.state_version}"

@@ -1,13 +1,14 @@
 """The one way to declare a staff route or a console page. Neither can be had without a role."""
 
-import importlib
-import pkgutil
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from functools import cache
+from itertools import chain
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from ops.staff.roles import Need
+from persistence.apps import chosen_app, modules_in
+from rules.features.app import ENGINE, App, Claims
 
 Method = Literal["GET", "POST"]
 Handler = Callable[[Any], Awaitable[object]]
@@ -54,11 +55,23 @@ class Routes(list[Route]):
         return declare
 
 
+def all_routes(app: App | None = None) -> tuple[Route, ...]:
+    """The engine's and the features'. Raises `BadApp` if two claim the same."""
+    return _routes_of(app or chosen_app())
+
+
 @cache
-def all_routes() -> tuple[Route, ...]:
-    return tuple(
-        route
-        for package in _PACKAGES
-        for module in pkgutil.iter_modules(importlib.import_module(package).__path__, f"{package}.")
-        for route in importlib.import_module(module.name).routes
-    )
+def _routes_of(app: App) -> tuple[Route, ...]:
+    sources = {name: feature.sources["routes"] for name, feature in app.features.items()}
+    claims, routes = Claims("route"), list[Route]()
+    for owner, declared in ({ENGINE: list(_PACKAGES)} | sources).items():
+        for route in chain.from_iterable(map(_routes_in, declared)):
+            claims.add(f"{route.method} {route.path}", owner)
+            routes.append(route)
+    return tuple(routes)
+
+
+def _routes_in(source: Routes | str) -> list[Route]:
+    if isinstance(source, str):
+        return [route for module in modules_in(source) for route in module.routes]
+    return source

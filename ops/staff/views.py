@@ -3,7 +3,7 @@
 import msgspec
 
 from events.times import to_iso
-from gateway.views import hero_view
+from gateway.game.views import hero_view
 from persistence.accounts.audit_log import Entry
 from persistence.game.search import Found
 

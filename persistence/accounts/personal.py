@@ -3,12 +3,12 @@
 import unicodedata
 from collections.abc import Collection, Mapping
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, select, tuple_
 
 from events.base import Commit
-from events.streams import hero_stream, id_of
 from persistence.db.changes import Change, inserts
 from persistence.db.schema import personal
+from rules.features.personal import Reference
 
 NAME = "name"
 
@@ -36,16 +36,11 @@ def of_commit(connection: Connection, stream: str, version: int) -> dict[str, st
     return dict(connection.execute(query).all())
 
 
-def names_of(connection: Connection, hero_ids: Collection[str]) -> dict[str, str]:
-    """Leaves out those who have been erased."""
-    query = select(personal.c.stream, personal.c.text).where(
-        personal.c.stream.in_([hero_stream(hero_id) for hero_id in hero_ids]),
-        personal.c.version == 1,
-        personal.c.field == NAME,
+def texts_at(connection: Connection, references: Collection[Reference]) -> dict[Reference, str]:
+    """Leaves out those that have been erased."""
+    place = personal.c["stream", "version", "field"]
+    streams = {reference.stream for reference in references}  # So that SQLite uses its index.
+    query = select(*place, personal.c.text).where(
+        personal.c.stream.in_(streams), tuple_(*place).in_(references)
     )
-    return {id_of(stream): name for stream, name in connection.execute(query)}
-
-
-def heroes_named(connection: Connection, name: str) -> list[str]:
-    query = select(personal.c.stream).where(personal.c.search_key == search_key(name))
-    return sorted(id_of(stream) for stream in connection.scalars(query))
+    return {Reference(*row[:3]): row.text for row in connection.execute(query)}

@@ -1,20 +1,16 @@
-"""Who the players are, how they log in, and which heroes are theirs."""
+"""Who the players are, and how they log in."""
 
 from collections.abc import Collection
 from typing import Literal, NamedTuple
 
-from sqlalchemy import Connection, bindparam, select
+from sqlalchemy import Connection, select
 
 from persistence.db.changes import inserts
-from persistence.db.schema import players, roster
+from persistence.db.schema import players
 
 LoginKind = Literal["device", "custom"]
 
 register = inserts(players, "player_id", "created_at", "login_kind", "login")
-enrol_hero = inserts(roster, "hero_id", "player_id", "created_at")
-
-# Built once: a check of the store runs it for every hero.
-_OWNER = select(roster.c.player_id).where(roster.c.hero_id == bindparam("hero_id"))
 
 
 class Player(NamedTuple):
@@ -48,13 +44,3 @@ def with_logins(connection: Connection, kind: LoginKind, logins: Collection[str]
 def can_log_in(connection: Connection, player_id: str) -> bool:
     login = connection.scalar(select(players.c.login).where(players.c.player_id == player_id))
     return login is not None
-
-
-def heroes_of(connection: Connection, player_id: str) -> list[str]:
-    """Oldest first."""
-    query = select(roster.c.hero_id).where(roster.c.player_id == player_id)
-    return list(connection.scalars(query.order_by(roster.c.created_at, roster.c.hero_id)))
-
-
-def owner_of(connection: Connection, hero_id: str) -> str | None:
-    return connection.execute(_OWNER, {"hero_id": hero_id}).scalar_one_or_none()

@@ -3,18 +3,18 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from sqlalchemy import Connection, select
+from sqlalchemy import ColumnElement, Connection, select
 
-from events.streams import hero_stream
+from events.streams import id_of
 from events.times import to_iso
 from persistence.accounts import audit_log
-from persistence.accounts.players import heroes_of, player
+from persistence.accounts.players import player
+from persistence.apps import app_of
 from persistence.db.engines import CONNECT_TIMEOUT_S
-from persistence.db.schema import personal, players, roster, staff_audit
+from persistence.db.schema import commits, personal, players, staff_audit
 from persistence.errors import Damaged
-from persistence.game import history
-from persistence.streams.models import HERO
-from persistence.streams.replay import replay
+from persistence.storages import storages
+from persistence.streams.roles import Held
 
 ERASE = "erase"
 """The audit log's action. Its own ticket stays, as the proof that the request was met."""
@@ -31,23 +31,30 @@ def export(connection: Connection, player_id: str) -> Iterator[Mapping[str, obje
         yield {
             "staffAction": deed | entry.details | {"reason": entry.reason, "ticket": entry.ticket}
         }
-    for hero_id in heroes_of(connection, player_id):
-        stream, texts = hero_stream(hero_id), personal.c
-        query = select(texts.stream, texts.version, texts.field, texts.text)
-        query = query.where(texts.stream == stream).order_by(texts.version, texts.field)
-        yield from ({"text": dict(row)} for row in connection.execute(query).mappings())
-        try:
-            if (hero := replay(connection, HERO, stream).state) is not None:
-                yield {"hero": hero.character}
-            yield from ({"record": record} for record in history.history(connection, hero_id))
-        except Damaged as damage:
-            yield {"damage": {"heroId": hero_id, "problem": str(damage)}}
+    for storage in storages(app_of(connection)).values():
+        for held in storage.streams_of(connection, player_id):
+            query = select(*personal.c["stream", "version", "field", "text"]).where(
+                _is_theirs(held)
+            )
+            query = query.order_by(personal.c.version, personal.c.field)
+            yield from ({"text": dict(row)} for row in connection.execute(query).mappings())
+            try:
+                yield from storage.export(connection, held)
+            except Damaged as damage:
+                yield {"damage": {"stream": held.stream, "problem": str(damage)}}
+
+
+def streams_of(connection: Connection, player_id: str) -> list[Held]:
+    """Of every kind."""
+    kinds = storages(app_of(connection)).values()
+    return [held for storage in kinds for held in storage.streams_of(connection, player_id)]
 
 
 def erase(connection: Connection, player_id: str) -> list[str]:
-    """Returns the player's heroes. The log holds nothing personal, so it is not touched."""
-    streams = select(hero_stream("") + roster.c.hero_id).where(roster.c.player_id == player_id)
-    connection.execute(personal.delete().where(personal.c.stream.in_(streams)))
+    """Returns the ids of the streams that they own. The log holds nothing personal, so it stays."""
+    theirs = streams_of(connection, player_id)
+    for held in theirs:
+        connection.execute(personal.delete().where(_is_theirs(held)))
     connection.execute(
         players.update()
         .where(players.c.player_id == player_id)
@@ -58,7 +65,16 @@ def erase(connection: Connection, player_id: str) -> list[str]:
         .where(staff_audit.c.player_id == player_id, staff_audit.c.action != ERASE)
         .values(reason=None, ticket=None)
     )
-    return heroes_of(connection, player_id)
+    return [id_of(held.stream) for held in theirs if held.owns]
+
+
+def _is_theirs(held: Held) -> ColumnElement[bool]:
+    """Text that they wrote or, in a stream that they own, that no other player wrote."""
+    caller, me = commits.c.caller, f"player:{held.player_id}"
+    its = select(commits.c.id).filter_by(stream=personal.c.stream, version=personal.c.version)
+    by_another = its.where(caller.startswith("player:"), caller != me).exists()
+    whose = ~by_another if held.owns else its.where(caller == me).exists()
+    return (personal.c.stream == held.stream) & whose
 
 
 def scrub(connection: Connection) -> bool:

@@ -16,6 +16,7 @@ from persistence.db import engines, migrate, settings
 from persistence.db.database import Access, Database
 from persistence.errors import StoreError
 from persistence.integrity.verify import Progress, unwatched
+from rules.features.app import App
 
 _SQLITE_MAGIC = b"SQLite format 3\0"
 _OF_PROCESSES = {"servers", "nodes", "leases"}
@@ -44,7 +45,7 @@ def back_up(location: str, path: Path, progress: Progress = unwatched) -> None:
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[Database]:
+def opened(path: Path, app: App | None = None) -> Iterator[Database]:
     """A backup as a store to read. Of one from an older release, a private copy is upgraded."""
     require_intact(path)
     with ExitStack() as cleanup:
@@ -53,9 +54,9 @@ def opened(path: Path) -> Iterator[Database]:
         if revision != migrate.revisions()[-1]:
             copy = Path(cleanup.enter_context(tempfile.TemporaryDirectory()), "upgraded")
             _copy_store(str(path), copy, unwatched)
-            Database(str(copy), Access.WRITE).close()
+            Database(str(copy), Access.WRITE, app=app).close()
             path = copy
-        yield cleanup.enter_context(Database(str(path), Access.READ))
+        yield cleanup.enter_context(Database(str(path), Access.READ, app=app))
 
 
 @contextmanager
@@ -63,7 +64,7 @@ def opened_for(store: Database, path: Path) -> Iterator[Database]:
     """A backup from which this store may be repaired."""
     if engines.is_own_file(store.url, path):
         raise StoreError(f"{path} is the live store itself; give a file from `sagwan backup`")
-    with opened(path) as backup:
+    with opened(path, store.app) as backup:
         with backup.reading() as one, store.reading() as other:
             if settings.get(one, "store_id") != settings.get(other, "store_id"):
                 raise StoreError(f"{path} is a backup of another store than {store.name}")

@@ -50,6 +50,12 @@ def inserts(table: Table, *columns: str) -> Statement:
     return Statement(Verb.INSERT, table, columns or tuple(table.c.keys()))
 
 
+def inserts_if_absent(table: Table) -> Statement:
+    columns = tuple(table.c.keys())
+    sql = f"INSERT INTO {table.name} ({_quoted(columns)}) {{rows}} ON CONFLICT DO NOTHING"
+    return Statement(Verb.INSERT, table, columns, sql)
+
+
 def upserts(table: Table) -> Statement:
     return Statement(Verb.UPSERT, table, tuple(table.c.keys()))
 

@@ -8,12 +8,14 @@ from typing import Concatenate, ParamSpec, Self, TypeVar
 from sqlalchemy import Connection
 from sqlalchemy.exc import DatabaseError, DBAPIError, InterfaceError, OperationalError
 
-from persistence.db import engines, migrate
+from persistence.apps import OPTION, chosen_app
+from persistence.db import engines, features, migrate
 from persistence.db.engines import Access
 from persistence.db.sqlite_files import Watch
 from persistence.db.threads import Threads
 from persistence.errors import StoreBusy, StoreError, Unavailable
 from persistence.streams import tail
+from rules.features.app import App
 
 __all__ = ["Access", "Connection", "Database"]
 
@@ -40,6 +42,7 @@ class Database:
         *,
         inline: bool = False,
         lock_wait_s: float = engines.LOCK_WAIT_S,
+        app: App | None = None,
     ) -> None:
         """Open a store, and create or upgrade it unless only reading.
 
@@ -47,24 +50,28 @@ class Database:
         """
         self.url = engines.parse_location(location)
         self.name = engines.describe(self.url)
-        self.inline = inline
+        self.inline, self.app = inline, app or chosen_app()
         self._outages = _Outages(self.name)
         self._watch: Watch | None = None
         self._connections = count()
         with ExitStack() as cleanup, _failure_to_open(self.name), self._outages:
             if access is not Access.READ:
                 writer = engines.writing_engine(self.url, access, cleanup, lock_wait_s)
+                writer.update_execution_options(**{OPTION: self.app})
                 cleanup.callback(writer.dispose)
                 self._writer = cleanup.enter_context(writer.connect())
                 self._watch = engines.watch_files(self.url, self._writer, cleanup)
                 with self._writer.begin():
+                    features.require_all(self._writer, self.app, self.name)
                     migrate.upgrade(self._writer)
             self._readers = engines.reading_engine(self.url)
+            self._readers.update_execution_options(**{OPTION: self.app})
             cleanup.callback(self._readers.dispose)
             if access is not Access.READ:
                 self._prepare_writer()
             with self.reading() as connection:
                 migrate.require_current(connection)
+                features.require_all(connection, self.app, self.name)
             self._read_threads = cleanup.enter_context(closing(Threads(engines.READERS, "read")))
             self._write_thread = cleanup.enter_context(closing(Threads(1, "write")))
             self._cleanup = cleanup.pop_all()

@@ -32,7 +32,7 @@ commits = Table(
     Column("command_id", Text),
     Column("digest", LargeBinary),
     Column("hash", LargeBinary, nullable=False),
-    # One of the two is set: JSON text for a hero, the same JSON compressed for a room or boss.
+    # One of the two is set: JSON text, or the same JSON compressed for a stream of matches.
     Column("events", Text),
     Column("packed", LargeBinary),
     Index("commits_by_version", "stream", "version", unique=True),
@@ -88,6 +88,29 @@ stays = Table(
     Column("latest", BigInteger, nullable=False),
     Column("checksum", BigInteger, nullable=False),
     Index("stays_by_hero", "hero_id", "latest"),
+)
+
+# The features that have written to this store. A program that lacks one may not open it.
+features = Table("features", metadata, Column("name", Text, primary_key=True))
+
+# Each player who has had to do with a stream, and the commit that last changed their role in it.
+stream_players = Table(
+    "stream_players",
+    metadata,
+    Column("stream", Text, primary_key=True),
+    Column("player_id", Text, primary_key=True),
+    Column("owns", SmallInteger, nullable=False),
+    Column("follows", SmallInteger, nullable=False),
+    Column("version", Integer, nullable=False),
+    Index("stream_players_by_player", "player_id"),
+)
+
+timers = Table(
+    "timers",
+    metadata,
+    Column("stream", Text, primary_key=True),
+    Column("due_at", BigInteger, nullable=False),
+    Index("timers_by_due_at", "due_at"),
 )
 
 outbox = Table(
@@ -272,7 +295,7 @@ nodes = Table(
     Column("url", Text, nullable=False),
     Column("connections", Integer, nullable=False),
     Column("actors", Integer, nullable=False),
-    # What it reads beyond the first release, whose nodes leave it null. See `persistence.cluster.formats`.
+    # What it reads beyond the first release, whose nodes leave it null: see `formats.py`.
     Column("formats", Text),
 )
 

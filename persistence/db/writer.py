@@ -9,7 +9,7 @@ from prometheus_client import Counter, Histogram
 from sqlalchemy import Connection
 from sqlalchemy.exc import IntegrityError
 
-from persistence.db import settings
+from persistence.db import features, settings
 from persistence.db.changes import Change, apply
 from persistence.db.database import RECONNECTIONS, Database
 from persistence.errors import (
@@ -58,7 +58,8 @@ class Writer:
         self.epoch = 0
         """Rises whenever the store may have gone back. Whatever was read before is then stale."""
         self.withheld: frozenset[str] = frozenset()
-        """The formats that must not be written yet: see `persistence.cluster.formats`."""
+        """The formats that must not be written yet: see `persistence.nodes.formats`."""
+        self.features = features.Record(database.app)
         self._last_acked: Row | None = None
         self._reconnections = 0
 

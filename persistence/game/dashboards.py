@@ -9,7 +9,7 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from events.base import Value
-from events.room import Mode
+from events.combat import Mode
 
 RETENTION_DAYS = (1, 3, 7, 14, 30)
 MOST_DAYS, MOST_COHORTS = 90, 60

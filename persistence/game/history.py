@@ -4,7 +4,7 @@ import heapq
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
-from itertools import chain, islice
+from itertools import chain
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -12,20 +12,22 @@ import msgspec
 from sqlalchemy import Connection, inspect, select
 
 from events.arena import WaveCleared
-from events.base import Commit, Event, Value
-from events.boss import BossAnswered, LairOpened, PhaseChanged, PhaseCleared
-from events.hero import Seated
+from events.base import Event
+from events.boss import LairOpened, PhaseChanged, PhaseCleared
+from events.hero import Seated, hero_stream
 from events.letters import NoteSeat
 from events.match import MatchEnded, MatchStarted
 from events.room import HostChanged, PlayerJoined, PlayerLeft
-from events.streams import boss_stream, hero_stream, room_stream
-from events.times import to_iso
+from events.streams import room_stream
+from persistence.apps import app_of
+from persistence.game.models import HERO
 from persistence.mail import outbox
-from persistence.projector.catalog import builtin
+from persistence.projector.catalog import table_of
 from persistence.rooms import stays
+from persistence.rooms.steps import steps
 from persistence.streams import keyframes, log
-from persistence.streams.models import HERO, ROOM
 from persistence.streams.periods import ALWAYS, Period
+from persistence.streams.records import Record, records_of
 from persistence.streams.replay import replay
 from persistence.streams.rows import Head
 from rules.hero.state import Hero
@@ -45,27 +47,12 @@ _FOR_THE_WHOLE_PARTY = (
 )
 
 
-class Record(Value, frozen=True):
-    """One event, as tools print it."""
-
-    stream: str
-    version: int
-    at: str
-    t: int | None
-    event: Event
-
-
 class _Stay(NamedTuple):
     stream: str
     joined: int
     """The room's version, or 0 for all of the hero's stays up to `last`."""
     last: int
     """The hero may have left before this version, but not after it."""
-
-
-def records_of(commit: Commit) -> Iterator[Record]:
-    at = to_iso(commit.at)
-    return (Record(commit.stream, commit.version, at, commit.t, event) for event in commit.events)
 
 
 def concerns(event: Event, hero_id: str) -> bool:
@@ -107,7 +94,7 @@ def _stays_noted(connection: Connection, hero_id: str, own: Iterable[log.Entry])
     # A killed server may not have told the hero of its last seat yet.
     for posted in outbox.waiting_for(connection, hero_stream(hero_id)):
         with suppress(msgspec.DecodeError):  # It will be parked, and shown to an admin.
-            notes.append(posted.letter)
+            notes.append(app_of(connection).decode_letter(posted.text))
     found: list[_Stay] = []
     next_join: dict[str, int] = {}
     for seat in reversed(notes):
@@ -125,7 +112,7 @@ def _stays_before(
     ends = stays.reaching(connection, then.character.id, since)
     # The first release wrote no `stays`. Its times rise, so a hero's leaving is the latest.
     if inspect(connection).has_table("hero_moments"):
-        moments = builtin().table("hero_moments").c
+        moments = table_of(connection, "hero_moments").c
         query = select(moments.room_id, moments.version).where(
             moments.hero_id == then.character.id, moments.kind == "room", moments.at_ms >= since
         )
@@ -143,26 +130,24 @@ def _commits_of(
     if (versions := _worth_reading(connection, hero_id, period, stay)) is None:
         return
     first, last = versions
-    seated, match_id, boss = True, "", None
+    seated, match_id = True, ""
     if first != stay.joined:
-        room = replay(connection, ROOM, stay.stream, version=first - 1).state
-        seated = room is not None and any(seat.character.id == hero_id for seat in room.seats)
+        room = replay(
+            connection, app_of(connection).rooms.model, stay.stream, version=first - 1
+        ).state
+        seated = room is not None and any(seat.hero == hero_id for seat in room.seats)
         match_id = room.match.id if room and room.match else ""
-    for entry in log.walk_from(connection, stay.stream, first):
-        if entry.commit.version > last or (stay.joined and not seated):
+    for entry, answer in steps(connection, stay.stream, match_id, first, last):
+        if stay.joined and not seated:
             return
         at, leaves = entry.commit.at, False
         for event in entry.commit.events:
             if isinstance(event, PlayerJoined | PlayerLeft) and event.hero == hero_id:
                 seated, leaves = True, isinstance(event, PlayerLeft)
-            elif isinstance(event, MatchStarted):
-                match_id, boss = event.match_id, None
-            elif isinstance(event, BossAnswered) and seated:
-                boss = boss or log.walk_from(connection, boss_stream(match_id), event.version)
-                for answer in islice(boss, 1):
-                    is_in_step = 0 <= at - answer.commit.at <= _BOSS_LEAD_MS
-                    if period.holds(answer.commit.at if is_in_step else at):
-                        yield answer
+        if seated and answer is not None:
+            is_in_step = 0 <= at - answer.commit.at <= _BOSS_LEAD_MS
+            if period.holds(answer.commit.at if is_in_step else at):
+                yield answer
         if seated and period.holds(at):
             yield entry
         if leaves and stay.joined:
@@ -182,7 +167,9 @@ def _worth_reading(
         if not period.overlaps(end.period):
             return None
         last = min(last, end.version)
-    start = keyframes.last(connection, ROOM, stream, version=last, latest=period.earliest - 1)
+    start = keyframes.last(
+        connection, app_of(connection).rooms.model, stream, version=last, latest=period.earliest - 1
+    )
     after = max(joined - 1, start.head.version if start else 0)
     if (first := log.first_within(connection, stream, period, after, last)) is None:
         log.head_at(connection, stream, joined)  # A room that is lost is not one with no news.

@@ -8,14 +8,17 @@ from sqlalchemy import Connection, func, select
 
 from events.base import Value
 from events.character import Character
-from events.streams import hero_stream, id_of
+from events.hero import hero_stream
+from events.streams import id_of
 from persistence.accounts import players
-from persistence.accounts.personal import names_of, search_key
+from persistence.accounts.personal import search_key
 from persistence.db.schema import personal
 from persistence.errors import Damaged, TooNew
+from persistence.game import roster
+from persistence.game.models import HERO
+from persistence.game.roster import names_of
 from persistence.projector import ledger
-from persistence.projector.catalog import builtin
-from persistence.streams.models import HERO
+from persistence.projector.catalog import table_of
 from persistence.streams.replay import replay
 
 MAX_FOUND = 50
@@ -48,7 +51,7 @@ def described(connection: Connection, hits: dict[str, By]) -> list[Found]:
         with suppress(Damaged, TooNew):
             now = replay(connection, HERO, hero_stream(hero_id))
             character, changed_at = now.state.character if now.state else None, now.head.at
-        player_id = players.owner_of(connection, hero_id)
+        player_id = roster.owner_of(connection, hero_id)
         found.append(Found(hero_id, player_id, names.get(hero_id), by, character, changed_at))
     return found
 
@@ -57,12 +60,14 @@ def _candidates(connection: Connection, text: str) -> Iterator[tuple[By, list[st
     key = search_key(text)
     if not key:
         return
-    yield "hero", [each for each in (text, key) if players.owner_of(connection, each)]
+    yield "hero", [each for each in (text, key) if roster.owner_of(connection, each)]
     for player_id in (text, key, players.with_login(connection, "custom", text)):
-        yield "player", players.heroes_of(connection, player_id) if player_id else []
+        yield "player", roster.heroes_of(connection, player_id) if player_id else []
     yield "room", _seated_in(connection, key)
     names = personal.c.search_key
-    query = select(personal.c.stream).where(names.contains(key, autoescape=True))
+    query = select(personal.c.stream).where(
+        names.contains(key, autoescape=True), roster.IS_OF_A_HERO
+    )
     query = query.order_by(~names.startswith(key, autoescape=True), func.length(names), names)
     yield "name", [id_of(stream) for stream in connection.scalars(query.limit(MAX_FOUND))]
 
@@ -71,7 +76,7 @@ def _seated_in(connection: Connection, key: str) -> list[str]:
     """A code is used again once its room has closed, so the latest rooms come first."""
     if not ledger.is_begun(connection):  # A backup has no projections.
         return []
-    rooms, moments = builtin().table("rooms").c, builtin().table("hero_moments").c
+    rooms, moments = table_of(connection, "rooms").c, table_of(connection, "hero_moments").c
     wanted = select(rooms.room_id).where((rooms.code == key.upper()) | (rooms.room_id == key))
     query = select(moments.hero_id).where(moments.room_id.in_(wanted)).group_by(moments.hero_id)
     return list(connection.scalars(query.order_by(func.max(moments.at_ms).desc()).limit(MAX_FOUND)))

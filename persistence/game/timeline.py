@@ -13,13 +13,14 @@ from typing import Literal, get_args
 from sqlalchemy import BigInteger, Connection, func, select
 
 from events.base import Commit, Value
-from events.streams import hero_stream, room_stream
+from events.hero import hero_stream
+from events.streams import room_stream
 from persistence.accounts import personal
 from persistence.db.schema import commits
 from persistence.errors import Damaged
 from persistence.game.timeline_index import Listed, Search
 from persistence.game.timeline_index import Place as Place
-from persistence.projector.catalog import builtin
+from persistence.projector.catalog import table_of
 from persistence.streams import log
 from persistence.streams.periods import ALWAYS, Period
 
@@ -116,7 +117,7 @@ def _moment(connection: Connection, hero_id: str, found: Listed) -> Moment:
     if entry is not None and entry.commit.version == found.version:
         commit, remark = entry.commit, _remark(connection, stream, found.version, entry.row.caller)
     if found.kind == "room":
-        rooms = builtin().table("rooms")
+        rooms = table_of(connection, "rooms")
         code = connection.scalar(select(rooms.c.code).where(rooms.c.room_id == found.room_id))
     elif found.kind == "match":
         summary = _summary(connection, hero_id, found.match_id)
@@ -132,8 +133,8 @@ def _remark(connection: Connection, stream: str, version: int, caller: str | Non
 
 
 def _summary(connection: Connection, hero_id: str, match_id: str | None) -> MatchSummary | None:
-    match, player = builtin().table("matches").c, builtin().table("match_players").c
-    blows = builtin().table("boss_damage").c
+    match, player = table_of(connection, "matches").c, table_of(connection, "match_players").c
+    blows = table_of(connection, "boss_damage").c
     to_boss = select(func.coalesce(func.sum(blows.damage), 0)).where(
         blows.match_id == match_id, blows.hero_id == hero_id
     )

@@ -13,10 +13,10 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Column, ColumnElement, Connection, Select, or_, select, tuple_
 
-from events.streams import hero_stream
-from persistence.projector.catalog import builtin
+from events.hero import hero_stream
+from persistence.game.models import HERO
+from persistence.projector.catalog import table_of
 from persistence.streams import keyframes, log
-from persistence.streams.models import HERO
 from persistence.streams.periods import ALWAYS, Period
 
 ROWS_PER_READ = 48
@@ -55,11 +55,11 @@ class Search:
         return self._placed(takewhile(lambda one: one.version >= first, listed))
 
     def in_rooms(self, kinds: Sequence[str]) -> Iterator[Listed]:
-        moments = builtin().table("hero_moments").c
+        moments = table_of(self.connection, "hero_moments").c
         return self._moments([moments.kind == kind for kind in kinds])
 
     def in_match(self, match_id: str) -> Iterator[Listed]:
-        return self._moments([builtin().table("hero_moments").c.match_id == match_id])
+        return self._moments([table_of(self.connection, "hero_moments").c.match_id == match_id])
 
     def _own_versions(self) -> tuple[int, int]:
         connection, stream, since = self.connection, hero_stream(self.hero_id), self.period.earliest
@@ -74,7 +74,7 @@ class Search:
         return first, last
 
     def _changes(self, kind: str, last: int) -> Iterator[Listed]:
-        changes = builtin().table("hero_changes").c
+        changes = table_of(self.connection, "hero_changes").c
         query = select(changes.at_ms, changes.turn, changes.later_ms, changes.version).where(
             changes.hero_id == self.hero_id, changes.kind == kind, changes.version <= last
         )
@@ -85,7 +85,7 @@ class Search:
 
     def _moments(self, choices: Sequence[ColumnElement[bool]]) -> Iterator[Listed]:
         """The index by time says which room comes next, and then that room's rows are placed."""
-        moments = builtin().table("hero_moments").c
+        moments = table_of(self.connection, "hero_moments").c
         key = (moments.at_ms, moments.turn)
         mine = moments.hero_id == self.hero_id
         by_time = select(*key, moments.room_id).where(mine, moments.at_ms >= self.period.earliest)
@@ -104,7 +104,7 @@ class Search:
         yield from reversed(waiting)
 
     def _of_room(self, room_id: str, choices: Sequence[ColumnElement[bool]]) -> list[Listed]:
-        moments = builtin().table("hero_moments").c
+        moments = table_of(self.connection, "hero_moments").c
         query = select(*moments["at_ms", "turn", "version", "kind", "match_id", "killer"]).where(
             moments.room_id == room_id, moments.hero_id == self.hero_id, or_(*choices)
         )

@@ -1,20 +1,16 @@
 """Streams that were found damaged. They take no commands until they are repaired."""
 
 from typing import NamedTuple
-from zlib import crc32
 
 from sqlalchemy import Connection, bindparam, func, select
 
-from events.base import Commit
-from events.letters import ForgetSeat
-from events.streams import hero_stream, id_of, kind_of
-from persistence.accounts import players
+from events.streams import kind_of
+from persistence.apps import app_of
 from persistence.db.changes import Change, apply, deletes, upserts
 from persistence.db.schema import outbox as letters
-from persistence.db.schema import quarantine, seats
+from persistence.db.schema import quarantine
 from persistence.errors import Damaged
-from persistence.mail import outbox
-from persistence.rooms import lobby
+from persistence.storages import storages
 
 lift = deletes(quarantine)
 
@@ -34,27 +30,17 @@ class Held(NamedTuple):
 
 
 def impose(damage: Damaged, at: int) -> list[Change]:
-    changes = [_impose(damage.stream, damage.version, damage.problem, at)]
-    if kind_of(damage.stream) == "room":  # Its players must be free to play elsewhere.
-        changes += lobby.close(id_of(damage.stream))
-    return changes
+    return [_impose(damage.stream, damage.version, damage.problem, at)]
 
 
-def enter(connection: Connection, damage: Damaged, at: int) -> list[str]:
-    """Impose it, and tell a room's heroes that they have left. Returns the players it affects."""
-    kind, name = kind_of(damage.stream), id_of(damage.stream)
-    seated = (
-        connection.execute(select(seats).filter_by(room_id=name)).all() if kind == "room" else []
-    )
-    # No commit has version 0, and the number keeps one hero's letter from passing for another's.
-    sender, farewell = Commit(damage.stream, 0, at, None, ()), ForgetSeat(name, damage.version)
-    farewells = (
-        outbox.post(sender, crc32(seat.hero_id.encode()) >> 1, hero_stream(seat.hero_id), farewell)
-        for seat in seated
-    )
-    apply(connection, [*impose(damage, at), *farewells])
-    owner = players.owner_of(connection, name) if kind == "hero" else None
-    return [owner] if owner else [seat.player_id for seat in seated]
+def enter(connection: Connection, damage: Damaged, at: int, content: object = None) -> list[str]:
+    """Impose it, with all that follows for its kind of stream. Returns the players it affects."""
+    changes, affected = impose(damage, at), []
+    if storage := storages(app_of(connection)).get(kind_of(damage.stream)):
+        affected = storage.players_of(connection, damage.stream)
+        changes += storage.on_quarantine(connection, damage, at, content)
+    apply(connection, changes)
+    return affected
 
 
 def finding(connection: Connection, stream: str) -> Damaged | None:

@@ -1,35 +1,30 @@
 """What other tables know of a stream, so that one which was deleted whole is still missed."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 
-from sqlalchemy import Column, Connection, bindparam, func, select, union
+from sqlalchemy import Column, Connection, func, select
 
-from events.streams import hero_stream, id_of, kind_of, room_stream
+from events.streams import kind_of
+from persistence.apps import app_of
 from persistence.db.database import Database
-from persistence.db.schema import commits, heads, open_rooms, quarantine, roster, snapshots
+from persistence.db.schema import (
+    commits,
+    heads,
+    is_present,
+    quarantine,
+    snapshots,
+)
 from persistence.errors import Damaged
+from persistence.storages import storages
 
 NAMES_PER_READ = 200
-
-_LISTS = {
-    "hero": select(roster.c.hero_id).where(roster.c.hero_id == bindparam("id")),
-    "room": select(open_rooms.c.room_id).where(open_rooms.c.room_id == bindparam("id")),
-}
 
 
 def require_unborn(connection: Connection, stream: str) -> None:
     """For a stream with no commits and no head: raises `Damaged` if it once had some."""
-    listed = _LISTS.get(kind_of(stream))
-    if listed is not None and connection.scalar(listed, {"id": id_of(stream)}) is not None:
+    storage = storages(app_of(connection)).get(kind_of(stream))
+    if storage is not None and storage.is_listed(connection, stream):
         raise lost(stream)
-
-
-def heroes_among(connection: Connection, hero_ids: Collection[str]) -> set[str]:
-    """The ids that have been used, whatever is left of their heroes."""
-    streams = [hero_stream(hero_id) for hero_id in hero_ids]
-    logged = union(*(select(t.c.stream).where(t.c.stream.in_(streams)) for t in (heads, commits)))
-    listed = select(roster.c.hero_id).where(roster.c.hero_id.in_(hero_ids))
-    return {*map(id_of, connection.scalars(logged)), *connection.scalars(listed)}
 
 
 def lost(stream: str) -> Damaged:
@@ -44,17 +39,14 @@ def all_streams(database: Database) -> Iterator[list[str]]:
     """Every stream that any table names, once each, a page and a transaction at a time."""
     yield from _pages(database, heads.c.stream)
     headless: set[str] = set()
-    for column, stream in (
-        (commits.c.stream, commits.c.stream),
-        (snapshots.c.stream, snapshots.c.stream),
-        (quarantine.c.stream, quarantine.c.stream),
-        (roster.c.hero_id, hero_stream("") + roster.c.hero_id),
-        (open_rooms.c.room_id, room_stream("") + open_rooms.c.room_id),
-    ):
+    named = [(table.c.stream, table.c.stream) for table in (commits, snapshots, quarantine)]
+    listings = {storage.listing for storage in storages(database.app).values()}
+    for column, stream in [*named, *listings]:
         has_head = select(heads.c.stream).where(heads.c.stream == stream).exists()
         query = select(stream).select_from(column.table).group_by(column).having(~has_head)
         with database.reading() as connection:
-            headless.update(map(str, connection.scalars(query)))
+            if is_present(connection, column.table):
+                headless.update(map(str, connection.scalars(query)))
     names = sorted(headless)
     yield from (names[at : at + NAMES_PER_READ] for at in range(0, len(names), NAMES_PER_READ))
 

@@ -1,25 +1,21 @@
 """Finds damage. It only reads, in short transactions, so it can run beside a server."""
 
 from collections.abc import Callable, Iterator
-from typing import Any, Literal
+from typing import Literal
 
 from sqlalchemy import Connection
 
-from events.base import Commit, Value
-from events.boss import BossAnswered
-from events.hero import Seated
-from events.match import MatchStarted
-from events.streams import boss_stream, id_of, kind_of, room_stream
-from persistence.accounts import players
+from events.base import Value
+from events.streams import id_of, kind_of
+from persistence.apps import app_of
 from persistence.db.database import Database
 from persistence.errors import Damaged, TooNew
 from persistence.integrity import guards, quarantine, traces
 from persistence.projector.drift import drifted
+from persistence.storages import storages
 from persistence.streams import caches, contents, log, snapshots
-from persistence.streams.models import MODELS
 from persistence.streams.replay import fold
 from persistence.streams.rows import Head
-from rules.hero.state import Hero
 
 Part = Literal[
     "log", "content", "snapshot", "roster", "quarantine", "projection", "guard", "release"
@@ -117,38 +113,31 @@ def examine(connection: Connection, stream: str) -> list[Finding]:
 
 
 def _examine_stream(connection: Connection, stream: str) -> Iterator[Finding]:
-    model = MODELS.get(kind_of(stream))
-    if model is None:
+    storage = storages(app_of(connection)).get(kind_of(stream))
+    if storage is None:
         if first := next(log.walk(connection, stream, Head()), None):
             raise TooNew(stream, first.row.version, "this one has no such kind of stream")
         if version := snapshots.version_of(connection, stream):
             yield Finding(stream, version, "the snapshot belongs to no commit", "snapshot")
         return
-    check = caches.Check(connection, model, stream)
+    check = caches.Check(connection, storage.model, stream)
     state, version = None, 0
     for _, _, commit in log.walk(connection, stream, Head()):
-        state, version = fold(model, state, commit), commit.version
+        state, version = fold(storage.model, state, commit), commit.version
         check.see(commit, state)
-        yield from _dangling(connection, commit, state)
+        for other in storage.references(commit, state) if state is not None else ():
+            yield from _if_missing(connection, other)
     if not version:
         traces.require_unborn(connection, stream)
     yield from (Finding(stream, *problem, "snapshot") for problem in check.problems())
-    if isinstance(state, Hero) and players.owner_of(connection, id_of(stream)) != state.player_id:
-        yield Finding(stream, version, "the roster does not give it to its owner", "roster")
+    if problem := storage.misfit(connection, stream, state):
+        yield Finding(stream, version, problem, "roster")
 
 
-def _dangling(connection: Connection, commit: Commit, state: Any) -> Iterator[Finding]:
-    """A closed room, a boss or a content version may have left no trace but another's word."""
-    for event in commit.events:
-        if type(event) is MatchStarted:
-            yield from examine(connection, f"{contents.KIND}-{event.content_version}")
-        elif type(event) is Seated:
-            yield from _if_headless(connection, room_stream(event.room_id))
-        elif type(event) is BossAnswered and event.version == 1:
-            yield from _if_headless(connection, boss_stream(state.match.id))
-
-
-def _if_headless(connection: Connection, stream: str) -> list[Finding]:
+def _if_missing(connection: Connection, stream: str) -> list[Finding]:
+    """A closed room, a companion or a content version may have no trace but another's commit."""
+    if kind_of(stream) == contents.KIND:
+        return examine(connection, stream)
     if log.recorded_head(connection, stream) is not None:
         return []
     damage = [finding for finding in examine(connection, stream) if finding.part == "log"]

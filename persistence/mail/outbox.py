@@ -6,19 +6,19 @@ import msgspec
 from sqlalchemy import Connection, bindparam, func, select
 
 from events.base import Commit
-from events.letters import Bounced, Letter
+from events.mail import Bounced, Letter
 from persistence.db.changes import Change, deletes, inserts
 from persistence.db.schema import outbox, quarantine
 from persistence.streams.rows import Cause
+from rules.features.app import App
 
 LETTERS_PER_READ = 64
 
-_BOUNCE = "bounce:"
+BOUNCE = "bounce:"
 """Before a sender's name. A bounce has no commit of its own, so it takes its letter's numbers."""
 
 _post = inserts(outbox)
 _remove = deletes(outbox)
-_decode = msgspec.json.Decoder(Letter).decode
 
 # Version 0 is the farewell of a quarantined room, which comes after all that the room has sent.
 _senders_order = (outbox.c.version == 0, outbox.c.version, outbox.c.number)
@@ -38,16 +38,11 @@ class Posted(NamedTuple):
     version: int
     number: int
     text: str
-
-    @property
-    def letter(self) -> Letter:
-        """Raises `msgspec.DecodeError` if the text is damaged, or from a newer release."""
-        letter: Letter = _decode(self.text)
-        return letter
+    """`App.decode_letter` raises `msgspec.DecodeError` if it is damaged, or of a newer release."""
 
     @property
     def is_bounce(self) -> bool:
-        return self.sender.startswith(_BOUNCE)
+        return self.sender.startswith(BOUNCE)
 
     @property
     def cause(self) -> Cause:
@@ -55,14 +50,20 @@ class Posted(NamedTuple):
         place = f"{self.version}.{self.number}"
         return Cause(self.sender, f"{self.receiver}.{place}" if self.is_bounce else place)
 
-    def bounce(self, code: str) -> "Posted":
-        text = msgspec.json.encode(Bounced(self.letter, self.receiver, code)).decode()
-        return Posted(self.sender, _BOUNCE + self.receiver, self.version, self.number, text)
+    def bounce(self, app: App, code: str, message: dict[str, str] | None = None) -> "Posted":
+        bounced = Bounced(app.decode_letter(self.text), self.receiver, code, message)
+        text = msgspec.json.encode(bounced).decode()
+        return Posted(self.sender, BOUNCE + self.receiver, self.version, self.number, text)
 
 
 def post(commit: Commit, number: int, receiver: str, letter: Letter) -> Change:
-    text = msgspec.json.encode(letter).decode()
-    return _post(receiver, commit.stream, commit.version, number, commit.at, text)
+    return add(drafted(commit, number, receiver, letter), commit.at)
+
+
+def drafted(commit: Commit, number: int, receiver: str, letter: Letter) -> Posted:
+    return Posted(
+        receiver, commit.stream, commit.version, number, msgspec.json.encode(letter).decode()
+    )
 
 
 def add(posted: Posted, at: int) -> Change:

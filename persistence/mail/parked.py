@@ -6,12 +6,14 @@ from typing import NamedTuple
 import msgspec
 from sqlalchemy import Connection, func, select
 
-from events.letters import Bounced
-from persistence.cluster import formats
+from events.mail import Bounced, Letter
+from persistence.apps import app_of
 from persistence.db.changes import Change, apply, deletes, upserts
 from persistence.db.schema import parked_letters
 from persistence.mail import outbox
 from persistence.mail.outbox import Posted
+from persistence.nodes import formats
+from rules.features.app import App
 
 DROPPED = "DROPPED"
 MAX_PROBLEM_LENGTH = 500
@@ -37,13 +39,25 @@ def park(posted: Posted, at: int, problem: str, needs: str | None = None) -> Cha
     return _park(*posted[:4], at, posted.text, problem[:MAX_PROBLEM_LENGTH], needs)
 
 
-def bounce(posted: Posted, code: str, at: int, withheld: frozenset[str]) -> list[Change]:
-    """Tells the letter's sender, as soon as every node can read that. A bounce never bounces."""
-    if posted.is_bounce:
-        return []
-    if (needs := formats.of_letter(Bounced)) in withheld:
-        return [park(posted.bounce(code), at, "an older node cannot read it", needs)]
-    return [outbox.add(posted.bounce(code), at)]
+def post(posted: Posted, kind: type[Letter], at: int, withheld: frozenset[str]) -> Change:
+    """Into the outbox, as soon as every node can read this kind of letter."""
+    if withheld and (needs := formats.of_letter(kind)) in withheld:
+        return park(posted, at, "an older node cannot read it", needs)
+    return outbox.add(posted, at)
+
+
+def bounce(
+    posted: Posted,
+    app: App,
+    code: str,
+    at: int,
+    withheld: frozenset[str],
+    message: dict[str, str] | None = None,
+) -> list[Change]:
+    """Tells the letter's sender. A bounce never bounces."""
+    return (
+        [] if posted.is_bounce else [post(posted.bounce(app, code, message), Bounced, at, withheld)]
+    )
 
 
 def listed(connection: Connection, limit: int) -> list[Parked]:
@@ -72,7 +86,9 @@ def take(
 def drop(connection: Connection, taken: Posted, at: int) -> None:
     """Its sender is told as of a refusal, unless the letter cannot be read."""
     with suppress(msgspec.DecodeError):
-        apply(connection, bounce(taken, DROPPED, at, formats.withheld(connection)))
+        apply(
+            connection, bounce(taken, app_of(connection), DROPPED, at, formats.withheld(connection))
+        )
 
 
 def release(connection: Connection, needs: str, at: int) -> None:

@@ -4,7 +4,8 @@ from typing import ClassVar
 
 from events import hero
 from events.base import Event
-from events.codec import CODEC
+from events.codec import declared_in
+from events.recovery import Recovered
 from events.streams import id_of
 from persistence.projector.definition import Projection, Rows, Stamp, TableRow, on
 
@@ -56,7 +57,7 @@ class HeroChanges(Projection):
     run: HeroChange | None = None
     last_turn: int = 0
 
-    @on(*CODEC.types.values())
+    @on(*declared_in(hero), Recovered)
     def changed(self, event: Event, stamp: Stamp) -> Rows:
         caller = stamp.caller or ""
         if caller.startswith("room-"):

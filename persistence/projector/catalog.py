@@ -1,32 +1,37 @@
-"""Finds the projections, so that no list has to be kept by hand."""
+"""An app's projections, with their tables and views."""
 
-import importlib
 import inspect
-import pkgutil
 import sys
 from collections.abc import Iterable
 from functools import cache
 from hashlib import sha256
 from types import ModuleType
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import msgspec
-from sqlalchemy import Table
+from sqlalchemy import Connection, Table
 
 from events.base import Event
-from persistence import projections
+from persistence.apps import app_of, chosen_app, modules_in
+from persistence.db.schema import metadata
 from persistence.projector import ledger
 from persistence.projector.definition import Handler, Layout, Projection, TableRow, View
+from rules.features.app import ENGINE, App, Claims
+from rules.features.folding import BadApp
+from rules.features.messages import snake_case
 
 T = TypeVar("T")
 
+_ENGINES = "persistence.projections.rooms"
+
 
 class Entry:
-    """A projection, with the tables that its file declares."""
+    """A projection, with its tables."""
 
-    def __init__(self, kind: type[Projection], module: ModuleType) -> None:
-        self.name, self.kind = module.__name__.rpartition(".")[2], kind
-        self.layouts = {row: Layout(row, kind.follows) for row in _declared(module, TableRow)}
+    def __init__(
+        self, name: str, kind: type[Projection], follows: str, layouts: dict[type[TableRow], Layout]
+    ) -> None:
+        self.name, self.kind, self.follows, self.layouts = name, kind, follows, layouts
         self.decode = msgspec.json.Decoder(kind).decode
         ancestry = kind.__mro__[: kind.__mro__.index(Projection)][::-1]
         stated = vars(kind).get("edition")
@@ -42,39 +47,95 @@ class Entry:
 
 
 class Catalog:
-    def __init__(self, modules: Iterable[ModuleType]) -> None:
+    def __init__(self, modules: Iterable[ModuleType] | None = None, app: App | None = None) -> None:
+        """With `modules`, it holds their projections in the place of the app's."""
+        self.app = app or chosen_app()
         self.entries: list[Entry] = []
         self.views: list[View] = []
-        for module in modules:
-            self.entries += [Entry(kind, module) for kind in _declared(module, Projection)]
-            self.views += [view for view in vars(module).values() if isinstance(view, View)]
+        self._tables = Claims("table", [*metadata.tables, *ledger.metadata.tables])
+        self._names = Claims("projection")
+        if modules is None:
+            self._add_features()
+        for module in modules or ():
+            self._add_module(module, module.__name__)
         self.layouts = [layout for entry in self.entries for layout in entry.layouts.values()]
         names = [layout.name for layout in self.layouts] + [view.name for view in self.views]
-        if twice := {name for name in names if names.count(name) > 1}:
-            raise TypeError(f"{twice.pop()} is declared twice, or its file has two projections")
         self.readable = {*names, ledger.problems.name}
         """All that an analyst may read."""
         self.edition = " ".join(sorted(entry.edition for entry in self.entries))
         self.followers: dict[str, list[Entry]] = {}
         self.handlers: dict[str, dict[type[Event], list[tuple[Entry, Handler]]]] = {}
         for entry in self.entries:
-            self.followers.setdefault(entry.kind.follows, []).append(entry)
+            self.followers.setdefault(entry.follows, []).append(entry)
             for event, method in entry.handlers:
-                by_event = self.handlers.setdefault(entry.kind.follows, {})
+                by_event = self.handlers.setdefault(entry.follows, {})
                 by_event.setdefault(event, []).append((entry, method))
 
     def table(self, name: str) -> Table:
         return next(layout.table for layout in self.layouts if layout.name == name)
 
+    def _add_features(self) -> None:
+        modules = dict.fromkeys(modules_in(_ENGINES), ENGINE)
+        for feature in self.app.features.values():
+            for source in feature.sources["projections"]:
+                if isinstance(source, View):
+                    self._add_view(source, feature.name)
+                else:
+                    modules = dict.fromkeys(modules_in(source), feature.name) | modules
+        for module in sorted(modules, key=lambda module: module.__name__):
+            self._add_module(module, modules[module])
+        for feature in self.app.features.values():
+            for kind, rows in feature.projection_types:
+                self._add(f"{feature.name}_{snake_case(kind.__name__)}", kind, rows, feature.name)
 
-def builtin_modules() -> list[ModuleType]:
-    found = pkgutil.iter_modules(projections.__path__, f"{projections.__name__}.")
-    return [importlib.import_module(module.name) for module in found]
+    def _add_module(self, module: ModuleType, feature: str) -> None:
+        name = module.__name__.rpartition(".")[2]
+        for kind in _declared(module, Projection):
+            self._add(name, kind, _declared(module, TableRow), feature)
+        for view in vars(module).values():
+            if isinstance(view, View):
+                self._add_view(view, feature)
+
+    def _add(self, name: str, kind: Any, rows: Iterable[Any], feature: str) -> None:
+        follows = getattr(kind, "follows", feature)
+        if follows not in self.app.models:
+            raise BadApp(f"{kind.__name__} follows {follows}, which is no kind of stream here")
+        try:
+            layouts = {row: Layout(row, follows, self._owner_column(follows)) for row in rows}
+        except TypeError as error:
+            raise BadApp(str(error)) from error
+        for layout in layouts.values():
+            self._tables.add(layout.name, feature)
+        self._names.add(name, feature)
+        self.entries.append(Entry(name, kind, follows, layouts))
+
+    def _add_view(self, view: View, feature: str) -> None:
+        self._tables.add(view.name, feature)
+        self.views.append(view)
+
+    def _owner_column(self, kind: str) -> str:
+        if self.app.is_companion(kind):
+            return "match_id"
+        is_players = kind in self.app.features and self.app.features[kind].owner == "player"
+        return "player_id" if is_players else f"{kind}_id"
 
 
 @cache
+def catalog_of(app: App) -> Catalog:
+    return Catalog(app=app)
+
+
 def builtin() -> Catalog:
-    return Catalog(builtin_modules())
+    """That of the app which the program was started with."""
+    return catalog_of(chosen_app())
+
+
+def builtin_modules() -> list[ModuleType]:
+    return list(modules_in("persistence.projections"))
+
+
+def table_of(connection: Connection, name: str) -> Table:
+    return catalog_of(app_of(connection)).table(name)
 
 
 def _digest_of_files(kinds: Iterable[type]) -> str:

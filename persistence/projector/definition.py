@@ -1,4 +1,4 @@
-"""What a file in `persistence.projections` is written with."""
+"""What a projection is written with."""
 
 from collections.abc import Callable, Iterator, Sequence
 from operator import attrgetter
@@ -18,9 +18,6 @@ Stamp = Row
 """The commit that holds an event: its `stream`, `version`, `at`, `t` and `content_version`."""
 
 Time = Annotated[int, Meta(description="ms since 1970, which the table holds as ISO 8601 text")]
-
-OWNER_COLUMNS = {"hero": "hero_id", "room": "room_id", "boss": "match_id"}
-"""For each kind of stream, the column that says which one a row comes from."""
 
 _BIGINT = Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)]
 _TEXT = Annotated[str, Meta(max_length=500, pattern=r"^[^\x00]*$")]
@@ -48,7 +45,7 @@ class Projection(msgspec.Struct):
     """
 
     follows: ClassVar[str]
-    """`hero`, `room` or `boss`."""
+    """The kind of stream: `room`, or the name of a feature."""
     edition: ClassVar[int | str | None] = None
     """Change it when a stream would give other rows or memory, also through a base class.
 
@@ -88,9 +85,10 @@ class View(NamedTuple):
 class Layout:
     """How a `TableRow` is stored."""
 
-    def __init__(self, row_type: type[TableRow], follows: str) -> None:
+    def __init__(self, row_type: type[TableRow], follows: str, owner: str | None = None) -> None:
+        """`owner` is the column that says which stream a row comes from."""
         self.name, self.about, self.follows = row_type.table, row_type.__doc__ or "", follows
-        owner = OWNER_COLUMNS[follows]
+        owner = owner or f"{follows}_id"
         types = {field.encode_name: _options(field.type) for field in fields(row_type)}
         if missing := {owner, *row_type.key} - types.keys():
             raise TypeError(f"the table {self.name} needs the column {missing.pop()}")

@@ -9,7 +9,7 @@ from events.streams import id_of, kind_of
 from persistence.db.database import Database
 from persistence.db.schema import commits, heads
 from persistence.projector import ledger, scan
-from persistence.projector.catalog import Catalog, builtin
+from persistence.projector.catalog import Catalog, catalog_of
 from persistence.projector.definition import Layout
 from persistence.projector.folding import Folding
 from persistence.streams import log, tail
@@ -34,7 +34,7 @@ def drifted(database: Database, progress: Callable[[int], None] | None = None) -
     the log itself, which a check of the log names better. `requests.refold` mends what it finds.
     `progress` is told how many more streams are done.
     """
-    catalog = builtin()
+    catalog = catalog_of(database.app)
     with database.reading() as connection:
         present = inspect(connection).get_table_names()
         if ledger.progress.name not in present:

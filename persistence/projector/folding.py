@@ -25,7 +25,7 @@ class Folding:
     """It starts before the stream's first commit, and replaces its rows unless it is `new`."""
 
     def __init__(self, catalog: Catalog, stream: str, *, new: bool = False) -> None:
-        self.stream, self.head = stream, Head()
+        self.stream, self.head, self._codec = stream, Head(), catalog.app.codec
         self.problems: list[Problem] = []
         """Those that are not yet stored."""
         self.moved = False
@@ -90,7 +90,7 @@ class Folding:
 
     def take(self, row: Row) -> None:
         """Raises `Damaged` unless the row is the stream's next, or `TooNew`."""
-        self.fold(row, unseal(row, self.head).events)
+        self.fold(row, unseal(row, self.head, self._codec).events)
 
     def fold(self, stamp: Row, events: tuple[Event, ...]) -> None:
         """For a commit that is known to be the stream's next."""

@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, text
 
+from persistence.apps import app_of
 from persistence.projector import ledger
-from persistence.projector.catalog import builtin
+from persistence.projector.catalog import catalog_of
 
 
 class Readable(NamedTuple):
@@ -15,7 +16,7 @@ class Readable(NamedTuple):
 
 
 def readable(connection: Connection) -> list[Readable]:
-    catalog = builtin()
+    catalog = catalog_of(app_of(connection))
     found = [Readable(one.name, one.about, one.table.c.keys()) for one in catalog.layouts]
     for view in catalog.views:
         nothing = connection.execute(text(f'SELECT * FROM "{view.name}" LIMIT 0'))

@@ -12,7 +12,7 @@ from persistence.db.changes import Change
 from persistence.db.database import Connection, Database
 from persistence.errors import Damaged, TooNew
 from persistence.projector import ledger, requests, scan
-from persistence.projector.catalog import Catalog, builtin
+from persistence.projector.catalog import Catalog
 from persistence.projector.folding import Folding
 from persistence.projector.ledger import Link, Problem, Progress
 from persistence.projector.pace import Pace
@@ -33,13 +33,10 @@ _FAILURES = Counter(
 )
 
 
-def _count_failures_from_zero(catalog: Catalog) -> None:
+def count_failures_from_zero(catalog: Catalog) -> None:
     """An alert on a rise would miss a series that begins with its first failure."""
     for cause in (ledger.DAMAGE, ledger.QUARANTINE, *(entry.name for entry in catalog.entries)):
         _FAILURES.labels(cause)
-
-
-_count_failures_from_zero(builtin())  # Also on a node that has yet to project.
 
 
 class _Goal(NamedTuple):
@@ -61,7 +58,7 @@ class Projector:
         self._goal = _Goal(tail.START, None)
         self.superseded = False
         """Whether the last round found another release's projections installed."""
-        _count_failures_from_zero(catalog)
+        count_failures_from_zero(catalog)
 
     async def round(self) -> bool:
         """Do a bounded amount of each kind of work. Returns whether more is waiting.

@@ -10,7 +10,7 @@ from prometheus_client import Gauge
 from persistence.db.database import Connection, Database
 from persistence.errors import StoreError
 from persistence.projector import ledger, requests
-from persistence.projector.catalog import Catalog, builtin
+from persistence.projector.catalog import Catalog, catalog_of
 from persistence.projector.install import install
 from persistence.projector.projector import Projector
 from persistence.projector.recent import Recent
@@ -42,7 +42,7 @@ async def projecting(
     A cluster enters this on one node at a time. An overlap does no harm.
     """
     recent = recent or Recent()
-    runner = _Runner(database, catalog or builtin(), recent, now_ms, every_s)
+    runner = _Runner(database, catalog or catalog_of(database.app), recent, now_ms, every_s)
     await runner.attempt()
     task = asyncio.create_task(runner.run())
     try:
@@ -69,10 +69,13 @@ async def caught_up(database: Database) -> None:
 
 async def catch_up(database: Database, *, rebuild: bool = False) -> None:
     """Do the projector's work here and now, for a tool that has the store to itself."""
-    await database.write(install, builtin())
+    await database.write(install, catalog_of(database.app))
     if rebuild:
         await database.write(requests.rebuild)
-    projector, goal = Projector(database, builtin()), await database.read(tail.newest)
+    projector, goal = (
+        Projector(database, catalog_of(database.app)),
+        await database.read(tail.newest),
+    )
     while True:
         with suppress(ledger.Overtaken):
             while await projector.round():

@@ -6,17 +6,23 @@ from sqlalchemy import URL
 
 from persistence.query import sqlite
 from persistence.query.answer import Answer, Limits, QueryRefused, collect
+from rules.features.app import App
 
 __all__ = ["Answer", "Limits", "QueryRefused", "run", "run_all"]
 
 
-def run(url: URL, sql: str, limits: Limits) -> Answer:
+def run(url: URL, sql: str, limits: Limits, app: App | None = None) -> Answer:
     """Blocks, on a connection of its own that it closes again. Raises `QueryRefused`."""
-    return run_all(url, [sql], limits)[0]
+    return run_all(url, [sql], limits, app=app)[0]
 
 
 def run_all(
-    url: URL, queries: Sequence[str], limits: Limits, *, by_index: bool = False
+    url: URL,
+    queries: Sequence[str],
+    limits: Limits,
+    *,
+    by_index: bool = False,
+    app: App | None = None,
 ) -> list[Answer]:
     """One after another, and each has the whole of the limits.
 
@@ -25,7 +31,7 @@ def run_all(
     if not all(sql.strip(" \t\r\n;") and all(map(_is_text, sql)) for sql in queries):
         raise QueryRefused("the query is empty, or holds characters that are not text")
     if url.get_backend_name() != "postgresql":
-        return sqlite.answers(url, queries, limits)
+        return sqlite.answers(url, queries, limits, app)
     from persistence.query.postgres import rows_of  # Its driver is optional.
 
     answers = []

@@ -16,8 +16,9 @@ from typing import IO, Any, cast
 
 from sqlalchemy import URL
 
+from persistence.apps import chosen_app
 from persistence.db.engines import CONNECT_TIMEOUT_S
-from persistence.projector.catalog import builtin
+from persistence.projector.catalog import catalog_of
 from persistence.query import sqlite_child
 from persistence.query.answer import (
     MAX_VALUE_BYTES,
@@ -27,14 +28,18 @@ from persistence.query.answer import (
     QueryRefused,
     collect,
 )
+from rules.features.app import App
 
 
-def answers(url: URL, queries: Sequence[str], limits: Limits) -> list[Answer]:
+def answers(
+    url: URL, queries: Sequence[str], limits: Limits, app: App | None = None
+) -> list[Answer]:
     job = {
         "uri": f"{Path(str(url.database)).as_uri()}?mode=ro",
         "busy_s": CONNECT_TIMEOUT_S,
         "queries": list(queries),
-        "readable": set(map(str, builtin().readable)),  # Some are of a SQLAlchemy type.
+        # Some of the names are of a SQLAlchemy type.
+        "readable": set(map(str, catalog_of(app or chosen_app()).readable)),
         "seconds": limits.seconds,
         "rows": limits.rows + 1,
         "value_bytes": MAX_VALUE_BYTES,

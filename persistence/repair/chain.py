@@ -7,12 +7,13 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, select
 
+from events.codec import Codec
 from persistence.db.schema import commits
 from persistence.errors import Damaged
-from persistence.streams.models import Model
 from persistence.streams.replay import fold
 from persistence.streams.rows import COLUMNS, Head, Row, unseal
 from persistence.streams.tail import Position
+from rules.features.model import Model
 
 STORED = select(commits.c.txid, commits.c.id, *COLUMNS)
 
@@ -43,8 +44,8 @@ class Rows:
 class Chain:
     """Rows that follow one from another, from the stream's first commit."""
 
-    def __init__(self, model: Model[Any]) -> None:
-        self._model = model
+    def __init__(self, model: Model[Any], codec: Codec | None = None) -> None:
+        self._model, self._codec = model, codec
         self.links: list[Stored] = []
         self.head = Head()
         self.state: Any = None
@@ -59,14 +60,16 @@ class Chain:
     def add(self, stored: Stored | None) -> bool:
         if stored is not None:
             with suppress(Damaged):
-                self.state = fold(self._model, self.state, unseal(stored.row, self.head))
+                self.state = fold(
+                    self._model, self.state, unseal(stored.row, self.head, self._codec)
+                )
                 self.links.append(stored)
                 self.head = stored.row.head
                 return True
         return False
 
     def before(self, version: int) -> "Chain":
-        shorter = Chain(self._model)
+        shorter = Chain(self._model, self._codec)
         for link in self.links:
             if link.row.version < version:
                 shorter.add(link)

@@ -7,19 +7,22 @@ from typing import Any
 
 from sqlalchemy import Connection, func, select
 
+from events.base import Event
 from events.recovery import Recovered
-from events.streams import id_of, kind_of
+from events.streams import kind_of
+from persistence.apps import app_of
 from persistence.backup.restore import RESTORED_THROUGH
 from persistence.db import settings
-from persistence.db.schema import commits, personal, quarantine, seats
+from persistence.db.schema import commits, personal, quarantine
 from persistence.errors import Damaged
 from persistence.repair.chain import STORED, Chain, Rows, Stored
+from persistence.storages import storages
 from persistence.streams import log, snapshots
-from persistence.streams.models import HERO, MODELS, Model
 from persistence.streams.replay import fold
 from persistence.streams.rows import Head, Row
+from persistence.streams.storage import Storage
 from persistence.streams.tail import Position
-from rules.hero.state import Hero
+from rules.features.model import Model
 
 
 @dataclass(frozen=True)
@@ -35,19 +38,23 @@ class Plan:
     """None if the repair is exact."""
     kept_commands: Sequence[Row] = ()
     """Commits that are lost while their effects are kept, so that their ids must stay used."""
+    salvaged: tuple[Event, ...] = ()
+    """What follows `loss` in its commit."""
 
 
 def plan(store: Connection, backup: Connection | None, stream: str) -> Plan:
     """It holds the one stream in memory."""
     live, recorded = Rows(store, stream), log.recorded_head(store, stream)
-    model: Model[Any] = MODELS.get(kind_of(stream), HERO)
+    app = app_of(store)
+    # Under a damaged name no row fits its hash, so any kind will do.
+    storage = storages(app).get(kind_of(stream)) or storages(app)["room"]
     sources = [live] if backup is None else [live, Rows(backup, stream)]
     vouched = None if backup is None else log.recorded_head(backup, stream)
     newest = _newest_version(store, stream, live, recorded, vouched)
 
     def follow(order: Sequence[Rows]) -> Chain:
         # Only the store's own rows may run past its head, which is then the one at fault.
-        return Chain(model).extend(order, until=recorded).extend([live])
+        return Chain(storage.model, app.codec).extend(order, until=recorded).extend([live])
 
     def reaches_head(chain: Chain) -> bool:
         return recorded is not None and any(link.row.hash == recorded.hash for link in chain.links)
@@ -63,7 +70,7 @@ def plan(store: Connection, backup: Connection | None, stream: str) -> Plan:
             return _exact(store, stream, recorded, live, chain)
         # The head disowns the last commit, and nothing vouches for it.
         chain = chain.before(newest)
-    return _lossy(store, _exact(store, stream, recorded, live, chain), chain, newest)
+    return _lossy(store, storage, _exact(store, stream, recorded, live, chain), chain, newest)
 
 
 def _newest_version(
@@ -104,15 +111,18 @@ def _strays(store: Connection, stream: str, put_back: Sequence[Stored]) -> list[
     ]
 
 
-def _lossy(store: Connection, exact: Plan, chain: Chain, newest: int) -> Plan:
+def _lossy(store: Connection, storage: Storage, exact: Plan, chain: Chain, newest: int) -> Plan:
     stream, good = exact.stream, chain.head.version
     state, state_version = chain.state, good if chain.state else 0
-    if (cached := _cached_hero(store, stream)) and good < cached.character.version <= newest:
-        state, state_version = cached, cached.character.version
-    if not isinstance(state, Hero):
-        return replace(exact, loss=Recovered(good + 1, newest, state_version))
-    rooms = tuple(store.scalars(select(seats.c.room_id).filter_by(hero_id=id_of(stream))))
-    loss = Recovered(good + 1, newest, state_version, state.player_id, state.character, rooms)
+    if storage.can_go_on_from_a_state:
+        cached, version = _cached(store, storage.model, stream)
+        if good < version <= newest:
+            state, state_version = cached, version
+    loss = Recovered(good + 1, newest, state_version)
+    if state is None or not storage.can_go_on_from_a_state:
+        return replace(exact, loss=loss)
+    first, *salvaged = storage.salvage(store, stream, loss, state)
+    assert isinstance(first, Recovered)
     kept = [
         row
         for _, row in exact.set_aside
@@ -120,16 +130,15 @@ def _lossy(store: Connection, exact: Plan, chain: Chain, newest: int) -> Plan:
         # A letter has no digest, and cannot come again.
         if isinstance(row.digest, bytes) and row.caller and row.command_id
     ]
-    return replace(exact, loss=loss, kept_commands=sorted(kept, key=lambda row: row.version))
+    kept.sort(key=lambda row: row.version)
+    return replace(exact, loss=first, kept_commands=kept, salvaged=tuple(salvaged))
 
 
-def _cached_hero(store: Connection, stream: str) -> Hero | None:
-    """A snapshot beyond the damage, and the commits after it, save a hero's progress."""
-    snapshot = snapshots.load(store, HERO, stream) if kind_of(stream) == "hero" else None
-    if snapshot is None:
-        return None
-    hero: Hero | None = snapshot[0]
+def _cached(store: Connection, model: Model[Any], stream: str) -> tuple[Any, int]:
+    """The state and version that a snapshot beyond the damage leads to. 0 if there is none."""
+    state, head = snapshots.load(store, model, stream) or (None, Head())
+    version = head.version
     with suppress(Damaged):
-        for entry in log.walk(store, stream, snapshot[1]):
-            hero = fold(HERO, hero, entry.commit)
-    return hero
+        for _, _, commit in log.walk(store, stream, head) if version else ():
+            state, version = fold(model, state, commit), commit.version
+    return state, version

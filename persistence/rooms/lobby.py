@@ -2,10 +2,11 @@
 
 from sqlalchemy import Connection, select
 
-from events.room import Mode
-from events.streams import partition_of, room_stream
+from events.streams import room_stream
+from persistence.apps import chosen_app
 from persistence.db.changes import Change, deletes, inserts, upserts
 from persistence.db.schema import open_rooms, seats
+from rules.features.app import App
 from rules.room.state import Room, Status
 
 take_seat = inserts(seats, "player_id", "room_id", "hero_id")
@@ -16,11 +17,10 @@ _list = upserts(open_rooms)
 _free_all_seats = deletes(seats, "room_id")
 
 
-def list_room(room: Room) -> Change:
-    partition = partition_of(room_stream(room.id))
-    return _list(
-        room.id, room.code, room.mode, room.status, room.free_seats, room.opened_at, partition
-    )
+def list_room(room: Room, app: App | None = None) -> Change:
+    app = app or chosen_app()
+    free_seats, partition = app.rooms.free_seats(room), app.partition_of(room_stream(room.id))
+    return _list(room.id, room.code, room.mode, room.status, free_seats, room.opened_at, partition)
 
 
 def close(room_id: str) -> list[Change]:
@@ -44,7 +44,7 @@ def all_rooms(connection: Connection, status: Status | None = None) -> list[str]
     return list(connection.scalars(query))
 
 
-def listed_rooms(connection: Connection, mode: Mode | None, limit: int) -> list[str]:
+def listed_rooms(connection: Connection, mode: str | None, limit: int) -> list[str]:
     """Those that can be joined come first, and among them the newest."""
     joinable = (open_rooms.c.status != "playing") & (open_rooms.c.free_seats > 0)
     query = select(open_rooms.c.room_id).order_by(
@@ -55,7 +55,7 @@ def listed_rooms(connection: Connection, mode: Mode | None, limit: int) -> list[
     return list(connection.scalars(query.limit(limit)))
 
 
-def waiting_rooms(connection: Connection, mode: Mode, limit: int) -> list[str]:
+def waiting_rooms(connection: Connection, mode: str, limit: int) -> list[str]:
     """Lobbies with a free seat: the fullest first, so that matches start soon."""
     query = (
         select(open_rooms.c.room_id)

@@ -1,4 +1,4 @@
-"""A match as it was played: its room's commits and its boss's, read with every hash checked.
+"""A match as it was played: its room's commits and its companion's, read with every hash checked.
 
 The projections only say where to look first, so a match can be watched while they lag or are
 rebuilt.
@@ -11,12 +11,13 @@ from itertools import chain
 from sqlalchemy import BigInteger, Connection, bindparam, inspect, select
 
 from events.base import Commit
-from events.boss import BossAnswered
 from events.match import MatchEnded, MatchStarted
-from events.streams import boss_stream, room_id_of, room_stream
+from events.streams import room_id_of, room_stream
+from persistence.apps import app_of
 from persistence.db.schema import commits
 from persistence.errors import Damaged
-from persistence.projector.catalog import builtin
+from persistence.projector.catalog import catalog_of, table_of
+from persistence.rooms.steps import steps
 from persistence.streams import log
 
 COMMITS_PER_PAGE = 1000
@@ -38,7 +39,7 @@ class Page:
     after: int
     """The room's last version in it, from which the next page goes on."""
     commits: list[Commit] = field(default_factory=list)
-    """Each of the boss's follows the room's commit that it shares a transaction with."""
+    """Each of a companion's follows the room's commit that it shares a transaction with."""
     full: bool = False
     ended: bool = False
     damage: Damaged | None = None
@@ -59,6 +60,15 @@ def opening_of(connection: Connection, match_id: str) -> Opening | None:
     if damage:
         raise damage
     return None
+
+
+def whole(connection: Connection, match_id: str) -> Iterator[list[Commit]]:
+    """Each commit of the room from the match's start to its end, with its companion's if any."""
+    if (opening := opening_of(connection, match_id)) is not None:
+        for step in _steps(connection, match_id, opening[0].version - 1):
+            yield step
+            if _ends(step[0]):
+                return
 
 
 def page_of(connection: Connection, match_id: str, after: int | None = None) -> Page | None:
@@ -105,36 +115,23 @@ def _ends(commit: Commit) -> bool:
 
 
 def _steps(connection: Connection, match_id: str, after: int) -> Iterator[list[Commit]]:
-    stream = boss_stream(match_id)
-    boss: Iterator[Commit] | None = None
-    for commit in _from(connection, room_stream(room_id_of(match_id)), after + 1):
-        step = [commit]
-        for event in commit.events:
-            if isinstance(event, BossAnswered):
-                boss = boss or _from(connection, stream, event.version)
-                if (answer := next(boss, None)) is None:
-                    raise Damaged(stream, event.version, "the commit is missing")
-                step.append(answer)
-        yield step
-
-
-def _from(
-    connection: Connection, stream: str, version: int, page: int = log.SHORT_PAGE
-) -> Iterator[Commit]:
-    return (entry.commit for entry in log.walk_from(connection, stream, version, page))
+    for step in steps(connection, room_stream(room_id_of(match_id)), match_id, after + 1):
+        yield [entry.commit for entry in step if entry is not None]
 
 
 def _commit(connection: Connection, stream: str, version: int) -> Commit | None:
     head = log.recorded_head(connection, stream)
     if head is None or not 0 < version <= head.version:
         return None
-    return next(_from(connection, stream, version, page=1), None)
+    return next((entry.commit for entry in log.walk_from(connection, stream, version, 1)), None)
 
 
 def _projected_start(connection: Connection, match_id: str) -> list[int]:
     """Only a hint, which the log must bear out."""
-    matches = builtin().table("matches")
-    if not inspect(connection).has_table(matches.name):
+    if "matches" not in catalog_of(app_of(connection)).readable:
+        return []
+    matches = table_of(connection, "matches")
+    if "first_version" not in matches.c or not inspect(connection).has_table(matches.name):
         return []
     return list(connection.scalars(select(matches.c.first_version).filter_by(match_id=match_id)))
 

@@ -30,7 +30,7 @@ class End(NamedTuple):
 def ended_by(commit: Commit, period: Period) -> list[Change]:
     changes = []
     for event in commit.events:
-        if type(event) is PlayerLeft:
+        if type(event) is PlayerLeft and event.hero:
             row = (commit.stream, commit.version, event.hero, *period)
             changes.append(_save(*row, _checksum(row)))
     return changes

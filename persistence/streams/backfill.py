@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from sqlalchemy import Connection, select
 
+from persistence.apps import app_of
 from persistence.db import engines
 from persistence.db.changes import Change, apply
 from persistence.db.database import Database
@@ -11,7 +12,6 @@ from persistence.db.schema import heads, keyframes, quarantine, snapshots, stays
 from persistence.errors import Damaged, TooNew
 from persistence.streams import caches, log
 from persistence.streams.keyframes import SNAPSHOTS_PER_KEYFRAME
-from persistence.streams.models import MODELS, model_of
 from persistence.streams.replay import fold
 from persistence.streams.rows import Head
 
@@ -30,7 +30,7 @@ def wanting(connection: Connection) -> list[str]:
     engines.allow_long_calls(connection)
     is_sound = heads.c.stream.not_in(select(quarantine.c.stream))
     streams: list[str] = []
-    for kind, model in MODELS.items():
+    for kind, model in app_of(connection).models.items():
         first = model.snapshot_every * SNAPSHOTS_PER_KEYFRAME
         own = (keyframes.c.stream == heads.c.stream) & (keyframes.c.version <= first)
         lacks = (heads.c.version >= first) & ~select(keyframes).where(own).exists()
@@ -43,7 +43,7 @@ def wanting(connection: Connection) -> list[str]:
 
 def of(connection: Connection, stream: str) -> list[Change]:
     """It leaves the snapshot to the stream's actor, which may have a newer one."""
-    model, state = model_of(stream), None
+    model, state = app_of(connection).model_of(stream), None
     schedule, changes = caches.Schedule(model, stream, model.snapshot_every), []
     for _, row, commit in log.walk(connection, stream, Head()):
         if (state := fold(model, state, commit)) is not None:

@@ -11,9 +11,9 @@ from persistence.db.changes import Change
 from persistence.rooms import stays
 from persistence.streams import keyframes, log, snapshots
 from persistence.streams.keyframes import SNAPSHOTS_PER_KEYFRAME, Keyframe
-from persistence.streams.models import Model
 from persistence.streams.periods import NEVER, Period
 from persistence.streams.rows import Head
+from rules.features.model import Model
 
 S = TypeVar("S")
 

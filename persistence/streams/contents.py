@@ -1,14 +1,15 @@
 """Every version of the content that a server has run, so that a match can finish under its own."""
 
 from hashlib import sha256
+from typing import Any
 
 import msgspec
 from sqlalchemy import Connection, select
 
+from persistence.apps import app_of
 from persistence.db.changes import apply, upserts
 from persistence.db.schema import contents
 from persistence.errors import Damaged
-from rules.content import Content
 
 KIND = "content"
 """Findings name a version as if it were a stream: `content-VERSION`."""
@@ -18,7 +19,7 @@ _GIVEN_UP = "null"
 _keep = upserts(contents)
 
 
-def keep(connection: Connection, content: Content) -> None:
+def keep(connection: Connection, content: Any) -> None:
     keep_text(connection, content.version, msgspec.json.encode(content).decode())
 
 
@@ -31,11 +32,17 @@ def give_up(connection: Connection, version: str) -> None:
     keep_text(connection, version, _GIVEN_UP)
 
 
-def load(connection: Connection, version: str) -> Content:
+def load(connection: Connection, version: str, today: object = None) -> Any:
+    """The tables of a feature that came after this version are taken from `today`."""
     text = text_of(connection, version)
     if text == _GIVEN_UP:
         raise Damaged(f"{KIND}-{version}", 0, "this content version was lost")
-    return msgspec.json.decode(text, type=Content)
+    tables = msgspec.json.decode(text, type=dict[str, msgspec.Raw])
+    if today is not None:
+        tables = (
+            msgspec.json.decode(msgspec.json.encode(today), type=dict[str, msgspec.Raw]) | tables
+        )
+    return msgspec.json.decode(msgspec.json.encode(tables), type=app_of(connection).content_type)
 
 
 def text_of(connection: Connection, version: str) -> str:

@@ -15,9 +15,9 @@ from persistence.db.changes import Change, deletes, upserts
 from persistence.db.schema import commits, is_present, keyframes
 from persistence.streams import snapshots
 from persistence.streams.log import NO_END
-from persistence.streams.models import Model
 from persistence.streams.periods import Period
 from persistence.streams.rows import Head
+from rules.features.model import Model
 
 S = TypeVar("S")
 

@@ -9,6 +9,7 @@ from sqlalchemy import Connection, bindparam, select
 
 from events.base import Commit
 from persistence.accounts import personal
+from persistence.apps import app_of
 from persistence.db import driver
 from persistence.db.changes import Change, Statement, Verb, inserts, upserts
 from persistence.db.schema import commits, heads
@@ -122,12 +123,13 @@ def recorded_head(connection: Connection, stream: str) -> Head | None:
 
 def walk(connection: Connection, stream: str, after: Head, page: int = PAGE) -> Iterator[Entry]:
     """Every commit after `after`, in bounded memory. At the end, the stream's head must agree."""
+    codec = app_of(connection).codec
     while True:
         where = {"stream": stream, "after": after.version, "limit": page}
         rows = connection.execute(_ROWS, where).all()
         for found in rows:
             row = as_row(found[1:])
-            yield _as_entry((found[0], row, unseal(row, after)))
+            yield _as_entry((found[0], row, unseal(row, after, codec)))
             after = row.head
         if len(rows) < page:
             break
@@ -193,7 +195,7 @@ def _stretches(
     while after.version < version:
         last = min(after.version + PAGE, version)
         if rows := driver.execute(connection, _SPAN, (stream, after.version, last)):
-            if (found := unseal_all(stream, rows, after)) is None:
+            if (found := unseal_all(stream, rows, after, app_of(connection).codec)) is None:
                 break
             after = as_row((stream, *rows[-1])).head
             yield found, after

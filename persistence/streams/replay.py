@@ -9,8 +9,8 @@ from events.base import Commit
 from events.recovery import recovery_in
 from persistence.errors import Damaged
 from persistence.streams import keyframes, log, snapshots
-from persistence.streams.models import Model
 from persistence.streams.rows import Head
+from rules.features.model import Model
 
 S = TypeVar("S")
 

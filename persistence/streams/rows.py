@@ -10,12 +10,14 @@ from typing import Any, NamedTuple
 import msgspec
 
 from events.base import Commit, Value
-from events.codec import CODEC, UnreadableEvents
+from events.codec import Codec, UnreadableEvents
 from events.recovery import recovery_in
-from events.streams import kind_of
+from events.streams import id_of
+from persistence.apps import chosen_app
 from persistence.db.schema import commits
 from persistence.errors import Damaged, TooNew
 from persistence.streams.packing import pack, unpack
+from rules.features.app import App
 
 
 class Cause(Value, frozen=True):
@@ -57,6 +59,11 @@ class Row(NamedTuple):
         return _as_head((self.version, self.hash, self.at))
 
     @property
+    def id(self) -> str:
+        """The stream's, without its kind."""
+        return id_of(self.stream)
+
+    @property
     def content_version(self) -> str:
         return f"{self.content:012x}"
 
@@ -69,36 +76,47 @@ COLUMNS = tuple(commits.c[name] for name in Row._fields)
 _message_pack = msgspec.msgpack.Encoder().encode
 
 
-def seal(commit: Commit, previous: Head, content_version: str, cause: Cause | None) -> Row:
+def seal(
+    commit: Commit,
+    previous: Head,
+    content_version: str,
+    cause: Cause | None,
+    app: App | None = None,
+) -> Row:
+    app = app or chosen_app()
     who = (cause.caller, cause.command_id, cause.digest) if cause else (None, None, None)
     header = (commit.stream, commit.version, commit.at, commit.t, int(content_version, 16), *who)
-    events = CODEC.encode(commit.events)
-    if kind_of(commit.stream) == "hero":
+    events = app.codec.encode(commit.events)
+    if not app.model_of(commit.stream).packed:
         text = events.decode()
         return as_row((*header, _link((previous.hash, *header, text)), text, None))
     return as_row((*header, _link((previous.hash, *header, events)), None, pack(events)))
 
 
-def unseal(row: Row, previous: Head) -> Commit:
+def unseal(row: Row, previous: Head, codec: Codec | None = None) -> Commit:
     """Raises `Damaged` unless the row is, to the byte, the one written after `previous`.
 
     If it is, but holds an event that this release does not know, it raises `TooNew`.
     """
+    codec = codec or chosen_app().codec
     if row.version == previous.version + 1:
-        return _checked(row, previous)
+        return _checked(row, previous, codec)
     # Only a lossy repair may skip versions, and it says which.
     with suppress(Damaged):
-        commit = _checked(row, previous)
+        commit = _checked(row, previous, codec)
         if (recovery := recovery_in(commit)) and recovery.lost_from == previous.version + 1:
             return commit
     raise Damaged(row.stream, previous.version + 1, "the commit is missing")
 
 
-def unseal_all(stream: str, rows: Sequence[Sequence[Any]], previous: Head) -> list[Commit] | None:
+def unseal_all(
+    stream: str, rows: Sequence[Sequence[Any]], previous: Head, codec: Codec | None = None
+) -> list[Commit] | None:
     """What `unseal` gives for each of a stream's rows, in half the time: it works by columns.
 
     The rows lack their `stream`. None if anything is amiss, and `unseal` then says what.
     """
+    codec = codec or chosen_app().codec
     *header, hashes, texts, packed = zip(*rows, strict=True)
     versions, ats, ts = header[:3]
     if versions != tuple(range(previous.version + 1, previous.version + 1 + len(rows))):
@@ -108,17 +126,17 @@ def unseal_all(stream: str, rows: Sequence[Sequence[Any]], previous: Head) -> li
         links = map(_link, zip((previous.hash, *hashes), repeat(stream), *header, events))
         if tuple(links) != hashes:
             return None
-        return list(map(Commit, repeat(stream), versions, ats, ts, CODEC.decode_all(events)))
+        return list(map(Commit, repeat(stream), versions, ats, ts, codec.decode_all(events)))
     except (UnreadableEvents, ValueError):
         return None
 
 
-def _checked(row: Row, previous: Head) -> Commit:
+def _checked(row: Row, previous: Head, codec: Codec) -> Commit:
     try:
         events = _events_in(row.events, row.packed)
         if _link((previous.hash, *row[:8], events)) != row.hash:
             raise ValueError("its hash does not match")
-        return Commit(*row[:4], CODEC.decode(events))
+        return Commit(*row[:4], codec.decode(events))
     except UnreadableEvents as error:
         raise TooNew(row.stream, row.version, f"it holds an unknown event: {error}") from error
     except (ValueError, TypeError) as error:  # SQLite lets any type into a column.

@@ -9,8 +9,8 @@ from sqlalchemy import Connection, bindparam, select
 
 from persistence.db.changes import Change, deletes, upserts
 from persistence.db.schema import commits, snapshots
-from persistence.streams.models import Model
 from persistence.streams.rows import Head
+from rules.features.model import Model
 
 S = TypeVar("S")
 
@@ -63,7 +63,7 @@ def checked(
         return None
     try:
         return model.decode(state)
-    except msgspec.DecodeError as error:
+    except (msgspec.DecodeError, KeyError) as error:
         raise ValueError(f"the snapshot cannot be read: {error}") from error
 
 

@@ -1,6 +1,6 @@
 """The match clock. What falls due between two ticks happens on the next."""
 
-TICK_MS = 50
+from rules.room.mode import TICK_MS as TICK_MS
 
 
 def on_tick(ms: int) -> int:

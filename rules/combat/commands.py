@@ -4,7 +4,7 @@ from typing import Literal
 
 from events.base import Value
 from events.character import Character
-from events.room import Mode
+from events.combat import Mode
 
 Direction = tuple[float, float]
 """x and y, each from -1 to 1, with y down."""

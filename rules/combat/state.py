@@ -5,9 +5,8 @@ from typing import Generic, TypeVar
 import msgspec
 
 from events.base import Value
-from events.combat import Build, SkillUsed, StatusApplied, StatusKind, Team
+from events.combat import Build, Mode, SkillUsed, StatusApplied, StatusKind, Team
 from events.match import Outcome
-from events.room import Mode
 from rules.combat.geometry import Point
 from rules.combat.numbers import toward_zero
 

@@ -49,12 +49,16 @@ class Passive(Value, frozen=True):
 
 
 class Dodge(Value, frozen=True):
+    protocol_name = "CombatDodge"
+
     distance: Px
     duration_ms: Duration
     cooldown_ms: Duration
 
 
 class Parry(Value, frozen=True):
+    protocol_name = "CombatParry"
+
     duration_ms: Duration
     cooldown_ms: Duration
     stun_ms: Duration

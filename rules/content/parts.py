@@ -104,6 +104,8 @@ class Trail(Timed, frozen=True, tag="trail"):
 class Area(Timed, frozen=True, tag="area"):
     """Touches one side within a shape, or anywhere if there is none. Repeated, it is a zone."""
 
+    protocol_name = "SkillArea"
+
     who: Literal["foes", "allies", "other_allies", "self"]
     effects: tuple[Effect, ...]
     shape: Shape | None = None

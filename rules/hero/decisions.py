@@ -18,7 +18,8 @@ from events.hero import (
     Unseated,
     XpGained,
 )
-from events.letters import Bounced, ForgetSeat, Letter, NoteSeat, PayXp, RefreshCharacter
+from events.letters import ForgetSeat, GiveXp, Letter, NoteSeat, PayXp, RefreshCharacter
+from events.mail import Bounced
 from events.streams import id_of, room_stream
 from rules.content import Content
 from rules.hero import corrections, refusals
@@ -89,7 +90,7 @@ def _decide(character: Character, command: object, content: Content) -> Decision
             return _spend_sp(character, command, content)
         case ResetSp():
             return [refunded(character, "asked")]
-        case GrantXp():
+        case GrantXp() | GiveXp():
             return _gain_xp(character, command.amount, command.source, None, content)
         case PayXp():
             return _gain_xp(character, command.amount, "match", command.match_id, content)

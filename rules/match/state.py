@@ -1,10 +1,12 @@
 """A match, as the fold of its room's events."""
 
 from collections.abc import Sequence
+from typing import cast
 
 from msgspec.structs import replace
 
 from events.base import Event
+from events.combat import Mode
 from events.match import MatchStarted
 from rules.combat.fold import apply, fork
 from rules.combat.state import Fight
@@ -35,7 +37,12 @@ def fold(match: Match | None, events: Sequence[Event], t: int | None) -> Match |
 def opened(event: MatchStarted) -> Match:
     blank = MODES[event.mode].blank
     return Match(
-        event.match_id, event.mode, event.content_version, event.width, event.height, blank
+        event.match_id,
+        cast(Mode, event.mode),
+        event.content_version,
+        event.width,
+        event.height,
+        blank,
     )
 
 

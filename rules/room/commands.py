@@ -1,22 +1,26 @@
-"""What can be asked of a room. Heroes ask by letter: see `events.letters`."""
+"""What can be asked of a room. Features also ask by letter: see `Feature.in_room`."""
 
-from events.base import Value
-from events.character import Character
-from events.room import Mode
-from rules.match.commands import Action, Input
+from typing import Any, Generic
+
+from typing_extensions import TypeVar
+
+from events.base import C, Value
+
+A = TypeVar("A", default=Any)
+"""Any action of an app's modes."""
 
 
-class OpenRoom(Value, frozen=True):
+class OpenRoom(Value, Generic[C], frozen=True):
     room_id: str
     code: str
-    mode: Mode
+    mode: str
     player_id: str
-    character: Character
+    character: C
 
 
-class Join(Value, frozen=True):
+class Join(Value, Generic[C], frozen=True):
     player_id: str
-    character: Character
+    character: C
 
 
 class SeatedCommand(Value, frozen=True):
@@ -35,12 +39,26 @@ class StartMatch(SeatedCommand, frozen=True):
     practice: bool = False
 
 
-class Act(SeatedCommand, frozen=True):
-    action: Action
+class SuppliedStart(StartMatch, frozen=True, kw_only=True):
+    """What the room's actor makes of a `StartMatch`, once it has asked the players' streams."""
+
+    states: dict[str, dict[str, Any]]
+    """By feature, and then by player."""
+
+
+class Act(SeatedCommand, Generic[A], frozen=True):
+    action: A
+
+
+class Press(Value, frozen=True):
+    """A player's input, for the room's next tick. It has no answer."""
+
+    player_id: str
+    input: Any
 
 
 class Tick(Value, frozen=True):
-    inputs: dict[str, Input]
+    inputs: dict[str, Any]
     """By player."""
 
 

@@ -1,6 +1,11 @@
-"""Inputs that arrive between two ticks count as one."""
+"""The built-in game's inputs. Those that arrive between two ticks count as one."""
 
 from rules.match.commands import Input
+from rules.room import commands
+
+
+class Press(commands.Press, frozen=True):
+    input: Input
 
 
 def merged(earlier: Input | None, later: Input) -> Input:

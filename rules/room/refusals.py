@@ -19,3 +19,9 @@ NOT_HOST = refusal(
 )
 MATCH_RUNNING = refusal("WRONG_STATE", "The match has begun.", "이미 게임이 진행 중입니다.")
 NO_MATCH = refusal("WRONG_STATE", "You are not in a match.", "진행 중인 게임이 없습니다.")
+NOT_IN_THIS_MODE = refusal(
+    "WRONG_STATE", "That cannot be done in this mode.", "이 모드에서는 할 수 없습니다."
+)
+NEEDS_CHARACTER = refusal(
+    "BAD_MESSAGE", "This mode needs a `heroId`.", "이 모드에는 `heroId`가 필요합니다."
+)

@@ -1,16 +1,15 @@
 """A room, as the fold of its events."""
 
-from typing import Literal
+from typing import Any, Generic, Literal
 
 from msgspec.structs import replace
+from typing_extensions import TypeVar
 
-from events.base import Commit, Event, Value
-from events.character import Character
+from events.base import C, Commit, Event, Value
 from events.match import MatchStarted
 from events.room import (
     CharacterChanged,
     HostChanged,
-    Mode,
     PlayerDisconnected,
     PlayerJoined,
     PlayerLeft,
@@ -18,38 +17,46 @@ from events.room import (
     RoomClosed,
     RoomCreated,
 )
-from rules import match as matches
-from rules.match import Match
+
+M = TypeVar("M", default=Any)
+P = TypeVar("P", default=Any)
 
 Status = Literal["lobby", "playing", "ended"]
 
 
-class Seat(Value, frozen=True):
+class Seat(Value, Generic[C], frozen=True):
     player_id: str
     connected: bool
-    character: Character
+    character: C
+
+    @property
+    def hero(self) -> str:
+        return id_of_character(self.character)
 
 
-class Room(Value, frozen=True):
+class Room(Value, Generic[C, M, P], frozen=True):
     id: str
     code: str
-    mode: Mode
+    mode: str
     opened_at: int
     host_id: str | None = None
-    seats: tuple[Seat, ...] = ()
+    seats: tuple[Seat[C], ...] = ()
     """The longest-seated first."""
     closed: bool = False
-    match: Match | None = None
+    match: M | None = None
     """The match in play, or the last one."""
     match_count: int = 0
     match_version: int = 0
     """The commit that started the match."""
     t: int = 0
     version: int = 0
+    parts: P | None = None
+    """By feature, the state of its part in the match."""
 
     @property
-    def running_match(self) -> Match | None:
-        return self.match if self.match is not None and self.match.outcome is None else None
+    def running_match(self) -> M | None:
+        match: Any = self.match
+        return match if match is not None and match.outcome is None else None
 
     @property
     def status(self) -> Status:
@@ -57,18 +64,20 @@ class Room(Value, frozen=True):
             return "playing"
         return "ended" if self.closed or self.match is not None else "lobby"
 
-    @property
-    def free_seats(self) -> int:
-        return matches.max_players(self.mode) - len(self.seats)
-
-    def seat_of(self, player_id: str | None) -> Seat | None:
+    def seat_of(self, player_id: str | None) -> Seat[C] | None:
         for seat in self.seats:
             if seat.player_id == player_id:
                 return seat
         return None
 
 
-def fold(room: Room | None, commit: Commit) -> Room:
+def id_of_character(character: Any) -> str:
+    """Empty if the player has brought none."""
+    return "" if character is None else str(character.id)
+
+
+def fold_seats(room: Room | None, commit: Commit) -> Room:
+    """All but the match, the clock and the version, which `Rooms.fold` adds."""
     if room is None:
         first = commit.events[0]
         if not isinstance(first, RoomCreated):
@@ -77,12 +86,7 @@ def fold(room: Room | None, commit: Commit) -> Room:
     for event in commit.events:
         if type(event) in _ROOM_EVENTS:  # Most of a tick's events are the match's alone.
             room = _evolve(room, event, commit.version)
-    return replace(
-        room,
-        match=matches.fold(room.match, commit.events, commit.t),
-        t=room.t if commit.t is None else commit.t,
-        version=commit.version,
-    )
+    return room
 
 
 _ROOM_EVENTS = {

@@ -6,7 +6,8 @@ import itertools
 import pytest
 from msgspec.structs import replace
 
-from actors.boss import BossActor, Written
+from actors.boss import BossActor
+from actors.rooms.companion import Written
 from actors.runtime.messages import QUARANTINED, Nudge, Read
 from actors.runtime.world import Timings
 from events.boss import BOSS, BallThrown, BossAnswered, PhaseChanged, Telegraphed

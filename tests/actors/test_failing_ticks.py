@@ -8,7 +8,7 @@ from structlog.testing import capture_logs
 
 from actors.boss import BossActor
 from actors.room import TICK_TRIES
-from actors.runtime.messages import QUARANTINED, Press
+from actors.runtime.messages import QUARANTINED
 from events.combat import Steered
 from events.hero import XpGained
 from events.match import MatchEnded, XpAwarded
@@ -22,6 +22,7 @@ from rules.boss import decisions as boss_decisions
 from rules.combat.numbers import percent
 from rules.match.commands import Input
 from rules.match.modes import MODES
+from rules.room.inputs import Press
 from tests.support.game import game_on, on_virtual_time
 
 ROOM = "room-r"

@@ -9,7 +9,7 @@ import pykka
 import pytest
 from structlog.testing import capture_logs
 
-from actors.hero import HeroActor
+from actors.hero import HeroActor, read_hero
 from actors.runtime.messages import QUARANTINED, UNAVAILABLE, Accepted, Nudge
 from actors.runtime.receipts import send_once
 from actors.runtime.world import Timings
@@ -108,7 +108,7 @@ async def test_a_handler_that_raises_is_logged_with_its_stream_and_the_state_is_
         assert [(e["log_level"], e["stream"], e["command_id"]) for e in logs] == [
             ("error", "hero-h1", "c7")
         ]
-        assert await game.directory.hero("h1") == hero
+        assert await read_hero(game.directory, "h1") == hero
 
 
 @pytest.mark.parametrize("after_committing", [False, True])
@@ -184,7 +184,7 @@ async def test_ten_thousand_heroes_come_and_go_and_leave_nothing_behind(db):
 @on_virtual_time
 async def test_asking_after_a_stream_that_does_not_exist_keeps_no_actor(db):
     async with game_on(db) as game:
-        assert (await game.directory.hero("nobody")).code == "NOT_FOUND"
+        assert (await read_hero(game.directory, "nobody")).code == "NOT_FOUND"
         assert game.directory.refs == {}
 
 

@@ -6,10 +6,11 @@ from itertools import count
 import pytest
 from structlog.testing import capture_logs
 
-from actors.hero import HeroActor
+from actors.hero import HeroActor, read_hero
 from events.base import Commit
 from events.hero import Seated, XpGained
-from events.letters import Bounced, ForgetSeat, NoteSeat, PayXp
+from events.letters import ForgetSeat, NoteSeat, PayXp
+from events.mail import Bounced
 from persistence.db.changes import apply
 from persistence.errors import Damaged, Unavailable
 from persistence.integrity.quarantine import enter
@@ -126,7 +127,7 @@ async def test_a_seat_that_is_noted_after_its_room_has_closed_is_given_up_again(
         await game.world.writer.write([letter(99, NoteSeat("r", 1))])
         await asyncio.sleep(3)
         assert len(await game.events("hero-h1", Seated)) == 2
-        assert (await game.directory.hero("h1")).rooms == ()
+        assert (await read_hero(game.directory, "h1")).rooms == ()
 
 
 def test_a_senders_order_holds_when_its_time_falls_and_a_farewell_comes_last(database):

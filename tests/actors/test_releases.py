@@ -7,15 +7,16 @@ from structlog.testing import capture_logs
 
 from actors.runtime import host
 from actors.runtime.messages import UNAVAILABLE, Nudge
-from events.codec import CODEC, Codec
+from events.codec import Codec
 from events.letters import PayXp
-from persistence.cluster import formats
 from persistence.errors import Withheld
 from persistence.mail import outbox, parked
+from persistence.nodes import formats
 from persistence.streams import rows
 from rules.hero.commands import GrantXp
 from tests.actors.test_mail import letter
 from tests.support import stores
+from tests.support.builtin import CODEC
 from tests.support.game import game_on, on_virtual_time
 
 OLDER_NODE = "INSERT INTO nodes VALUES ('old', 0, '', 0, 0, NULL)"

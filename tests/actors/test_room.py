@@ -5,7 +5,8 @@ import asyncio
 import pytest
 from msgspec.structs import replace
 
-from actors.runtime.messages import Nudge, Press
+from actors.hero import read_hero
+from actors.runtime.messages import Nudge
 from events.combat import Damaged, Died, Moved
 from events.hero import Rebalanced, XpGained
 from events.match import MatchEnded, MatchStarted, XpAwarded
@@ -14,11 +15,12 @@ from ops.content import builtin
 from persistence.errors import Unavailable
 from persistence.mail import outbox
 from persistence.rooms import lobby
-from persistence.streams.models import ROOM
 from persistence.streams.replay import replay
 from rules.hero.commands import GrantXp
 from rules.match.commands import Input, UseSkill
 from rules.room.commands import Act, Leave, StartMatch
+from rules.room.inputs import Press
+from tests.support.builtin import ROOM
 from tests.support.game import game_on, on_virtual_time
 
 LEVEL_15 = 5250
@@ -101,7 +103,7 @@ async def test_a_seat_is_held_for_a_minute_and_the_last_to_go_ends_the_room_and_
         assert last[:2] == (PlayerLeft("p1", "h1", "timeout"), PlayerLeft("p2", "h2", "timeout"))
         assert last[-2:] == (MatchEnded("abandoned"), RoomClosed())
         assert await game.world.database.read(lobby.room_of, "p1") is None
-        assert (await game.directory.hero("h1")).rooms == ()
+        assert (await read_hero(game.directory, "h1")).rooms == ()
         await asyncio.sleep(61)
         assert game.directory.refs == {}
 

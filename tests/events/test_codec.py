@@ -4,11 +4,13 @@ from typing import ClassVar
 import pytest
 
 from events.base import Event
-from events.codec import CODEC, Codec, UnreadableEvents
+from events.boss import boss_stream
+from events.codec import Codec, UnreadableEvents
 from events.hero import LeveledUp
-from events.streams import boss_stream, match_id_of, partition_of, room_stream
+from events.streams import match_id_of, room_stream
 from events.times import from_iso, to_iso
 from events.upcasters import UPCASTERS
+from tests.support.builtin import CODEC, partition_of
 
 
 class Paid(Event, frozen=True, tag="Paid"):

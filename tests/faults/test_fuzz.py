@@ -3,6 +3,7 @@
 import asyncio
 import json
 from contextlib import AsyncExitStack
+from typing import get_origin
 
 import msgspec
 import pytest
@@ -10,15 +11,18 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from structlog.testing import capture_logs
 
-from gateway import inbound
+from gateway.protocol import protocol_of
+from sagwan import game
 from tests.support.servers import starter
 from tests.support.wire import ADMIN_TOKEN
 
 SEEDED = settings(derandomize=True, database=None, deadline=None)
 
 FIELDS = {
-    kind.__struct_config__.tag: [field.encode_name for field in msgspec.structs.fields(kind)]
-    for kind in inbound.Inbound.__args__
+    (get_origin(kind) or kind).__struct_config__.tag: [
+        field.encode_name for field in msgspec.structs.fields(kind)
+    ]
+    for kind in protocol_of(game.app).inbound
 }
 # What each field really takes, so that many messages get past the decoder.
 FITTING = {

@@ -14,7 +14,6 @@ from events.room import PlayerDisconnected, PlayerReconnected
 from ops.serving.loops import run_virtually
 from ops.serving.node import running
 from persistence.db.writer import Writer
-from persistence.streams.models import ROOM
 from persistence.streams.replay import replay
 from rules.hero.commands import Advance, GrantXp, RefundSp, SpendSp, TakeBackXp
 from rules.room.commands import Join, Leave, OpenRoom, StartMatch
@@ -23,6 +22,7 @@ from tests.faults.simulator.checks import History
 from tests.faults.simulator.processes import Process, ProcessLoop
 from tests.faults.simulator.store import FaultyDatabase, scratch_disk
 from tests.faults.simulator.weather import Weather
+from tests.support.builtin import ROOM
 from tests.support.feeds import read_through
 from tests.support.game import Game, game_on, on_virtual_time
 from tests.support.proxy import Proxy

@@ -5,6 +5,7 @@ import asyncio
 import psycopg
 import pytest
 
+from actors.hero import read_hero
 from actors.runtime.messages import UNAVAILABLE
 from actors.runtime.world import World
 from ops.content import builtin
@@ -43,10 +44,12 @@ async def test_an_actor_serves_no_state_while_its_last_commit_may_still_land(pos
                 proxy.cut()
                 assert await granting == UNAVAILABLE
                 # Twice, since a reading connection must first find out that it was cut too.
-                assert [await node.directory.hero("h1") for _ in range(2)] == [UNAVAILABLE] * 2
+                assert [await read_hero(node.directory, "h1") for _ in range(2)] == [
+                    UNAVAILABLE
+                ] * 2
 
             async def reloaded():
-                hero = await node.directory.hero("h1")
+                hero = await read_hero(node.directory, "h1")
                 return not isinstance(hero, Refusal) and hero
 
             assert (await until(reloaded)).character.xp == 7

@@ -21,9 +21,9 @@ from actors.runtime.mail import Mail
 from actors.runtime.presence import Presence
 from gateway import handlers
 from gateway.cursors import Cursors
-from persistence.cluster.leases import FencedWriter
 from persistence.db.writer import Writer
 from persistence.mail import outbox
+from persistence.nodes.leases import FencedWriter
 from sagwan_client import Refused
 from tests.faults.simulator.machines import TIMINGS
 from tests.faults.simulator.players import Player

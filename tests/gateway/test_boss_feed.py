@@ -5,10 +5,10 @@ import pytest
 
 from actors.runtime.messages import Nudge
 from events.base import Commit
-from events.codec import CODEC
 from gateway.limits import Limits
 from ops.serving.server_process import ServerProcess
 from rules.boss.state import fold
+from tests.support.builtin import CODEC
 from tests.support.damage import tamper
 from tests.support.lair import frail, write_content
 from tests.support.wire import Site

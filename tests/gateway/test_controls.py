@@ -1,7 +1,7 @@
 from unittest.mock import Mock
 
-from actors.runtime.messages import Press
 from gateway.limits import Limits
+from rules.room.inputs import Press
 
 
 async def test_a_move_right_behind_hello_reaches_the_room(site):

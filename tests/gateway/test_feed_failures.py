@@ -2,6 +2,7 @@
 
 import asyncio
 
+from actors.hero import read_hero
 from actors.runtime.messages import UNAVAILABLE
 from rules.room.commands import Join, Leave
 
@@ -36,7 +37,7 @@ async def test_a_player_who_left_and_came_back_while_the_feed_lagged_is_shown_th
     with monkeypatch.context() as patch:
         patch.setattr(node.world.feed, "publish", lambda s, *news: s == stream or publish(s, *news))
         await node.directory.send(stream, Leave(guest.id))
-        character = (await node.directory.hero(guest.hero_id)).character
+        character = (await read_hero(node.directory, guest.hero_id)).character
         await node.directory.send(stream, Join(guest.id, character))
         await guest.event("Seated")
 

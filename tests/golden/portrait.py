@@ -3,13 +3,12 @@
 import msgspec
 
 from events.base import name_of
-from events.codec import CODEC
 from events.streams import kind_of
 from gateway.outbound import public
 from persistence.integrity import traces
 from persistence.streams import log
-from persistence.streams.models import model_of
 from persistence.streams.replay import fold
+from tests.support.builtin import CODEC, model_of
 
 STORED_TYPES = CODEC.types.keys() - {"Struck"}
 """`Struck` only passes from a room to its boss, which records `Damaged`."""

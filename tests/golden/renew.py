@@ -15,10 +15,10 @@ from pathlib import Path
 
 import msgspec
 
-from actors.runtime.messages import Press
 from events.base import name_of
-from events.hero import Banned, Erased, Noted, Unbanned
-from events.streams import boss_stream, hero_stream, room_stream
+from events.boss import boss_stream
+from events.hero import Banned, Erased, Noted, Unbanned, hero_stream
+from events.streams import room_stream
 from ops.content import load
 from ops.game.bots.minds import make_mind
 from ops.game.bots.sight import Sight
@@ -33,6 +33,7 @@ from rules.hero import commands as orders
 from rules.hero.formulas import xp_for
 from rules.match.commands import TICK_MS, Input
 from rules.room.commands import Act, Join, Leave, OpenRoom, StartMatch
+from rules.room.inputs import Press
 from tests.golden.portrait import STORED_TYPES, event_names, plain, replayed
 from tests.support.damage import tamper
 from tests.support.game import game_on

@@ -4,7 +4,6 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from events import hero
-from events.codec import CODEC
 from events.times import to_iso
 from ops.console.viewer import Viewer
 from ops.content import builtin
@@ -12,6 +11,7 @@ from ops.game.story.telling import sentences
 from ops.game.story.words import Words
 from rules.hero import commands
 from tests.rules.hero.story import OWNER, advance, created, given, reached, spend, with_row
+from tests.support.builtin import CODEC
 
 
 def test_all_that_can_happen_to_a_hero_is_told_in_both_languages():

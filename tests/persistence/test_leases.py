@@ -6,15 +6,15 @@ from contextlib import ExitStack, suppress
 import pytest
 from sqlalchemy import text
 
-from events.streams import partition_of
-from persistence.cluster import leases
-from persistence.cluster.leases import Fenced, FencedWriter, Load
-from persistence.cluster.status import status
 from persistence.db.database import Access, Database
 from persistence.errors import Unavailable
 from persistence.mail import outbox
+from persistence.nodes import leases
+from persistence.nodes.leases import Fenced, FencedWriter, Load
+from persistence.nodes.status import status
 from persistence.streams import log
 from tests.persistence.test_log import rows_of
+from tests.support.builtin import partition_of
 
 TERM_MS = 5000
 

@@ -21,13 +21,14 @@ from persistence.db.changes import apply
 from persistence.db.database import Access, Database
 from persistence.errors import Damaged
 from persistence.game.history import history
+from persistence.game.models import HERO
 from persistence.integrity import quarantine
 from persistence.rooms.recordings import page_of
 from persistence.streams import backfill, keyframes
-from persistence.streams.models import HERO, MODELS
 from persistence.streams.replay import replay
 from persistence.streams.rows import Cause
 from rules.hero.commands import GrantXp
+from tests.support.builtin import MODELS
 from tests.support.game import game_on, on_virtual_time
 from tests.support.stores import connected, damage, findings, rows, spoil
 

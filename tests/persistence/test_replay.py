@@ -4,10 +4,11 @@ import pytest
 from sqlalchemy import text
 
 from persistence.db.changes import apply
+from persistence.game.models import HERO
 from persistence.streams import snapshots
-from persistence.streams.models import HERO, ROOM
 from persistence.streams.replay import replay
 from rules.hero.commands import GrantXp
+from tests.support.builtin import ROOM
 from tests.support.game import game_on, on_virtual_time
 
 

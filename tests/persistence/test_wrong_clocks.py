@@ -17,10 +17,10 @@ from persistence.db.database import Access, Database
 from persistence.errors import Damaged
 from persistence.game import timeline, timeline_index
 from persistence.game.history import history
+from persistence.game.models import HERO
 from persistence.projector.running import catch_up
 from persistence.rooms.recordings import page_of
 from persistence.streams import log
-from persistence.streams.models import HERO
 from persistence.streams.replay import replay
 from rules.hero.commands import GrantXp
 from rules.room.commands import Join, Leave, OpenRoom

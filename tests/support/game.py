@@ -6,9 +6,11 @@ import inspect
 import itertools
 from contextlib import asynccontextmanager
 
+from actors.hero import read_hero
 from actors.runtime.messages import Accepted, Nudge
 from actors.runtime.world import World
-from events.streams import hero_stream, room_stream
+from events.hero import hero_stream
+from events.streams import room_stream
 from ops.content import builtin
 from ops.serving.loops import VirtualLoop, run_virtually
 from ops.serving.node import running
@@ -82,7 +84,7 @@ class Game:
         return await self.directory.room(room_id)
 
     async def character(self, hero_id):
-        return (await self.directory.hero(hero_id)).character
+        return (await read_hero(self.directory, hero_id)).character
 
     async def commits(self, stream):
         return await self.world.database.read(log.read, stream, 0, 10**6)

@@ -10,7 +10,7 @@ from tests.support.browser import PHONE
 from tests.support.matches import CONTENT
 from tests.support.waiting import until
 
-PROBES = Path(__file__).parent.parent / "gateway" / "play"
+PROBES = Path(__file__).parent.parent / "clients" / "browser"
 SMALL = {"width": 720, "height": 480}
 """Chromium draws in software here, so a small window saves much time."""
 TOUCH = {"viewport": PHONE, "has_touch": True, "is_mobile": True, "locale": "ko-KR"}

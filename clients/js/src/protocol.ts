@@ -1,7 +1,7 @@
 // Generated from the server's types by `make protocol`. Do not edit.
 
 export type Absorbed = { type: "Absorbed"; source: string; target: string; amount: number; shield: string; left: number };
-export type Ack = { type: "ack"; id: string; hero?: HeroView | null; room?: RoomView | null; rooms?: RoomView[] | null };
+export type Ack = { type: "ack"; id: string; room?: RoomView | null; rooms?: RoomView[] | null; hero?: HeroView | null };
 export type Advanced = { type: "Advanced"; advancedClass: string; stats: Stats; baseStats: Stats; skills: Skills; image: string };
 export type Advancement = { type: "advancement"; id: string; heroId: string; advancedClass: string; tier: 1 | 2; expectedVersion?: number | null };
 export type AdvancementOpened = { type: "AdvancementOpened"; choices: string[] };
@@ -47,7 +47,7 @@ export type Catalog = { contentVersion: string; classes: Record<string, ClassEnt
 export type CaughtUp = { type: "caught_up" };
 /** The hero view without the name, which is personal and so never enters an event. */
 export type Character = { id: string; class: string; level: number; advancedClass: string | null; tier: number; spUpgrades: SpUpgrades; sp: number; xp: number; stats: Stats; baseStats: Stats; skills: Skills; image: string; version: number };
-/** The room has learned of a change in a seated hero's own stream. */
+/** The room has learned of a change in a seated character's own stream. */
 export type CharacterChanged = { type: "CharacterChanged"; playerId: string; hero: string; character: Character };
 /** The boss runs straight to `beyond` its target, but no further than the line is long. */
 export type Charge = { type: "charge"; shown: Line; hit: Line; travelMs: number; beyond: number; part: string; name: Text; avoid: Text; damage: number; afterMs: number };
@@ -58,7 +58,7 @@ export type ChooseAwakening = { type: "choose_awakening"; id: string; card: stri
 export type Circle = { type: "circle"; radius: number };
 /** Enough to preview a class before choosing it. */
 export type ClassEntry = { id: string; name: Text; concept: Text; color: string; accent: string; baseClass: string | null; advancements: string[]; skills: Skills; passives: Passive[]; tiers: Tier[] };
-export type ClientMessage = Hello | Ping | CreateHero | GetHero | SpendSp | ResetSp | AdvancementRequest | Advancement | CreateRoom | JoinRoom | QuickJoin | GetRoom | LeaveRoom | ListRooms | StartMatch | UseSkill | PickCard | ChooseAwakening | Move | Jump | Dodge | Parry;
+export type ClientMessage = Hello | Ping | CreateRoom | JoinRoom | QuickJoin | GetRoom | LeaveRoom | ListRooms | StartMatch | CreateHero | GetHero | SpendSp | ResetSp | AdvancementRequest | Advancement | UseSkill | PickCard | ChooseAwakening | Move | Jump | Dodge | Parry;
 export type Combat = { screen: Box; arcDegrees: Record<string, number>; dodge: CombatDodge; parry: CombatParry };
 export type CombatDodge = { distance: number; durationMs: number; cooldownMs: number };
 export type CombatParry = { durationMs: number; cooldownMs: number; stunMs: number };
@@ -67,7 +67,7 @@ export type ComboLinked = { type: "ComboLinked"; until: number };
 export type Commit = { type: "events"; stream: string; version: number; at: string; t: number | null; events: GameEvent[] };
 export type Cone = { type: "cone"; radius: number; degrees: number };
 export type CreateHero = { type: "create_hero"; id: string; name: string; class: string; bot?: boolean };
-export type CreateRoom = { type: "create_room"; id: string; heroId: string; mode: "arena" | "boss" | "survivor" };
+export type CreateRoom = { type: "create_room"; id: string; heroId?: string | null; mode: "arena" | "boss" | "survivor" };
 export type Crit = { chancePct: number; attackPct: number };
 /** The sum of a share of the caster's attack, a share of the caster's max HP, and points. */
 export type Damage = { type: "damage"; attackPct: number; maxHpPct: number; points: number; lifestealPct: number };
@@ -93,8 +93,8 @@ export type Evaded = { type: "Evaded"; source: string; target: string };
 export type Fade = { inMs: number; outMs: number };
 /** What a pattern does from one phase on. */
 export type Form = { fromPhase: number; windupMs: number; blows: (Swing | Charge | Hurl)[]; varianceMs: number };
-export type GameEvent = ArenaOpened | WaveStarted | WaveCleared | RespawnScheduled | BossAwoke | Noticed | Pursued | Telegraphed | Reaimed | ComboLinked | BossOpened | Shaken | PhaseChanged | LairOpened | BossAnswered | Pulled | BallThrown | BallPickedUp | BlowLanded | DeathExplained | PhaseCleared | Spawned | Refitted | Respawned | Despawned | Steered | Moved | Dashed | Dodged | ParryRaised | Attacked | SkillUsed | Interrupted | Launched | Pierced | Veered | Landed | StatusApplied | Absorbed | Parried | Damaged | Healed | Died | HeroCreated | XpGained | LeveledUp | AdvancementOpened | SpSpent | SpReset | Advanced | Enhanced | Rebalanced | Seated | Unseated | XpTakenBack | LevelLowered | AdvancementUndone | TierReset | MatchStarted | XpAwarded | MatchEnded | Recovered | RoomCreated | PlayerJoined | PlayerLeft | PlayerDisconnected | PlayerReconnected | CharacterChanged | PlayerAdvanced | HostChanged | RoomClosed | RunOpened | Jumped | SteppedOff | JumpQueued | Evaded | Summoned | RunXpGained | RunLeveledUp | CardsOffered | CardPicked | ChestDropped | ChestOpened | AwakeningsOffered | Awakened | SynergyReached | LastEnemyEntered;
-export type GameStateSync = { type: "game_state_sync"; room: RoomView; match: Match | null; boss: Boss | null; heroes: Record<string, HeroSync>; versions: Record<string, number>; versionsAt?: Record<string, string> };
+export type GameEvent = RoomCreated | PlayerJoined | PlayerLeft | PlayerDisconnected | PlayerReconnected | CharacterChanged | HostChanged | RoomClosed | MatchStarted | MatchEnded | Recovered | HeroCreated | XpGained | LeveledUp | AdvancementOpened | SpSpent | SpReset | Advanced | Enhanced | Rebalanced | Seated | Unseated | XpTakenBack | LevelLowered | AdvancementUndone | TierReset | XpAwarded | PlayerAdvanced | Spawned | Refitted | Respawned | Despawned | Steered | Moved | Dashed | Dodged | ParryRaised | Attacked | SkillUsed | Interrupted | Launched | Pierced | Veered | Landed | StatusApplied | Absorbed | Parried | Damaged | Healed | Died | ArenaOpened | WaveStarted | WaveCleared | RespawnScheduled | BossAwoke | Noticed | Pursued | Telegraphed | Reaimed | ComboLinked | BossOpened | Shaken | PhaseChanged | LairOpened | BossAnswered | Pulled | BallThrown | BallPickedUp | BlowLanded | DeathExplained | PhaseCleared | RunOpened | Jumped | SteppedOff | JumpQueued | Evaded | Summoned | RunXpGained | RunLeveledUp | CardsOffered | CardPicked | ChestDropped | ChestOpened | AwakeningsOffered | Awakened | SynergyReached | LastEnemyEntered;
+export type GameStateSync = { type: "game_state_sync"; room: RoomView; match: Match | null; versions: Record<string, number>; boss: Boss | null; heroes: Record<string, HeroSync>; versionsAt?: Record<string, string> };
 export type GetHero = { type: "get_hero"; id: string; heroId: string };
 export type GetRoom = { type: "get_room"; id: string; roomId: string };
 export type Growth = { baseXp: number; xpPerLevel: number; offerSize: number; offerGapMs: number; activeSlots: number; passiveSlots: number; earlyActivePct: number; lateActivePct: number; lateLevel: number; consolationHp: number; awakeningMs: number; classXpPct: number; victoryClassXp: number };
@@ -115,7 +115,7 @@ export type Hurl = { type: "hurl"; shown: Circle | Ring | Cone | Line | Box; hit
 /** A body's dash is over early, and so is any cast that had it rooted. */
 export type Interrupted = { type: "Interrupted"; body: string };
 export type Invulnerable = { type: "invulnerable"; durationMs: number };
-export type JoinRoom = { type: "join_room"; id: string; roomId: string; heroId: string };
+export type JoinRoom = { type: "join_room"; id: string; roomId: string; heroId?: string | null };
 export type Jump = { type: "jump"; seq?: number | null };
 /** A jump was pressed in the air. It happens on a landing up to and including `until`. */
 export type JumpQueued = { type: "JumpQueued"; body: string; until: number };
@@ -138,7 +138,7 @@ export type Look = { image: string; glow: string; music: string; field: string; 
 /** A fight in any of the modes. */
 export type Match = { id: string; mode: "arena" | "boss" | "survivor"; contentVersion: string; width: number; height: number; progress: ArenaProgress | Lair | SurvivorProgress; outcome: "abandoned" | "defeat" | "victory" | null; seed: number; serial: number; bodies: Record<string, Body>; casts: SkillUsed[]; projectiles: Projectile[] };
 export type MatchEnded = { type: "MatchEnded"; outcome: "abandoned" | "defeat" | "victory" };
-export type MatchStarted = { type: "MatchStarted"; matchId: string; mode: "arena" | "boss" | "survivor"; contentVersion: string; width: number; height: number };
+export type MatchStarted = { type: "MatchStarted"; matchId: string; mode: string; contentVersion: string; width: number; height: number };
 export type Modify = { type: "modify"; durationMs: number; boost: Boost };
 export type Motion = { since: number; x: number; y: number; vx: number; vy: number; ax: number; ay: number };
 export type Move = { type: "move"; x: number; y: number; seq?: number | null };
@@ -180,13 +180,13 @@ export type Projectile = { id: number; source: string; skill: string; step: numb
 export type Pulled = { type: "Pulled"; hero: string; vx: number; vy: number; until: number };
 /** No hero can see the boss, so it walks towards one. */
 export type Pursued = { type: "Pursued"; target: string };
-export type QuickJoin = { type: "quick_join"; id: string; heroId: string; mode: "arena" | "boss" | "survivor" };
+export type QuickJoin = { type: "quick_join"; id: string; heroId?: string | null; mode: "arena" | "boss" | "survivor" };
 export type Reading = { band: "close" | "far" | "mid"; bandSince: number; stride: "approaching" | "fleeing" | "standing"; strideSince: number };
 /** The warning has followed its target. */
 export type Reaimed = { type: "Reaimed"; areas: Area[] };
 /** New content gives this hero other stats, skills or another image. */
 export type Rebalanced = { type: "Rebalanced"; stats: Stats; baseStats: Stats; skills: Skills; image: string };
-/** Versions `lost_from` to `lost_to` are gone for good. It opens the commit that follows them. A hero goes on from the state that it carries. A room or boss stands where its last good commit left it, and ends there. */
+/** Versions `lost_from` to `lost_to` are gone for good. It opens the commit that follows them. A character goes on from what this carries, and a feature's stream from the `Restored` that follows. A room stands where its last good commit left it, and ends there. */
 export type Recovered = { type: "Recovered"; lostFrom: number; lostTo: number; stateVersion: number; playerId?: string | null; character?: Character | null; rooms?: string[] };
 export type Refitted = { type: "Refitted"; body: string; build: Build; hp: number };
 export type Regen = { type: "regen"; durationMs: number; everyMs: number; maxHpPct: number };
@@ -197,8 +197,8 @@ export type Respawned = { type: "Respawned"; body: string; x: number; y: number;
 export type Ring = { type: "ring"; innerRadius: number; radius: number };
 /** The last player has gone. Nothing follows. */
 export type RoomClosed = { type: "RoomClosed" };
-export type RoomCreated = { type: "RoomCreated"; roomId: string; code: string; mode: "arena" | "boss" | "survivor" };
-export type RoomView = { id: string; code: string; mode: "arena" | "boss" | "survivor"; status: "ended" | "lobby" | "playing"; hostId: string | null; players: SeatView[]; matchId: string | null; t: number; version: number };
+export type RoomCreated = { type: "RoomCreated"; roomId: string; code: string; mode: string };
+export type RoomView = { id: string; code: string; mode: string; status: "ended" | "lobby" | "playing"; hostId: string | null; players: SeatView[]; matchId: string | null; t: number; version: number };
 export type RunLeveledUp = { type: "RunLeveledUp"; hero: string; level: number; xp: number; nextXp: number };
 export type RunOpened = { type: "RunOpened"; hero: string; platforms: Platform[]; physics: Physics; nextXp: number; activeSlots: number; passiveSlots: number; lastEnemyAt: number };
 export type RunXpGained = { type: "RunXpGained"; hero: string; amount: number };
@@ -206,7 +206,7 @@ export type RunXpGained = { type: "RunXpGained"; hero: string; amount: number };
 export type Runner = { radius: number; speed: number; heartHp: number; hearts: number; maxHearts: number; mercyMs: number; critChancePct: number; critDamagePct: number };
 export type SeatView = { playerId: string; connected: boolean; character: HeroView };
 export type Seated = { type: "Seated"; roomId: string; roomVersion: number };
-export type ServerMessage = Welcome | CaughtUp | Ack | ErrorMessage | Commit | GameStateSync | PlayerInfo | HeroInfo | PlayerAdvancedMessage | ServerPing | Pong;
+export type ServerMessage = Welcome | CaughtUp | Ack | ErrorMessage | Commit | GameStateSync | StreamInfo | ServerPing | Pong | PlayerInfo | HeroInfo | PlayerAdvancedMessage;
 export type ServerPing = { type: "ping" };
 export type Shaken = { type: "Shaken"; stagger: number };
 export type Shield = { type: "shield"; durationMs: number; maxHpPct: number; points: number };
@@ -245,6 +245,8 @@ export type Steered = { type: "Steered"; body: string; dx?: number; dy?: number 
 export type Step = { cue: string; atMs: number; durationMs?: number; sound?: string | null };
 /** The hero has walked off a ledge, and can still jump up to and including `until`. */
 export type SteppedOff = { type: "SteppedOff"; body: string; until: number };
+/** A stream that the player follows, as it is after `version`. With no `view`, they no longer follow it, or it is quarantined. */
+export type StreamInfo = { type: "stream_info"; stream: string; version: number; view: unknown; at?: string | null };
 /** One blow of a pattern, as players are warned of it. */
 export type Strike = { part: string; kind: "charge" | "hurl" | "swing"; since: number; at: number; damage: number };
 export type Stun = { type: "stun"; durationMs: number };
@@ -271,7 +273,7 @@ export type Volley = { chancePct: number; targets: number };
 export type WaveCleared = { type: "WaveCleared"; wave: number; nextWaveAt?: number | null };
 export type WaveStarted = { type: "WaveStarted"; wave: number; enemies: number };
 export type Weapon = { damage: number; firstMs: number; intervalMs: number; range: number; arcDegrees: number };
-export type Welcome = { type: "welcome"; playerId: string; heroes: HeroView[]; room: RoomView | null; quarantined: string[]; versions: Record<string, number>; versionsAt?: Record<string, string> };
+export type Welcome = { type: "welcome"; playerId: string; room: RoomView | null; versions: Record<string, number>; heroes: HeroView[]; quarantined: string[]; versionsAt?: Record<string, string>; views?: Record<string, unknown> };
 export type XpAwarded = { type: "XpAwarded"; hero: string; amount: number };
 export type XpGained = { type: "XpGained"; amount: number; xp: number; source: string; matchId?: string | null };
 export type XpTakenBack = { type: "XpTakenBack"; amount: number; xp: number };

@@ -3,7 +3,7 @@
 from events.streams import PARTITIONS
 from ops.console.visit import Visit
 from ops.staff.routing import Routes, Tab
-from persistence.cluster.status import status
+from persistence.nodes.status import status
 
 routes = Routes()
 

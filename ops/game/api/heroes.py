@@ -6,6 +6,7 @@ from msgspec import Meta, field
 from msgspec.structs import asdict
 
 from events.base import Value
+from gateway.game.names import HeroNames
 from gateway.http import Refused
 from gateway.inbound import Id
 from ops.game import corrections, heroes
@@ -70,12 +71,12 @@ async def show(call: Call) -> object:
     then = await heroes.character(call, call.part("id"), at=at, version=when.version)
     if at is None and when.version not in (None, then.version):
         raise Refused(NO_SUCH_VERSION)
-    return {"hero": await call.services.names.hero_view(then)}
+    return {"hero": await HeroNames(call.services).hero_view(then)}
 
 
 @routes.get("/v1/staff/heroes/{id}/diff", role="support")
 async def compare(call: Call) -> object:
-    span, view = call.query(Span), call.services.names.hero_view
+    span, view = call.query(Span), HeroNames(call.services).hero_view
     before = await heroes.character(call, call.part("id"), at=time_in("from", span.start))
     after = await heroes.character(call, call.part("id"), at=time_in("to", span.end))
     changes = differences(before, after, call.words)
@@ -108,11 +109,11 @@ async def preview(call: Call) -> object:
 @routes.post("/v1/staff/heroes/{id}/corrections", role="support")
 async def correct(call: Call) -> object:
     hero, effect = await corrections.correct(call, call.part("id"), await call.body(Correction))
-    return {"hero": await call.services.names.hero_view(hero)} | asdict(effect)
+    return {"hero": await HeroNames(call.services).hero_view(hero)} | asdict(effect)
 
 
 @routes.post("/v1/staff/heroes/{id}/grants", role="support")
 async def grant(call: Call) -> object:
     correction = Correction(kind="grant_xp", **asdict(await call.body(Grant)))
     hero, _ = await corrections.correct(call, call.part("id"), correction)
-    return {"hero": await call.services.names.hero_view(hero)}
+    return {"hero": await HeroNames(call.services).hero_view(hero)}

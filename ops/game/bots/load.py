@@ -14,7 +14,7 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from events.room import Mode
+from events.combat import Mode
 from ops.content import builtin
 from ops.game.bots.latencies import Latencies
 from ops.game.bots.minds import make_mind

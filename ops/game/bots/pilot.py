@@ -7,9 +7,9 @@ from contextlib import suppress
 import msgspec
 from msgspec.structs import replace
 
-from events.codec import CODEC
 from ops.game.bots.mind import Mind
 from ops.game.bots.sight import Sight
+from persistence.apps import chosen_app
 from rules.boss.state import Boss
 from rules.match import Match
 from rules.match.commands import TICK_MS, Action, Input, PickCard, UseSkill
@@ -40,7 +40,7 @@ class Pilot:
             self._on_message(message)
             before = self.sight.match
             if isinstance(message, Commit):
-                events = CODEC.decode(msgspec.json.encode(message.events))
+                events = chosen_app().codec.decode(msgspec.json.encode(message.events))
                 self.sight.see(message.stream, events, message.t)
             elif isinstance(message, GameStateSync):
                 self.sight.reset(

@@ -4,7 +4,8 @@ import asyncio
 from collections.abc import Sequence
 
 from events.base import Commit, Event
-from events.streams import boss_stream, kind_of
+from events.boss import boss_stream
+from events.streams import kind_of
 from ops.game.bots.mind import NOTHING, Intent, Mind
 from rules import match as matches
 from rules.boss import state as bosses

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 from typer import BadParameter, Option
 
-from events.room import Mode
+from events.combat import Mode
 from ops.command_line.terminal import Json
 
 app = typer.Typer()

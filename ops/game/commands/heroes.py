@@ -8,6 +8,7 @@ from typer import Argument, Option
 
 from ops.command_line.options import HeroArgument, Lang, Zone, time_option
 from ops.command_line.terminal import DEFAULT_DB, Db, Failure, Json, out, print_json
+from persistence.game import roster
 
 app = typer.Typer()
 
@@ -45,15 +46,14 @@ def show(
     as_json: Json = False,
 ) -> None:
     """Show a hero, now or at any earlier moment."""
-    from events.streams import hero_stream
-    from gateway.views import hero_view
+    from events.hero import hero_stream
+    from gateway.game.views import hero_view
     from ops.command_line.lookup import hero_called
     from ops.game.tables import hero_sheet
-    from persistence.accounts import personal
     from persistence.db.database import Access, Database
+    from persistence.game.models import HERO
     from persistence.integrity import traces
     from persistence.streams import log
-    from persistence.streams.models import HERO
     from persistence.streams.replay import replay
 
     with Database(db, Access.READ) as database, database.reading() as connection:
@@ -61,7 +61,7 @@ def show(
         stream = hero_stream(hero_id)
         # From the first commit, so that what is shown has passed every hash.
         then = replay(connection, HERO, stream, version=version, at=at, use_snapshot=False)
-        names = personal.names_of(connection, [hero_id])
+        names = roster.names_of(connection, [hero_id])
         if (newest := log.recorded_head(connection, stream)) is None:
             raise traces.lost(stream)
     if at is None and version is not None and then.head.version < version:
@@ -125,13 +125,13 @@ def diff(
     as_json: Json = False,
 ) -> None:
     """Show what differs between a hero at two moments."""
-    from events.streams import hero_stream
+    from events.hero import hero_stream
     from ops.command_line.lookup import hero_called, served_content
     from ops.game.story.differences import differences
     from ops.game.story.words import Words
     from ops.game.tables import differences_table
     from persistence.db.database import Access, Database
-    from persistence.streams.models import HERO
+    from persistence.game.models import HERO
     from persistence.streams.replay import replay
 
     with Database(db, Access.READ) as database, database.reading() as connection:
@@ -149,10 +149,10 @@ def diff(
 
 
 def _event_name(text: str) -> str:
-    from events.codec import CODEC
+    from persistence.apps import chosen_app
 
-    for name in CODEC.types:
+    for name in chosen_app().codec.types:
         if name.casefold() == text.casefold():
             return name
-    known = ", ".join(sorted(CODEC.types))
+    known = ", ".join(sorted(chosen_app().codec.types))
     raise typer.BadParameter(f"{text!r} is none of {known}", param_hint="--type")

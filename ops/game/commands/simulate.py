@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 from typer import BadParameter, Option
 
-from events.room import Mode
+from events.combat import Mode
 from ops.command_line.terminal import Json
 
 if TYPE_CHECKING:

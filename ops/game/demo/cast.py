@@ -5,7 +5,7 @@ import secrets
 from dataclasses import dataclass
 from typing import Any
 
-from events.room import Mode
+from events.combat import Mode
 from ops.content import builtin
 from ops.game.bots.minds import make_mind
 from ops.game.bots.pilot import Pilot

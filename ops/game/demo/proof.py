@@ -7,9 +7,9 @@ from typing import NamedTuple
 import msgspec
 
 from events.base import Commit
-from events.hero import SpSpent, XpGained
+from events.hero import SpSpent, XpGained, hero_stream
 from events.match import XpAwarded
-from events.streams import hero_stream, room_id_of, room_stream
+from events.streams import room_id_of, room_stream
 from gateway.outbound import public
 from ops.game.demo.cast import Bot, Party
 from persistence.db.database import Connection

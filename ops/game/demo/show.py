@@ -12,7 +12,7 @@ from pathlib import Path
 
 from rich.text import Text
 
-from events.room import Mode
+from events.combat import Mode
 from events.streams import room_id_of
 from ops.command_line.terminal import Failure, out, print_json
 from ops.game.demo.cast import Bot, Part, Party

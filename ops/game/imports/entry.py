@@ -8,7 +8,7 @@ from msgspec.structs import astuple
 
 from events.base import Event, Value
 from events.hero import AdvancementUndone, Enhanced, SpReset, TierReset
-from gateway.views import HeroView
+from gateway.game.views import HeroView
 from rules.combat.names import is_reserved
 from rules.hero.saved import SavedHero
 

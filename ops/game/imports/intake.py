@@ -8,16 +8,17 @@ from contextlib import suppress
 from actors.runtime.containment import tell_player
 from actors.runtime.messages import Accepted
 from actors.runtime.world import World
-from events.streams import hero_stream
-from gateway.limits import MAX_HEROES
-from gateway.views import hero_view
+from events.hero import hero_stream
+from gateway.game.commands import MAX_HEROES
+from gateway.game.views import hero_view
 from ops.game.imports.entry import Entry, Report, faults_of, note_on, refused
 from ops.staff.calls import Call
 from persistence.accounts import personal, players
 from persistence.db.database import Connection
 from persistence.errors import Conflict, Damaged, Unavailable
+from persistence.game import roster
+from persistence.game.models import HERO
 from persistence.integrity import traces
-from persistence.streams.models import HERO
 from persistence.streams.replay import replay
 from persistence.streams.rows import Cause
 from rules.content import Content
@@ -48,8 +49,8 @@ class Judge:
         """Counts the heroes of the accounts, and reports on the ids that are taken."""
         accounts = _accounts(entries) - self._hero_counts.keys()
         for account, owner in players.with_logins(store, "custom", accounts).items():
-            self._hero_counts[account] = len(players.heroes_of(store, owner))
-        taken = traces.heroes_among(store, [entry.id for entry in entries])
+            self._hero_counts[account] = len(roster.heroes_of(store, owner))
+        taken = roster.heroes_among(store, [entry.id for entry in entries])
         return {entry.id: _already_there(store, entry) for entry in entries if entry.id in taken}
 
     def _on_arrival(self, entry: Entry) -> Report:
@@ -100,7 +101,7 @@ def _already_there(store: Connection, entry: Entry) -> Report | None:
     account = entry.external_id
     if account and players.with_login(store, "custom", account) != found.state.player_id:
         notes.append("the hero with this id belongs to another account")
-    view = hero_view(found.state.character, personal.names_of(store, [entry.id]))
+    view = hero_view(found.state.character, roster.names_of(store, [entry.id]))
     return Report("skipped", view, notes)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
 from contextlib import asynccontextmanager, nullcontext
+from typing import Any
 
 import msgspec
 
@@ -21,7 +22,7 @@ _BATCH_BYTES = MAX_FRAME_BYTES * 3 // 4
 Submit = Callable[[Sequence[Entry]], Awaitable[list[Report]]]
 
 
-def content_of(db: str) -> Content:
+def content_of(db: str) -> Any:
     """What the store's server runs, or ran last."""
     try:
         with Database(db, Access.READ) as database, database.reading() as connection:

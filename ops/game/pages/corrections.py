@@ -4,6 +4,7 @@ from aiohttp import web
 from msgspec.structs import replace
 from yarl import URL
 
+from gateway.game.names import HeroNames
 from ops.console.visit import Visit, redirect
 from ops.game import corrections, heroes
 from ops.game.corrections import Correction
@@ -24,7 +25,9 @@ async def preview(visit: Visit) -> web.Response:
     xp = draft.xp if draft.kind.endswith("_xp") else None
     draft = replace(draft, xp=xp, hours=draft.hours if draft.kind == "ban" else None)
     effect = await corrections.preview(visit, visit.part("id"), draft)
-    hero = await visit.services.names.hero_view(await heroes.character(visit, visit.part("id")))
+    hero = await HeroNames(visit.services).hero_view(
+        await heroes.character(visit, visit.part("id"))
+    )
     # With its id in the form, a double click or a reload acts once.
     correction = replace(draft, id=new_token(), expected_version=effect.version)
     return visit.render("preview.html", hero=hero, correction=correction, effect=effect)

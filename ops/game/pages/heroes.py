@@ -2,13 +2,15 @@
 
 from aiohttp import web
 
+from actors.hero import read_hero
 from events.base import Value
+from gateway.game.names import HeroNames
 from ops.console.visit import Visit
 from ops.game import heroes
 from ops.game.story.differences import lines_of
 from ops.staff import players
 from ops.staff.routing import Routes, Tab
-from persistence.accounts import personal
+from persistence.game import roster
 from persistence.game.search import MAX_FOUND, search
 from persistence.game.timeline import Kind
 from rules.refusal import Refusal
@@ -61,11 +63,11 @@ async def show(visit: Visit) -> web.Response:
         before=wanted.before,
     )
     # Support needs the timeline most when the hero itself cannot be loaded.
-    hero = await visit.node.directory.hero(hero_id)
+    hero = await read_hero(visit.node.directory, hero_id)
     return visit.render(
         "hero.html",
         hero_id=hero_id,
-        names=await visit.database.read(personal.names_of, player.hero_ids),
+        names=await visit.database.read(roster.names_of, player.hero_ids),
         player=player,
         problem=hero if isinstance(hero, Refusal) else None,
         lines=[] if isinstance(hero, Refusal) else lines_of(hero.character, visit.words),
@@ -86,7 +88,7 @@ async def compare(visit: Visit) -> web.Response:
     before, after = [await heroes.character(visit, hero_id, **moment) for moment in moments]
     return visit.render(
         "compare.html",
-        hero=await visit.services.names.hero_view(after),
+        hero=await HeroNames(visit.services).hero_view(after),
         span=span,
         before=before,
         rows=zip(lines_of(before, visit.words), lines_of(after, visit.words), strict=True),

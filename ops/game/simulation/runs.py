@@ -13,7 +13,7 @@ from ops.game.simulation.report import balance_table, minutes, result_of
 from ops.game.simulation.stage import Plan, stage
 from ops.serving.loops import run_virtually
 from persistence.db.database import Access, Database
-from persistence.game.history import records_of
+from persistence.streams.records import records_of
 from rules.content import Content
 
 

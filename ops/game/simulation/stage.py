@@ -11,12 +11,12 @@ from typing import Any
 from actors.directory import Directory
 from actors.runtime.feed import Feed
 from actors.runtime.ids import Ids
-from actors.runtime.messages import Press
 from actors.runtime.world import World
 from events.base import Commit
 from events.character import Character
-from events.room import Mode
-from events.streams import hero_stream, room_stream
+from events.combat import Mode
+from events.hero import hero_stream
+from events.streams import room_stream
 from events.times import from_iso
 from ops.command_line.terminal import Failure
 from ops.game.bots.mind import Level
@@ -26,6 +26,7 @@ from ops.serving.node import running
 from persistence.accounts import personal, players
 from persistence.db.database import Database
 from persistence.db.writer import Writer
+from persistence.game import roster
 from persistence.streams.rows import Cause
 from rules.content import Content
 from rules.hero.commands import Advance, CreateHero, GrantXp
@@ -33,6 +34,7 @@ from rules.hero.formulas import xp_for
 from rules.match.commands import TICK_MS
 from rules.refusal import Refusal
 from rules.room.commands import Act, Join, Leave, OpenRoom, StartMatch
+from rules.room.inputs import Press
 
 START = from_iso("2026-01-01T00:00:00Z")
 TICK_S = TICK_MS / 1000
@@ -128,7 +130,7 @@ class Stage:
         for repeat in count():
             key = f"{plan.mode} {plan.classes} {plan.level} {plan.bot} {plan.seed} {repeat}"
             first_hero = Ids(Random(key)).new()
-            if await self._world.database.read(players.owner_of, first_hero) is None:
+            if await self._world.database.read(roster.owner_of, first_hero) is None:
                 break
         return Ids(Random(key))
 

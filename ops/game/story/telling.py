@@ -11,8 +11,8 @@ from events.combat import Damaged, Died, Healed, SkillUsed
 from events.hero import LeveledUp
 from ops.game.story import hero, room
 from ops.game.story.words import Words, clock
-from persistence.game.history import Record
 from persistence.game.timeline import MatchSummary, Remark
+from persistence.streams.records import Record
 
 _FIGURES = {
     "dealt": ("dealt", "가한 피해"),

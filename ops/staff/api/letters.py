@@ -7,7 +7,6 @@ from msgspec.structs import asdict
 
 from actors.runtime.messages import Nudge
 from events.base import Value
-from events.streams import id_of, kind_of
 from gateway.http import Refused
 from ops.staff.api.recovery import Word
 from ops.staff.calls import Call
@@ -36,7 +35,7 @@ class LetterOrder(Value, frozen=True):
 
 async def carry_out(call: Call, order: LetterOrder) -> None:
     at = call.world.now_ms()
-    hero_id = id_of(order.receiver) if kind_of(order.receiver) == "hero" else None
+    hero_id = call.world.app.character_in(order.receiver)
 
     def write(connection: Connection) -> None:
         taken = parked.take(connection, order.receiver, order.sender, order.version, order.number)

@@ -9,8 +9,9 @@ from msgspec import Meta
 from events.base import Value
 from events.combat import Spawned
 from gateway import outbound
+from gateway.game.names import HeroNames
+from gateway.game.views import Names
 from gateway.http import unless_refused
-from gateway.views import Names
 from ops.staff.calls import Call
 from ops.staff.routing import Routes
 from persistence.db.database import Connection
@@ -59,7 +60,7 @@ async def commits(call: Call) -> web.Response:
     harm = page.damage
     body = CommitsPage(
         [outbound.public(commit) for commit in page.commits],
-        await call.services.names.of(heroes),
+        await HeroNames(call.services).of(heroes),
         page.after,
         "damaged" if harm else "ended" if page.ended else "more" if page.full else "running",
         Damage(harm.stream, harm.version, harm.problem) if harm else None,

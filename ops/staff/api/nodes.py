@@ -2,7 +2,7 @@
 
 from ops.staff.calls import Call
 from ops.staff.routing import Routes
-from persistence.cluster.status import status
+from persistence.nodes.status import status
 
 routes = Routes()
 

@@ -5,10 +5,11 @@ from ops.analytics import queries
 from ops.analytics.queries import FormatName, Sql
 from ops.staff.calls import Call
 from ops.staff.routing import Routes
+from persistence.apps import app_of
 from persistence.db.changes import Change, apply
 from persistence.db.database import Connection
 from persistence.projector import requests
-from persistence.projector.catalog import builtin
+from persistence.projector.catalog import catalog_of
 from persistence.projector.install import install
 from persistence.projector.status import Status, status
 from persistence.streams import backfill
@@ -52,6 +53,6 @@ async def rebuild(call: Call) -> Status:
 
 
 def _start_rebuild(connection: Connection, audit: Change) -> None:
-    install(connection, builtin())
+    install(connection, catalog_of(app_of(connection)))
     requests.rebuild(connection)
     apply(connection, [audit])

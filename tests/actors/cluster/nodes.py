@@ -1,6 +1,6 @@
 """For tests whose nodes run in this process."""
 
-from persistence.cluster.status import status
+from persistence.nodes.status import status
 
 
 async def spread_is(site, shares):

@@ -8,18 +8,18 @@ from functools import cached_property
 from itertools import count
 
 from events.hero import SpReset
-from events.streams import partition_of
 from gateway.outbound import encode, public
 from ops.content import builtin
 from ops.game.bots.minds import make_mind
 from ops.game.bots.pilot import Pilot
 from ops.serving.server_process import ServerProcess
-from persistence.cluster.status import status
 from persistence.db.database import Access, Database
 from persistence.errors import StoreError
 from persistence.integrity.verify import verify
+from persistence.nodes.status import status
 from persistence.streams import log
 from sagwan_client import Client, Commit
+from tests.support.builtin import partition_of
 from tests.support.waiting import until
 from tests.support.wire import ADMIN_TOKEN, Site
 

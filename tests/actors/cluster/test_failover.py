@@ -6,7 +6,7 @@ import signal
 import pytest
 
 from ops.cluster.programs import Postgres
-from persistence.cluster.status import status
+from persistence.nodes.status import status
 from tests.actors.cluster.processes import playing
 from tests.support.programs import installed
 from tests.support.waiting import until

@@ -6,15 +6,15 @@ import psycopg
 import pytest
 
 from actors.cluster.nats_bus import NatsBus
-from actors.hero import HeroActor
+from actors.hero import HeroActor, read_hero
 from actors.runtime.ids import Ids
 from actors.runtime.messages import UNAVAILABLE
 from actors.runtime.receipts import send_once
 from actors.runtime.world import Timings
 from gateway.handlers import Handlers
-from persistence.cluster import leases, withdrawals
 from persistence.db import settings
 from persistence.db.database import Access, Database
+from persistence.nodes import leases, withdrawals
 from persistence.streams.rows import Cause
 from rules.hero.commands import SpendSp, TakeBackXp
 from rules.hero.refusals import NOT_YOUR_HERO
@@ -79,7 +79,7 @@ async def test_a_copy_in_nats_does_nothing_once_its_resend_was_refused(pair, mon
     delay.end()
 
     # This read follows the copy through NATS and the mailbox.
-    assert (await pair[0].server.node.directory.hero(mina.hero_id)).character.sp == 14
+    assert (await read_hero(pair[0].server.node.directory, mina.hero_id)).character.sp == 14
     assert (await mina.ok("spend_sp", **spend))["sp"] == 13, "a refusal is not remembered"
 
 
@@ -181,7 +181,7 @@ async def test_a_staff_command_stays_refused_though_its_partition_changes_owner(
         delay.end()
         assert await first == UNAVAILABLE
 
-    assert (await pair[0].server.node.directory.hero(mina.hero_id)).character.xp == 6250
+    assert (await read_hero(pair[0].server.node.directory, mina.hero_id)).character.xp == 6250
 
 
 async def test_only_a_connections_first_refusal_writes_and_none_on_a_lone_server(

@@ -1,7 +1,7 @@
 """The limit on rooms in a cluster, on real PostgreSQL and NATS."""
 
 from events.streams import room_stream
-from persistence.cluster.status import status
+from persistence.nodes.status import status
 from persistence.rooms import lobby
 from tests.support.waiting import until
 

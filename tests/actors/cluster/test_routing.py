@@ -11,9 +11,11 @@ import pytest
 
 from actors.cluster.directory import Ask
 from actors.cluster.nats_bus import NatsBus, connected_to
+from actors.hero import read_hero
 from actors.runtime.containment import seal_off
 from actors.runtime.messages import UNAVAILABLE
 from events.streams import PARTITIONS
+from gateway.game.names import HeroNames
 from gateway.limits import Limits
 from ops.cluster.membership import address_of
 from ops.cluster.programs import Nats, free_port
@@ -135,7 +137,7 @@ async def test_staff_correct_ban_and_erase_through_any_node(pair, monkeypatch):
     await mina.closed()
     assert (status, mina.seen[-1]["code"]) == (200, "UNAUTHORIZED")
     for site in pair:
-        assert "Mina" not in str(await site.server.services.names.of([mina.hero_id]))
+        assert "Mina" not in str(await HeroNames(site.server.services).of([mina.hero_id]))
 
 
 async def test_the_command_line_imports_and_repairs_on_every_node(pair, store, sagwan, tmp_path):
@@ -241,7 +243,7 @@ async def test_a_command_that_comes_late_over_nats_does_not_undo_the_refusal_of_
     for late in held:
         publish(*late)
 
-    assert (await pair[0].server.node.directory.hero(mina.hero_id)).character.sp == 14
+    assert (await read_hero(pair[0].server.node.directory, mina.hero_id)).character.sp == 14
 
 
 async def test_a_player_learns_of_a_quarantine_though_nats_lost_the_notice(pair, monkeypatch):
@@ -385,5 +387,6 @@ def test_a_node_that_listens_on_every_interface_is_shown_by_its_machines_name():
 
 
 def test_a_lone_server_imports_nothing_of_the_cluster():
-    check = "import sys, ops.serving.server; print([m for m in sys.modules if 'cluster' in m or 'nats' in m])"
+    loaded = "[m for m in sys.modules if 'cluster' in m or 'nats' in m]"
+    check = f"import sys, ops.serving.server; print({loaded})"
     assert subprocess.check_output([sys.executable, "-c", check], text=True) == "[]\n"

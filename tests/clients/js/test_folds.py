@@ -9,13 +9,13 @@ from msgspec import inspect
 from msgspec.structs import replace
 
 from events.base import Commit
-from events.codec import CODEC
-from events.streams import boss_stream, kind_of, room_stream
+from events.boss import boss_stream
+from events.streams import kind_of, room_stream
 from gateway import outbound
-from gateway.views import hero_view, room_view
-from persistence.streams.models import model_of
+from gateway.game.views import hero_view, room_view
 from rules import match as matches
 from rules.combat.state import Motion
+from tests.support.builtin import CODEC, model_of
 from tests.support.node import node_test
 from tests.support.recordings import PLANS, recorded
 

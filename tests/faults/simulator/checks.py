@@ -5,19 +5,20 @@ from collections import Counter
 
 import msgspec
 
-from events.hero import XpGained
+from events.boss import boss_stream
+from events.hero import XpGained, hero_stream
 from events.match import MatchEnded, MatchStarted, XpAwarded
-from events.streams import boss_stream, hero_stream, kind_of, room_stream
+from events.streams import kind_of, room_stream
 from gateway import outbound
-from gateway.views import hero_view, room_view
-from persistence.accounts import players
+from gateway.game.views import hero_view, room_view
+from persistence.game import roster
 from persistence.integrity.verify import verify
 from persistence.mail import outbox, parked
 from persistence.rooms import lobby
 from persistence.streams import log
-from persistence.streams.models import model_of
 from rules import match as matches
 from tests.faults.simulator.defects import BAD_LETTERS
+from tests.support.builtin import model_of
 
 
 class History:
@@ -155,7 +156,7 @@ def clients_agree_with_the_log(site, history):
     for player in site.players:
         client, sight = player.client, player.pilot.sight
         with site.disk.database.reading() as connection:
-            owned = players.heroes_of(connection, client.player_id)
+            owned = roster.heroes_of(connection, client.player_id)
             room_id = lobby.room_of(connection, client.player_id)
         if sorted(owned) != sorted(client.heroes):
             yield f"{client.player_id} has the heroes {owned}, but knows of {list(client.heroes)}"

@@ -5,7 +5,7 @@ from unittest.mock import patch
 
 from actors.room import RoomActor
 from events.base import Commit
-from events.codec import CODEC, Codec
+from events.codec import Codec
 from events.letters import PayXp
 from events.streams import kind_of
 from persistence.db.changes import apply
@@ -13,6 +13,7 @@ from persistence.mail import outbox
 from persistence.streams import rows
 from tests.faults.simulator.machines import now_ms
 from tests.faults.simulator.processes import outside
+from tests.support.builtin import CODEC
 
 BAD_LETTERS = ("{cut short", '{"type":"FromNowhere"}', '{"type":"PayXp","amount":-7,"matchId":"m"}')
 _THEIR_ERRORS = ("JSON is malformed", "FromNowhere", "XP must be positive", "a planted bug")

@@ -12,7 +12,7 @@ from actors.runtime.messages import Read
 from actors.runtime.receipts import digest_of, send_once
 from actors.runtime.world import Timings, World
 from events.character import Character
-from events.streams import hero_stream
+from events.hero import hero_stream
 from gateway.limits import Limits
 from gateway.link import RESTARTING
 from gateway.services import Services

@@ -6,11 +6,11 @@ import tempfile
 from contextlib import contextmanager
 from functools import partial
 
-from events.streams import partition_of
 from persistence.db.database import RECONNECTIONS, Access, Database
 from persistence.errors import Unavailable
 from persistence.projector.running import catch_up
 from tests.faults.simulator.processes import outside
+from tests.support.builtin import partition_of
 
 _NEW_COMMITS = (
     "SELECT id, stream, version, at, caller, command_id FROM commits WHERE id > ? ORDER BY id"

@@ -9,9 +9,9 @@ from aiohttp.test_utils import RawTestServer
 from msgspec.structs import replace
 
 from ops.staff import client
-from persistence.cluster import servers
 from persistence.db.changes import apply
 from persistence.db.database import Access, Database
+from persistence.nodes import servers
 from persistence.streams import log
 from tests.rules.hero.story import with_row
 from tests.support.staff import HOSTILE, Console, staff_get

@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 
 from events.base import Commit
 from events.character import SpUpgrades
-from events.codec import CODEC
 from ops.content import builtin
 from ops.files.text import Unreadable
 from ops.game.imports.intake import Judge
@@ -18,6 +17,7 @@ from ops.game.imports.roster import COLUMNS, read_roster
 from rules.hero.repairs import repairs
 from rules.hero.saved import ImportHero, SavedHero, arrive
 from rules.hero.state import fold
+from tests.support.builtin import CODEC
 
 HERE = Path(__file__).parent
 JSON, CSV = ((HERE / name).read_text("utf-8") for name in ("heroes.json", "heroes.csv"))

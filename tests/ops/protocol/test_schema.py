@@ -5,10 +5,10 @@ import msgspec
 import pytest
 from jsonschema import Draft202012Validator
 
-from events.codec import CODEC
 from gateway import inbound, outbound
 from gateway.limits import Limits
 from ops.protocol.schema import protocol_schema
+from tests.support.builtin import CODEC
 from tests.support.recordings import PLANS, recorded
 
 ROOT = Path(__file__).parents[3]

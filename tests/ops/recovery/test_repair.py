@@ -12,9 +12,9 @@ from ops.content import builtin
 from persistence.backup.restore import restore
 from persistence.db.changes import apply
 from persistence.db.database import Access, Database
+from persistence.game.models import HERO
 from persistence.integrity.verify import examine, verify
 from persistence.streams import log, snapshots
-from persistence.streams.models import HERO
 from persistence.streams.rows import Row, seal
 from tests.support.stores import connected, damage, findings, rows, spoil, whole_log
 

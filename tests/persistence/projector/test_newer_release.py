@@ -6,11 +6,12 @@ from unittest.mock import patch
 import pytest
 from structlog.testing import capture_logs
 
-from events.codec import CODEC, UnreadableEvents
+from events.codec import UnreadableEvents
 from persistence.projector.catalog import builtin
 from persistence.projector.drift import drifted
 from persistence.projector.projector import Projector
 from persistence.projector.running import catch_up, caught_up, projecting
+from tests.support.builtin import CODEC
 from tests.support.projections import append, ask, filled, hero_rows, stream_rows
 
 NOVEL = 4242

@@ -5,7 +5,6 @@ from contextlib import suppress
 import pytest
 from sqlalchemy import insert, text
 
-from events.codec import CODEC
 from persistence.db.changes import apply
 from persistence.db.schema import commits
 from persistence.projector import ledger
@@ -18,6 +17,7 @@ from persistence.projector.recent import Recent
 from persistence.projector.running import catch_up, caught_up, projecting
 from persistence.projector.status import status
 from persistence.streams import log
+from tests.support.builtin import CODEC
 from tests.support.damage import tamper
 from tests.support.projections import append, ask, filled, hero_rows, stream_rows
 

@@ -5,7 +5,6 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from events.character import Skills
-from events.codec import CODEC
 from events.combat import Damaged, Respawned
 from events.match import MatchEnded
 from events.room import HostChanged
@@ -13,6 +12,7 @@ from rules import match as rules
 from rules.content.arena import Squad
 from rules.match import Match
 from rules.match.commands import TICK_MS, Input, Setup, UseSkill
+from tests.support.builtin import CODEC
 from tests.support.matches import CLASSES, CONTENT, Game, Yard, character, party
 
 BRAWL = replace(

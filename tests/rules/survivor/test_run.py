@@ -4,7 +4,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from events.codec import CODEC
 from events.combat import Absorbed, Damaged, Died, Spawned
 from events.match import XpAwarded
 from events.survivor import LastEnemyEntered
@@ -12,6 +11,7 @@ from rules import match as rules
 from rules.content.survivor import Horde
 from rules.match import Match
 from rules.match.commands import ChooseAwakening, Input, PickCard, Setup
+from tests.support.builtin import CODEC
 from tests.support.matches import CONTENT, Game, character, party
 from tests.support.runs import EMPTY, Run, tuned
 

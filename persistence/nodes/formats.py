@@ -1,21 +1,23 @@
 """What each node of a cluster can read, so that a newer one holds back what an older one cannot.
 
-A format is a name, such as `event:XpGained/2`. Those of events, letters and dictionaries are found
-by themselves. A release reads all that earlier ones wrote, so the names only grow.
+A format is a name, such as `event:XpGained/2`. Those of events, letters, modes and dictionaries
+are found by themselves. A release reads all that earlier ones wrote, so the names only grow.
 """
 
 from collections.abc import Iterable
-from typing import get_args
+from functools import cache
 
 from sqlalchemy import Connection, select
 
 from events.base import Commit, name_of
-from events.codec import CODEC
-from events.letters import Letter
+from events.mail import Bounced, Letter
+from events.room import RoomCreated
+from persistence.apps import app_of
 from persistence.db.schema import nodes
 from persistence.errors import Withheld
 from persistence.streams.packing import CURRENT_DICTIONARY
 from persistence.streams.rows import Row
+from rules.features.app import App
 
 FEATURES: frozenset[str] = frozenset()
 """Name here any other change that an older node would misread, such as rows that it needs being
@@ -38,44 +40,45 @@ _FIRST_EVENTS = """
 FIRST_RELEASE = frozenset(
     [f"event:{name}/1" for name in _FIRST_EVENTS.split()]
     + [f"letter:{name}" for name in ("NoteSeat", "ForgetSeat", "PayXp", "RefreshCharacter")]
-    + ["dictionary:1"]
+    + ["mode:arena", "mode:boss", "mode:survivor", "dictionary:1"]
 )
 """Every node reads these. The first release's nodes record nothing, so this never changes."""
 
 
 def of_commit(commit: Commit, row: Row) -> list[str]:
     names = [f"event:{name_of(event)}/{event.schema_version}" for event in commit.events]
+    names += [f"mode:{event.mode}" for event in commit.events if type(event) is RoomCreated]
     return names if row.packed is None else [*names, f"dictionary:{row.packed[0]}"]
 
 
 def of_letter(letter: Letter | type[Letter]) -> str:
-    return f"letter:{letter.__struct_config__.tag}"
+    return f"letter:{name_of(letter)}"
 
 
-NEWER = (
-    FEATURES.union(
-        (
-            f"event:{name}/{version}"
-            for name, kind in CODEC.types.items()
-            for version in range(1, kind.schema_version + 1)
-        ),
-        map(of_letter, get_args(Letter)),
-        (f"dictionary:{number}" for number in range(1, CURRENT_DICTIONARY + 1)),
+@cache
+def newer(app: App) -> frozenset[str]:
+    """What this release reads with this app, and the first release does not."""
+    events = (
+        f"event:{name}/{version}"
+        for name, kind in app.codec.types.items()
+        for version in range(1, kind.schema_version + 1)
     )
-    - FIRST_RELEASE
-)
-"""What this release reads and the first one does not."""
+    letters = [of_letter(Bounced), *map(of_letter, app.letter_types)]
+    modes = (f"mode:{name}" for name in app.rooms.modes)
+    dictionaries = (f"dictionary:{number}" for number in range(1, CURRENT_DICTIONARY + 1))
+    return FEATURES.union(events, letters, modes, dictionaries) - FIRST_RELEASE
 
 
-def recorded() -> str:
+def recorded(connection: Connection) -> str:
     """For this node's row in `nodes`."""
-    return " ".join(sorted(NEWER))
+    return " ".join(sorted(newer(app_of(connection))))
 
 
 def withheld(connection: Connection) -> frozenset[str]:
-    """This release's formats that some node of the cluster cannot read."""
+    """This node's formats that some node of the cluster cannot read."""
+    own = newer(app_of(connection))
     listed = connection.scalars(select(nodes.c.formats).distinct())
-    return NEWER - NEWER.intersection(*((names or "").split() for names in listed))
+    return own - own.intersection(*((names or "").split() for names in listed))
 
 
 def require(connection: Connection, name: str) -> None:

@@ -6,9 +6,9 @@ from sqlalchemy import Connection, func, select
 
 from events.base import Value
 from events.streams import PARTITIONS
-from persistence.cluster.leases import database_clock
 from persistence.db.schema import leases, nodes, open_rooms, outbox, seats
 from persistence.integrity import quarantine
+from persistence.nodes.leases import database_clock
 
 
 class NodeStatus(Value, frozen=True):

@@ -2,8 +2,8 @@
 
 from sqlalchemy import Connection, select
 
-from persistence.cluster.leases import Clock
 from persistence.db.schema import nodes
+from persistence.nodes.leases import Clock
 
 
 def terms(connection: Connection, clock: Clock) -> dict[str, int]:

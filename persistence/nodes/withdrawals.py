@@ -10,11 +10,11 @@ from zlib import crc32
 
 from sqlalchemy import Connection, bindparam, select, text
 
-from persistence.cluster.leases import Clock, FencedWriter
 from persistence.db import settings
 from persistence.db.changes import Change, deletes
 from persistence.db.schema import settings as table
 from persistence.errors import CommandIdTaken
+from persistence.nodes.leases import Clock, FencedWriter
 
 KEPT_MS = 3_600_000
 MAX_AHEAD_MS = 60_000

@@ -8,13 +8,13 @@ from msgspec.structs import astuple
 from sqlalchemy import Connection, bindparam, select, text
 
 from events.base import Value
-from events.streams import PARTITIONS, partition_of
-from persistence.cluster import formats
+from events.streams import PARTITIONS
 from persistence.db.changes import Change, Verb, apply, upserts
 from persistence.db.database import Database
 from persistence.db.schema import heads, leases, nodes, outbox
 from persistence.db.writer import Writer
 from persistence.errors import StoreError
+from persistence.nodes import formats
 
 Clock = Callable[[Connection], int]
 
@@ -65,7 +65,7 @@ def database_clock(connection: Connection) -> int:
 def renew(connection: Connection, clock: Clock, node: str, load: Load, term_ms: int) -> Allotment:
     """Extend the node's term, free expired nodes' partitions, and claim up to a fair share."""
     now = clock(connection)
-    apply(connection, [_report(node, now + term_ms, *astuple(load), formats.recorded())])
+    apply(connection, [_report(node, now + term_ms, *astuple(load), formats.recorded(connection))])
     expired = select(nodes.c.node).where(nodes.c.expires_at < now).with_for_update(skip_locked=True)
     for dead in connection.scalars(expired).all():
         leave(connection, dead)
@@ -112,7 +112,7 @@ class FencedWriter(Writer):
         """Replaced, never changed in place: the writing thread reads it."""
 
     def _apply(self, connection: Connection, writes: list[Sequence[Change]]) -> None:
-        if partitions := set(_partitions_written(writes)):
+        if partitions := set(map(self._database.app.partition_of, _streams_written(writes))):
             believed = self.epochs
             held = dict(connection.execute(_STILL_HELD, {"node": self.node}).all())
             for partition in partitions:
@@ -121,10 +121,10 @@ class FencedWriter(Writer):
         super()._apply(connection, writes)
 
 
-def _partitions_written(writes: list[Sequence[Change]]) -> Iterator[int]:
+def _streams_written(writes: list[Sequence[Change]]) -> Iterator[str]:
     """An actor moves its stream's head, or throws away a letter. Both rows begin with its name."""
     for statement, values in chain(*writes):
         if statement.table is heads or (
             statement.table is outbox and statement.verb is Verb.DELETE
         ):
-            yield partition_of(str(values[0]))
+            yield str(values[0])

@@ -1,0 +1,82 @@
+"""The player who sent a command, and all that its handler can do in their name."""
+
+from collections.abc import Collection
+from typing import Any, TypeVar
+
+from actors.runtime.messages import Accepted, Order, Read
+from events.streams import id_of, kind_of, room_stream
+from gateway.following import Following
+from persistence.projector import reading
+from persistence.streams.rows import Cause
+from rules.features.messages import Command
+from rules.refusal import Refusal
+from rules.room.commands import Act
+from rules.room.refusals import NO_MATCH
+
+T = TypeVar("T")
+
+Reply = dict[str, Any]
+"""The fields of an ack."""
+Outcome = Accepted[Any] | Refusal | Reply
+
+
+class Caller:
+    """A handler causes at most one commit, since the command's id can be in the log only once."""
+
+    def __init__(self, following: Following, cause: Cause) -> None:
+        self._following, self.cause = following, cause
+        self.services, self.player_id = following.services, following.player_id
+
+    @property
+    def content(self) -> Any:
+        return self.services.world.content
+
+    def new_id(self) -> str:
+        return self.services.world.ids.new()
+
+    def following(self, feature: str) -> Collection[str]:
+        """The feature's streams that the player owns or follows."""
+        return self._following.followed(feature)
+
+    async def order(self, feature: str, command: Command) -> Outcome:
+        """Has the feature's own rule decide on a command, in the stream that the rule says."""
+        kind = self.services.world.app.features[feature]
+        if (to := kind.rules[type(command)].to) is not None:
+            id = to(command)
+        else:
+            id = self.player_id if kind.owner == "player" else self.new_id()
+        return await self.send(kind.stream(id), Order(command, self.player_id))
+
+    async def send(self, stream: str, message: object) -> Outcome:
+        """Gives an actor a message that its `decide` knows."""
+        outcome = await self.services.directory.send(stream, message, self.cause)
+        if isinstance(outcome, Accepted) and outcome.commit is None:
+            return await self.view(stream, outcome.state)
+        return outcome
+
+    async def act(self, action: object) -> Outcome:
+        """In the match that the player is in."""
+        if (room_id := self._following.room_id) is None:
+            return NO_MATCH
+        return await self.send(room_stream(room_id), Act(self.player_id, action))
+
+    async def read(self, stream: str) -> Any:
+        """Its state, None if it has not begun, or a `Refusal` if it cannot be had."""
+        return await self.services.directory.ask(stream, Read())
+
+    async def own(self, stream: str) -> Any:
+        """Its state, or a `Refusal` unless the player owns it."""
+        feature = self.services.world.app.features[kind_of(stream)]
+        state = await self.read(stream) or feature.not_found
+        if isinstance(state, Refusal) or feature.owner_of(id_of(stream), state) == self.player_id:
+            return state
+        return feature.forbidden
+
+    async def view(self, stream: str, state: object, version: int = 0) -> Reply:
+        return {kind_of(stream): await self.services.view(stream, state, version, self.player_id)}
+
+    async def query(self, row: type[T], sql: str, **values: object) -> list[T]:
+        """Reads projections, which may be a second behind. Each `:name` in the SQL is one of the
+        `values`, and each column a field of `row`. It may give at most 1,000 rows."""
+        rows = await self.services.world.database.read(reading.rows_of, sql, values)
+        return [await self.services.texts.reveal(row(**columns)) for columns in rows]

@@ -1,0 +1,115 @@
+"""What a client of the built-in game may send, and what is done with it."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, field
+
+from events.character import Stat
+from events.hero import hero_stream
+from gateway.caller import Caller, Outcome
+from gateway.inbound import Command, Id, Version
+from rules.features.personal import Name
+from rules.hero import commands as orders
+from rules.match import commands as actions
+from rules.refusal import Refusal, refusal
+
+MAX_HEROES = 1000
+
+TOO_MANY_HEROES = refusal(
+    "FORBIDDEN",
+    f"A player can have at most {MAX_HEROES} heroes.",
+    f"영웅은 최대 {MAX_HEROES}명까지 만들 수 있습니다.",
+)
+
+Coordinate = Annotated[float, Meta(ge=-1e6, le=1e6)]
+
+
+class CreateHero(Command, frozen=True, tag="create_hero"):
+    name: Name
+    base_class: Id = field(name="class")
+    bot: bool = False
+
+
+class GetHero(Command, frozen=True, tag="get_hero"):
+    hero_id: Id
+
+
+class SpendSp(Command, frozen=True, tag="spend_sp"):
+    hero_id: Id
+    stat: Stat
+    points: Annotated[int, Meta(ge=1, le=2**53)]
+
+
+class ResetSp(Command, frozen=True, tag="reset_sp"):
+    hero_id: Id
+
+
+class AdvancementRequest(Command, frozen=True, tag="advancement_request"):
+    hero_id: Id
+    advanced_class: Id
+    expected_version: Version | None = None
+
+
+class Advancement(Command, frozen=True, tag="advancement"):
+    hero_id: Id
+    advanced_class: Id
+    tier: Literal[1, 2]
+    expected_version: Version | None = None
+
+
+class UseSkill(Command, frozen=True, tag="use_skill"):
+    slot: Literal["w", "e"]
+    x: Coordinate
+    y: Coordinate
+
+
+class PickCard(Command, frozen=True, tag="pick_card"):
+    card: Id
+
+
+class ChooseAwakening(Command, frozen=True, tag="choose_awakening"):
+    card: Id
+
+
+async def create_hero(caller: Caller, command: CreateHero) -> Outcome:
+    if len(caller.following("hero")) >= MAX_HEROES:
+        return TOO_MANY_HEROES
+    order = orders.CreateHero(caller.new_id(), caller.player_id, command.base_class, command.bot)
+    return await caller.send(hero_stream(order.hero_id), order)
+
+
+async def get_hero(caller: Caller, command: GetHero) -> Outcome:
+    hero = await caller.own(hero_stream(command.hero_id))
+    return (
+        hero if isinstance(hero, Refusal) else await caller.view(hero_stream(command.hero_id), hero)
+    )
+
+
+async def spend_sp(caller: Caller, command: SpendSp) -> Outcome:
+    order = orders.SpendSp(caller.player_id, command.stat, command.points)
+    return await caller.send(hero_stream(command.hero_id), order)
+
+
+async def reset_sp(caller: Caller, command: ResetSp) -> Outcome:
+    return await caller.send(hero_stream(command.hero_id), orders.ResetSp(caller.player_id))
+
+
+async def advance(caller: Caller, command: AdvancementRequest | Advancement) -> Outcome:
+    order: object = orders.Advance(
+        caller.player_id, command.advanced_class, command.expected_version
+    )
+    if isinstance(command, Advancement) and command.tier == 2:
+        order = orders.Enhance(caller.player_id)
+    return await caller.send(hero_stream(command.hero_id), order)
+
+
+async def use_skill(caller: Caller, command: UseSkill) -> Outcome:
+    return await caller.act(actions.UseSkill(command.slot, round(command.x), round(command.y)))
+
+
+async def pick_card(caller: Caller, command: PickCard) -> Outcome:
+    return await caller.act(actions.PickCard(command.card))
+
+
+async def choose_awakening(caller: Caller, command: ChooseAwakening) -> Outcome:
+    return await caller.act(actions.ChooseAwakening(command.card))

@@ -1,0 +1,86 @@
+"""The commands of rooms, which are the same in every app."""
+
+import asyncio
+from typing import Any
+
+from events.streams import room_stream
+from gateway import inbound
+from gateway.caller import Caller, Outcome
+from gateway.limits import MAX_LISTED_ROOMS
+from persistence.rooms import lobby
+from rules.features.feature import Handler
+from rules.features.messages import Command
+from rules.refusal import Refusal
+from rules.room import commands
+from rules.room.refusals import ALREADY_IN_ROOM, NO_SUCH_ROOM, NOT_YOUR_ROOM
+from rules.room.state import Room
+
+
+async def _seat(
+    caller: Caller, command: inbound.CreateRoom | inbound.JoinRoom | inbound.QuickJoin
+) -> Outcome:
+    """The character loads first, so a slow one holds up no room and reserves no seat."""
+    character = await _character(caller, command.hero_id)
+    if isinstance(character, Refusal):
+        return character
+    if await caller.services.world.database.read(lobby.room_of, caller.player_id) is not None:
+        return ALREADY_IN_ROOM  # The seats table would refuse too, but at a batch's expense.
+    matchmaker, who = caller.services.matchmaker, (caller.player_id, character, caller.cause)
+    if isinstance(command, inbound.JoinRoom):
+        return await matchmaker.join(await matchmaker.room_id(command.room_id), *who)
+    if isinstance(command, inbound.QuickJoin):
+        return await matchmaker.quick_join(command.mode, *who)
+    return await matchmaker.open(command.mode, *who)
+
+
+async def _character(caller: Caller, id: str | None) -> Any:
+    feature = caller.services.world.app.character
+    if id is None or feature is None or feature.character is None:
+        return None
+    state = await caller.own(feature.stream(id))
+    return state if isinstance(state, Refusal) else feature.character.of(state)
+
+
+async def _leave(caller: Caller, command: inbound.LeaveRoom) -> Outcome:
+    return await _ask(caller, command.room_id, commands.Leave(caller.player_id))
+
+
+async def _start(caller: Caller, command: inbound.StartMatch) -> Outcome:
+    seed = caller.services.world.ids.seed()
+    start = commands.StartMatch(caller.player_id, seed, command.phase, command.practice)
+    return await _ask(caller, command.room_id, start)
+
+
+async def _ask(caller: Caller, id_or_code: str, order: object) -> Outcome:
+    room_id = await caller.services.matchmaker.room_id(id_or_code)
+    return await caller.send(room_stream(room_id), order)
+
+
+async def _get(caller: Caller, command: inbound.GetRoom) -> Outcome:
+    services = caller.services
+    room = await services.directory.room(await services.matchmaker.room_id(command.room_id))
+    if isinstance(room, Refusal):
+        return room
+    if room.seat_of(caller.player_id) is None:
+        return NO_SUCH_ROOM if room.closed else NOT_YOUR_ROOM
+    return {"room": await services.room_view(room)}
+
+
+async def _list(caller: Caller, command: inbound.ListRooms) -> Outcome:
+    services = caller.services
+    ids = await services.world.database.read(lobby.listed_rooms, command.mode, MAX_LISTED_ROOMS)
+    found = await asyncio.gather(*map(services.directory.room, ids))
+    rooms = [room for room in found if isinstance(room, Room) and not room.closed]
+    return {"rooms": [await services.room_view(room) for room in rooms]}
+
+
+_HANDLERS: dict[type[Command], Any] = {
+    inbound.CreateRoom: _seat,
+    inbound.JoinRoom: _seat,
+    inbound.QuickJoin: _seat,
+    inbound.GetRoom: _get,
+    inbound.LeaveRoom: _leave,
+    inbound.ListRooms: _list,
+    inbound.StartMatch: _start,
+}
+HANDLERS = {kind: Handler(handle, {}, shows_state=True) for kind, handle in _HANDLERS.items()}

@@ -1,0 +1,53 @@
+"""Puts personal text, which no state holds, into views."""
+
+import asyncio
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+from cachetools import TTLCache
+
+from persistence.accounts import personal
+from persistence.db.database import Database
+from rules.features.personal import Reference, with_texts
+
+T = TypeVar("T")
+
+MAX_CACHED = 100_000
+MAX_AGE_S = 60
+
+
+class Texts:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._cache: TTLCache[str, str] = TTLCache(
+            MAX_CACHED, MAX_AGE_S, asyncio.get_running_loop().time
+        )
+        self.on_erased: Callable[[list[str]], None] = lambda _: None
+
+    async def reveal(self, value: T) -> T:
+        """With each reference as its text, or as None if that has been erased."""
+        known: dict[str, str | None] = {}
+        revealed = with_texts(value, lambda _, key: known.setdefault(key, self._cache.get(key)))
+        if missing := [key for key, text in known.items() if text is None]:
+            known |= await self.of(missing)
+            return with_texts(value, lambda _, key: known[key])
+        return revealed
+
+    async def of(self, references: Iterable[str]) -> dict[str, str]:
+        """Leaves out those that have been erased. A string that is no reference is its own text."""
+        keys = list(references)
+        found = {key: text for key in keys if (text := self._cache.get(key)) is not None}
+        places = {key: Reference.parse(key) for key in keys if key not in found}
+        if wanted := [place for place in places.values() if place is not None]:
+            stored = await self._database.read(personal.texts_at, wanted)
+            self._cache.update(read := {str(place): text for place, text in stored.items()})
+            found |= read
+        return found | {key: key for key, place in places.items() if place is None}
+
+    def forget(self, ids: list[str]) -> None:
+        """After an erasure, on every node. `ids` are those of the streams that the player owns."""
+        self.clear()
+        self.on_erased(ids)
+
+    def clear(self) -> None:
+        self._cache.clear()

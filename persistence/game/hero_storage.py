@@ -1,0 +1,87 @@
+"""Heroes are listed in `roster`, and a lossy repair keeps their character."""
+
+from collections.abc import Iterator, Mapping
+
+from msgspec.structs import replace
+from sqlalchemy import Connection, delete, select
+
+from events.base import Commit, Event
+from events.hero import Seated, hero_stream
+from events.letters import RefreshCharacter
+from events.recovery import Recovered, recovery_in
+from events.streams import id_of, room_stream
+from persistence.db import schema
+from persistence.db.changes import Change, apply, upserts
+from persistence.errors import Damaged
+from persistence.game import history, roster
+from persistence.game.models import HERO
+from persistence.mail import outbox
+from persistence.streams import log
+from persistence.streams.replay import replay
+from persistence.streams.roles import Held
+from persistence.streams.rows import Head
+from persistence.streams.storage import Storage
+from rules.hero.state import Hero
+
+_enrol = upserts(schema.roster)
+
+
+class HeroStorage(Storage):
+    listing = (schema.roster.c.hero_id, hero_stream("") + schema.roster.c.hero_id)
+    reindexed = "gave the hero back to its owner"
+    can_go_on_from_a_state = True
+
+    def streams_of(self, connection: Connection, player_id: str) -> list[Held]:
+        hero_ids = roster.heroes_of(connection, player_id)
+        return [Held(hero_stream(hero_id), player_id, 1, 1, 1) for hero_id in hero_ids]
+
+    def players_of(self, connection: Connection, stream: str) -> list[str]:
+        owner = roster.owner_of(connection, id_of(stream))
+        return [] if owner is None else [owner]
+
+    def export(self, connection: Connection, held: Held) -> Iterator[Mapping[str, object]]:
+        hero_id = id_of(held.stream)
+        try:
+            if (hero := replay(connection, HERO, held.stream).state) is not None:
+                yield {"hero": hero.character}
+            yield from ({"record": record} for record in history.history(connection, hero_id))
+        except Damaged as damage:
+            yield {"damage": {"heroId": hero_id, "problem": str(damage)}}
+
+    def references(self, commit: Commit, state: Hero) -> Iterator[str]:
+        return (room_stream(event.room_id) for event in commit.events if type(event) is Seated)
+
+    def misfit(self, connection: Connection, stream: str, state: Hero | None) -> str | None:
+        if state is not None and self.players_of(connection, stream) != [state.player_id]:
+            return "the roster does not give it to its owner"
+        return None
+
+    def reindex(self, connection: Connection, stream: str) -> None:
+        enrol_again(connection, stream)
+
+    def salvage(
+        self, connection: Connection, stream: str, loss: Recovered, state: Hero
+    ) -> tuple[Event, ...]:
+        seated = select(schema.seats.c.room_id).filter_by(hero_id=id_of(stream))
+        rooms = tuple(connection.scalars(seated))
+        return (replace(loss, player_id=state.player_id, character=state.character, rooms=rooms),)
+
+    def after_loss(self, connection: Connection, commit: Commit) -> list[Change]:
+        loss = recovery_in(commit)
+        if loss is not None and loss.character is not None:
+            news = RefreshCharacter(replace(loss.character, version=commit.version))
+            return [outbox.post(commit, 0, room_stream(room), news) for room in loss.rooms]
+        # Erasure goes by the roster, so the name goes with it.
+        connection.execute(delete(schema.roster).filter_by(hero_id=id_of(commit.stream)))
+        connection.execute(delete(schema.personal).filter_by(stream=commit.stream))
+        return []
+
+    def describe(self, loss: Recovered) -> str:
+        hero = loss.character
+        return f"level {hero.level} {hero.current_class} with {hero.xp:,} XP" if hero else "hero"
+
+
+def enrol_again(connection: Connection, stream: str) -> None:
+    """The roster's row, from the hero's first commit."""
+    first = next(log.walk(connection, stream, Head(), 1)).commit
+    apply(connection, [_enrol(id_of(stream), HERO.fold(None, first).player_id, first.at)])

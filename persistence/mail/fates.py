@@ -1,0 +1,29 @@
+"""What has become of the first letter of a commit, for a command that is answered by that."""
+
+from typing import NamedTuple
+
+from sqlalchemy import Connection, select
+
+from events.base import Commit
+from persistence.db.schema import commits, outbox, parked_letters
+from persistence.mail.outbox import BOUNCE
+
+
+class Fate(NamedTuple):
+    stream: str
+    version: int | None
+    """The stream's commit that took the letter or its bounce. None while that is still to come."""
+
+
+def of_first_letter(connection: Connection, commit: Commit) -> Fate | None:
+    """None if there was no letter, or it left its receiver nothing to do."""
+    sender, place = commit.stream, f"{commit.version}.0"
+    for table in (outbox, parked_letters):
+        came_back = (table.c.receiver == sender) & table.c.sender.startswith(BOUNCE)
+        query = select(table.c.receiver).filter_by(version=commit.version, number=0)
+        if receiver := connection.scalar(query.where((table.c.sender == sender) | came_back)):
+            return Fate(receiver, None)
+    taken = (commits.c.command_id == place) & (commits.c.caller == sender)
+    undone = (commits.c.command_id == f"{sender}.{place}") & commits.c.caller.startswith(BOUNCE)
+    found = connection.execute(select(commits.c.stream, commits.c.version).where(taken | undone))
+    return next((Fate(*row) for row in found), None)

@@ -1,0 +1,61 @@
+"""Which players own and follow each stream, and who has had to do with it.
+
+A stream's commit changes these rows, so that a player's streams can be found without a replay.
+"""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from sqlalchemy import ColumnElement, Connection, select
+
+from events.base import Commit
+from persistence.db.changes import Change, inserts_if_absent, upserts
+from persistence.db.schema import is_present, stream_players
+from rules.features.streams import Role
+
+NO_ROLE = Role(owns=False, follows=False)
+
+_put, _add = upserts(stream_players), inserts_if_absent(stream_players)
+
+
+class Held(NamedTuple):
+    stream: str
+    player_id: str
+    owns: int
+    follows: int
+    version: int
+    """The commit that last changed the role."""
+
+
+def changed(before: Mapping[str, Role], after: Mapping[str, Role]) -> dict[str, Role]:
+    """The players whose role is another afterwards, with the new one."""
+    now = dict.fromkeys(before, NO_ROLE) | dict(after)
+    return {player: role for player, role in now.items() if before.get(player) != role}
+
+
+def assign(stream: str, version: int, roles: Mapping[str, Role]) -> Iterator[Change]:
+    return (_put(stream, player, *map(int, role), version) for player, role in roles.items())
+
+
+def note_visit(commit: Commit, player_id: str) -> Change:
+    """For a player with no role, so that their history and their erasure find the stream."""
+    return _add(commit.stream, player_id, 0, 0, commit.version)
+
+
+def of_player(connection: Connection, player_id: str, kind: str) -> list[Held]:
+    """Whatever their role is now."""
+    of_kind = stream_players.c.stream.startswith(f"{kind}-", autoescape=True)
+    return _held(connection, stream_players.c.player_id == player_id, of_kind)
+
+
+def in_stream(connection: Connection, stream: str) -> list[Held]:
+    """Those who own or follow it now."""
+    has_role = stream_players.c.owns + stream_players.c.follows > 0
+    return _held(connection, stream_players.c.stream == stream, has_role)
+
+
+def _held(connection: Connection, *where: ColumnElement[bool]) -> list[Held]:
+    if not is_present(connection, stream_players):
+        return []
+    query = select(stream_players).where(*where).order_by(*stream_players.primary_key)
+    return [Held(*row) for row in connection.execute(query)]

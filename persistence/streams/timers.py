@@ -1,0 +1,26 @@
+"""When each stream's timer runs out, so that its actor need not stay in memory until then."""
+
+from sqlalchemy import Connection, select
+
+from persistence.db.changes import Change, deletes, upserts
+from persistence.db.schema import quarantine, timers
+
+TIMERS_PER_READ = 1000
+
+_set, _clear = upserts(timers), deletes(timers)
+
+
+def change(stream: str, due_at: int | None) -> Change:
+    return _clear(stream) if due_at is None else _set(stream, due_at)
+
+
+def of(connection: Connection, stream: str) -> int | None:
+    query = select(timers.c.due_at).where(timers.c.stream == stream)
+    return connection.execute(query).scalar_one_or_none()
+
+
+def due(connection: Connection, by: int) -> list[str]:
+    """The earliest first. That of a quarantined stream waits until it is repaired."""
+    is_sound = timers.c.stream.not_in(select(quarantine.c.stream))
+    query = select(timers.c.stream).where(timers.c.due_at <= by, is_sound)
+    return list(connection.scalars(query.order_by(timers.c.due_at).limit(TIMERS_PER_READ)))

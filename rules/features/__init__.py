@@ -1,0 +1,1 @@
+"""How a game is described to the engine. Studios import these names from `sagwan`."""

@@ -1,0 +1,247 @@
+"""One part of a game: a kind of actor, and all else that it brings to the engine."""
+
+import re
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from importlib.resources.abc import Traversable
+from typing import Any, Literal, NamedTuple, TypeVar
+
+from msgspec import Struct
+
+from events.base import Commit, Event, name_of
+from events.upcasters import Upcaster
+from rules.features.context import Context, Decision, Send
+from rules.features.folding import BadApp, E, F, S, register
+from rules.features.messages import Command, Control
+from rules.features.model import Model
+from rules.features.streams import Streams
+from rules.room.mode import Inputs, Mode
+from rules.room.parts import MatchPart
+
+P = TypeVar("P")
+K = TypeVar("K", bound=type)
+React = Callable[[Any, E, Context], Iterable[Send]]
+
+Problem = tuple[str, object, str | None, str]
+"""What is wrong in content: the table, the row's id or index, the field, and a message."""
+
+
+class Handler(NamedTuple):
+    handle: Callable[[Any, Any], Awaitable[Any]]
+    replies: dict[str, Any]
+    shows_state: bool
+
+
+class Tables(NamedTuple):
+    kind: type[Struct]
+    defaults: Traversable
+    check: Callable[[Any], Iterable[Problem]] | None
+    required: bool
+
+
+class Characters(NamedTuple):
+    kind: type[Struct]
+    of: Callable[[Any], Any]
+    view_type: type[Struct]
+    view: Callable[[Any], Any]
+    describe: Callable[[Any], dict[str, object]]
+
+
+class Feature(Streams[S]):
+    """Declare all of its parts before an `App` is made of it."""
+
+    def __init__(
+        self,
+        name: str,
+        *,
+        state: type[S] | None = None,
+        owner: Literal["player"] | Callable[[S], str | None] | None = None,
+        needs: Sequence[str] = (),
+        snapshot_every: int = 100,
+        model: Model[S] | None = None,
+        actor: type | None = None,
+        storage: type | None = None,
+        feed: type | None = None,
+    ) -> None:
+        """With a `state`, whose fields all have defaults, it has streams named `NAME-ID`.
+
+        `owner="player"` gives each player one, under their id. A function reads the owner's id
+        from the state. `needs` names the features that it cannot do without.
+
+        The last four replace the engine's own `Model`, `FeatureActor`, `Storage` and `StreamFeed`.
+        """
+        if not re.fullmatch(r"[a-z][a-z0-9_]{0,31}", name):
+            raise BadApp(f"{name!r} cannot name a feature: use up to 32 of a-z, 0-9 and _")
+        super().__init__(name, model.state_type if model else state, owner)
+        self.model = model
+        if model is None and state is not None:
+            _require_defaults(name, state)
+            self.model = Model(state, self.fold, snapshot_every)
+        self.needs, self.actor, self.storage, self.feed = needs, actor, storage, feed
+        self.upcasters: dict[tuple[str, int], Upcaster] = {}
+        self.letter_types: list[type] = []
+        self.handlers: dict[type[Command], Handler] = {}
+        self.reactions: dict[type[Event], React[Any]] = {}
+        self.observers: dict[type[Event], Callable[[Any, Any, Commit], None]] = {}
+        self.room_rules: dict[type, Callable[[Any, Any, int, Any], Decision]] = {}
+        self.modes: list[Mode[Any]] = []
+        self.parts: list[MatchPart[Any]] = []
+        self.tables: Tables | None = None
+        self.catalog_entry: tuple[type[Struct], Callable[[Any], Struct]] | None = None
+        self.character: Characters | None = None
+        self.erasure: object = None
+        self.projection_types: list[tuple[type, tuple[type, ...]]] = []
+        self.start_tasks: list[Callable[[Any], Awaitable[None]]] = []
+        self.folders: dict[str, Traversable] = {}
+        self.template_folders: list[Traversable] = []
+        self.sources: dict[str, list[Any]] = {"projections": [], "routes": [], "commands": []}
+        """Objects, or the names of modules and packages that are imported when they are needed."""
+
+    def __repr__(self) -> str:
+        return f"<Feature {self.name}>"
+
+    # Events and commands.
+
+    def upcaster(self, kind: type[Event], version: int) -> Callable[[Upcaster], Upcaster]:
+        """Decorates a function from the JSON of that version of an event to that of the next."""
+
+        def declare(upcast: Upcaster) -> Upcaster:
+            self.upcasters[name_of(kind), version] = upcast
+            return upcast
+
+        return declare
+
+    def reaction(self, kind: type[E]) -> Callable[[React[E]], React[E]]:
+        """Decorates `(state, event, context) -> letters`, for an event of any feature or room.
+
+        The state and context are those of the event's stream, after its commit. The letters are
+        posted in that commit's transaction, so each reaction happens exactly once.
+        """
+        return register(self.name, self.reactions, kind)
+
+    def observer(self, kind: type[Event]) -> Callable[[F], F]:
+        """Decorates `(state, event, commit)`, for logs and metrics. A kill may skip a call."""
+        return register(self.name, self.observers, kind)
+
+    def handler(
+        self, kind: type[Command], *, shows_state: bool = True, **replies: Any
+    ) -> Callable[[F], F]:
+        """Decorates `async (caller, command)`, for a command that is more than one decision.
+
+        It returns a `Refusal`, what `caller.send` gave it, or a dict of the ack's fields, whose
+        types `replies` declares. Without `shows_state`, the ack of a commit holds no view.
+        """
+        return register(self.name, self.handlers, kind, lambda f: Handler(f, replies, shows_state))
+
+    def letters(self, *kinds: type) -> None:
+        """Declares the letters that an `actor` of its own takes."""
+        self.letter_types += kinds
+
+    def on_erasure(self, letter: object) -> None:
+        """Sent to each stream that a player owns, once their personal text has been erased."""
+        self.erasure = letter
+
+    # Rooms and matches.
+
+    def mode(
+        self, name: str, state: type[P], *, max_players: int, input: type[Control] | None = None
+    ) -> MatchPart[P]:
+        """Adds a mode of match. Declare its events and rules on the part that this returns."""
+        self.add_mode(Mode(name, max_players, inputs=Inputs(input) if input else None))
+        return self.extend(name, state)
+
+    def extend(self, mode: str, state: type[P]) -> MatchPart[P]:
+        """Gives this feature a state, events and rules in each match of any feature's mode."""
+        _require_defaults(self.name, state)
+        self.parts.append(part := MatchPart(self.name, state, mode))
+        return part
+
+    def add_mode(self, mode: Mode[Any]) -> None:
+        """For a subclass of `Mode`, which folds and runs its matches itself."""
+        self.modes.append(mode)
+
+    def in_room(self, kind: type) -> Callable[[F], F]:
+        """Decorates `(room, letter, t, content) -> Decision`, for a letter to a room."""
+        return register(self.name, self.room_rules, kind)
+
+    def characters(
+        self,
+        kind: type[Struct],
+        of: Callable[[S], Any],
+        view_type: type[Struct],
+        view: Callable[[Any], Any],
+        describe: Callable[[Any], dict[str, object]] = lambda _: {},
+    ) -> None:
+        """Lets players bring one of these streams to a seat, as `heroId`. One feature may.
+
+        `of` takes the character, which has an `id`, from the state. `view` is what others see of
+        it, and `describe` what the server's log says of it.
+        """
+        self.character = Characters(kind, of, view_type, view, describe)
+
+    # Content.
+
+    def content(
+        self,
+        kind: type[Struct],
+        defaults: Traversable,
+        *,
+        check: Callable[[Any], Iterable[Problem]] | None = None,
+        required: bool = False,
+    ) -> None:
+        """Each field of `kind` is a table, read from the file of its name.
+
+        Those in the folder `defaults` serve where a designer's folder lacks one, unless they are
+        `required`. `check` gets all of the app's content, and yields its problems.
+        """
+        self.tables = Tables(kind, defaults, check, required)
+
+    def catalog(self, kind: type[Struct]) -> Callable[[F], F]:
+        """Decorates `(content) -> kind`, whose fields join those of `GET /v1/catalog`."""
+
+        def declare(make: F) -> F:
+            self.catalog_entry = kind, make
+            return make
+
+        return declare
+
+    # Analysts, staff and operators.
+
+    def projection(self, *rows: type) -> Callable[[K], K]:
+        """Decorates a `Projection` that yields these rows. By default it follows this feature."""
+
+        def declare(kind: K) -> K:
+            self.projection_types.append((kind, rows))
+            return kind
+
+        return declare
+
+    def projections(self, *sources: object) -> None:
+        """Each is a `View`, or names a module with one projection, or a package of such."""
+        self.sources["projections"] += sources
+
+    def routes(self, *sources: object, templates: Traversable | None = None) -> None:
+        """For staff. Each is a `Routes`, or names a module or package that has `routes`."""
+        self.sources["routes"] += sources
+        self.template_folders += [templates] if templates else []
+
+    def commands(self, *modules: str) -> None:
+        """Commands for `sagwan`. Each names a module or package with a Typer called `app`."""
+        self.sources["commands"] += modules
+
+    def static(self, path: str, folder: Traversable) -> None:
+        """Serves a folder of pages, scripts and styles to anybody, under a path such as `/play`."""
+        self.folders[path] = folder
+
+    def on_start(self, task: F) -> F:
+        """Decorates `async (world)`, which runs beside the projector until the server stops."""
+        self.start_tasks.append(task)
+        return task
+
+
+def _require_defaults(feature: str, state: type) -> None:
+    if not (isinstance(state, type) and issubclass(state, Struct)):
+        raise BadApp(f"the state of {feature} must be a subclass of Value")
+    try:
+        state()
+    except TypeError as error:
+        raise BadApp(f"each field of {state.__name__}, in {feature}, needs a default") from error

@@ -1,0 +1,80 @@
+"""A state and the events that change it: what a feature and a part of a match have in common."""
+
+from collections.abc import Callable
+from typing import Any, Generic
+
+from typing_extensions import TypeVar
+
+from events.base import Event
+from rules.text import Text
+
+S = TypeVar("S", default=Any)
+E = TypeVar("E", bound=Event)
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+class BadApp(TypeError):
+    """Features are declared wrongly, or do not fit together. The message says which."""
+
+
+class Folding(Generic[S]):
+    def __init__(self, name: str, state: type[S] | None) -> None:
+        self.name, self.state = name, state
+        self.event_types: list[type[Event]] = []
+        self.folds: dict[type[Event], Callable[[S, Any], S]] = {}
+        self.sentences: dict[type[Event], Text | Callable[[Any, Any], str | None]] = {}
+
+    def event(
+        self, kind: type[E], en: str | None = None, ko: str | None = None
+    ) -> Callable[[Callable[[S, E], S]], Callable[[S, E], S]]:
+        """Declares an event, and decorates its fold: `(state, event) -> state`.
+
+        `en` and `ko` are its sentence for support, with its fields in braces.
+        """
+        self.events(kind)
+        if en is not None:
+            self.sentences[kind] = Text(en, ko or en)
+        return register(self.name, self.folds, kind)
+
+    def events(self, *kinds: type[Event]) -> None:
+        """Declares events that have no fold of their own."""
+        self.event_types += kinds
+
+    def sentence(self, *kinds: type[Event]) -> Callable[[F], F]:
+        """Decorates `(event, words) -> str | None`, for a sentence that needs code."""
+
+        def declare(tell: F) -> F:
+            self.sentences |= dict.fromkeys(kinds, tell)
+            return tell
+
+        return declare
+
+    def initial(self) -> S:
+        if self.state is None:
+            raise BadApp(f"{self.name} has no state")
+        return self.state()
+
+    def evolve(self, state: S, event: Event) -> S:
+        if (fold := self.folds.get(type(event))) is None:
+            return state
+        after = fold(state, event)
+        if type(after) is not self.state:
+            raise TypeError(f"{fold.__name__} must return the new state, not {after!r}")
+        return after
+
+
+def register(
+    owner: str,
+    table: dict[Any, Any],
+    kind: type,
+    entry: Callable[[Any], object] = lambda rule: rule,
+) -> Callable[[F], F]:
+    """A decorator that puts a function in a table, in which each type has one entry."""
+
+    def declare(rule: F) -> F:
+        if kind in table:
+            raise BadApp(f"{owner} declares {kind.__name__} twice")
+        table[kind] = entry(rule)
+        return rule
+
+    return declare

@@ -1,0 +1,49 @@
+"""What passes between a hero and the room in which it sits."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from events.base import Event
+from events.hero import hero_stream
+from events.letters import ForgetSeat, NoteSeat, PayXp, RefreshCharacter
+from events.match import XpAwarded
+from events.room import CharacterChanged, PlayerAdvanced, PlayerJoined, PlayerLeft
+from rules import match as matches
+from rules.content import Content
+from rules.features.context import Context, Send
+from rules.refusal import Decision
+from rules.room.state import Room
+
+
+def note_seat(_room: Room, event: PlayerJoined, room: Context) -> Iterator[Send]:
+    if event.hero:
+        yield Send(hero_stream(event.hero), NoteSeat(room.id, room.version))
+
+
+def forget_seat(_room: Room, event: PlayerLeft, room: Context) -> Iterator[Send]:
+    if event.hero:
+        yield Send(hero_stream(event.hero), ForgetSeat(room.id, room.version))
+
+
+def pay_xp(room: Room, event: XpAwarded, _: Context) -> Iterator[Send]:
+    if room.match is not None:
+        yield Send(hero_stream(event.hero), PayXp(event.amount, room.match.id))
+
+
+def refresh(room: Room, letter: RefreshCharacter, t: int, content: Content) -> Decision:
+    new = letter.character
+    seat = next((seat for seat in room.seats if seat.hero == new.id), None)
+    if seat is None:
+        return []
+    old = seat.character
+    if new.version <= old.version or replace(new, version=old.version) == old:
+        return []
+    events: list[Event] = [CharacterChanged(seat.player_id, new.id, new)]
+    if new.advanced_class and (new.advanced_class != old.advanced_class or new.tier > old.tier):
+        events.append(
+            PlayerAdvanced(seat.player_id, new.id, new.advanced_class, new.tier, new.stats)
+        )
+    if isinstance(room.running_match, matches.Match):
+        events += matches.update_hero(room.running_match, t, new, content)
+    return events

@@ -1,0 +1,287 @@
+"""The rooms of one app: their fold and their decisions, with the app's modes in them."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, TypedDict
+
+import msgspec
+from msgspec.structs import replace
+
+from events.base import Commit, Event
+from events.match import MatchStarted
+from events.room import PlayerLeft, RoomClosed
+from events.streams import match_id_of, room_stream
+from rules.features.context import Decision, MatchContext, Send
+from rules.features.model import Model
+from rules.refusal import Refusal
+from rules.room import decisions, refusals
+from rules.room.commands import (
+    Act,
+    Join,
+    Leave,
+    OpenRoom,
+    RollCall,
+    SeatedCommand,
+    StartMatch,
+    SuppliedStart,
+    Tick,
+)
+from rules.room.mode import Mode
+from rules.room.parts import MatchPart
+from rules.room.state import Room, Seat, fold_seats
+
+SNAPSHOT_EVERY = 200
+
+
+class Rooms:
+    def __init__(
+        self,
+        modes: Iterable[Mode],
+        parts: Sequence[MatchPart],
+        rules: Mapping[type, Callable[[Room, Any, int, Any], Decision]],
+        character_type: Any,
+    ) -> None:
+        self.modes = {mode.name: mode for mode in modes}
+        self.parts = {name: [part for part in parts if part.mode == name] for name in self.modes}
+        self.action_types = list(
+            dict.fromkeys(
+                [kind for mode in self.modes.values() for kind in mode.action_types]
+                + [kind for part in parts for kind in part.actions]
+            )
+        )
+        self.inputs = {
+            control: mode.inputs
+            for mode in self.modes.values()
+            if mode.inputs
+            for control in mode.inputs.controls
+        }
+        self._rules = rules
+        types = {name: self._type_of(name, character_type) for name in self.modes}
+        self.model = RoomModel(types, self.fold)
+
+    def fold(self, room: Room | None, commit: Commit) -> Room:
+        room = fold_seats(room, commit)
+        parts = self.parts[room.mode]
+        return replace(
+            room,
+            match=self.modes[room.mode].fold(room.match, commit.events, commit.t),
+            parts=_folded(parts, room.parts, commit.events) if parts else room.parts,
+            t=room.t if commit.t is None else commit.t,
+            version=commit.version,
+        )
+
+    def decide(self, room: Room | None, command: object, t: int, content: Any) -> Decision:
+        """While a match runs, `t` is its clock and `content` is the version that it began with."""
+        if isinstance(command, OpenRoom):
+            mode = self.modes[command.mode]
+            return decisions.open_room(command, mode) if room is None else refusals.ROOM_EXISTS
+        if room is None or room.closed:
+            return refusals.NO_SUCH_ROOM
+        match command:
+            case Tick():
+                return self._tick(room, command, t, content)
+            case SeatedCommand():
+                seat = room.seat_of(command.player_id)
+                return (
+                    self._obey(room, seat, command, t, content) if seat else refusals.NOT_YOUR_ROOM
+                )
+            case Join():
+                return decisions.join(room, command, self.modes[room.mode])
+            case RollCall():
+                changes, leavers = decisions.call_roll(room, command)
+                changes += self._let_go(room, leavers, t, content)
+                return changes + decisions.host_after_roll(room, command)
+            case _ if type(command) in self._rules:
+                return self._rules[type(command)](room, command, t, content)
+            case _:
+                raise TypeError(f"a room does not understand {type(command).__name__}")
+
+    def free_seats(self, room: Room) -> int:
+        return self.modes[room.mode].max_players - len(room.seats)
+
+    def companion_of(self, room: Room) -> tuple[str, int] | None:
+        """The stream of the last match's companion, and the version that the room has heard of."""
+        companion = self.modes[room.mode].companion
+        if companion is None or room.match is None:
+            return None
+        return companion.stream(room.match.id), companion.heard(room.match)
+
+    def part_views(self, room: Room, player_id: str, content: Any) -> dict[str, object]:
+        """By feature, what one player may see of each part of the match."""
+        return {
+            part.name: part.view_of(
+                _state_of(part, room), self._context(part, room, room.t, content, player_id)
+            )
+            for part in (self.parts[room.mode] if room.match else ())
+        }
+
+    def _obey(self, room: Room, seat: Seat, command: object, t: int, content: Any) -> Decision:
+        match command:
+            case Leave():
+                left = PlayerLeft(seat.player_id, seat.hero, "left")
+                away = [other.player_id for other in room.seats if not other.connected]
+                new_host = decisions.pass_host(room, [seat.player_id], away)
+                return self._let_go(room, [left], t, content) + new_host
+            case StartMatch():
+                return self._start(room, command, content)
+            case Act():
+                return self._act(room, seat, command.action, t, content)
+            case _:
+                raise TypeError(f"a room does not understand {type(command).__name__}")
+
+    def _start(self, room: Room, command: StartMatch, content: Any) -> Decision:
+        if command.player_id != room.host_id:
+            return refusals.NOT_HOST
+        if room.running_match is not None:
+            return refusals.MATCH_RUNNING
+        match_id = match_id_of(room.id, room.match_count + 1)
+        events = self.modes[room.mode].start(room, match_id, command, content)
+        if isinstance(events, Refusal) or not self.parts[room.mode]:
+            return events
+        supplied = command.states if isinstance(command, SuppliedStart) else {}
+
+        def start(part: MatchPart, state: object, context: MatchContext) -> Decision:
+            context.player_id, context.states = command.player_id, supplied.get(part.name, {})
+            return part.on_start(state, context)
+
+        # The parts go first, so that what they were supplied with can amend the mode's own start.
+        opened = self._after(room, events[:1], 0)
+        added = self._steps(
+            replace(opened, match=self._after(room, events, 0).match), start, 0, content
+        )
+        if isinstance(added, Refusal):
+            return added
+        amended = self._amended(self._after(opened, added, 0), events[1:], 0, content)
+        return [events[0], *amended, *added]
+
+    def _tick(self, room: Room, command: Tick, t: int, content: Any) -> Decision:
+        if room.running_match is None:
+            return refusals.NO_MATCH
+        events = self.modes[room.mode].tick(room, t, command.inputs, content)
+        if not self.parts[room.mode]:
+            return events
+
+        def tick(part: MatchPart, state: object, context: MatchContext) -> Decision:
+            context.inputs = command.inputs
+            return part.on_tick(state, context)
+
+        amended = self._amended(room, events, t, content)
+        added = self._steps(self._after(room, amended, t), tick, t, content)
+        if isinstance(added, Refusal):
+            raise TypeError(f"a tick cannot be refused, and this one was: {added.code}")
+        return [*amended, *added]
+
+    def _act(self, room: Room, seat: Seat, action: Any, t: int, content: Any) -> Decision:
+        if (match := room.running_match) is None:
+            return refusals.NO_MATCH
+        for part in self.parts[room.mode]:
+            if (decide := part.actions.get(type(action))) is not None:
+                context = self._context(part, room, t, content, seat.player_id)
+                return decide(_state_of(part, room), action, context)
+        if not isinstance(action, (mode := self.modes[room.mode]).action_types):
+            return refusals.NOT_IN_THIS_MODE
+        events = mode.act(match, t, seat, action, content)
+        return events if isinstance(events, Refusal) else self._amended(room, events, t, content)
+
+    def _let_go(self, room: Room, leavers: list[PlayerLeft], t: int, content: Any) -> list[Event]:
+        events: list[Event] = [*leavers]
+        mode, match = self.modes[room.mode], room.running_match
+        if len(leavers) == len(room.seats):
+            return [*events, *(mode.abandon(match, t) if match else []), RoomClosed()]
+        for left in leavers:
+            if match is not None and match.outcome is None:
+                gone = mode.leave(match, t, left, content)
+                match = mode.fold(match, gone, t)
+                events += gone
+        return events
+
+    def _steps(
+        self,
+        room: Room,
+        step: Callable[[MatchPart, Any, MatchContext], Decision],
+        t: int,
+        content: Any,
+    ) -> Decision:
+        """Each part takes its turn, and sees what those before it have done."""
+        added: list[Event | Send] = []
+        for part in self.parts[room.mode]:
+            if room.running_match is None:
+                break
+            decision = step(part, _state_of(part, room), self._context(part, room, t, content))
+            if isinstance(decision, Refusal):
+                return decision
+            added += decision
+            room = self._after(room, decision, t)
+        return added
+
+    def _amended(
+        self, room: Room, events: Sequence[Event], t: int, content: Any
+    ) -> Sequence[Event]:
+        for part in self.parts[room.mode]:
+            for amend in part.amendments:
+                events = amend(_state_of(part, room), events, self._context(part, room, t, content))
+        return events
+
+    def _after(self, room: Room, decided: Sequence[Event | Send], t: int) -> Room:
+        events = tuple(event for event in decided if isinstance(event, Event))
+        commit = Commit(room_stream(room.id), room.version, 0, t, events)
+        return self.fold(room, commit) if events else room
+
+    def _context(
+        self, part: MatchPart, room: Room, t: int, content: Any, player_id: str = ""
+    ) -> MatchContext:
+        match: Any = room.match
+        return MatchContext(
+            t=t,
+            content=content,
+            players=tuple(seat.player_id for seat in room.seats),
+            player_id=player_id,
+            room=room,
+            seed=f"{match.seed} {part.name} {room.version} {t}",
+        )
+
+    def _type_of(self, mode: str, character_type: Any) -> Any:
+        states = {part.name: part.state for part in self.parts[mode]}
+        parts = TypedDict("Parts", states, total=False)  # type: ignore[misc]
+        room: Any = Room
+        return room[character_type, self.modes[mode].state, parts]
+
+
+class RoomModel(Model[Room]):
+    """The type of a room's state depends on its mode."""
+
+    def __init__(
+        self, types: Mapping[str, Any], fold: Callable[[Room | None, Commit], Room]
+    ) -> None:
+        super().__init__(Room, fold, SNAPSHOT_EVERY, packed=True)
+        self.types = types
+
+    def decode(self, state: bytes) -> Room:
+        room: Room = msgspec.json.decode(state, type=self.types[_mode_in(state).mode])
+        return room
+
+    def schema(self) -> Any:
+        return {mode: msgspec.json.schema(kind) for mode, kind in self.types.items()}
+
+
+class _OnlyMode(msgspec.Struct):
+    mode: str
+
+
+_mode_in = msgspec.json.Decoder(_OnlyMode).decode
+
+
+def _state_of(part: MatchPart, room: Room) -> Any:
+    parts: Any = room.parts
+    return parts[part.name]
+
+
+def _folded(
+    parts: Sequence[MatchPart], states: dict[str, Any] | None, events: Sequence[Event]
+) -> dict[str, Any] | None:
+    for event in events:
+        if type(event) is MatchStarted:
+            states = {part.name: part.initial() for part in parts}
+        for part in parts:
+            if states is not None and type(event) in part.folds:
+                states = states | {part.name: part.evolve(states[part.name], event)}
+    return states

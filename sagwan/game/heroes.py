@@ -1,0 +1,92 @@
+"""Heroes, with the content, the tables and the tools of the whole built-in game."""
+
+from importlib.resources import files
+from typing import Any
+
+import msgspec
+import structlog
+
+from actors.hero import HeroActor
+from events import hero as events
+from events import letters
+from events.character import Character, Stats
+from events.codec import declared_in
+from events.match import XpAwarded
+from events.room import PlayerAdvanced
+from gateway.assets import client_folder
+from gateway.game import commands
+from gateway.game.hero_feed import HeroFeed
+from gateway.game.views import HeroView, unnamed_view
+from ops.game.content_checks import problems
+from ops.game.withdrawn import warn_of_withdrawn_classes
+from persistence.game.hero_storage import HeroStorage
+from persistence.game.models import HERO
+from rules.catalog import Catalog, catalog
+from rules.content import Content
+from rules.hero import refusals, seats
+from rules.hero.commands import Record
+from sagwan import Commit, Feature, PlayerJoined, PlayerLeft, Room
+
+logger = structlog.get_logger()
+
+hero = Feature(
+    "hero",
+    model=HERO,
+    owner=lambda state: state.player_id,
+    needs=["combat", "boss"],
+    actor=HeroActor,
+    storage=HeroStorage,
+    feed=HeroFeed,
+)
+hero.not_found, hero.forbidden = refusals.NO_SUCH_HERO, refusals.NOT_YOUR_HERO
+hero.events(*declared_in(events), XpAwarded, PlayerAdvanced[Stats])
+hero.letters(letters.NoteSeat, letters.ForgetSeat, letters.PayXp, letters.GiveXp)
+hero.view(HeroView)(lambda state, _: unnamed_view(state.character))
+hero.on_erasure(Record(events.Erased()))
+
+hero.handler(commands.CreateHero)(commands.create_hero)
+hero.handler(commands.GetHero)(commands.get_hero)
+hero.handler(commands.SpendSp)(commands.spend_sp)
+hero.handler(commands.ResetSp)(commands.reset_sp)
+hero.handler(commands.AdvancementRequest)(commands.advance)
+hero.handler(commands.Advancement)(commands.advance)
+
+hero.reaction(PlayerJoined)(seats.note_seat)
+hero.reaction(PlayerLeft)(seats.forget_seat)
+hero.reaction(XpAwarded)(seats.pay_xp)
+hero.in_room(letters.RefreshCharacter)(seats.refresh)
+
+hero.content(Content, files("rules") / "tables", check=problems, required=True)
+hero.catalog(Catalog)(catalog)
+hero.projections("persistence.projections")
+hero.routes("ops.game.api", "ops.game.pages")
+hero.commands("ops.game.commands")
+hero.static("/play", client_folder("play", "browser"))
+hero.on_start(lambda world: warn_of_withdrawn_classes(world.database, world.content))
+
+
+def _for_the_log(character: Character) -> dict[str, Any]:
+    return {
+        "hero": character.id,
+        "class": character.base_class,
+        "level": character.level,
+        "sp": msgspec.to_builtins(character.sp_upgrades),
+        "advanced": character.advanced_class is not None,
+        "advanced_class": character.advanced_class,
+        "tier": character.tier,
+    }
+
+
+hero.characters(Character, lambda state: state.character, HeroView, unnamed_view, _for_the_log)
+
+
+@hero.observer(PlayerAdvanced)
+def _log_advancement(room: Room, event: PlayerAdvanced, commit: Commit) -> None:
+    logger.info(
+        "player advanced" if event.tier == 1 else "player enhanced",
+        stream=commit.stream,
+        room=room.id,
+        player=event.player_id,
+        advanced_class=event.advanced_class,
+        tier=event.tier,
+    )

@@ -1,0 +1,33 @@
+"""The three modes, and the fighting that they share."""
+
+import events.arena
+import events.boss
+import events.combat
+import events.survivor
+from actors.boss import BossActor
+from events.codec import declared_in
+from gateway.game import commands
+from gateway.game.controls import FightInputs
+from persistence.game.models import BOSS
+from rules.match.room_mode import BOSS_COMPANION, FightMode
+from sagwan import Feature
+
+_INPUTS = FightInputs()
+
+combat: Feature = Feature("combat", needs=["hero"])
+combat.events(*declared_in(events.combat))
+combat.handler(commands.UseSkill, shows_state=False)(commands.use_skill)
+
+arena: Feature = Feature("arena", needs=["combat"])
+arena.events(*declared_in(events.arena))
+arena.add_mode(FightMode("arena", _INPUTS))
+
+boss = Feature("boss", model=BOSS, actor=BossActor, needs=["combat"])
+boss.events(*declared_in(events.boss))
+boss.add_mode(FightMode("boss", _INPUTS, BOSS_COMPANION))
+
+survivor: Feature = Feature("survivor", needs=["combat"])
+survivor.events(*declared_in(events.survivor))
+survivor.add_mode(FightMode("survivor", _INPUTS))
+survivor.handler(commands.PickCard, shows_state=False)(commands.pick_card)
+survivor.handler(commands.ChooseAwakening, shows_state=False)(commands.choose_awakening)
