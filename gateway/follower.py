@@ -95,7 +95,9 @@ class Follower:
             await self.cursors.send_through(stream, head)
         if room is not None and room_stream(room.id) in self.cursors:
             await self._companions.send_through(room)
-            if needs_companion or not resumes_room:
+            # The sync that follows a match's start may have been missed, and its parts with it.
+            has_parts = room.match and self._app.rooms.parts[room.mode]
+            if needs_companion or has_parts or not resumes_room:
                 await self._send_state(room)
         self.link.send(outbound.CaughtUp())
         for stream in starts:
