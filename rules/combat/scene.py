@@ -1,18 +1,16 @@
 """The working copy of a fight in which one decision is made."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, Generic
+from typing import Any, Generic
 
 from events.base import Event
 from events.shapes import Shape
 from rules.combat.fold import apply, fork
 from rules.combat.geometry import Point, distance_squared, touches
+from rules.combat.mode import Mode
 from rules.combat.numbers import clamp, die
 from rules.combat.state import Body, Fight, Motion, P
 from rules.content import Content
-
-if TYPE_CHECKING:
-    from rules.combat.mode import Mode
 
 
 class Scene(Generic[P]):
@@ -22,7 +20,9 @@ class Scene(Generic[P]):
     already dead. A `Body` is frozen, so look it up again after emitting something about it.
     """
 
-    def __init__(self, fight: Fight[P], mode: "Mode[P]", t: int, content: Content) -> None:
+    def __init__(
+        self, fight: Fight[P], mode: Mode[P, "Scene[P]"], t: int, content: Content
+    ) -> None:
         self.fight = fork(fight)
         self.bodies = self.fight.bodies
         self.mode = mode
