@@ -3,6 +3,7 @@
 from collections import Counter
 from functools import cache
 from itertools import pairwise
+from statistics import median_low
 
 import pytest
 from msgspec.structs import replace
@@ -41,6 +42,14 @@ def brawl(run):
     for _ in range(4):
         run.enemy(50, hp=1)
         run.wait(1000)
+
+
+def pursuit(run):
+    """A brawl in which the hero and some foes move, so that following, homing and luring show."""
+    for x, y in ((-60, -120), (150, -60), (-200, 0)):
+        run.enemy(x, y, speed=120)
+    run.press(move=(1, 0))
+    brawl(run)
 
 
 def arches(run):
@@ -210,8 +219,42 @@ def test_each_level_of_an_active_plays_differently(card):
     assert all(lower != higher for lower, higher in pairwise(levels))
 
 
+def with_typical_figures(card):
+    """A figure of 0 stays, since it switches an effect off. Any other becomes the median."""
+    typical = {}
+    for name, figure in card.figures().items():
+        if any(figure):
+            among_actives = (CARDS[active].figures()[name][0] for active in ACTIVES)
+            typical[name] = (median_low([*filter(None, among_actives)] or [1]),)
+    return replace(card, **typical)
+
+
+def alike(cards):
+    """The groups of cards that play the same, once they have the same id and figures."""
+    groups = {}
+    for card in cards:
+        levelled = replace(with_typical_figures(card), id="A01")
+        run = Run(replace(STURDY, cards=CARDS | {"A01": levelled}), A01=1)
+        run.tick()
+        pursuit(run)
+        play = tuple(run.timed((Damaged, StatusApplied, Dashed, Veered)))
+        groups.setdefault(play, []).append(card.id)
+    return [group for group in groups.values() if len(group) > 1]
+
+
 def test_no_two_actives_play_alike():
-    assert len({tuple(doings(played(brawl, **{card: 1}), card)) for card in ACTIVES}) == 20
+    assert alike(CARDS[card] for card in ACTIVES) == []
+
+
+@pytest.mark.parametrize("card", ACTIVES)
+def test_two_actives_that_differ_only_in_a_figure_count_as_alike(card):
+    original = CARDS[card]
+    twins = [
+        replace(original, id=name, **{name: tuple(value + 1 for value in figure)})
+        for name, figure in original.figures().items()
+        if any(figure)
+    ]
+    assert alike([original, *twins]) == [[card, *(twin.id for twin in twins)]]
 
 
 @pytest.mark.parametrize("card", PASSIVES)
