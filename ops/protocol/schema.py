@@ -19,9 +19,15 @@ from rules.features.messages import Command
 
 Schema = dict[str, Any]
 Kind = Any
-"""A struct, or a generic one with its arguments."""
+"""A class with a definition of its own, or a generic one with its arguments."""
 
 _REF = "#/$defs/"
+_WITH_FIELDS = (
+    inspect.StructType,
+    inspect.DataclassType,
+    inspect.TypedDictType,
+    inspect.NamedTupleType,
+)
 _NAMES: dict[Kind, str] = {
     Event: "GameEvent",  # The abstract class stands for the union of all events.
     outbound.Events: "Commit",
@@ -41,8 +47,9 @@ def protocol_schema(app: App | None = None) -> Schema:
     }
     views = [app.features[name].view_type for name in protocol.feeds]
     roots = [GuestLogin, Login, *(kind for kinds in unions.values() for kind in kinds), *views]
-    types = inspect.multi_type_info([*roots, app.catalog_type])
-    kinds = list(dict.fromkeys(_structs_in(types, set())))
+    matches = list(dict.fromkeys(mode.state for mode in app.rooms.modes.values()))
+    types = inspect.multi_type_info([*roots, *matches, app.catalog_type])
+    kinds = list(dict.fromkeys(_classes_in(types, set())))
     refs, found = msgspec.json.schema_components(kinds, ref_template=_REF + "{name}")
     keys = {kind: ref["$ref"].removeprefix(_REF) for kind, ref in zip(kinds, refs, strict=True)}
     names = _public_names(kinds)
@@ -51,6 +58,13 @@ def protocol_schema(app: App | None = None) -> Schema:
     definitions = _relinked(definitions, {keys[kind]: names[kind] for kind in kinds})
     for name, members in unions.items():
         definitions[name] = {"anyOf": [{"$ref": _REF + names[kind]} for kind in members]}
+
+    # The engine's classes serve every app, so they leave open what this one has fixed.
+    if matches:
+        choices = [*({"$ref": _REF + names[kind]} for kind in matches), {"type": "null"}]
+        definitions["GameStateSync"]["properties"]["match"] = {"anyOf": choices}
+        for name in ("RoomView", "RoomCreated", "MatchStarted"):
+            definitions[name]["properties"]["mode"] = {"enum": sorted(app.rooms.modes)}
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "Sagwan protocol",
@@ -67,10 +81,12 @@ def as_text(schema: Schema) -> str:
     return head.removesuffix("}") + ', "$defs": {\n' + ",\n".join(lines) + "\n}}\n"
 
 
-def _structs_in(node: object, seen: set[int]) -> Iterator[Kind]:
+def _classes_in(node: object, seen: set[int]) -> Iterator[Kind]:
     if id(node) in seen:
         return
-    if isinstance(node, inspect.StructType):
+    if isinstance(node, inspect.EnumType):
+        yield node.cls
+    elif isinstance(node, _WITH_FIELDS):
         seen.add(id(node))
         yield node.cls
         node = tuple(field.type for field in node.fields)
@@ -78,7 +94,7 @@ def _structs_in(node: object, seen: set[int]) -> Iterator[Kind]:
         node = msgspec.structs.astuple(node)
     if isinstance(node, tuple):
         for part in node:
-            yield from _structs_in(part, seen)
+            yield from _classes_in(part, seen)
 
 
 def _public_names(kinds: list[Kind]) -> dict[Kind, str]:
@@ -99,6 +115,8 @@ def _public_names(kinds: list[Kind]) -> dict[Kind, str]:
 def _defined(kind: Kind, schema: Schema, name: str) -> Schema:
     """msgspec says what may be left out on reading. Most of what we write has every field."""
     plain: Any = get_origin(kind) or kind
+    if not issubclass(plain, msgspec.Struct) or "properties" not in schema:
+        return schema | {"title": name}
     always_whole = not plain.__struct_config__.omit_defaults
     required = list(schema["properties"]) if always_whole else schema["required"]
     if issubclass(plain, Command) and "id" not in required:

@@ -13,9 +13,13 @@ def declarations(schema: Schema) -> str:
 
 
 def _declared(name: str, schema: Schema) -> str:
-    summary = " ".join(schema.get("description", "").split())
+    summary = " ".join(schema.get("description", "").split()).replace("*/", "* /")
     comment = f"/** {summary} */\n" if summary else ""
     return f"{comment}export type {name} = {_type(schema)};\n"
+
+
+def _key(name: str) -> str:
+    return name if name.isidentifier() else json.dumps(name)
 
 
 def _type(schema: Schema) -> str:
@@ -35,7 +39,7 @@ def _type(schema: Schema) -> str:
             return f"({item})[]" if "|" in item else f"{item}[]"
         case {"properties": properties, "required": required}:
             fields = (
-                f"{name}{'' if name in required else '?'}: {_type(one)}"
+                f"{_key(name)}{'' if name in required else '?'}: {_type(one)}"
                 for name, one in properties.items()
             )
             return f"{{ {'; '.join(fields)} }}"

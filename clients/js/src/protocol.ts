@@ -138,7 +138,7 @@ export type Look = { image: string; glow: string; music: string; field: string; 
 /** A fight in any of the modes. */
 export type Match = { id: string; mode: "arena" | "boss" | "survivor"; contentVersion: string; width: number; height: number; progress: ArenaProgress | Lair | SurvivorProgress; outcome: "abandoned" | "defeat" | "victory" | null; seed: number; serial: number; bodies: Record<string, Body>; casts: SkillUsed[]; projectiles: Projectile[] };
 export type MatchEnded = { type: "MatchEnded"; outcome: "abandoned" | "defeat" | "victory" };
-export type MatchStarted = { type: "MatchStarted"; matchId: string; mode: string; contentVersion: string; width: number; height: number };
+export type MatchStarted = { type: "MatchStarted"; matchId: string; mode: "arena" | "boss" | "survivor"; contentVersion: string; width: number; height: number };
 export type Modify = { type: "modify"; durationMs: number; boost: Boost };
 export type Motion = { since: number; x: number; y: number; vx: number; vy: number; ax: number; ay: number };
 export type Move = { type: "move"; x: number; y: number; seq?: number | null };
@@ -197,8 +197,8 @@ export type Respawned = { type: "Respawned"; body: string; x: number; y: number;
 export type Ring = { type: "ring"; innerRadius: number; radius: number };
 /** The last player has gone. Nothing follows. */
 export type RoomClosed = { type: "RoomClosed" };
-export type RoomCreated = { type: "RoomCreated"; roomId: string; code: string; mode: string };
-export type RoomView = { id: string; code: string; mode: string; status: "ended" | "lobby" | "playing"; hostId: string | null; players: SeatView[]; matchId: string | null; t: number; version: number };
+export type RoomCreated = { type: "RoomCreated"; roomId: string; code: string; mode: "arena" | "boss" | "survivor" };
+export type RoomView = { id: string; code: string; mode: "arena" | "boss" | "survivor"; status: "ended" | "lobby" | "playing"; hostId: string | null; players: SeatView[]; matchId: string | null; t: number; version: number };
 export type RunLeveledUp = { type: "RunLeveledUp"; hero: string; level: number; xp: number; nextXp: number };
 export type RunOpened = { type: "RunOpened"; hero: string; platforms: Platform[]; physics: Physics; nextXp: number; activeSlots: number; passiveSlots: number; lastEnemyAt: number };
 export type RunXpGained = { type: "RunXpGained"; hero: string; amount: number };

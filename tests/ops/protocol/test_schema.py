@@ -1,3 +1,4 @@
+import enum
 import json
 from pathlib import Path
 
@@ -5,19 +6,38 @@ import msgspec
 import pytest
 from jsonschema import Draft202012Validator
 
+import guilds
+import hill
 from gateway import inbound, outbound
 from gateway.limits import Limits
+from gateway.protocol import protocol_of
 from ops.protocol.schema import protocol_schema
-from tests.support.builtin import CODEC
+from rules.features.folding import BadApp
+from sagwan import App, Feature, Value
+from sagwan.game import FEATURES
+from tests.support.node import run
 from tests.support.recordings import PLANS, recorded
 
 ROOT = Path(__file__).parents[3]
 STALE = "is out of date: run `make protocol`, and commit what it writes"
+MIXED = App(*FEATURES, hill.hill)
+
+TYPED_USE = """
+import type { Ack } from "./guilds";
+import type { GameStateSync, Welcome } from "./hill";
+
+export const members = (ack: Ack): string[] | undefined => ack.guild?.members;
+export const king = (sync: GameStateSync): string | null | undefined => sync.parts?.hill?.king;
+export const mode = (sync: GameStateSync): "hill" => sync.room.mode;
+// @ts-expect-error
+export const heroes = (welcome: Welcome) => welcome.heroes;
+"""
 
 
-def validator(name, *, closed=True):
+def validator(name, *, closed=True, app=None):
     """Closed, it also refuses a field that the schema does not know, which a client would allow."""
-    definitions = json.loads((ROOT / "docs/protocol.schema.json").read_text("utf-8"))["$defs"]
+    published = json.loads((ROOT / "docs/protocol.schema.json").read_text("utf-8"))
+    definitions = (protocol_schema(app) if app else published)["$defs"]
     for definition in definitions.values():
         if closed and "properties" in definition:
             definition["additionalProperties"] = False
@@ -39,13 +59,89 @@ def test_it_is_json_schema_and_keeps_private_events_out():
     assert not {"Seeded", "Banned", "Noted"} & set(schema["$defs"])
 
 
-def test_a_new_event_cannot_take_the_name_of_a_published_type(monkeypatch):
-    class Shield(msgspec.Struct):
-        private = False
+@pytest.fixture
+def renamed_shove(monkeypatch):
+    """The built-in game has a `Shove` too."""
+    monkeypatch.setattr(hill.Shove, "protocol_name", "HillShove", raising=False)
 
-    monkeypatch.setitem(CODEC.types, "Shield", Shield)
-    with pytest.raises(ValueError, match="both be `Shield`"):
-        protocol_schema()
+
+def test_every_name_that_was_released_is_still_defined(renamed_shove):
+    released = (Path(__file__).parent / "released_names.txt").read_text("utf-8").split()
+    assert set(released) <= set(protocol_schema()["$defs"])
+    assert set(released) <= set(protocol_schema(MIXED)["$defs"])
+
+
+def test_a_studios_class_cannot_take_the_name_of_a_published_type():
+    class Shield(Value):
+        pass
+
+    with pytest.raises(BadApp, match="both be `Shield`"):
+        protocol_schema(App(*FEATURES, Feature("shield", state=Shield)))
+
+
+def test_a_view_may_hold_an_enum():
+    class Rank(enum.Enum):
+        GOLD = "gold"
+
+    class Ladder(Value):
+        rank: Rank = Rank.GOLD
+
+    fits = validator("Ladder", app=App(Feature("ladder", state=Ladder)))
+    assert fits.is_valid({"rank": "gold"})
+    assert not fits.is_valid({"rank": "tin"})
+
+
+async def assert_all_fit(site, app, wires):
+    fits = validator("ServerMessage", app=app)
+    for wire in wires:
+        for message in wire.seen:
+            fits.validate(message)
+    validator("Catalog", app=app).validate((await site.call("/v1/catalog"))[1])
+
+
+async def test_what_a_guilds_member_is_sent_fits_that_apps_schema_alone(serve):
+    site = await serve(app=guilds.app)
+    founder, member = await site.connect(), await site.connect()
+    ack = await founder.ask("create_guild", name="Tigers")
+    await member.ok("join_guild", guildId=ack["guild"]["id"])
+    returned = await site.connect(again=member)
+    await returned.ok("leave_guild", guildId=ack["guild"]["id"])
+    await returned.message("stream_info", view=None)
+
+    await assert_all_fit(site, guilds.app, [founder, member, returned])
+    assert not validator("ServerMessage").is_valid(ack)
+    command = {"type": "join_guild", "id": "1", "guildId": "g"}
+    assert validator("ClientMessage", app=guilds.app).is_valid(command)
+    assert not validator("ClientMessage").is_valid(command)
+
+
+@pytest.mark.parametrize("app", [hill.app, MIXED], ids=["alone", "beside the built-in game"])
+async def test_what_is_sent_in_a_studios_mode_fits(serve, app, renamed_shove):
+    site = await serve(app=app)
+    host, guest = await site.connect(), await site.connect()
+    room = await host.ok("create_room", mode="hill")
+    await guest.ok("join_room", roomId=room["id"])
+    await guest.ok("list_rooms")
+    await host.ok("start_match", roomId=room["id"])
+    await host.send("walk", x=1, y=1)
+    await host.event("Turned")
+    await host.take(lambda message: message.get("parts"))
+    await guest.ok("leave_room", roomId=room["id"])
+
+    await assert_all_fit(site, app, [host, guest])
+    fits = validator("ClientMessage", app=app)
+    assert fits.is_valid({"type": "walk", "x": 1, "y": 0})
+    assert not fits.is_valid({"type": "walk", "x": 2, "y": 0})
+    assert not fits.is_valid({"type": "shove"})
+
+
+async def test_the_typescript_of_a_studios_app_compiles(sagwan, tmp_path):
+    for name in ("guilds", "hill"):
+        types = sagwan("protocol", "--typescript", "--app", f"{name}:app").out
+        (tmp_path / f"{name}.ts").write_text(types, "utf-8")
+    (tmp_path / "use.ts").write_text(TYPED_USE)
+    strictly = ["--strict", "--noEmit", "--lib", "es2022"]
+    await run(ROOT / "node_modules/.bin/tsc", *strictly, "use.ts", cwd=tmp_path)
 
 
 @pytest.mark.parametrize("mode", PLANS)
@@ -96,5 +192,7 @@ async def test_the_login_and_the_catalog_fit(site):
     ],
 )
 def test_it_accepts_from_a_client_what_the_server_accepts(message):
-    accepted = not isinstance(inbound.parse(json.dumps(message)), inbound.Malformed)
+    accepted = not isinstance(
+        protocol_of(App(*FEATURES)).parse(json.dumps(message)), inbound.Malformed
+    )
     assert validator("ClientMessage", closed=False).is_valid(message) == accepted
