@@ -31,7 +31,10 @@ import { Intents } from "./storage.js";
 /** @typedef {{ id?: string }} Once A command takes effect once for each `id`. */
 /** @typedef {wire.RoomView["mode"]} Mode */
 
-/** Every call ends within `timeoutMs`, in a result or a `SagwanError`. */
+/**
+ * Every call ends within `timeoutMs`, in a result or a `SagwanError`.
+ * @template {string} [M=Mode] The modes of the server's app.
+ */
 export class Client {
   #servers;
   #session;
@@ -107,6 +110,14 @@ export class Client {
     return this.#session.mirror.view;
   }
 
+  /**
+   * By stream, the latest view of each that the player follows in a studio's features.
+   * @returns {ReadonlyMap<string, any>}
+   */
+  get streams() {
+    return this.#session.mirror.streams;
+  }
+
   /** A change holds from the next connection on. */
   get locale() {
     return this.#session.settings.locale;
@@ -124,10 +135,26 @@ export class Client {
     return this.#servers.get("/v1/catalog", this.#session.stopped);
   }
 
-  /** Sends any command, with its fields named as on the wire.
-   * @param {string} type @param {Once & Record<string, unknown>} [fields] */
+  /**
+   * Sends any command, with its fields named as on the wire.
+   * @param {string} type
+   * @param {Once & Record<string, unknown>} [fields]
+   * @returns {Promise<wire.Ack & Record<string, any>>} It has a field for each feature concerned.
+   */
   command(type, { id = newCommandId(), ...fields } = {}) {
     return this.#session.command({ ...fields, type, id });
+  }
+
+  /** Sends any input once, or drops it if the connection is down or behind.
+   * @param {string} type @param {Record<string, unknown>} [fields] */
+  input(type, fields) {
+    this.#session.input({ ...fields, type });
+  }
+
+  /** Sends any input, and again after each reconnect, until the next `hold` or the match's end.
+   * @param {string} type @param {Record<string, unknown>} [fields] */
+  hold(type, fields) {
+    this.#session.hold({ ...fields, type });
   }
 
   /** @param {string} name @param {string} baseClass @param {Once} [options] */
@@ -184,17 +211,17 @@ export class Client {
     return { heroId, advancedClass, done: hero.advancedClass === advancedClass, retry };
   }
 
-  /** @param {string} heroId @param {Mode} mode @param {Once} [options] */
+  /** @param {string | null} heroId Null if the mode seats none. @param {M} mode @param {Once} [options] */
   createRoom(heroId, mode, options) {
     return this.#ask("room", "create_room", { heroId, mode, ...options });
   }
 
-  /** @param {string} roomId Or the room's code. @param {string} heroId @param {Once} [options] */
+  /** @param {string} roomId Or the room's code. @param {string | null} [heroId] @param {Once} [options] */
   joinRoom(roomId, heroId, options) {
     return this.#ask("room", "join_room", { roomId, heroId, ...options });
   }
 
-  /** @param {string} heroId @param {Mode} mode @param {Once} [options] */
+  /** @param {string | null} heroId Null if the mode seats none. @param {M} mode @param {Once} [options] */
   quickJoin(heroId, mode, options) {
     return this.#ask("room", "quick_join", { heroId, mode, ...options });
   }
@@ -204,7 +231,7 @@ export class Client {
     return this.#ask("room", "get_room", { roomId });
   }
 
-  /** @param {Mode} [mode] */
+  /** @param {M} [mode] */
   listRooms(mode) {
     return this.#ask("rooms", "list_rooms", { mode });
   }
@@ -237,22 +264,22 @@ export class Client {
   /** Holds a direction, each part from −1 to 1, until the next move and across reconnects.
    * @param {number} x @param {number} y @param {number} [seq] */
   move(x, y, seq) {
-    this.#session.input({ type: "move", x, y, seq });
+    this.hold("move", { x, y, seq });
   }
 
   /** @param {number} [seq] */
   jump(seq) {
-    this.#session.input({ type: "jump", seq });
+    this.input("jump", { seq });
   }
 
   /** @param {number} x @param {number} y @param {number} [seq] */
   dodge(x, y, seq) {
-    this.#session.input({ type: "dodge", x, y, seq });
+    this.input("dodge", { x, y, seq });
   }
 
   /** @param {number} [seq] */
   parry(seq) {
-    this.#session.input({ type: "parry", seq });
+    this.input("parry", { seq });
   }
 
   /**

@@ -1,4 +1,4 @@
-/** Ids that are scoped to the player and are no secret, so they need only differ. */
+/** Ids need only be unique for one player, and are no secret, so `Math.random` will do. */
 
 /**
  * 24 hex digits: 11 for the ms since 1970, then 13 random ones. Ids that rise are cheaper for a

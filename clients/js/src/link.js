@@ -20,7 +20,7 @@ const NEWEST_PING_WEIGHT = 0.3;
 export class Link {
   /** The round trip of a ping, smoothed. @type {number | null} */
   latencyMs = null;
-  /** Set by `welcome`. Pings from a server that never says it must not keep the client there. */
+  /** Until `welcome` has come, pings do not count as life, so a stuck server is given up. */
   welcomed = false;
   #socket;
   #silenceMs;

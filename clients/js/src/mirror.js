@@ -1,11 +1,13 @@
-/** What the client knows of its player: heroes, room, match, and how far it has read each stream. */
+/** What the client knows of its player: heroes, room, match, followed streams and cursors. */
 
 import { foldHero } from "./fold/hero.js";
 import { foldRoom, withCharacter } from "./fold/room.js";
-import { EMPTY_VIEW, foldView } from "./fold/view.js";
-import { isHero, placesIn, resumeFrom } from "./places.js";
+import { completed, EMPTY_VIEW, foldView } from "./fold/view.js";
+import { placesIn, resumeFrom } from "./places.js";
 
 /** @import * as wire from "./protocol.js" */
+
+/** @typedef {[stream: string, view: unknown, before: unknown]} StreamChange */
 
 export class Mirror {
   playerId = "";
@@ -14,42 +16,62 @@ export class Mirror {
   /** @type {wire.RoomView | null} */
   room = null;
   view = EMPTY_VIEW;
+  /** The view of each followed stream of a studio's feature. @type {Map<string, unknown>} */
+  streams = new Map();
   /** @type {import("./places.js").Places} */
   #cursors = {};
-  /** A room's commits are of no use without the state that they follow. */
+  /** Until the room's state has come, its commits cannot be folded, so it is not resumed. */
   #syncDue = false;
 
   /** The fields of `hello` that say where to go on from. */
   resume() {
-    return resumeFrom(this.#syncDue ? this.#heroCursors() : this.#cursors);
+    const places = this.#syncDue ? this.#cursorsOutsideRoom() : this.#cursors;
+    return resumeFrom(places, (stream) => this.#isOfRoom(stream));
   }
 
-  /** @param {wire.Welcome} welcome */
+  /**
+   * @param {wire.Welcome} welcome
+   * @returns {StreamChange[]}
+   */
   welcome(welcome) {
-    const { playerId, heroes, room } = welcome;
+    const { playerId, heroes = [], room, views = {} } = welcome;
     const { resume, resumeAt } = this.resume();
-    this.#cursors = placesIn(welcome, this.#cursors);
-    this.#syncDue = Object.entries(this.#cursors).some(
-      ([stream, { version, at }]) =>
-        !isHero(stream) && (version !== (resume[stream] ?? 0) || at !== (resumeAt[stream] ?? at)),
-    );
     if (!room || room.id !== this.room?.id) this.view = EMPTY_VIEW;
     this.playerId = playerId;
     this.heroes = new Map(heroes.map((hero) => [hero.id, hero]));
     this.room = room;
+    const streams = new Set([...this.streams.keys(), ...Object.keys(views)]);
+    const changes = [...streams].flatMap((stream) => this.#setView(stream, views[stream] ?? null));
+    this.#cursors = placesIn(welcome, this.#cursors);
+    this.#syncDue = Object.entries(this.#cursors).some(
+      ([stream, { version, at }]) =>
+        this.#isOfRoom(stream) &&
+        (version !== (resume[stream] ?? 0) || at !== (resumeAt[stream] ?? at)),
+    );
+    return changes;
   }
 
-  /** @param {wire.GameStateSync} sync */
+  /** @param {wire.GameStateSync & Pick<import("./fold/view.js").View, "parts">} sync */
   sync(sync) {
-    const { room, match, boss } = sync;
+    const { room, match, boss = null, parts } = sync;
+    this.#cursors = { ...this.#cursorsOutsideRoom(), ...placesIn(sync, this.#cursors) };
     this.room = room;
-    this.view = { t: room.t, match, boss };
-    this.#cursors = { ...this.#heroCursors(), ...placesIn(sync, this.#cursors) };
+    this.view = { t: room.t, match: match && completed(match), boss, ...(parts && { parts }) };
     this.#syncDue = false;
   }
 
+  /**
+   * A feed that starts again may skip versions, so the cursor goes when the view does.
+   * @param {wire.StreamInfo} notice
+   */
+  streamInfo({ stream, version, view, at }) {
+    if (view === null) delete this.#cursors[stream];
+    else this.#cursors[stream] ??= { version, at: at ?? undefined };
+    return this.#setView(stream, view);
+  }
+
   /** @param {wire.PlayerInfo} notice */
-  introduce({ playerId, character }) {
+  playerInfo({ playerId, character }) {
     this.room &&= withCharacter(this.room, playerId, character);
   }
 
@@ -65,7 +87,7 @@ export class Mirror {
    * Staff have imported or repaired a hero, or it has gone into quarantine.
    * @param {wire.HeroInfo} notice
    */
-  review({ heroId, hero, at }) {
+  heroInfo({ heroId, hero, at }) {
     if (hero) {
       this.adopt(hero);
       this.#cursors[`hero-${heroId}`] ??= { version: hero.version, at: at ?? undefined };
@@ -75,13 +97,13 @@ export class Mirror {
   }
 
   unseat() {
+    this.#cursors = this.#cursorsOutsideRoom();
     this.room = null;
     this.view = EMPTY_VIEW;
-    this.#cursors = this.#heroCursors();
   }
 
   /**
-   * Takes a commit in, or returns false for one that has come before.
+   * Applies a commit. Returns false for a duplicate.
    * @param {wire.Commit} commit
    * @param {boolean} live
    */
@@ -89,14 +111,14 @@ export class Mirror {
     const { stream, version, at } = commit;
     const cursor = this.#cursors[stream]?.version ?? version - 1;
     if (version <= cursor) return false;
-    if (live && !this.room && this.#tellsOfMe(commit, "PlayerJoined")) {
+    if (live && !this.room && this.#isAboutMe(commit, "PlayerJoined")) {
       this.#syncDue = true;
     } else if (version > cursor + 1) {
       throw new Error(`${stream} went from version ${cursor} to ${version}`);
     }
     this.#cursors[stream] = { version, at };
-    if (isHero(stream)) this.#advanceHero(commit);
-    else this.#advanceRoom(commit);
+    if (this.#isOfRoom(stream)) this.#advanceRoom(commit);
+    else if (stream.startsWith("hero-")) this.#advanceHero(commit);
     return true;
   }
 
@@ -114,7 +136,7 @@ export class Mirror {
     if (!this.room) return;
     if (!this.#syncDue) this.view = foldView(this.view, commit);
     if (commit.stream !== `room-${this.room.id}` || commit.version <= this.room.version) return;
-    if (this.#tellsOfMe(commit, "PlayerLeft")) this.unseat();
+    if (this.#isAboutMe(commit, "PlayerLeft")) this.unseat();
     else this.room = foldRoom(this.room, commit);
   }
 
@@ -122,11 +144,34 @@ export class Mirror {
    * @param {wire.Commit} commit
    * @param {"PlayerJoined" | "PlayerLeft"} type
    */
-  #tellsOfMe(commit, type) {
+  #isAboutMe(commit, type) {
     return commit.events.some((event) => event.type === type && event.playerId === this.playerId);
   }
 
-  #heroCursors() {
-    return Object.fromEntries(Object.entries(this.#cursors).filter(([stream]) => isHero(stream)));
+  #cursorsOutsideRoom() {
+    const cursors = Object.entries(this.#cursors);
+    return Object.fromEntries(cursors.filter(([stream]) => !this.#isOfRoom(stream)));
+  }
+
+  /**
+   * A room's own stream, or one that takes part in its match, such as `boss-ROOMID-1`.
+   * @param {string} stream
+   */
+  #isOfRoom(stream) {
+    if (stream.startsWith("room-")) return true;
+    return !!this.room && stream.includes(`-${this.room.id}-`) && !this.streams.has(stream);
+  }
+
+  /**
+   * @param {string} stream
+   * @param {unknown} view Null if the stream is not followed any more.
+   * @returns {StreamChange[]} Empty if the view is as it was.
+   */
+  #setView(stream, view) {
+    const before = this.streams.get(stream) ?? null;
+    if (JSON.stringify(view) === JSON.stringify(before)) return [];
+    if (view === null) this.streams.delete(stream);
+    else this.streams.set(stream, view);
+    return [[stream, view, before]];
   }
 }

@@ -3,10 +3,11 @@
 /** @import * as wire from "./protocol.js" */
 
 /**
- * What a client announces, and what each listener is given. Its state has changed by then.
+ * The arguments of each topic's listeners, which run after the client's state has changed.
  * @typedef {object} Topics
  * @property {[commit: wire.Commit, context: { live: boolean, before: View }]} commit
  * @property {[sync: wire.GameStateSync]} sync
+ * @property {[stream: string, view: any, before: any]} stream
  * @property {[]} change
  * @property {[]} connected
  * @property {[reason: string]} disconnected
@@ -42,7 +43,7 @@ export class News {
       try {
         listener(...news);
       } catch (error) {
-        // A game's bug is reported as uncaught, but must not leave the client half-way.
+        // Thrown later, so that a listener's bug cannot interrupt the client's own update.
         queueMicrotask(() => {
           throw error;
         });

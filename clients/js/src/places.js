@@ -1,7 +1,7 @@
 /** How far the client has read each stream, and how much of that fits in a `hello`. */
 
 /**
- * A commit. Its time tells it from another that got its version after the store went back.
+ * Identifies a commit. A restored store can reuse a version, so the time is kept too.
  * @typedef {{ version: number, at?: string }} Place
  */
 /** @typedef {Record<string, Place>} Places By stream. */
@@ -9,16 +9,16 @@
 /** A frame holds 64 KiB, and the token needs some. */
 const MAX_RESUME_BYTES = 60 * 1024;
 
-/** @param {string} stream */
-export const isHero = (stream) => stream.startsWith("hero-");
-
 /**
- * The heroes that have rested longest are left out, and so come as their whole state.
+ * If they do not all fit, the streams that changed longest ago are left out, and the server sends
+ * their whole state instead.
  * @param {Places} places
+ * @param {(stream: string) => boolean} goesFirst
  */
-export function resumeFrom(places) {
+export function resumeFrom(places, goesFirst) {
   /** @param {string} stream */
-  const urgency = (stream) => (isHero(stream) ? Date.parse(places[stream].at ?? "") || 0 : 2 ** 53);
+  const urgency = (stream) =>
+    goesFirst(stream) ? 2 ** 53 : Date.parse(places[stream].at ?? "") || 0;
   /** @type {Record<string, number>} */
   const resume = {};
   /** @type {Record<string, string>} */

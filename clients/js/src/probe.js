@@ -7,7 +7,7 @@ import { ATTEMPT_MS } from "./servers.js";
 
 export class Probe {
   /**
-   * The way of asking that has been seen to work. Until one has, a failure says nothing: a page's
+   * The fetch mode that has worked. Until one has, a failed probe proves nothing: a page's
    * policy or a proxy may allow only the socket.
    * @type {"cors" | "no-cors" | null}
    */

@@ -69,7 +69,7 @@ export async function request(url, body, limitMs = ATTEMPT_MS) {
   const response = await fetch(url, { ...post, signal: AbortSignal.timeout(limitMs) });
   const reply = await response.json().catch(() => null);
   if (response.ok && reply) return reply;
-  // Without a code it is not the server's own word, but that of a proxy with no server behind it.
+  // An error without a code comes from a proxy whose server is down.
   if (!reply?.code) throw new Error(`HTTP status ${response.status}, and no reply of Sagwan's`);
   if (response.status === 429 || response.status >= 500) {
     throw new Error(`${reply.code}: ${reply.message}`);

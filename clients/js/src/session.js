@@ -23,9 +23,9 @@ import { backOffMs, pause } from "./servers.js";
  */
 
 const FINAL_CODES = ["SESSION_REPLACED", "BANNED", "UNAUTHORIZED"];
-/** At the longest back-off, this many tries take over a minute: Firefox's longest delay. */
+/** One try in this many skips the probe. They are over a minute apart, Firefox's longest delay. */
 const TRIES_PER_UNPROBED = 53;
-/** New tokens that may be refused once one has worked, as when a server's clock jumps. */
+/** After one login has worked, this many more may fail in a row, as when a server's clock jumps. */
 const SPARE_LOGINS = 5;
 
 export class Session {
@@ -44,8 +44,8 @@ export class Session {
   #instance = randomId();
   #failures = 0;
   #trouble;
-  /** @type {wire.Move | null} */
-  #heldMove = null;
+  /** The input that is sent again after a reconnect. @type {string | null} */
+  #held = null;
   /** @type {Promise<void> | null} */
   #started = null;
 
@@ -106,15 +106,23 @@ export class Session {
   }
 
   /**
-   * An input that cannot go now would come too late. A lost move would leave the hero running.
-   * @param {wire.Move | wire.Jump | wire.Dodge | wire.Parry} input
+   * Dropped if it cannot be sent now, since it would come too late.
+   * @param {{ type: string }} input
    */
   input(input) {
-    if (input.type === "move") this.#heldMove = input;
-    if (input.type === "move" || !this.link?.congested) this.#send(input);
+    if (!this.link?.congested) this.#send(JSON.stringify(input));
   }
 
-  /** @param {wire.ClientMessage | string} message */
+  /**
+   * Never dropped: losing a "stop" would leave the player moving.
+   * @param {{ type: string }} input
+   */
+  hold(input) {
+    this.#held = JSON.stringify(input);
+    this.#send(this.#held);
+  }
+
+  /** @param {string} message */
   #send(message) {
     if (this.live) this.link?.send(message);
   }
@@ -122,7 +130,7 @@ export class Session {
   async #run() {
     while (!this.stopped.aborted) {
       const { url } = this.#servers;
-      const reason = await this.#visit(url).catch((error) => error);
+      const reason = await this.#connectOnce(url).catch((error) => error);
       if (reason instanceof SagwanError) {
         return this.stop(new SagwanError("stopped", reason.code, reason.message));
       }
@@ -137,16 +145,16 @@ export class Session {
   }
 
   /**
-   * Lasts as long as one socket, and gives the reason for its end. A `SagwanError` is final.
+   * Runs one connection, and returns why it ended. After a `SagwanError` there is no retry.
    * @param {string} url
    */
-  async #visit(url) {
+  async #connectOnce(url) {
     const { settings } = this;
     const fresh = settings.token === null;
     const token = settings.token ?? (await settings.logIn?.(url));
     if (typeof token !== "string") throw new Error("the login gave no token");
     settings.token = token;
-    // The first try after a loss does not wait for a probe. Nor does a rare one, in case it errs.
+    // The first retry skips the probe, to be quick. So does a rare one, in case the probe is wrong.
     const asksFirst = this.#failures > 1 && this.#failures % TRIES_PER_UNPROBED !== 0;
     if (asksFirst && (await this.#probe.isDown(url))) {
       throw new Error("the server does not answer over HTTP");
@@ -194,18 +202,21 @@ export class Session {
         this.#complain(message);
         break;
       case "welcome":
-        mirror.welcome(message);
+        for (const change of mirror.welcome(message)) news.tell("stream", ...change);
+        break;
+      case "stream_info":
+        for (const change of mirror.streamInfo(message)) news.tell("stream", ...change);
         break;
       case "game_state_sync":
         mirror.sync(message);
         news.tell("sync", message);
         break;
       case "player_info":
-        mirror.introduce(message);
+        mirror.playerInfo(message);
         news.tell("player_info", message);
         break;
       case "hero_info":
-        mirror.review(message);
+        mirror.heroInfo(message);
         news.tell("hero_info", message);
         break;
       case "player_advanced":
@@ -215,7 +226,7 @@ export class Session {
       default:
         return;
     }
-    if (mirror.room?.status !== "playing") this.#heldMove = null;
+    if (mirror.room?.status !== "playing") this.#held = null;
     news.tell("change");
   }
 
@@ -224,7 +235,7 @@ export class Session {
     this.#failures = 0;
     this.link?.startHeartbeat();
     this.#calls.resendAll();
-    if (this.#heldMove) this.#send(this.#heldMove);
+    if (this.#held) this.#send(this.#held);
     this.news.tell("connected");
   }
 

@@ -24,7 +24,7 @@ function newSecret() {
 }
 
 /**
- * It has no global `crypto`, and an import of `node:crypto` would break browsers and bundlers. But
+ * Node 18 has no global `crypto`, and an import of `node:crypto` would break browsers and bundlers. But
  * it ends each object URL with a `crypto.randomUUID()`.
  */
 function newSecretInNode18() {
@@ -53,7 +53,7 @@ export class Intents {
     attempt(() => this.#storage?.setItem(this.#key, text));
   }
 
-  /** @param {string} id The answer to one request says nothing of a later one. */
+  /** @param {string} id Only that request is cleared, not a later one. */
   settle(id) {
     if (this.#read()?.id === id) this.#clear();
   }

@@ -17,6 +17,7 @@ from sagwan_client.messages import (
     Missed,
     PlayerAdvanced,
     PlayerInfo,
+    StreamChanged,
     Welcome,
 )
 from sagwan_client.staff import Staff
@@ -54,6 +55,7 @@ __all__ = [
     "Stat",
     "Stats",
     "Stopped",
+    "StreamChanged",
     "TimedOut",
     "Transport",
     "Welcome",

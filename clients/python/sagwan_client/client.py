@@ -13,7 +13,7 @@ from sagwan_client.mirror import Mirror
 from sagwan_client.servers import TIMEOUT_S, Servers
 from sagwan_client.session import LogIn, Session
 from sagwan_client.transport import Transport
-from sagwan_client.views import Hero, Login, Mode, Room, Stat
+from sagwan_client.views import Hero, Login, Room, Stat
 
 T = TypeVar("T")
 
@@ -96,6 +96,11 @@ class Client:
         """The room where the player is seated, as of the last message received."""
         return self._mirror.room
 
+    @property
+    def streams(self) -> Mapping[str, Any]:
+        """By stream, the latest view of each that the player follows in a studio's features."""
+        return self._mirror.streams
+
     async def catalog(self) -> dict[str, Any]:
         """Classes, skills, cards and the boss. It needs no connection."""
         return await self._servers.call("/v1/catalog", dict[str, Any])
@@ -103,6 +108,14 @@ class Client:
     async def command(self, type: str, /, *, id: str | None = None, **fields: Any) -> Ack:
         """Sends any command, with its fields named as on the wire."""
         return await self._session.command(type, id, fields)
+
+    def input(self, type: str, /, **fields: Any) -> None:
+        """Sends any input once, or drops it if the connection is down or behind."""
+        self._session.input({"type": type, **fields})
+
+    def hold(self, type: str, /, **fields: Any) -> None:
+        """Sends any input, and again after each reconnect, until the next or the match's end."""
+        self._session.hold({"type": type, **fields})
 
     async def create_hero(self, name: str, base_class: str, *, id: str | None = None) -> Hero:
         return await self._hero("create_hero", id, name=name, **{"class": base_class})
@@ -130,20 +143,23 @@ class Client:
         fields = {"advancedClass": advanced_class, "expectedVersion": expected_version}
         return await self._hero("advancement_request", id, heroId=hero_id, **fields)
 
-    async def create_room(self, hero_id: str, mode: Mode, *, id: str | None = None) -> Room:
+    async def create_room(self, hero_id: str | None, mode: str, *, id: str | None = None) -> Room:
+        """`hero_id` is None for a mode that seats no hero."""
         return await self._room("create_room", id, heroId=hero_id, mode=mode)
 
-    async def join_room(self, room_id: str, hero_id: str, *, id: str | None = None) -> Room:
+    async def join_room(
+        self, room_id: str, hero_id: str | None = None, *, id: str | None = None
+    ) -> Room:
         """`room_id` may also be the room's code."""
         return await self._room("join_room", id, roomId=room_id, heroId=hero_id)
 
-    async def quick_join(self, hero_id: str, mode: Mode, *, id: str | None = None) -> Room:
+    async def quick_join(self, hero_id: str | None, mode: str, *, id: str | None = None) -> Room:
         return await self._room("quick_join", id, heroId=hero_id, mode=mode)
 
     async def get_room(self, room_id: str) -> Room:
         return await self._room("get_room", None, roomId=room_id)
 
-    async def list_rooms(self, mode: Mode | None = None) -> list[Room]:
+    async def list_rooms(self, mode: str | None = None) -> list[Room]:
         return _carried((await self.command("list_rooms", mode=mode)).rooms, "rooms")
 
     async def leave_room(self, room_id: str, *, id: str | None = None) -> Room:
@@ -174,16 +190,16 @@ class Client:
 
     def move(self, x: float, y: float, *, seq: int | None = None) -> None:
         """Holds a direction, each part from −1 to 1, until the next move and across reconnects."""
-        self._session.input({"type": "move", "x": x, "y": y, "seq": seq})
+        self.hold("move", x=x, y=y, seq=seq)
 
     def jump(self, *, seq: int | None = None) -> None:
-        self._session.input({"type": "jump", "seq": seq})
+        self.input("jump", seq=seq)
 
     def dodge(self, x: float, y: float, *, seq: int | None = None) -> None:
-        self._session.input({"type": "dodge", "x": x, "y": y, "seq": seq})
+        self.input("dodge", x=x, y=y, seq=seq)
 
     def parry(self, *, seq: int | None = None) -> None:
-        self._session.input({"type": "parry", "seq": seq})
+        self.input("parry", seq=seq)
 
     async def _hero(self, kind: str, id: str | None, /, **fields: Any) -> Hero:
         return _carried((await self.command(kind, id=id, **fields)).hero, "hero")

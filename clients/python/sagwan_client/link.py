@@ -19,7 +19,7 @@ class Link:
         self._silence_s = silence_s
         self._loop = asyncio.get_running_loop()
         self._queue: deque[str] = deque()
-        self._late_move: str | None = None
+        self._late_held: str | None = None
         self._queued = asyncio.Event()
         self._heard_at = self._loop.time()
         self._deadline = asyncio.timeout(silence_s)
@@ -32,15 +32,15 @@ class Link:
         if len(self._queue) < MAX_QUEUED_FRAMES:
             self.send(text)
 
-    def send_move(self, text: str) -> None:
-        """A lost move would leave the hero running, so the latest waits beside a full queue."""
-        if self._late_move is None and len(self._queue) < MAX_QUEUED_FRAMES:
+    def send_held(self, text: str) -> None:
+        """Never dropped, or a player could keep moving. If the queue is full, the latest waits."""
+        if self._late_held is None and len(self._queue) < MAX_QUEUED_FRAMES:
             self.send(text)
         else:
-            self._late_move = text
+            self._late_held = text
 
     def heard(self) -> None:
-        """Puts off giving up. A new timer for every frame would cost more than decoding it."""
+        """Extends the silence deadline, but not for every frame: that costs more than decoding."""
         now = self._loop.time()
         if now - self._heard_at > self._silence_s / 30:
             self._heard_at = now
@@ -63,15 +63,15 @@ class Link:
                     await self._socket.close()
 
     async def _write(self) -> None:
-        # The reader reports a dead link, after the server's last words, which may say why.
+        # A dead link is left for the reader to report, since an unread frame may give the cause.
         with suppress(OSError):
             while True:
                 await self._queued.wait()
                 while self._queue:
                     await self._socket.send(self._queue.popleft())
-                    if self._late_move is not None:
-                        self._queue.append(self._late_move)
-                        self._late_move = None
+                    if self._late_held is not None:
+                        self._queue.append(self._late_held)
+                        self._late_held = None
                 self._queued.clear()
 
     async def _ping(self) -> None:

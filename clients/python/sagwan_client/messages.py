@@ -6,7 +6,7 @@ from typing import Any, TypeVar, get_args
 import msgspec
 
 from sagwan_client.errors import BadReply
-from sagwan_client.views import Hero, Room, Stats
+from sagwan_client.views import Hero, Json, Received, Room, Stats, read
 
 T = TypeVar("T")
 
@@ -14,7 +14,7 @@ Event = dict[str, Any]
 """An event as it travels: `type`, and fields in camelCase."""
 
 
-class Frame(msgspec.Struct, rename="camel", tag_field="type"):
+class Frame(msgspec.Struct, Received, rename="camel", tag_field="type", dict=True):
     """A message from the server."""
 
 
@@ -22,13 +22,15 @@ class Welcome(Frame, tag="welcome"):
     """The link is up, for the first time or again. Missed commits follow, then `CaughtUp`."""
 
     player_id: str
-    heroes: tuple[Hero, ...]
-    room: Room | None
-    versions: dict[str, int]
+    heroes: tuple[Hero, ...] = ()
+    room: Room | None = None
+    versions: dict[str, int] = {}
     """Where the feed of each stream goes on from."""
     quarantined: tuple[str, ...] = ()
     versions_at: dict[str, datetime] = {}
     """The `at` of each of those commits. An older server gives none."""
+    views: dict[str, Any] = {}
+    """By stream, the view of each that is followed in a studio's features. None if quarantined."""
 
 
 class CaughtUp(Frame, tag="caught_up"):
@@ -44,7 +46,7 @@ class Commit(Frame, tag="events"):
     t: int | None
     events: list[Event]
     live: bool = True
-    """False while catching up: fold the events, but play no fanfare."""
+    """False while catching up: fold the events, but play no sound or effect."""
 
 
 class GameStateSync(Frame, tag="game_state_sync"):
@@ -52,10 +54,19 @@ class GameStateSync(Frame, tag="game_state_sync"):
 
     room: Room
     match: dict[str, Any] | None
-    heroes: dict[str, dict[str, Any]]
-    versions: dict[str, int]
+    heroes: dict[str, dict[str, Any]] = {}
+    versions: dict[str, int] = {}
     boss: dict[str, Any] | None = None
     versions_at: dict[str, datetime] = {}
+    parts: dict[str, Any] = {}
+    """By feature, its share of the match."""
+
+
+class StreamInfo(Frame, tag="stream_info"):
+    stream: str
+    version: int
+    view: Any
+    at: datetime | None = None
 
 
 class PlayerInfo(Frame, tag="player_info"):
@@ -79,6 +90,8 @@ class PlayerAdvanced(Frame, tag="player_advanced"):
 
 
 class Ack(Frame, tag="ack"):
+    """The view of a studio's feature is in `raw`, under the feature's name."""
+
     id: str
     hero: Hero | None = None
     room: Room | None = None
@@ -98,6 +111,13 @@ class Ping(Frame, tag="ping"):
 
 class Pong(Frame, tag="pong"):
     """A sign of life that was asked for."""
+
+
+class StreamChanged(msgspec.Struct):
+    """A followed stream has a new view. With None, it is no longer followed, or is quarantined."""
+
+    stream: str
+    view: Any
 
 
 class Disconnected(msgspec.Struct):
@@ -120,28 +140,30 @@ class Missed(msgspec.Struct):
 
 
 News = Welcome | CaughtUp | Commit | GameStateSync | HeroInfo | PlayerInfo | PlayerAdvanced
-Message = News | Disconnected | Complaint | Missed
+Message = News | StreamChanged | Disconnected | Complaint | Missed
 """Everything that the feed yields."""
-Incoming = News | Ack | Error | Ping | Pong
+Incoming = News | StreamInfo | Ack | Error | Ping | Pong
 
 
-class _Envelope(msgspec.Struct):
-    type: str
-
-
-_decoder: msgspec.json.Decoder[Incoming] = msgspec.json.Decoder(Incoming)
-_KNOWN_TYPES = {frame.__struct_config__.tag for frame in get_args(Incoming)}
+_commits = msgspec.json.Decoder(Commit)
+_COMMIT_START = '{"type":"events"'
+_FRAMES: dict[object, type[Incoming]] = {
+    frame.__struct_config__.tag: frame for frame in get_args(Incoming)
+}
 
 
 def decode(text: str) -> Incoming | None:
     """None stands for a kind of message that only a newer client knows."""
+    kind: object = "events"
     try:
-        return _decoder.decode(text)
+        if text.startswith(_COMMIT_START):  # Nearly every frame, so it is read in one pass.
+            return _commits.decode(text)
+        raw = parse(text, Json)
+        if not isinstance(kind := raw.get("type"), str):
+            raise BadReply("BAD_REPLY", "Cannot read the server's reply: it has no `type`")
+        return read(raw, _FRAMES[kind]) if kind in _FRAMES else None
     except msgspec.DecodeError as error:
-        kind = parse(text, _Envelope).type
-        if kind in _KNOWN_TYPES:
-            raise BadReply("BAD_REPLY", f"Cannot read the server's {kind}: {error}") from error
-        return None
+        raise BadReply("BAD_REPLY", f"Cannot read the server's {kind}: {error}") from error
 
 
 def parse(text: str | bytes, shape: type[T]) -> T:

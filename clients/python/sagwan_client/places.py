@@ -1,6 +1,6 @@
 """How far the client has read each stream, and how much of that fits in a `hello`."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import datetime
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ MAX_RESUME_BYTES = 60 * 1024
 
 
 class Place(NamedTuple):
-    """A commit. Its time tells it from another that got its version after the store went back."""
+    """Identifies a commit. A restored store can reuse a version, so the time is kept too."""
 
     version: int
     at: datetime | None = None
@@ -25,12 +25,12 @@ def places_of(versions: Mapping[str, int], times: Mapping[str, datetime]) -> dic
     return {stream: Place(version, times.get(stream)) for stream, version in versions.items()}
 
 
-def that_fit(places: Mapping[str, Place]) -> dict[str, Place]:
-    """The heroes that have rested longest are left out, and so come as their whole state."""
+def that_fit(places: Mapping[str, Place], goes_first: Callable[[str], bool]) -> dict[str, Place]:
+    """The streams that changed longest ago are left out, and the server sends their whole state."""
 
     def urgency(stream: str) -> tuple[bool, float]:
         at = places[stream].at
-        return not stream.startswith("hero-"), at.timestamp() if at else 0
+        return goes_first(stream), at.timestamp() if at else 0
 
     kept, size = {}, 0
     for stream in sorted(places, key=urgency, reverse=True):

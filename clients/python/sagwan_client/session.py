@@ -20,6 +20,7 @@ from sagwan_client.messages import (
     Incoming,
     Ping,
     Pong,
+    StreamInfo,
     Welcome,
     decode,
     encode,
@@ -31,7 +32,7 @@ from sagwan_client.transport import Socket
 MAX_FRAME_BYTES = 64 * 1024
 MAX_ID_LENGTH = 64
 SPARE_LOGINS = 5
-"""New tokens that may be refused once one has worked, as when a server's clock jumps."""
+"""After one login has worked, this many more may fail in a row, as when a server's clock jumps."""
 
 LogIn = Callable[[str], Awaitable[str]]
 """Gets a fresh token, given the URL of the server that is being tried."""
@@ -70,7 +71,7 @@ class Session:
         self._failures = 0
         self._trouble = f"{servers.url}: no answer"
         self._waiting: dict[str, _Waiting] = {}
-        self._held_move: str | None = None
+        self._held: str | None = None
         self._task: asyncio.Task[None] | None = None
         self._settled = asyncio.Event()
         self._stopped: Stopped | None = None
@@ -115,13 +116,15 @@ class Session:
             self._waiting.pop(id, None)
 
     def input(self, fields: dict[str, Any]) -> None:
-        """An input that cannot go now would come too late, so only a move is remembered."""
+        """Dropped if it cannot be sent now, since it would come too late."""
         self._raise_if_stopped()
-        if fields["type"] == "move":
-            self._held_move = encode(fields)
-            self._send_move()
-        elif self.link is not None:
+        if self.link is not None:
             self.link.send_input(encode(fields))
+
+    def hold(self, fields: dict[str, Any]) -> None:
+        self._raise_if_stopped()
+        self._held = encode(fields)
+        self._send_held()
 
     def _check(self, id: str, text: str) -> None:
         """Refuses here what the server could not answer under the command's id."""
@@ -148,16 +151,16 @@ class Session:
         if waiting is not None and not waiting.reply.done():
             waiting.reply.set_result(reply)
 
-    def _send_move(self) -> None:
-        if self.link is not None and self._held_move is not None:
-            self.link.send_move(self._held_move)
+    def _send_held(self) -> None:
+        if self.link is not None and self._held is not None:
+            self.link.send_held(self._held)
 
     async def _run(self) -> None:
         try:
             while True:
                 url = self._servers.url
                 try:
-                    await self._visit(url)
+                    await self._connect_once(url)
                 except OSError as error:
                     self._trouble = describe(url, error)
                 if self._welcomed:
@@ -173,8 +176,8 @@ class Session:
             stopped.__cause__ = error
             self._stop(stopped)
 
-    async def _visit(self, url: str) -> None:
-        """Lasts as long as one socket. An `OSError` is worth another visit; a refusal is final."""
+    async def _connect_once(self, url: str) -> None:
+        """Runs one connection. An `OSError` is followed by a retry, and a refusal is not."""
         fresh = self.token is None
         if fresh and self._log_in is not None:
             self.token = await self._log_in(url)
@@ -202,10 +205,10 @@ class Session:
                 frame = decode(await socket.receive())
                 if frame is not None:
                     self._receive(link, frame)
-                # Pings from a server that never says welcome must not keep the client there.
+                # Pings count as life only after `welcome`, so a stuck server is given up.
                 if self._welcomed:
                     link.heard()
-                # A backlog arrives without a pause, and would overrun even a keen reader.
+                # A backlog arrives with no pause, so let the feed's reader run before it fills.
                 if self._feed.crowded:
                     await asyncio.sleep(0)
         finally:
@@ -228,14 +231,17 @@ class Session:
             case Ping() | Pong():
                 pass
             case _:
-                self._mirror.learn(frame)
-                self._feed.put(frame)
+                changes = self._mirror.learn(frame)
+                if not isinstance(frame, StreamInfo):
+                    self._feed.put(frame)
+                for change in changes:
+                    self._feed.put(change)
                 if isinstance(frame, Welcome):
                     self._welcomed, self._spare_logins = True, SPARE_LOGINS
                 elif isinstance(frame, CaughtUp):
                     self._go_live(link)
         if not self._mirror.playing:
-            self._held_move = None
+            self._held = None
 
     def _go_live(self, link: Link) -> None:
         self.link = link
@@ -243,7 +249,7 @@ class Session:
         for waiting in self._waiting.values():
             if not waiting.reply.done():
                 link.send(waiting.text)
-        self._send_move()
+        self._send_held()
         self._settled.set()
 
     def _complain(self, error: Error) -> None:
@@ -253,7 +259,7 @@ class Session:
         if not self._welcomed or error.code in ("SESSION_REPLACED", "BANNED", "UNAUTHORIZED"):
             raise Refused(error.code, error.message)
         if error.code == "QUARANTINED":
-            self._mirror.room = None
+            self._mirror.unseat()
         self._feed.put(Complaint(error.code, error.message))
 
     def _stop(self, stopped: Stopped) -> None:

@@ -1,6 +1,7 @@
 """Heroes and rooms, as the server shows them."""
 
-from typing import Literal
+from functools import cached_property
+from typing import Any, Literal, TypeVar
 
 import msgspec
 
@@ -8,8 +9,26 @@ Mode = Literal["arena", "boss", "survivor"]
 Stat = Literal["hp", "attack", "attackSpeed", "speed", "range"]
 
 
-class View(msgspec.Struct, frozen=True, rename="camel"):
-    """Fields that a newer server adds are ignored."""
+Json = dict[str, Any]
+
+
+class Received:
+    """A base for structs with `dict=True`. `raw` is no field, so they compare and hash without it."""
+
+    __slots__ = ()
+
+    @cached_property
+    def raw(self) -> Json:
+        """As on the wire, with the fields that this client does not know. Do not change it."""
+        fields: Json = msgspec.to_builtins(self)
+        return fields
+
+
+R = TypeVar("R", bound=Received)
+
+
+class View(msgspec.Struct, Received, frozen=True, rename="camel", dict=True):
+    pass
 
 
 class Stats(View, frozen=True):
@@ -63,7 +82,8 @@ class Hero(View, frozen=True, kw_only=True):
 class Seat(View, frozen=True):
     player_id: str
     connected: bool
-    character: Hero
+    character: Hero | None
+    """None in a mode without heroes."""
 
 
 class Room(View, frozen=True):
@@ -89,3 +109,37 @@ class Login(View, frozen=True):
 
     def __repr__(self) -> str:
         return f"Login(player_id={self.player_id!r}, token=...)"
+
+
+def read(raw: Json, shape: type[R]) -> R:
+    """Raises `msgspec.ValidationError`."""
+    try:
+        value = msgspec.convert(raw, shape)
+    except msgspec.ValidationError:
+        value = msgspec.convert(_without_foreign_heroes(raw), shape)
+    _keep_raw(value, raw)
+    return value
+
+
+def _keep_raw(value: object, raw: Any) -> None:
+    if isinstance(value, msgspec.Struct):
+        vars(value)["raw"] = raw
+        for field, name in zip(
+            value.__struct_fields__, value.__struct_encode_fields__, strict=True
+        ):
+            if type(part := raw.get(name)) in (dict, list):
+                _keep_raw(getattr(value, field), part)
+    elif isinstance(value, tuple | list):
+        for item, part in zip(value, raw, strict=True):
+            _keep_raw(item, part)
+
+
+def _without_foreign_heroes(raw: Any, name: str = "") -> Any:
+    """A studio may have a `hero` or a `character` of its own, which then is only in `raw`."""
+    if isinstance(raw, list):
+        return [_without_foreign_heroes(item) for item in raw]
+    if not isinstance(raw, dict):
+        return raw
+    if name in ("hero", "character") and "spUpgrades" not in raw:
+        return None
+    return {key: _without_foreign_heroes(value, key) for key, value in raw.items()}

@@ -45,9 +45,14 @@ export function newClient(t, { urls = SERVER_URL, ...options } = {}) {
   return { client, network };
 }
 
-export async function player(t, options) {
+export async function connected(t, options) {
   const { client, network } = newClient(t, options);
   await client.connect();
+  return { client, network };
+}
+
+export async function player(t, options) {
+  const { client, network } = await connected(t, options);
   return { client, network, hero: await client.createHero("미나", "warrior") };
 }
 
@@ -73,6 +78,18 @@ export function next(client, topic, fits = () => true) {
 
 export async function until(client, condition) {
   if (!condition()) await next(client, "change", condition);
+}
+
+/** A list that gains the version of each commit of a stream. */
+export function versionsOf(client, stream) {
+  const versions = [];
+  client.on("commit", (commit) => commit.stream === stream && versions.push(commit.version));
+  return versions;
+}
+
+/** Kills the server, and resolves once it is back. */
+export async function restartServer() {
+  assert.equal((await fetch(process.env.RESTART_URL)).status, 200);
 }
 
 export async function staff(path, body) {

@@ -11,6 +11,7 @@ import pytest
 from aiohttp import test_utils, web
 
 from gateway.limits import Limits
+from tests.clients.examples import example_server
 from tests.support.node import ROOT, node_test, run
 from tests.support.programs import missing
 from tests.support.rewind import Standby
@@ -31,6 +32,11 @@ client.on("commit", ({ events }) => events.map((event) => event.type === "Died" 
 client.createRoom("hero", "racing");
 // @ts-expect-error
 (await client.getHero("hero")).mana;
+client.createRoom("hero", (await client.getRoom("room")).mode);
+
+const studios = new Client<"hill">("http://127.0.0.1:8700", { deviceId: "a secret" });
+studios.createRoom(null, "hill");
+(await studios.command("get_guild", { guildId: "g" })).guild.members;
 """
 
 FETCH_FROM_ASSETS = """
@@ -66,6 +72,24 @@ async def test_the_client_passes_when_the_store_goes_back(site, db):
     async with test_utils.RawTestServer(obey) as orders:
         urls = {"SERVER_URL": site.url, "STANDBY_URL": orders.make_url("")}
         await node_test(HERE / "other_history.js", ADMIN_TOKEN=ADMIN_TOKEN, **urls)
+
+
+@pytest.mark.parametrize("example", ["guilds", "hill"])
+async def test_the_client_passes_with_a_studios_app(example, db):
+    async with example_server(example, db) as server:
+
+        async def restart(_):
+            await server.kill()
+            await server.start()
+            return web.Response(headers={"Connection": "close"})
+
+        async with test_utils.RawTestServer(restart) as orders:
+            urls = {"SERVER_URL": server.url, "RESTART_URL": orders.make_url("")}
+            await node_test(HERE / f"{example}.js", **urls)
+
+
+async def test_the_folds_keep_what_they_do_not_know():
+    await node_test(HERE / "unknown.js")
 
 
 async def test_the_client_passes_in_firefox(serve, tmp_path):

@@ -6,7 +6,7 @@ from random import Random
 import msgspec
 import pytest
 from msgspec import inspect
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from events.base import Commit
 from events.boss import boss_stream
@@ -108,7 +108,8 @@ def made_up_commits(kind, states, rng):
     room = room_in(states)
     hero = room.seats[0].character
     words = [hero.id, hero.id, room.seats[0].player_id, *list(room.match.bodies)[-2:]]
-    event = made_up(inspect.type_info(kind), words, rng)
+    event = made_up(inspect.type_info(CODEC.forms[kind]), words, rng)
+    event = kind(**asdict(event))
     changed = replace(hero, level=rng.randint(1, 9), version=10**6 + room.version)
     home = kind.__module__.removeprefix("events.")
     if home in ("hero", "recovery"):

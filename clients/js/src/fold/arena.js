@@ -25,12 +25,7 @@ export const blank = {
 export function evolve(old, event, t) {
   switch (event.type) {
     case "ArenaOpened":
-      return {
-        ...blank,
-        waves: event.waves,
-        nextWaveAt: event.nextWaveAt,
-        respawns: event.respawns,
-      };
+      return { ...blank, ...event, type: "arena" };
     case "WaveStarted":
       return { ...old, wave: event.wave, waveSince: t, nextWaveAt: null };
     case "WaveCleared":

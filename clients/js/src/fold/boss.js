@@ -20,14 +20,10 @@ export function foldBoss(old, { version, t, events }) {
  * @param {number} t
  * @returns {Boss}
  */
-function awoken({ boss: id, phase, hp, maxHp, floors, maxStagger, until }, t) {
+function awoken({ type, closePx, midPx, screen, boss: id, until, ...rest }, t) {
   return {
+    ...rest,
     id,
-    phase,
-    hp,
-    maxHp,
-    floors,
-    maxStagger,
     ...stance("waking", t, until),
     stagger: 0,
     target: null,

@@ -3,7 +3,7 @@
 /** @import { Body, GameEvent, Match, Motion, StatusApplied } from "../protocol.js" */
 
 /**
- * Where a motion has led by match time `t`. At a whole `t`, it is the server's very pixel.
+ * Where a motion has led by match time `t`. At a whole `t`, it equals the server's result.
  * @param {Motion} motion
  * @param {number} t
  */
@@ -35,7 +35,17 @@ export function motionOf({ x, y, vx = 0, vy = 0, ax = 0, ay = 0 }, since) {
 }
 
 /**
- * @param {Match} match A fresh copy, with a fresh `bodies`. All else in it is shared, and stays.
+ * All of an event's fields but its type, with those of its motion gathered into `motion`.
+ * @template {Parameters<typeof motionOf>[0] & { type: string }} E
+ * @param {E} event
+ * @param {number} t
+ */
+function inMotion({ type: _, x, y, vx, vy, ax, ay, ...rest }, t) {
+  return { ...rest, motion: motionOf({ x, y, vx, vy, ax, ay }, t) };
+}
+
+/**
+ * @param {Match} match Changed in place, as is its `bodies`. Its other parts are replaced.
  * @param {GameEvent} event
  * @param {number} t
  */
@@ -45,13 +55,12 @@ export function apply(match, event, t) {
     case "MatchEnded":
       Object.assign(match, { outcome: event.outcome, casts: [], projectiles: [] });
       break;
-    case "Spawned":
-      bodies[event.body] = {
-        id: event.body,
-        team: event.team,
-        build: event.build,
+    case "Spawned": {
+      const { body: id, ...rest } = inMotion(event, t);
+      bodies[id] = {
+        ...rest,
+        id,
         hp: event.build.stats.hp,
-        motion: motionOf(event, t),
         heading: [0, 0],
         readyAt: {},
         statuses: [],
@@ -60,6 +69,7 @@ export function apply(match, event, t) {
       };
       match.serial += 1;
       break;
+    }
     case "Refitted":
       set(match, event.body, { build: event.build, hp: event.hp });
       break;
@@ -79,17 +89,17 @@ export function apply(match, event, t) {
       set(match, event.body, { dashUntil: event.until });
       break;
     case "Dodged":
-      wait(match, event.body, "dodge", event.readyAt);
+      setCooldown(match, event.body, "dodge", event.readyAt);
       break;
     case "ParryRaised":
-      wait(match, event.body, "parry", event.readyAt);
+      setCooldown(match, event.body, "parry", event.readyAt);
       break;
     case "Attacked":
-      wait(match, event.source, "basic", event.readyAt);
+      setCooldown(match, event.source, "basic", event.readyAt);
       break;
     case "SkillUsed": {
       const rootedUntil = Math.max(bodies[event.source].rootedUntil, event.rootedUntil ?? 0);
-      wait(match, event.source, event.skill, event.readyAt);
+      setCooldown(match, event.source, event.skill, event.readyAt);
       set(match, event.source, { rootedUntil });
       match.casts = [...match.casts.filter((cast) => cast.until >= t), event];
       break;
@@ -101,9 +111,8 @@ export function apply(match, event, t) {
       );
       break;
     case "Launched": {
-      const { projectile: id, source, skill, step, until } = event;
-      const launched = { id, source, skill, step, motion: motionOf(event, t), until, pierced: [] };
-      match.projectiles = [...match.projectiles, launched];
+      const { projectile: id, ...rest } = inMotion(event, t);
+      match.projectiles = [...match.projectiles, { ...rest, id, pierced: [] }];
       match.serial += 1;
       break;
     }
@@ -162,7 +171,7 @@ function set({ bodies }, id, fields) {
  * @param {string} timer
  * @param {number} readyAt
  */
-function wait(match, id, timer, readyAt) {
+function setCooldown(match, id, timer, readyAt) {
   set(match, id, { readyAt: { ...match.bodies[id].readyAt, [timer]: readyAt } });
 }
 

@@ -1,12 +1,9 @@
 /** @import { Commit, HeroView } from "../protocol.js" */
 
-/** A hero's events carry their results under the view's own names, so no formula is needed here. */
-const RESULTS = new Set(
-  "level xp sp spUpgrades advancedClass tier stats baseStats skills image".split(" "),
-);
 const NO_UPGRADES = { hp: 0, attack: 0, attackSpeed: 0, speed: 0, range: 0 };
 
 /**
+ * An event carries its results under the view's own names, so each field that both have is copied.
  * @param {HeroView} old
  * @param {Commit} commit
  * @returns {HeroView}
@@ -14,10 +11,10 @@ const NO_UPGRADES = { hp: 0, attack: 0, attackSpeed: 0, speed: 0, range: 0 };
 export function foldHero(old, commit) {
   const hero = { ...old };
   for (const event of commit.events) {
-    const results = Object.entries(event).filter(([name]) => RESULTS.has(name));
+    const results = Object.entries(event).filter(([name]) => Object.hasOwn(old, name));
     Object.assign(hero, Object.fromEntries(results));
     if (event.type === "SpReset") hero.spUpgrades = NO_UPGRADES;
     if (event.type === "Recovered") Object.assign(hero, event.character);
   }
-  return { ...hero, version: commit.version };
+  return { ...hero, id: old.id, version: commit.version };
 }

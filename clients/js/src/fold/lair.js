@@ -33,8 +33,8 @@ export function evolve(old, event, t) {
     case "BossAnswered":
       return { ...old, bossVersion: event.version };
     case "LairOpened": {
-      const { boss, practice, reached, paid, phase: firstPhase } = event;
-      return { ...blank, boss, practice, reached, paid, firstPhase };
+      const { phase: firstPhase, ...rest } = event;
+      return { ...blank, ...rest, firstPhase, type: "boss" };
     }
     case "PhaseCleared": {
       if (old.practice) return old;

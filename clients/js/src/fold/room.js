@@ -10,15 +10,16 @@ export function foldRoom(room, commit) {
 }
 
 /**
- * Names are in no event, and a notice may be older than what the events have told.
+ * Keeps the newer of two versions of a character, and its name, which no event carries.
  * @param {RoomView} room
  * @param {string} playerId
  * @param {Character & { name?: string | null }} news
  */
 export function withCharacter(room, playerId, news) {
-  return withSeat(room, playerId, ({ character: old }) => ({
-    character: { ...(news.version >= old.version ? news : old), name: news.name ?? old.name },
-  }));
+  return withSeat(room, playerId, ({ character: old }) => {
+    const merged = old?.version > news.version ? { ...news, ...old } : { ...old, ...news };
+    return { character: { ...merged, name: news.name ?? old?.name ?? null } };
+  });
 }
 
 /**
@@ -29,8 +30,12 @@ export function withCharacter(room, playerId, news) {
 function evolve(room, event) {
   switch (event.type) {
     case "PlayerJoined": {
-      const character = { ...event.character, name: null };
-      const seat = { playerId: event.playerId, connected: true, character };
+      const { type: _, hero: __, character, ...rest } = event;
+      const seat = {
+        ...rest,
+        connected: true,
+        character: character && { ...character, name: null },
+      };
       return { ...room, players: [...room.players, seat] };
     }
     case "PlayerLeft":

@@ -1,4 +1,4 @@
-/** A match as the fold of its commits. It holds no rule and no figure: events carry outcomes. */
+/** A match as the fold of its commits. Events carry their results, so no game rule is here. */
 
 import * as arena from "./arena.js";
 import { foldBoss } from "./boss.js";
@@ -13,12 +13,13 @@ import * as survivor from "./survivor.js";
  * @property {number} t The match clock at the last commit, in ms.
  * @property {Match | null} match The match in play, or the last one.
  * @property {Boss | null} boss Its HP and its attack. Its body is among those of the match.
+ * @property {Record<string, any>} [parts] By feature, its share of the match as of the last sync.
  */
 
 /** @typedef {Match["progress"]} Progress */
 /** @typedef {{ blank: Progress, evolve(old: Progress, event: GameEvent, t: number): Progress }} Mode */
 
-/** @type {Record<Match["mode"], Mode>} */
+/** @type {Partial<Record<string, Mode>>} */
 const MODES = { arena, boss: lair, survivor };
 
 /** @type {View} */
@@ -41,11 +42,14 @@ export function foldView(view, commit) {
     if (event.type === "MatchStarted") {
       match = opened(event);
     } else if (match) {
-      apply(match, event, t);
-      match.progress = MODES[match.mode].evolve(match.progress, event, t);
+      // In a studio's mode, an event may share its name with one of the built-in game's.
+      const mode = MODES[match.progress.type];
+      if (mode || event.type === "MatchEnded") apply(match, event, t);
+      if (mode) match.progress = mode.evolve(match.progress, event, t);
     }
   }
-  return { t: commit.t ?? view.t, match, boss: match?.id === view.match?.id ? view.boss : null };
+  const kept = match?.id === view.match?.id ? view : EMPTY_VIEW;
+  return { ...kept, t: commit.t ?? view.t, match };
 }
 
 /**
@@ -60,19 +64,18 @@ export function isPaused({ progress }) {
  * @param {MatchStarted} event
  * @returns {Match}
  */
-function opened({ matchId, mode, contentVersion, width, height }) {
-  return {
-    id: matchId,
-    mode,
-    contentVersion,
-    width,
-    height,
-    progress: MODES[mode].blank,
-    outcome: null,
-    seed: 0,
-    serial: 0,
-    bodies: {},
-    casts: [],
-    projectiles: [],
-  };
+function opened({ type: _, matchId: id, ...rest }) {
+  // Only the built-in modes have a map, so a studio's own "arena" is not taken for one.
+  const mode = rest.width > 0 ? MODES[rest.mode] : undefined;
+  return completed({ ...rest, id, ...(mode && { progress: mode.blank }) });
+}
+
+/**
+ * Gives a match every field that it lacks, empty, so that one of a studio's mode reads like any other.
+ * @param {Partial<Match>} match
+ */
+export function completed(match) {
+  const empty = { width: 0, height: 0, serial: 0, bodies: {}, casts: [], projectiles: [] };
+  const progress = { type: "other" };
+  return /** @type {Match} */ ({ ...empty, progress, outcome: null, seed: 0, ...match });
 }
