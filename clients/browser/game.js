@@ -6,10 +6,10 @@ import { classNamed } from "./render/looks.js";
 import { Advancement } from "./screens/advancement.js";
 import { Bar } from "./screens/bar.js";
 import { button, h, openDialog, Slot } from "./screens/dom.js";
-import { Home } from "./screens/home.js";
+import { Home, isPlayable } from "./screens/home.js";
 import { lobby } from "./screens/lobby.js";
-import { recall, remember } from "./screens/memory.js";
 import { Notices } from "./screens/notices.js";
+import { recall, remember } from "./screens/storage.js";
 import { local, locale, say } from "./screens/words.js";
 import { Sound } from "./sound/sound.js";
 
@@ -78,20 +78,18 @@ export class Game {
     const fight = this.#fight;
     const result =
       fight && view.match?.outcome ? { match: view.match, xp: fight.xp, death: fight.death } : null;
-    if (room && room.status !== "playing") {
+    const inLobby = room && (room.status !== "playing" || !isPlayable(room));
+    if (inLobby) {
       const facts = [locale(), room.id, room.hostId, room.players, result && fight?.matchId];
       this.#lobby.show(facts, () => lobby(this, room, result));
     }
-    const page = !room
-      ? this.#home.refresh()
-      : room.status === "playing"
-        ? null
-        : this.#lobby.element;
-    if (part("menu").firstChild !== page) part("menu").replaceChildren(page ?? "");
+    const page = room ? inLobby && this.#lobby.element : this.#home.refresh();
+    if (part("menu").firstChild !== page) part("menu").replaceChildren(page || "");
   }
 
   #followMatch() {
-    const { match } = this.client.view;
+    const { room, view } = this.client;
+    const match = room && isPlayable(room) ? view.match : null;
     if (this.#fight?.matchId === match?.id) return;
     this.#fight?.close();
     this.#fight = match && this.hero ? new Fight(this, part("fight"), match, this.hero.id) : null;

@@ -3,7 +3,7 @@
 import { Client, guestSecret, SagwanError } from "/sdk/index.js";
 import { Game, part, showStop } from "./game.js";
 import { h } from "./screens/dom.js";
-import { storage } from "./screens/memory.js";
+import { storage } from "./screens/storage.js";
 import { locale, say } from "./screens/words.js";
 
 async function start() {

@@ -1,8 +1,8 @@
-/** The match clock between commits. A tick in which nothing happens sends nothing, so it runs on. */
+/** Estimates the match clock between commits, since a tick without events sends nothing. */
 
 /** A commit this far from the estimate means that the server's clock stood still, or that ours did. */
 const LEAP_MS = 300;
-/** Commits are often late and never early, so an early one is believed more. */
+/** The network only delays commits, so one that beats the estimate corrects it more strongly. */
 const TRUST = { early: 0.3, late: 0.05 };
 
 export class MatchClock {

@@ -102,7 +102,7 @@ export class Controls {
     for (const key of this.#held) [x, y] = [x + WAYS[key][0], y + WAYS[key][1]];
     if (this.#sideView) return { x: Math.abs(x) < 0.3 ? 0 : Math.sign(x), y: 0 };
     const length = Math.max(1, Math.hypot(x, y));
-    // Rounding towards zero keeps the length, and spares the server a thumb's every tremor.
+    // Rounding towards zero keeps the length within 1, and tiny movements then send no input.
     return { x: Math.trunc((x / length) * 100) / 100, y: Math.trunc((y / length) * 100) / 100 };
   }
 

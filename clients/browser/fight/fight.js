@@ -6,9 +6,9 @@ import { h } from "../screens/dom.js";
 import { local, locale, say } from "../screens/words.js";
 import { MatchClock } from "./clock.js";
 import { Controls } from "./controls.js";
-import { herald } from "./herald.js";
+import { playFeedback } from "./feedback.js";
 import { Hud } from "./hud.js";
-import { Pilot } from "./pilot.js";
+import { InputSender } from "./inputs.js";
 import { Prediction } from "./prediction.js";
 
 /** @import { View } from "/sdk/index.js" */
@@ -16,8 +16,8 @@ import { Prediction } from "./prediction.js";
 /** @import { Game } from "../game.js" */
 /** @import { Action } from "./controls.js" */
 
-/** How long effects go on after the end, before the picture rests. */
-const AFTERGLOW_MS = 1500;
+/** How long effects go on after the end, before the frame rate drops. */
+const EFFECTS_AFTER_END_MS = 1500;
 const RESTING_FRAME_MS = 250;
 const STILL = { x: 0, y: 0 };
 
@@ -33,7 +33,7 @@ export class Fight {
   #heroId;
   #renderer;
   #prediction;
-  #pilot;
+  #inputs;
   #controls;
   #hud;
 
@@ -46,7 +46,7 @@ export class Fight {
     this.#heroId = heroId;
     this.#renderer = new Renderer(canvas, game.catalog);
     this.#prediction = new Prediction(game.catalog, heroId, game.client.view);
-    this.#pilot = new Pilot(game, this.#prediction);
+    this.#inputs = new InputSender(game, this.#prediction);
     this.#hud = new Hud(game, act);
     const player = { act, steer: () => this.#steer(), active: () => this.#inPlay && !covered() };
     this.#controls = new Controls(canvas, match.mode === "survivor", player, this.#closed.signal);
@@ -73,16 +73,16 @@ export class Fight {
     for (const event of commit.events) this.#note(event, before);
     if (!live || commit.t === null) return;
     this.#renderer.show(commit, view, before);
-    for (const event of commit.events) herald(this.#game, this.#heroId, event);
+    for (const event of commit.events) playFeedback(this.#game, this.#heroId, event);
     if (!commit.stream.startsWith("room-")) return;
-    if (before.match && isPaused(before.match)) this.#pilot.startAfresh();
-    this.#hear(commit.events);
+    if (before.match && isPaused(before.match)) this.#inputs.reset();
+    this.#syncClock(commit.events);
   }
 
   /** Takes up the state as it is now, at the start or after a catch-up. */
   resume() {
-    this.#pilot.startAfresh();
-    this.#hear([]);
+    this.#inputs.reset();
+    this.#syncClock([]);
   }
 
   /** The connection is lost, so nothing more is known. */
@@ -91,7 +91,7 @@ export class Fight {
   }
 
   /** @param {GameEvent[]} events */
-  #hear(events) {
+  #syncClock(events) {
     const [{ view, connected }, now] = [this.#game.client, performance.now()];
     this.#clock.hear(view.t, now, connected && !!view.match && !isPaused(view.match));
     this.#prediction.reconcile(view, events, this.#clock.read(now));
@@ -119,7 +119,7 @@ export class Fight {
 
   #steer() {
     if (!this.#inPlay) return;
-    this.#pilot.steer(
+    this.#inputs.steer(
       covered() ? STILL : this.#controls.direction,
       this.#clock.read(performance.now()),
     );
@@ -130,7 +130,7 @@ export class Fight {
     if (!this.#inPlay) return;
     const { aim } = this.#controls;
     this.#steer();
-    this.#pilot.act(
+    this.#inputs.act(
       action,
       aim && this.#renderer.camera.toMap(aim),
       this.#clock.read(performance.now()),
@@ -153,7 +153,7 @@ export class Fight {
     sound.music(match.outcome ? null : piece);
 
     // A picture that hardly changes is not worth a phone's battery.
-    const resting = match.outcome ? t > view.t + AFTERGLOW_MS : !this.#inPlay;
+    const resting = match.outcome ? t > view.t + EFFECTS_AFTER_END_MS : !this.#inPlay;
     if (resting && now < this.#drawnAt + RESTING_FRAME_MS) return;
     this.#drawnAt = now;
     const place = this.#prediction.place(t);

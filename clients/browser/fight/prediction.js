@@ -2,16 +2,16 @@
  * Shows the player's own hero where it will be once the server has heard what was pressed.
  *
  * An input takes effect `lead` later on the match clock than the player saw when pressing it. So
- * the hero is drawn that far ahead: the server's last word, plus the inputs that it has yet to
+ * the hero is drawn that far ahead: the server's last position, plus the inputs that it has yet to
  * answer. Whatever an answer changes about that place is eased in.
  */
 
-import { foresee } from "./legs.js";
+import { predictPlace } from "./movement.js";
 
 /** @import { View } from "/sdk/index.js" */
 /** @import { Catalog, GameEvent } from "/sdk/protocol.js" */
 /** @import { Point } from "../render/art/ink.js" */
-/** @import { Press } from "./legs.js" */
+/** @import { Press } from "./movement.js" */
 
 const MOST_LEAD_MS = 1000;
 const EASE_MS = 110;
@@ -22,7 +22,7 @@ const LEAD_TRUST = 0.2;
 export class Prediction {
   /** @type {(Press & {seq: number})[]} With `at` as the clock showed when each was pressed. */
   #unanswered = [];
-  // A page that was reloaded must not take the answers to its former self for its own.
+  // So that a reloaded page does not mistake answers to the previous page's inputs for its own.
   #seq = Date.now() % 1e9;
   /** @type {number | null} */
   #leadMs = null;
@@ -57,7 +57,7 @@ export class Prediction {
       this.#unanswered = this.#unanswered.filter((one) => one.seq > seq);
     }
     this.#view = view;
-    const now = this.#foresee(t);
+    const now = this.#predictPlace(t);
     const near = was && now && Math.hypot(was.x - now.x, was.y - now.y) < SNAP_PX;
     this.#slack = near ? { x: was.x - now.x, y: was.y - now.y, t } : { x: 0, y: 0, t };
   }
@@ -69,13 +69,13 @@ export class Prediction {
 
   /** @param {number} t @returns {Point | null} */
   place(t) {
-    const at = this.#foresee(t);
+    const at = this.#predictPlace(t);
     const kept = Math.exp(-Math.max(0, t - this.#slack.t) / EASE_MS);
     return at && { x: at.x + this.#slack.x * kept, y: at.y + this.#slack.y * kept };
   }
 
   /** @param {number} t */
-  #foresee(t) {
+  #predictPlace(t) {
     const { match, t: heard } = this.#view;
     const hero = match?.bodies[this.#heroId];
     if (!match || !hero) return null;
@@ -86,6 +86,6 @@ export class Prediction {
     const lead = Math.min(MOST_LEAD_MS, Math.max(this.#leadMs ?? 0, waited));
     const presses = this.#unanswered.map((one) => ({ ...one, at: one.at + lead }));
 
-    return foresee(this.#catalog, match, hero, presses, heard, t + lead);
+    return predictPlace(this.#catalog, match, hero, presses, heard, t + lead);
   }
 }

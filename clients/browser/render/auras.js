@@ -1,4 +1,4 @@
-/** What lasts, and so is drawn from the state: statuses, and casts that are under way. */
+/** Statuses and casts in progress. They last, so they are drawn from the state, not from events. */
 
 import {
   between,
@@ -32,7 +32,7 @@ export function drawStars({ pen, t }, at, radius) {
 }
 
 /** @type {(frame: Frame, body: Body) => void} */
-export function stageStatuses(frame, body) {
+export function queueStatuses(frame, body) {
   for (const status of body.statuses) {
     if (frame.t >= status.until || (status.kind === "shield" && !status.amount)) continue;
     const cue = frame.looks.cue(status.cause, "shield") ?? frame.looks.cue(status.cause, "aura");
@@ -84,7 +84,7 @@ function drawStatus(frame, body, status) {
 }
 
 /** @type {(frame: Frame, cast: SkillUsed) => void} */
-export function stageCast(frame, cast) {
+export function queueCast(frame, cast) {
   const { pen, t, looks } = frame;
   const caster = frame.match.bodies[cast.source];
   if (!caster || caster.hp <= 0) return;

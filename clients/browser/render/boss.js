@@ -5,16 +5,16 @@ import {
   between,
   circle,
   clamp,
+  drawCached,
   easeOut,
   GOLD,
   INK,
   inked,
-  stamp,
   TURN,
   WHITE,
 } from "./art/ink.js";
 import { drawStars } from "./auras.js";
-import { feetOf, glide } from "./figures.js";
+import { exactPlaceOf, feetOf } from "./figures.js";
 import { trace } from "./shapes.js";
 
 /** @import { Body, Boss } from "/sdk/protocol.js" */
@@ -51,7 +51,7 @@ const AT_REST = { x: 78, y: -14 };
 const STRIKE_MS = 130;
 
 /** Each strike's area fills up, and is full at the moment that it lands. @type {(frame: Frame, boss: Boss) => void} */
-export function stageWarnings(frame, { attack, since }) {
+export function queueWarnings(frame, { attack, since }) {
   const { pen, t } = frame;
   if (!attack || frame.match.outcome) return;
   const next = attack.strikes.findIndex((strike) => t < strike.at);
@@ -105,17 +105,17 @@ export function drawBoss(frame, boss, body, pose) {
   pen.translate(feet.x, feet.y - (wound < 1 ? (motion.hop ?? 0) : 0) - step);
   pen.scale(pose.facing * scale, scale);
   pen.rotate(slump + (wound < 1 ? (motion.lean ?? 0) : 0.25));
-  stamp(pen, image, () => norciel(boss.phase, light));
+  drawCached(pen, image, () => norciel(boss.phase, light));
   if (t < pose.hurtAt + 90) {
     pen.globalAlpha = 0.25;
-    stamp(pen, image, () => norciel(boss.phase, light), WHITE);
+    drawCached(pen, image, () => norciel(boss.phase, light), WHITE);
   }
   pen.restore();
   if (stance === "stagger") drawStars(frame, { x: feet.x + pose.facing * 35, y: feet.y - 145 }, 34);
 
   const loose = frame.match.progress.type === "boss" && frame.match.progress.ball;
   if (loose) {
-    const at = glide(loose.motion, Math.min(t, loose.until));
+    const at = exactPlaceOf(loose.motion, Math.min(t, loose.until));
     const way = clamp((t - loose.motion.since) / Math.max(1, loose.until - loose.motion.since));
     pen.fillStyle = `${INK}66`;
     circle(pen, at, 24, 0.4);
@@ -155,5 +155,5 @@ function swung({ attack }, t, held) {
 function drawBall({ pen }, at, light) {
   pen.translate(at.x, at.y);
   pen.scale(1.2, 1.2);
-  stamp(pen, `ball ${light}`, () => ironBall(light));
+  drawCached(pen, `ball ${light}`, () => ironBall(light));
 }

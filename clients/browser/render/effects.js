@@ -1,10 +1,10 @@
-/** Passing things that an event has set off, each on its layer and for its time. */
+/** Short-lived effects, each with a layer and a duration. */
 
 /** @import { Point } from "./art/ink.js" */
 /** @import { Frame, Layer } from "./frame.js" */
 
 /**
- * @typedef {object} Passing
+ * @typedef {object} Effect
  * @property {Layer} layer
  * @property {number} since It may lie ahead.
  * @property {number} ms
@@ -16,14 +16,14 @@ const MOST_EFFECTS = 100;
 const OFF_SCREEN_PX = 400;
 
 export class Effects {
-  /** @type {Passing[]} */
+  /** @type {Effect[]} */
   #held = [];
 
   get count() {
     return this.#held.length;
   }
 
-  /** When there are too many, the oldest makes room. @param {Passing} effect */
+  /** When there are too many, the oldest makes room. @param {Effect} effect */
   add(effect) {
     if (this.#held.push(effect) > MOST_EFFECTS) this.#held.shift();
   }

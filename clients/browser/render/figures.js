@@ -3,7 +3,7 @@
 import { hasStatus } from "/sdk/index.js";
 import { creature } from "./art/creatures.js";
 import { heroBody, heroWeapon, holdsBow } from "./art/heroes.js";
-import { circle, clamp, easeOut, INK, RED, stamp, WHITE } from "./art/ink.js";
+import { circle, clamp, drawCached, easeOut, INK, RED, WHITE } from "./art/ink.js";
 
 /** @import { Body, ClassEntry, Match, Motion } from "/sdk/protocol.js" */
 /** @import { Pen, Point } from "./art/ink.js" */
@@ -24,7 +24,7 @@ import { circle, clamp, easeOut, INK, RED, stamp, WHITE } from "./art/ink.js";
 const SWING_MS = 260;
 const FLASH_MS = 110;
 const SLACK_MS = 90;
-/** A longer jump is meant: a respawn, say. */
+/** A change of place beyond this is a teleport, such as a respawn, and is not smoothed. */
 const MOST_SLACK_PX = 120;
 
 export class Poses {
@@ -59,9 +59,9 @@ export class Poses {
     const places = new Map();
     for (const body of Object.values(match.bodies)) {
       const pose = this.of(body);
-      const now = glide(body.motion, t);
+      const now = exactPlaceOf(body.motion, t);
       if (pose.motion !== body.motion) {
-        const was = glide(pose.motion, t);
+        const was = exactPlaceOf(pose.motion, t);
         const slack = { x: pose.slack.x + was.x - now.x, y: pose.slack.y + was.y - now.y };
         pose.slack = Math.hypot(slack.x, slack.y) > MOST_SLACK_PX ? { x: 0, y: 0 } : slack;
         pose.motion = body.motion;
@@ -90,12 +90,12 @@ export class Poses {
  * The server's formula rounds to whole px, which shows as a tremor when zoomed in.
  * @type {(motion: Motion, t: number) => Point}
  */
-export function glide({ since, x, y, vx, vy, ax, ay }, t) {
+export function exactPlaceOf({ since, x, y, vx, vy, ax, ay }, t) {
   const s = Math.max(0, t - since) / 1000;
   return { x: x + (vx + (ax * s) / 2) * s, y: y + (vy + (ay * s) / 2) * s };
 }
 
-/** How many times its drawing a body is. @param {Body} body */
+/** The scale at which a body's figure is drawn. @param {Body} body */
 export const scaleOf = ({ team, build }) => (team === "heroes" ? 1 : (build.radius ?? 16) / 17);
 
 /** Where a body's feet are. @type {(body: Body, at: Point) => Point} */
@@ -120,11 +120,11 @@ export function drawHero(pen, { entry, tier }, { stride = 0, swing = 1, tint } =
     pen.fill();
   }
   pen.translate(0, -Math.abs(stride) * 2);
-  stamp(pen, `hero ${entry.id} ${tier}`, () => heroBody(entry, tier), tint);
+  drawCached(pen, `hero ${entry.id} ${tier}`, () => heroBody(entry, tier), tint);
   const force = swing < 1 ? Math.sin(Math.PI * easeOut(swing)) : 0;
   pen.translate(17 + force * 4, -19);
   pen.rotate(holdsBow(entry) ? -force * 0.2 : 0.22 + force * 1.7);
-  stamp(pen, `weapon ${entry.id}`, () => heroWeapon(entry), tint);
+  drawCached(pen, `weapon ${entry.id}`, () => heroWeapon(entry), tint);
   pen.restore();
 }
 
@@ -158,7 +158,7 @@ export function drawBody(frame, body, pose) {
   const { kind } = body.build;
   pen.translate(Math.sin(Math.PI * swing) * 9, -Math.abs(stride) * 2.5);
   pen.rotate(stride * 0.06 + Math.sin(Math.PI * swing) * 0.3);
-  stamp(pen, kind, () => creature(kind), hurt ? WHITE : undefined);
+  drawCached(pen, kind, () => creature(kind), hurt ? WHITE : undefined);
 }
 
 /** A dash leans forward, and a leap backwards turns a somersault. @type {(frame: Frame, body: Body) => void} */

@@ -1,4 +1,4 @@
-/** One picture in the making: what it shows, and what is waiting to be painted on each layer. */
+/** One frame: what it shows, and what is waiting to be painted on each layer. */
 
 import { placeOf } from "/sdk/index.js";
 import { glow } from "./art/ink.js";

@@ -9,7 +9,7 @@ import { bossNames } from "./looks.js";
 /** @import { Frame } from "./frame.js" */
 
 const HEART = "M0 12C-19 0-14-14-6-13Q-2-13 0-8Q2-13 6-13C14-14 19 0 0 12Z";
-/** A heart empties clockwise from its top right, so these stay longest. */
+/** A heart empties clockwise from its top right, so these quarters go last. */
 const QUARTERS = [
   [-16, -16],
   [-16, -2],
@@ -32,7 +32,7 @@ function bar(pen, x, y, width, height, share, color) {
 }
 
 /** @type {(frame: Frame, body: Body, name?: string | null) => void} */
-export function drawPlate(frame, body, name) {
+export function drawNameplate(frame, body, name) {
   const { pen } = frame;
   const isHero = body.team === "heroes";
   if (body.build.boss || (isHero && frame.match.mode === "survivor")) return;

@@ -104,7 +104,7 @@ export class Looks {
     return phases[clamp(phase, 1, phases.length) - 1];
   }
 
-  /** How far and wide a card reaches in this hand. @param {CardEntry} card @param {SurvivorProgress} run */
+  /** How far and wide a card reaches with the run's current cards. @param {CardEntry} card @param {SurvivorProgress} run */
   sweep(card, run) {
     let areaPct = 100;
     for (const [id, level] of Object.entries(run.cards)) {

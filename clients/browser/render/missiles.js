@@ -1,8 +1,19 @@
-/** What is in flight or on its way down, and what a run has put on the stage. */
+/** Projectiles, falling attacks, and a survivor run's chests and summons. */
 
 import { arrow, chest, scarecrow, spiritFire, tiger } from "./art/creatures.js";
-import { brushArc, circle, clamp, GOLD, INK, inked, mix, stamp, TURN, WHITE } from "./art/ink.js";
-import { drawHero, glide } from "./figures.js";
+import {
+  brushArc,
+  circle,
+  clamp,
+  drawCached,
+  GOLD,
+  INK,
+  inked,
+  mix,
+  TURN,
+  WHITE,
+} from "./art/ink.js";
+import { drawHero, exactPlaceOf } from "./figures.js";
 import { cardColor } from "./looks.js";
 
 /** @import { Projectile, Summoned, SurvivorProgress } from "/sdk/protocol.js" */
@@ -12,9 +23,9 @@ import { cardColor } from "./looks.js";
 const ORIGIN = { x: 0, y: 0 };
 
 /** @type {(frame: Frame, shot: Projectile) => void} */
-export function stageProjectile(frame, shot) {
+export function queueProjectile(frame, shot) {
   const { pen, t, looks } = frame;
-  const at = glide(shot.motion, Math.min(t, shot.until));
+  const at = exactPlaceOf(shot.motion, Math.min(t, shot.until));
   if (!frame.sees(at, 300)) return;
   const step = looks.catalog.skills[shot.skill]?.steps[shot.step];
   const card = looks.catalog.cards[shot.skill];
@@ -32,13 +43,13 @@ export function stageProjectile(frame, shot) {
         return drawWhirl(frame, ORIGIN, 36, colors[0]);
       }
       pen.translate(0, 16);
-      return stamp(pen, "tiger", tiger);
+      return drawCached(pen, "tiger", tiger);
     }
     pen.rotate(Math.atan2(shot.motion.vy, shot.motion.vx));
     if (blast) return drawComet(frame, clamp(blast / 6, 9, 30), colors);
     pen.fillStyle = `${colors[0]}88`;
     pen.fill(new Path2D("M10-4L-75 0L10 4Z"));
-    stamp(pen, `arrow ${colors[0]}`, () => arrow(colors[0]));
+    drawCached(pen, `arrow ${colors[0]}`, () => arrow(colors[0]));
   });
 }
 
@@ -93,13 +104,13 @@ function drawWhirl({ pen, t }, at, radius, color) {
 }
 
 /** @type {(frame: Frame, run: SurvivorProgress) => void} */
-export function stageRun(frame, run) {
+export function queueRun(frame, run) {
   const { pen, t } = frame;
   for (const [x, y] of Object.values(run.chests)) {
     frame.on("ground", () => {
       frame.glow({ x, y }, 60 + Math.sin(t / 200) * 8, GOLD);
       pen.translate(x, y + frame.looks.catalog.survivor.stage.chestRadius);
-      stamp(pen, "chest", chest);
+      drawCached(pen, "chest", chest);
     });
   }
   for (const one of run.summons) {
@@ -124,11 +135,11 @@ function drawSummon(frame, summon) {
   }
   pen.translate(0, hero.build.radius ?? 0);
   if (summon.lure) {
-    stamp(pen, "scarecrow", scarecrow);
+    drawCached(pen, "scarecrow", scarecrow);
   } else if (!summon.radius && card.tags?.includes("fire")) {
     pen.translate(0, Math.sin(t / 200) * 4 - 20);
     pen.scale(0.7, 0.7);
-    stamp(pen, `fire ${color}`, () => spiritFire(color));
+    drawCached(pen, `fire ${color}`, () => spiritFire(color));
   } else if (!summon.radius) {
     pen.globalAlpha *= 0.7;
     drawHero(pen, looks.hero(hero.build), { tint: mix(color, INK, 0.5) });

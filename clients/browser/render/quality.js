@@ -18,7 +18,7 @@ export class Quality {
   #frames = 0;
   #spentMs = 0;
   #fastSpells = 0;
-  /** The fast spells needed to rise. Each fall doubles it, so quality does not see-saw. */
+  /** Fast periods needed to raise quality. Each drop doubles it, so quality does not oscillate. */
   #patience = 1;
 
   get level() {

@@ -3,15 +3,15 @@
 import { GOLD, penOf } from "./art/ink.js";
 import { drawField, drawYard } from "./art/scenery.js";
 import { drawVillage } from "./art/village.js";
-import { stageCast, stageStatuses } from "./auras.js";
-import { drawBoss, stageWarnings } from "./boss.js";
+import { queueCast, queueStatuses } from "./auras.js";
+import { drawBoss, queueWarnings } from "./boss.js";
 import { Camera } from "./camera.js";
-import { Director } from "./director.js";
+import { EventEffects } from "./event-effects.js";
 import { drawBody, drawShadow, Poses } from "./figures.js";
 import { Frame } from "./frame.js";
-import { drawBossBar, drawHearts, drawPlate, drawPointer, placeBossBar } from "./gauges.js";
+import { drawBossBar, drawHearts, drawNameplate, drawPointer, placeBossBar } from "./gauges.js";
 import { Looks } from "./looks.js";
-import { stageProjectile, stageRun } from "./missiles.js";
+import { queueProjectile, queueRun } from "./missiles.js";
 import { Particles } from "./particles.js";
 import { Quality } from "./quality.js";
 
@@ -43,20 +43,20 @@ export class Renderer {
   constructor(canvas, catalog) {
     this.#pen = penOf(canvas);
     this.#looks = new Looks(catalog);
-    this.director = new Director(this.#looks, this.particles, this.#poses);
+    this.eventEffects = new EventEffects(this.#looks, this.particles, this.#poses);
   }
 
   /**
-   * Makes effects of a commit that has just been folded. Leave it out for history.
+   * Makes effects of a commit that has just been folded. Skip it while catching up.
    * @param {Pick<Commit, "events" | "t">} commit @param {View} view @param {View} before
    */
   show(commit, view, before) {
-    this.director.show(commit, view, before);
+    this.eventEffects.show(commit, view, before);
   }
 
   /** For a leap in time or another match: effects end, and the camera cuts instead of easing. */
   reset() {
-    this.director.clear();
+    this.eventEffects.clear();
     this.particles.clear();
     this.#poses.clear();
     this.camera.zoom = 0;
@@ -96,7 +96,7 @@ export class Renderer {
     this.#lastT = t;
     this.#fit(size);
     pen.save();
-    const { px, until } = this.director.shake;
+    const { px, until } = this.eventEffects.shake;
     if (t < until && !calm) pen.translate(px * Math.sin(t / 11), px * Math.cos(t / 7));
     pen.scale(this.camera.zoom, this.camera.zoom);
     pen.translate(-frame.window.left, -frame.window.top);
@@ -126,13 +126,13 @@ export class Renderer {
     const { progress } = match;
     if (progress.type === "survivor") {
       drawVillage(pen, window, progress.platforms);
-      stageRun(frame, progress);
+      queueRun(frame, progress);
     } else if (progress.type === "boss") {
       drawYard(pen, window, match, this.#looks.phase(boss?.phase ?? 1).look);
     } else {
       drawField(pen, window, match);
     }
-    // Heroes stand before the boss, whose bulk would otherwise hide them.
+    // Heroes are drawn in front of the boss, whose bulk would otherwise hide them.
     const depth = (/** @type {Body} */ body) => (body.build.boss ? -1 : frame.place(body).y);
     for (const body of Object.values(match.bodies).sort((a, b) => depth(a) - depth(b))) {
       if (!frame.sees(frame.place(body), body.build.boss ? 2000 : 40)) {
@@ -148,15 +148,15 @@ export class Renderer {
       frame.on("bodies", () =>
         boss && body.build.boss ? drawBoss(frame, boss, body, pose) : drawBody(frame, body, pose),
       );
-      stageStatuses(frame, body);
-      frame.on("ui", () => drawPlate(frame, body, names[body.id]));
+      queueStatuses(frame, body);
+      frame.on("ui", () => drawNameplate(frame, body, names[body.id]));
     }
-    for (const cast of match.casts) stageCast(frame, cast);
-    for (const shot of match.projectiles) stageProjectile(frame, shot);
-    this.director.effects.stage(frame);
+    for (const cast of match.casts) queueCast(frame, cast);
+    for (const shot of match.projectiles) queueProjectile(frame, shot);
+    this.eventEffects.effects.stage(frame);
     frame.on("top", () => this.particles.draw(pen, frame.t));
-    this.director.hits.stage(frame);
-    if (boss) stageWarnings(frame, boss);
+    this.eventEffects.hits.stage(frame);
+    if (boss) queueWarnings(frame, boss);
     frame.finish();
   }
 }

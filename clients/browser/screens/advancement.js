@@ -1,11 +1,11 @@
 /** Advancing a hero: the badge, the choice, the confirmation, and what follows. */
 
 import { classNamed } from "../render/looks.js";
-import { ceremony } from "./ceremony.js";
+import { playCutscene } from "./cutscenes.js";
 import { button, h, openDialog, Slot } from "./dom.js";
 import { classOf, portrait } from "./icons.js";
-import { recall, remember } from "./memory.js";
-import { abilities, canAdvance, figure, STATS, spelled } from "./sheet.js";
+import { abilities, canAdvance, figure, STATS, spelled } from "./profile.js";
+import { recall, remember } from "./storage.js";
 import { local, say } from "./words.js";
 
 /** @import { ClassEntry, Commit, HeroView } from "/sdk/protocol.js" */
@@ -16,8 +16,8 @@ export class Advancement {
   #choice = null;
   /** The heroes whose advancement this page has shown. */
   #celebrated = new Set();
-  /** One show waits for another: a hero past the level of enhancement gets both. */
-  #shows = Promise.resolve();
+  /** Cutscenes are queued: a hero past the level of enhancement gets both. */
+  #cutscenes = Promise.resolve();
   #game;
 
   /** @param {Game} game */
@@ -42,7 +42,7 @@ export class Advancement {
     this.#game.refresh();
   }
 
-  /** Keeps an open choice true to the hero, however long it is left open. */
+  /** Updates the open dialog when the hero changes. */
   refresh() {
     if (!this.#choice?.dialog.open) return;
     const { catalog, client, notices } = this.#game;
@@ -111,9 +111,9 @@ export class Advancement {
     );
   }
 
-  /** @param {string} notice @param {Parameters<typeof ceremony>[2]} from @param {Parameters<typeof ceremony>[3]} to */
+  /** @param {string} notice @param {Parameters<typeof playCutscene>[2]} from @param {Parameters<typeof playCutscene>[3]} to */
   #show(notice, from, to) {
-    this.#shows = this.#shows.then(() => ceremony(this.#game, notice, from, to));
+    this.#cutscenes = this.#cutscenes.then(() => playCutscene(this.#game, notice, from, to));
   }
 
   /** The figures are before SP, which is added to both alike. @param {HeroView} hero @param {ClassEntry} path */
@@ -146,7 +146,7 @@ export class Advancement {
       closeDialogs();
       await this.#game.attempt(async (once) => {
         await client.advance(hero.id, path.id, { ...once, expectedVersion: hero.version });
-        // The answer came by way of a catch-up, which plays no show.
+        // The answer came by way of a catch-up, which plays no cutscene.
         if (!this.#celebrated.delete(hero.id)) notices.show("advanced", values);
       });
     };

@@ -2,7 +2,7 @@
 
 import { button, h, openDialog, Slot } from "./dom.js";
 import { classOf, icon, portrait } from "./icons.js";
-import { heroSheet, rankOf } from "./sheet.js";
+import { heroProfile, rankOf } from "./profile.js";
 import { locale, say, switchLocale } from "./words.js";
 
 /** @import { HeroView } from "/sdk/protocol.js" */
@@ -44,7 +44,7 @@ export class Bar {
       playing && button(icon("door"), () => this.#askToLeave(), { "aria-label": say("leave") }),
     ]);
     if (hero && this.#profile?.element.isConnected)
-      this.#profile.show(hero, () => heroSheet(game, hero));
+      this.#profile.show(hero, () => heroProfile(game, hero));
   }
 
   /** @param {HeroView} hero @param {boolean} badge */

@@ -1,4 +1,4 @@
-/** A run's cards: the slots, the pick of three, and the show of an awakening. */
+/** A run's cards: the slots, the pick of three, and the cutscene of an awakening. */
 
 import { cardColor } from "../render/looks.js";
 import { button, h, tinted } from "./dom.js";

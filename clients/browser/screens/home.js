@@ -3,7 +3,7 @@
 import { button, h, Slot } from "./dom.js";
 import { classOf, portrait } from "./icons.js";
 import { poster } from "./posters.js";
-import { abilities, heroSheet, rankOf } from "./sheet.js";
+import { abilities, heroProfile, rankOf } from "./profile.js";
 import { local, locale, say } from "./words.js";
 
 /** @import { HeroView, RoomView } from "/sdk/protocol.js" */
@@ -13,9 +13,12 @@ const MODES = /** @type {const} */ (["arena", "boss", "survivor"]);
 const LIST_EVERY_MS = 4000;
 export const SEATS = { arena: 4, boss: 4, survivor: 1 };
 
+/** The server's app may have modes that this page cannot play. @param {RoomView} room */
+export const isPlayable = (room) => MODES.includes(room.mode);
+
 export class Home {
   #roster = new Slot(h("nav", { class: "roster" }));
-  #sheet = new Slot(h("section", { class: "panel" }));
+  #profile = new Slot(h("section", { class: "panel" }));
   #modes = new Slot(h("section", { class: "modes" }));
   #joining = new Slot(h("header"));
   #list = new Slot(h("ul"));
@@ -25,7 +28,7 @@ export class Home {
     { class: "home" },
     this.#roster.element,
     this.#modes.element,
-    this.#sheet.element,
+    this.#profile.element,
     this.#rooms,
   );
   #form = new Slot(h("div"));
@@ -60,7 +63,7 @@ export class Home {
       ...heroes.map((one) => this.#tab(one, one === hero)),
       button(`+ ${say("newHero")}`, () => this.#create(true), { class: "quiet" }),
     ]);
-    this.#sheet.show([locale(), hero], () => heroSheet(game, hero));
+    this.#profile.show([locale(), hero], () => heroProfile(game, hero));
     this.#modes.show([locale(), hero.id, hero.image], () =>
       MODES.map((mode) => this.#mode(mode, hero)),
     );
@@ -198,10 +201,11 @@ export class Home {
   async #listRooms() {
     const { client } = this.#game;
     if (!this.#page.isConnected || !client.connected || document.hidden) return;
-    // Nobody asked for this list, so a failure is no news: the next one is seconds away.
+    // Nobody asked for this list, so a failure is not shown: it is fetched again in seconds.
     const rooms = await client.listRooms().catch(() => []);
     this.#open = rooms.filter(
-      (room) => room.status !== "playing" && room.players.length < SEATS[room.mode],
+      (room) =>
+        isPlayable(room) && room.status !== "playing" && room.players.length < SEATS[room.mode],
     );
     this.#game.refresh();
   }

@@ -2,9 +2,9 @@
 
 import { button, h } from "./dom.js";
 import { controlsHelp } from "./help.js";
-import { SEATS } from "./home.js";
+import { isPlayable, SEATS } from "./home.js";
 import { classOf, portrait } from "./icons.js";
-import { rankOf } from "./sheet.js";
+import { rankOf } from "./profile.js";
 import { say } from "./words.js";
 
 /** @import { Match, RoomView, SeatView } from "/sdk/protocol.js" */
@@ -13,6 +13,10 @@ import { say } from "./words.js";
 
 /** @type {(game: Game, room: RoomView, result: Result | null) => HTMLElement} */
 export function lobby(game, room, result) {
+  if (!isPlayable(room)) {
+    const footer = h("footer", {}, leaveButton(game, room));
+    return h("section", { class: "panel lobby" }, h("p", {}, say("otherMode")), footer);
+  }
   const outcome = result?.match.outcome;
   const seats = Array.from({ length: SEATS[room.mode] }, (_, n) =>
     seat(game, room, room.players[n]),
@@ -44,10 +48,15 @@ function seat({ catalog }, room, taken) {
   );
 }
 
+/** @type {(game: Game, room: RoomView) => HTMLElement} */
+function leaveButton(game, room) {
+  return button(say("leave"), () => game.attempt((once) => game.client.leaveRoom(room.id, once)));
+}
+
 /** @type {(game: Game, room: RoomView, last: Match | undefined) => HTMLElement[]} */
 function choices(game, room, last) {
   const { client, catalog } = game;
-  const leave = button(say("leave"), () => game.attempt((once) => client.leaveRoom(room.id, once)));
+  const leave = leaveButton(game, room);
   if (room.hostId !== client.playerId)
     return [h("footer", {}, h("p", {}, say("waitForHost")), leave)];
   const start = (options = {}) =>

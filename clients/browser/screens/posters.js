@@ -1,7 +1,7 @@
 /** A picture of each mode, made of the art that the mode itself is drawn with. */
 
 import { creature, ironBall, norciel } from "../render/art/creatures.js";
-import { brushArc, glow, INK, penOf, stamp } from "../render/art/ink.js";
+import { brushArc, drawCached, glow, INK, penOf } from "../render/art/ink.js";
 import { drawField, drawYard } from "../render/art/scenery.js";
 import { drawVillage } from "../render/art/village.js";
 import { drawHero } from "../render/figures.js";
@@ -23,7 +23,7 @@ export function poster(catalog, mode, hero) {
     draw();
     pen.restore();
   };
-  const foe = (/** @type {string} */ kind) => () => stamp(pen, kind, () => creature(kind));
+  const foe = (/** @type {string} */ kind) => () => drawCached(pen, kind, () => creature(kind));
   const window = { left: 0, top: 0, right: WIDTH, bottom: HEIGHT };
   const map = { width: WIDTH, height: HEIGHT + 100 };
   if (mode === "arena") {
@@ -40,8 +40,8 @@ export function poster(catalog, mode, hero) {
     const { look } = phases[phases.length - 1];
     drawYard(pen, window, map, look);
     glow(pen, { x: 340, y: 190 }, 230, look.glow);
-    put(340, 340, -3.9, () => stamp(pen, look.image, () => norciel(phases.length, look.glow)));
-    put(465, 335, 2, () => stamp(pen, `ball ${look.glow}`, () => ironBall(look.glow)));
+    put(340, 340, -3.9, () => drawCached(pen, look.image, () => norciel(phases.length, look.glow)));
+    put(465, 335, 2, () => drawCached(pen, `ball ${look.glow}`, () => ironBall(look.glow)));
   } else {
     const platforms = [
       { left: 0, right: 900, y: 640 },

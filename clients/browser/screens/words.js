@@ -1,6 +1,6 @@
 /** The game's own words, in English and Korean. Names of classes, skills and cards are the catalog's. */
 
-import { recall, remember } from "./memory.js";
+import { recall, remember } from "./storage.js";
 
 /** @import { Text } from "/sdk/protocol.js" */
 
@@ -98,6 +98,10 @@ export const WORDS = {
   practiceAbout: ["Practice, for no XP", "연습 (경험치 없음)"],
   phase: ["Phase {n}", "{n}페이즈"],
   waitForHost: ["Waiting for the host to start…", "방장이 시작하기를 기다리는 중…"],
+  otherMode: [
+    "This room's mode cannot be played on this page.",
+    "이 방의 모드는 이 페이지에서 플레이할 수 없습니다.",
+  ],
   leave: ["Leave", "나가기"],
   leaveMatch: [
     "Leave this match? You keep the XP that you have earned.",

@@ -1,7 +1,7 @@
 /** Plays cues and music. A browser allows neither until the player has pressed something. */
 
-import { recall, remember } from "../screens/memory.js";
-import { PIECES, playBeat, playCue } from "./scores.js";
+import { recall, remember } from "../screens/storage.js";
+import { PIECES, playBeat, playCue } from "./cues.js";
 import { Synth } from "./synth.js";
 
 /** The same cue is not played again sooner, or a crowd's blows would add up to a roar. */

@@ -1,17 +1,17 @@
 /** Drives parts of the game on a made-up clock, and reports what they did. */
 
 import { MatchClock } from "/play/fight/clock.js";
-import { Pilot } from "/play/fight/pilot.js";
+import { InputSender } from "/play/fight/inputs.js";
 import { Prediction } from "/play/fight/prediction.js";
 import { heroBody } from "/play/render/art/heroes.js";
-import { sheet } from "/play/render/art/ink.js";
+import { newCanvas } from "/play/render/art/ink.js";
 import { Effects } from "/play/render/effects.js";
 import { placeBossBar } from "/play/render/gauges.js";
 import { Particles } from "/play/render/particles.js";
 import { Quality } from "/play/render/quality.js";
 import { Renderer } from "/play/render/renderer.js";
 import { WORDS } from "/play/screens/words.js";
-import { PIECES, playBeat, playCue } from "/play/sound/scores.js";
+import { PIECES, playBeat, playCue } from "/play/sound/cues.js";
 import { Synth } from "/play/sound/synth.js";
 import { EMPTY_VIEW, foldView, placeOf } from "/sdk/index.js";
 
@@ -41,7 +41,7 @@ export function qualities(spells) {
 /** The particles alive after each frame, when every frame asks for these bursts. */
 export function particleCounts(share, bursts, frames) {
   const particles = new Particles({ level: { particles: share } });
-  const pen = sheet(1, 1);
+  const pen = newCanvas(1, 1);
   return Array.from({ length: frames }, (_, t) => {
     for (const count of bursts) particles.burst(t, { x: 0, y: 0 }, { count, colors: ["red"] });
     particles.draw(pen, t);
@@ -64,7 +64,7 @@ export function replay(commits, width, height, drawEveryMs) {
   const canvas = document.body.appendChild(document.createElement("canvas"));
   Object.assign(canvas.style, { width: `${width}px`, height: `${height}px` });
   const renderer = new Renderer(canvas, catalog);
-  const { effects, hits } = renderer.director;
+  const { effects, hits } = renderer.eventEffects;
   const most = { particles: 0, effects: 0, outOfSight: 0 };
   let [view, drawnAt] = [EMPTY_VIEW, -Infinity];
   for (const commit of commits) {
@@ -123,11 +123,11 @@ export function mash() {
   let [sent, now] = [0, 0];
   const send = async () => sent++;
   const client = { move: send, dodge: send, parry: send, useSkill: send };
-  const pilot = new Pilot({ client }, new Prediction(catalog, "hero", EMPTY_VIEW));
+  const inputs = new InputSender({ client }, new Prediction(catalog, "hero", EMPTY_VIEW));
   performance.now = () => now;
   for (; now < 1000; now++) {
-    pilot.steer({ x: Math.sin(now), y: 0 }, now);
-    for (const action of ["w", "e", "dodge", "parry"]) pilot.act(action, { x: 0, y: 0 }, now);
+    inputs.steer({ x: Math.sin(now), y: 0 }, now);
+    for (const action of ["w", "e", "dodge", "parry"]) inputs.act(action, { x: 0, y: 0 }, now);
   }
   delete performance.now;
   return sent;

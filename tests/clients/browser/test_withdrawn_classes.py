@@ -38,7 +38,7 @@ async def test_a_hero_is_shown_as_the_class_that_it_has_in_play_and_in_the_repla
     site = await serve_for_browser(content=without(CALM, path or base), port=URL(site.url).port)
     await mina.load()
     await expect(page.locator(".rank")).to_have_text(rank)
-    await expect(page.locator(".sheet")).to_contain_text("no longer in the game")
+    await expect(page.locator(".hero-profile")).to_contain_text("no longer in the game")
     await expect(page.locator(".advance, .badge")).to_have_count(0)
     await look(page, f"game-withdrawn-{base}")
 

@@ -58,7 +58,7 @@ export function mix(from, to, share) {
 }
 
 /** @type {(width: number, height: number) => Pen} */
-export function sheet(width, height) {
+export function newCanvas(width, height) {
   return penOf(Object.assign(document.createElement("canvas"), { width, height }));
 }
 
@@ -157,19 +157,19 @@ const stamps = new Map();
 
 /**
  * Draws a figure that stands on the origin. It is painted once, and copied from then on. Keys come
- * from the catalog, so the store of copies is as bounded as the catalog is.
+ * from the catalog, which bounds the size of the cache.
  * @param {Pen} pen
  * @param {string} key
  * @param {() => Stroke[]} strokes
  * @param {string} [tint] Makes it a silhouette.
  */
-export function stamp(pen, key, strokes, tint) {
+export function drawCached(pen, key, strokes, tint) {
   const { a, b } = pen.getTransform();
   const detail = clamp(2 ** Math.ceil(Math.log2(Math.hypot(a, b) * 1.1)), 1, 8);
   const name = `${key} ${tint} ${detail}`;
   let image = stamps.get(name);
   if (!image) {
-    const copy = sheet(STAMP_BOX * detail, STAMP_BOX * detail);
+    const copy = newCanvas(STAMP_BOX * detail, STAMP_BOX * detail);
     copy.scale(detail, detail);
     copy.translate(STAMP_BOX / 2, STAMP_FOOT);
     paint(copy, strokes());

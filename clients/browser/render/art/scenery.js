@@ -4,17 +4,17 @@ import {
   BLUE,
   brushArc,
   circle,
+  drawCached,
   GOLD,
   GREEN,
   glow,
   INK,
   mix,
+  newCanvas,
   noise,
   oval,
   PAPER,
   RED,
-  sheet,
-  stamp,
   TURN,
   WHITE,
 } from "./ink.js";
@@ -85,13 +85,13 @@ const PLANTS = [
 const tiles = new Map();
 
 /**
- * Paper with its fibres and washes, or flagstones. It meets itself on every side.
+ * Paper with its fibres and washes, or flagstones. It tiles without a seam.
  * @type {(color: string, paved: boolean) => HTMLCanvasElement}
  */
 function tileOf(color, paved) {
   const known = tiles.get(color);
   if (known) return known;
-  const pen = sheet(TILE, TILE);
+  const pen = newCanvas(TILE, TILE);
   pen.fillStyle = color;
   pen.fillRect(0, 0, TILE, TILE);
   pen.globalAlpha = 0.07;
@@ -147,7 +147,7 @@ export function drawField(pen, view, map) {
       pen.save();
       pen.translate(x, y);
       pen.scale(noise(seed, 4) < 0.5 ? 1.2 : -1.2, 1.2);
-      stamp(pen, `plant${kind}`, () => PLANTS[kind] ?? []);
+      drawCached(pen, `plant${kind}`, () => PLANTS[kind] ?? []);
       pen.restore();
     }
   }

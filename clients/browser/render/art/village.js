@@ -1,6 +1,18 @@
 /** The haunted village, seen from the side: ink mountains under a moon, and roofs to stand on. */
 
-import { circle, GOLD, GREEN, glow, INK, noise, oval, paint, RED, stamp, WHITE } from "./ink.js";
+import {
+  circle,
+  drawCached,
+  GOLD,
+  GREEN,
+  glow,
+  INK,
+  noise,
+  oval,
+  paint,
+  RED,
+  WHITE,
+} from "./ink.js";
 
 /** @import { Pen, Stroke } from "./ink.js" */
 /** @import { Window } from "../camera.js" */
@@ -63,7 +75,7 @@ export function drawVillage(pen, view, [ground, ...roofs]) {
     const size = 1.8 + noise(n, 8);
     pen.scale(n % 2 ? size : -size, size);
     pen.globalAlpha = 0.62;
-    stamp(pen, isPine ? "pine" : "cottage", () => (isPine ? PINE : COTTAGE));
+    drawCached(pen, isPine ? "pine" : "cottage", () => (isPine ? PINE : COTTAGE));
     pen.restore();
   }
   for (const roof of roofs) {
@@ -118,7 +130,7 @@ function drawRoof(pen, { left, right, y }, floor) {
     pen.save();
     pen.translate(x, 24);
     glow(pen, { x: 0, y: 16 }, 26, "#ffd98a");
-    stamp(pen, "lantern", () => LANTERN);
+    drawCached(pen, "lantern", () => LANTERN);
     pen.restore();
   }
   pen.restore();

@@ -1,6 +1,6 @@
 /** The server's rules for moving a hero, as far as a client needs them to look ahead. */
 
-import { glide } from "../render/figures.js";
+import { exactPlaceOf } from "../render/figures.js";
 
 /** @import { Body, Catalog, Match, SurvivorProgress } from "/sdk/protocol.js" */
 /** @import { Point } from "../render/art/ink.js" */
@@ -15,22 +15,22 @@ const STEP_MS = 10;
  * @param {number} from @param {number} to
  * @returns {Point}
  */
-export function foresee(catalog, match, hero, presses, from, to) {
+export function predictPlace(catalog, match, hero, presses, from, to) {
   const { progress } = match;
-  const legs =
+  const mover =
     progress.type === "survivor"
-      ? new Runner(match, progress, hero, from)
-      : new Walker(catalog, match, hero, from);
+      ? new SideViewMover(match, progress, hero, from)
+      : new TopDownMover(catalog, match, hero, from);
   const waiting = [...presses];
   for (let t = from; t < to; ) {
     while (waiting.length && waiting[0].at <= t)
-      legs.press(/** @type {Press} */ (waiting.shift()), t);
+      mover.press(/** @type {Press} */ (waiting.shift()), t);
     const next = Math.min(to, t + STEP_MS, waiting[0]?.at ?? to);
-    legs.step(t, (next - t) / 1000, speedOf(catalog, hero, t));
-    legs.x = Math.max(0, Math.min(match.width, legs.x));
+    mover.step(t, (next - t) / 1000, speedOf(catalog, hero, t));
+    mover.x = Math.max(0, Math.min(match.width, mover.x));
     t = next;
   }
-  return { x: legs.x, y: legs.y };
+  return { x: mover.x, y: mover.y };
 }
 
 /** @type {(catalog: Catalog, hero: Body, t: number) => number} */
@@ -45,11 +45,11 @@ function speedOf(catalog, hero, t) {
   );
 }
 
-/** Seen from above. */
-class Walker {
+/** In the arena and the boss fight. */
+class TopDownMover {
   /** @param {Catalog} catalog @param {Match} match @param {Body} hero @param {number} t */
   constructor(catalog, match, hero, t) {
-    const { x, y } = glide(hero.motion, t);
+    const { x, y } = exactPlaceOf(hero.motion, t);
     this.x = x;
     this.y = y;
     this.hero = hero;
@@ -83,12 +83,12 @@ class Walker {
   }
 }
 
-/** Seen from the side. */
-class Runner {
+/** In a survivor run. */
+class SideViewMover {
   /** @param {Match} match @param {SurvivorProgress} run @param {Body} hero @param {number} t */
   constructor(match, run, { motion, heading, build }, t) {
     if (!run.physics) throw new Error(`the run ${match.id} has not opened`);
-    const { x, y } = glide(motion, t);
+    const { x, y } = exactPlaceOf(motion, t);
     this.x = x;
     this.y = y;
     this.vy = motion.vy + (motion.ay * (t - motion.since)) / 1000;

@@ -1,4 +1,4 @@
-/** What is heard, felt and announced as a match goes on. It is told of live commits only. */
+/** The sound, vibration and announcement for each live event of a match. */
 
 import { bossNames } from "../render/looks.js";
 import { awakeningShow } from "../screens/cards.js";
@@ -10,7 +10,7 @@ import { local, say } from "../screens/words.js";
 const BUZZ_MS_PER_QUARTER = 40;
 
 /** @type {(game: Game, heroId: string, event: GameEvent) => void} */
-export function herald({ catalog, sound, notices, client }, heroId, event) {
+export function playFeedback({ catalog, sound, notices, client }, heroId, event) {
   switch (event.type) {
     case "SkillUsed":
       return sound.play(catalog.skills[event.skill]?.sound);

@@ -1,4 +1,4 @@
-/** The vocabulary of passing effects. Each function makes one, and knows nothing of events. */
+/** The kinds of short-lived effect. Each function makes one, and knows nothing of events. */
 
 import { arrow, creature } from "./art/creatures.js";
 import {
@@ -6,24 +6,24 @@ import {
   brushArc,
   circle,
   clamp,
+  drawCached,
   easeOut,
   INK,
   inked,
   mix,
   noise,
-  stamp,
   TURN,
   WHITE,
   write,
 } from "./art/ink.js";
-import { drawHero, feetOf, glide, scaleOf } from "./figures.js";
+import { drawHero, exactPlaceOf, feetOf, scaleOf } from "./figures.js";
 import { trace } from "./shapes.js";
 
 /** @import { Body } from "/sdk/protocol.js" */
 /** @import { Point } from "./art/ink.js" */
-/** @import { Passing } from "./effects.js" */
+/** @import { Effect } from "./effects.js" */
 /** @import { Laid } from "./shapes.js" */
-/** @typedef {Omit<Passing, "since">} Stroke */
+/** @typedef {Omit<Effect, "since">} Stroke */
 
 const BLADE_PX = 200;
 
@@ -61,7 +61,7 @@ export const dart = (from, to, color) => ({
   paint({ pen }, age) {
     pen.translate(between(from.x, to.x, age), between(from.y, to.y, age) - 8);
     pen.rotate(Math.atan2(to.y - from.y, to.x - from.x));
-    stamp(pen, `arrow ${color}`, () => arrow(color));
+    drawCached(pen, `arrow ${color}`, () => arrow(color));
   },
 });
 
@@ -139,7 +139,7 @@ export const rain = (at, radius, color) => ({
         at.y + far * Math.sin(angle) - height - 18,
       );
       pen.rotate(1.37);
-      stamp(pen, `arrow ${color}`, () => arrow(color));
+      drawCached(pen, `arrow ${color}`, () => arrow(color));
       pen.restore();
     }
   },
@@ -190,7 +190,7 @@ export function afterimages(body, color, spacing, fadeMs) {
     paint({ pen, t, looks }) {
       for (let passed = motion.since; passed < Math.min(t, dashUntil); passed += everyMs) {
         if (t - passed > fadeMs) continue;
-        const feet = feetOf(body, glide(motion, passed));
+        const feet = feetOf(body, exactPlaceOf(motion, passed));
         pen.save();
         pen.globalAlpha = 0.5 * (1 - (t - passed) / fadeMs);
         pen.translate(feet.x, feet.y);
@@ -220,7 +220,7 @@ export const vanish = (body, at, blots) => ({
     const melt = clamp(age * (blots ? 4 : 1));
     pen.globalAlpha = 1 - melt;
     pen.scale(scale * (1 + melt * 0.5), scale * (1 - melt * 0.8));
-    stamp(pen, body.build.kind, () => creature(body.build.kind), INK);
+    drawCached(pen, body.build.kind, () => creature(body.build.kind), INK);
   },
 });
 

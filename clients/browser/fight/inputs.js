@@ -10,11 +10,11 @@ import { placeOf, SagwanError } from "/sdk/index.js";
 /** At most 20 moves a second and 9 of each of four actions, within the server's 60. */
 const MOVE_APART_MS = 50;
 const ACTION_APART_MS = 120;
-const BLIND_AIM_PX = 200;
+const DEFAULT_AIM_PX = 200;
 /** The buttons already show why these are refused. */
-const PLAIN_TO_SEE = ["ON_COOLDOWN", "DEAD", "STUNNED", "WRONG_STATE"];
+const SILENT_REFUSALS = ["ON_COOLDOWN", "DEAD", "STUNNED", "WRONG_STATE"];
 
-export class Pilot {
+export class InputSender {
   /** @type {Point | null} */
   #sent = null;
   #facing = { x: 1, y: 0 };
@@ -39,7 +39,7 @@ export class Pilot {
   }
 
   /** The next `steer` is sent even if it is no change. */
-  startAfresh() {
+  reset() {
     this.#sent = null;
     this.#prediction.forget();
   }
@@ -57,16 +57,16 @@ export class Pilot {
     } else if (action === "parry") {
       client.parry();
     } else {
-      const { x, y } = aim ?? this.#aimAlone(t);
+      const { x, y } = aim ?? this.#autoAim(t);
       client.useSkill(action, x, y).catch((error) => {
-        const expected = error instanceof SagwanError && PLAIN_TO_SEE.includes(error.code);
+        const expected = error instanceof SagwanError && SILENT_REFUSALS.includes(error.code);
         if (!expected) this.#game.notices.fail(error);
       });
     }
   }
 
   /** At the nearest enemy, or else straight ahead. @param {number} t */
-  #aimAlone(t) {
+  #autoAim(t) {
     const here = this.#prediction.place(t) ?? { x: 0, y: 0 };
     const far = (/** @type {Point} */ { x, y }) => Math.hypot(x - here.x, y - here.y);
     const [nearest] = Object.values(this.#game.client.view.match?.bodies ?? {})
@@ -74,7 +74,7 @@ export class Pilot {
       .map((body) => placeOf(body.motion, t))
       .sort((a, b) => far(a) - far(b));
     const { x, y } = this.#facing;
-    return nearest ?? { x: here.x + x * BLIND_AIM_PX, y: here.y + y * BLIND_AIM_PX };
+    return nearest ?? { x: here.x + x * DEFAULT_AIM_PX, y: here.y + y * DEFAULT_AIM_PX };
   }
 
   /** @param {string} kind @param {number} apartMs */

@@ -2,8 +2,8 @@
 
 import { placeOf } from "/sdk/index.js";
 import { GOLD, INK, RED, WHITE } from "./art/ink.js";
+import * as strokes from "./effect-kinds.js";
 import { Effects } from "./effects.js";
-import * as strokes from "./strokes.js";
 
 /** @import { View } from "/sdk/index.js" */
 /** @import * as wire from "/sdk/protocol.js" */
@@ -19,9 +19,9 @@ const EVADED = { en: "Miss", ko: "회피" };
 /** An enemy with a longer reach shoots rather than strikes. */
 const ARMS_LENGTH = 100;
 
-export class Director {
+export class EventEffects {
   effects = new Effects();
-  /** Sparks and numbers have a store of their own, so that a hail of them crowds out no skill. */
+  /** Sparks and numbers have their own limit, so that they cannot push out a skill's effect. */
   hits = new Effects();
   shake = { px: 0, until: 0 };
   #t = 0;
@@ -75,7 +75,7 @@ export class Director {
       case "Damaged":
         return this.#hurt(event, body);
       case "Healed":
-        // Auras and regeneration heal every second: only more than a trickle is worth a number.
+        // Auras and regeneration heal every second: only larger amounts get a number.
         if (event.amount * 25 >= event.maxHp) this.#say(at, () => `+${event.amount}`, HEAL);
         return this.#burst(at, { count: 3, colors: [HEAL], reach: 22, drift: { x: 0, y: -40 } });
       case "Dashed":
@@ -279,7 +279,7 @@ export class Director {
     this.hits.add({ ...stroke, layer: cue?.layer ?? stroke.layer, since: this.#t });
   }
 
-  /** Blows in quick succession add up in one number, which stays legible.
+  /** Hits in quick succession add up in one number, which stays legible.
    * @param {wire.Body} target @param {number} amount */
   #tally(target, amount) {
     const pose = this.#poses.of(target);

@@ -59,7 +59,7 @@ export function abilities(catalog, entry, level) {
 }
 
 /** @type {(game: Game, hero: HeroView) => HTMLElement} */
-export function heroSheet(game, hero) {
+export function heroProfile(game, hero) {
   const { catalog, client } = game;
   const { xpPerLevel, levelCap, spPoint } = catalog.progression;
   const entry = classOf(catalog, hero);
@@ -105,7 +105,7 @@ export function heroSheet(game, hero) {
   );
   return h(
     "div",
-    { class: "sheet" },
+    { class: "hero-profile" },
     h("div", { class: "who" }, portrait(entry, hero.tier), about),
     advancementButton(game, hero),
     h("div", { class: "sp" }, h("b", {}, say("spLeft", { n: hero.sp })), reset),

@@ -1,4 +1,4 @@
-/** What the browser keeps for the player. Where it refuses to, things last as long as the page. */
+/** The player's settings, in `localStorage`. If that is blocked, they last as long as the page. */
 
 /** @type {Map<string, string>} */
 const unsaved = new Map();

@@ -1,4 +1,4 @@
-/** The shows of advancement and enhancement, played to the catalog's timelines. */
+/** The cutscenes of advancement and enhancement, played to the catalog's timelines. */
 
 import {
   brushArc,
@@ -28,11 +28,11 @@ const CHEST = { x: 0, y: -110 };
  * It goes by the wall clock and takes no input, so a hidden tab or a fight loses nothing by it.
  * @type {(game: Game, noticeId: string, from: Figure, to: Figure) => Promise<void>}
  */
-export async function ceremony({ catalog, notices, sound }, noticeId, from, to) {
+export async function playCutscene({ catalog, notices, sound }, noticeId, from, to) {
   const steps = catalog.timelines[catalog.notices[noticeId]?.timeline ?? ""] ?? [];
   const canvas = h("canvas", { width: SIZE, height: SIZE });
   const veil = h("div");
-  const stage = h("div", { class: "ceremony" }, veil, canvas);
+  const stage = h("div", { class: "cutscene" }, veil, canvas);
   const began = performance.now();
   const draw = () => {
     if (!stage.isConnected) return;
