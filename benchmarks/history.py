@@ -14,9 +14,6 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from actors.boss import BossActor
-from actors.hero import HeroActor
-from actors.room import RoomActor
 from events.base import Commit, Event
 from events.boss import boss_stream
 from events.hero import Seated, Unseated, XpGained
@@ -46,8 +43,6 @@ REWARDS_A_MATCH = 20
 ROUNDS = 7
 MAX_RATIO = 2
 CONTENT = builtin()
-
-_ACTORS: dict[str, Any] = {"hero": HeroActor, "room": RoomActor, "boss": BossActor}
 
 
 def record(plan: Plan) -> Played:
@@ -98,7 +93,7 @@ class Veteran:
         commit = Commit(stream, head.version + 1, self.at, t, events)
         row = seal(commit, head, CONTENT.version, None)
         state = self._states[stream] = model.fold(self._states.get(stream), commit)
-        every = _ACTORS[kind_of(stream)].snapshot_every
+        every = game.app.model_of(stream).snapshot_every
         caches = self._caches.setdefault(stream, Schedule(model, stream, every))
         self.changes += [log.append(row)[0], *caches.changes(commit, state, row.head)]
         caches.advance(commit)

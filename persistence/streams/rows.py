@@ -12,7 +12,7 @@ import msgspec
 from events.base import Commit, Value
 from events.codec import Codec, UnreadableEvents
 from events.recovery import recovery_in
-from events.streams import id_of
+from events.streams import id_of, kind_of
 from persistence.apps import chosen_app
 from persistence.db.schema import commits
 from persistence.errors import Damaged, TooNew
@@ -87,7 +87,7 @@ def seal(
     who = (cause.caller, cause.command_id, cause.digest) if cause else (None, None, None)
     header = (commit.stream, commit.version, commit.at, commit.t, int(content_version, 16), *who)
     events = app.codec.encode(commit.events)
-    if not app.model_of(commit.stream).packed:
+    if kind_of(commit.stream) in app.readable_kinds:
         text = events.decode()
         return as_row((*header, _link((previous.hash, *header, text)), text, None))
     return as_row((*header, _link((previous.hash, *header, events)), None, pack(events)))

@@ -71,6 +71,8 @@ class App:
         self._types[A] = union(self.rooms.action_types)
         self.models: dict[str, Model[Any]] = {"room": self.rooms.model}
         self.models |= {feature.name: feature.model for feature in features if feature.model}
+        self.readable_kinds = {kind for kind, model in self.models.items() if not model.packed}
+        """Those whose events are stored as text."""
         events = [*_ENGINE_EVENTS, *(kind for one in features for kind in _events_of(one))]
         upcasters = reduce(operator.or_, (one.upcasters for one in features), dict(UPCASTERS))
         self.codec = Codec(map(self.concrete, events), upcasters)

@@ -2,15 +2,14 @@
 
     app = App(*sagwan.game.FEATURES, my_feature)
 
-Other features react to its events and write to its heroes with the names below.
+Other features write to its heroes with `hero.send(hero_id, GiveXp(...))`, and react to `events`.
 """
 
 from events.character import Character
-from events.hero import Advanced, HeroCreated, LeveledUp, XpGained
 from events.letters import GiveXp
-from events.match import XpAwarded
 from rules.hero.state import Hero
 from sagwan import App
+from sagwan.game import events
 from sagwan.game.heroes import hero
 from sagwan.game.modes import arena, boss, combat, survivor
 
@@ -20,18 +19,14 @@ app = App(*FEATURES)
 
 __all__ = [
     "FEATURES",
-    "Advanced",
     "Character",
     "GiveXp",
     "Hero",
-    "HeroCreated",
-    "LeveledUp",
-    "XpAwarded",
-    "XpGained",
     "app",
     "arena",
     "boss",
     "combat",
+    "events",
     "hero",
     "survivor",
 ]

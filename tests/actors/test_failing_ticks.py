@@ -23,6 +23,7 @@ from rules.combat.numbers import percent
 from rules.match.commands import Input
 from rules.match.modes import MODES
 from rules.room.inputs import Press
+from sagwan.game import app
 from tests.support.game import game_on, on_virtual_time
 
 ROOM = "room-r"
@@ -95,7 +96,12 @@ async def test_a_tick_that_always_raises_ends_its_match_and_the_room_plays_anoth
         ("boss", boss_decisions, "decide", lambda _, report, __: report.t > 500),
         ("boss", BossActor, "handle", lambda *_: True),
         ("boss", BossActor, "draft", lambda *_: True),
-        ("boss", matches, "fold", lambda _, events, t: t and MatchEnded not in map(type, events)),
+        (
+            "boss",
+            app.rooms.modes["boss"],
+            "fold",
+            lambda _, events, t: t and MatchEnded not in map(type, events),
+        ),
         ("arena", MODES["arena"], "evolve", lambda _, e, t: t and not isinstance(e, MatchEnded)),
     ],
 )

@@ -8,12 +8,13 @@ from structlog.testing import capture_logs
 from actors.runtime import host
 from actors.runtime.messages import UNAVAILABLE, Nudge
 from events.codec import Codec
+from events.hero import XpGained
 from events.letters import PayXp
 from persistence.errors import Withheld
 from persistence.mail import outbox, parked
 from persistence.nodes import formats
-from persistence.streams import rows
 from rules.hero.commands import GrantXp
+from sagwan.game import app
 from tests.actors.test_mail import letter
 from tests.support import stores
 from tests.support.builtin import CODEC
@@ -25,8 +26,8 @@ OLDER_NODE = "INSERT INTO nodes VALUES ('old', 0, '', 0, 0, NULL)"
 @pytest.fixture
 def older_release(monkeypatch):
     """Calling it takes `XpGained` from the reader, until `monkeypatch.undo()`."""
-    known = [kind for name, kind in CODEC.types.items() if name != "XpGained"]
-    return lambda: monkeypatch.setattr(rows, "CODEC", Codec(known, {}))
+    known = [form for kind, form in CODEC.forms.items() if kind is not XpGained]
+    return lambda: monkeypatch.setattr(app, "codec", Codec(known, {}))
 
 
 @on_virtual_time
@@ -79,25 +80,49 @@ def test_verify_repair_and_restore_ask_for_the_newer_release_and_change_nothing(
 def test_the_first_releases_formats_are_all_still_read():
     read = {f"event:{name}/1" for name in CODEC.types}
     assert {name for name in formats.FIRST_RELEASE if name.startswith("event:")} <= read
-    assert "letter:Bounced" in formats.NEWER
+    assert "letter:Bounced" in formats.newer(app)
 
 
 def test_a_format_is_withheld_while_any_node_lacks_it(database):
     with database.writing() as connection:
         formats.require(connection, "letter:Bounced")
-        newer = f"INSERT INTO nodes VALUES ('new', 0, '', 0, 0, '{formats.recorded()} later')"
+        newer = (
+            f"INSERT INTO nodes VALUES ('new', 0, '', 0, 0, '{formats.recorded(connection)} later')"
+        )
         connection.exec_driver_sql(newer)
         assert formats.withheld(connection) == set()
         connection.exec_driver_sql(OLDER_NODE)
-        assert formats.withheld(connection) == formats.NEWER
+        assert formats.withheld(connection) == formats.newer(app)
         with pytest.raises(Withheld, match="letter:Bounced"):
             formats.require(connection, "letter:Bounced")
 
 
-@pytest.mark.parametrize("name", ["event:XpGained/1", "letter:RefreshCharacter"])
+def as_newer(monkeypatch, name):
+    names = formats.newer(app) | {name}
+    monkeypatch.setattr(formats, "newer", lambda _: names)
+
+
 @on_virtual_time
-async def test_nothing_is_written_that_a_live_node_cannot_read(either_db, monkeypatch, name):
-    monkeypatch.setattr(formats, "NEWER", formats.NEWER | {name})
+async def test_a_letter_that_a_live_node_cannot_read_waits_and_holds_up_no_commit(
+    either_db, monkeypatch
+):
+    as_newer(monkeypatch, "letter:RefreshCharacter")
+    async with game_on(either_db) as game:
+        await game.new_room(1)
+        stores.damage(either_db, OLDER_NODE)
+        await asyncio.sleep(2)
+        await game.do("hero-h1", GrantXp(1))
+        await asyncio.sleep(2)
+        assert await game.world.database.read(parked.counts) == {"letter:RefreshCharacter": 1}
+        assert (await game.directory.room("r")).seats[0].character.xp == 0
+        stores.damage(either_db, "DELETE FROM nodes")
+        await asyncio.sleep(4)
+        assert (await game.directory.room("r")).seats[0].character.xp == 1
+
+
+@on_virtual_time
+async def test_no_event_is_written_that_a_live_node_cannot_read(either_db, monkeypatch):
+    as_newer(monkeypatch, "event:XpGained/1")
     async with game_on(either_db) as game:
         await game.new_room(1)
         stores.damage(either_db, OLDER_NODE)

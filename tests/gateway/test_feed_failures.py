@@ -4,6 +4,7 @@ import asyncio
 
 from actors.hero import read_hero
 from actors.runtime.messages import UNAVAILABLE
+from gateway.game.hero_feed import HeroFeed
 from rules.room.commands import Join, Leave
 
 
@@ -47,6 +48,6 @@ async def test_a_player_who_left_and_came_back_while_the_feed_lagged_is_shown_th
 
 
 async def test_a_player_whose_new_hero_could_not_be_caught_up_is_made_to_resume(site, monkeypatch):
-    monkeypatch.setattr(site.server.node.directory, "hero", lambda _: asyncio.sleep(0, UNAVAILABLE))
+    monkeypatch.setattr(HeroFeed, "look", lambda *_: asyncio.sleep(0, UNAVAILABLE))
     player = await site.player()
     assert (await player.message("error", id=None))["retryable"]

@@ -148,6 +148,6 @@ async def test_ids_belong_to_a_player_and_refusals_and_reads_are_not_remembered(
 
 
 async def test_a_player_has_a_limited_number_of_heroes(site, monkeypatch):
-    monkeypatch.setattr("gateway.handlers.MAX_HEROES", 1)
+    monkeypatch.setattr("gateway.game.commands.MAX_HEROES", 1)
     mina = await site.player()
     assert await mina.refused("create_hero", name="Two", **{"class": "mage"}) == "FORBIDDEN"

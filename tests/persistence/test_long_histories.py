@@ -9,8 +9,6 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
-from actors.hero import HeroActor
-from actors.room import RoomActor
 from actors.runtime.receipts import recall
 from benchmarks.history import FIGHT, Veteran, reads_of, record
 from events.times import to_iso
@@ -47,8 +45,8 @@ def veterans(tmp_path_factory):
     """A store, and one ten times as long, with keyframes every 20 commits."""
     played, made = record(dataclasses.replace(FIGHT, max_seconds=6)), []
     with pytest.MonkeyPatch.context() as patch:
-        for actor in (HeroActor, RoomActor):
-            patch.setattr(actor, "snapshot_every", 4)
+        for kind in ("hero", "room"):
+            patch.setattr(MODELS[kind], "snapshot_every", 4)
         for matches in (4, 40):
             path = str(tmp_path_factory.mktemp("veteran") / "store.db")
             with Database(path, Access.WRITE) as database:
@@ -256,7 +254,7 @@ def test_a_rebuild_makes_an_upgraded_stores_reads_short(
 async def test_a_rebuild_makes_the_caches_of_a_stream_that_is_being_written(
     serve, sagwan, either_db, close_keyframes, monkeypatch
 ):
-    monkeypatch.setattr(HeroActor, "snapshot_every", 4)
+    monkeypatch.setattr(MODELS["hero"], "snapshot_every", 4)
     site = await serve(db=either_db)
     hero_id = (await site.player()).hero_id
     for _ in range(45):

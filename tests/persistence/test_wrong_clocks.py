@@ -6,8 +6,6 @@ from random import Random
 
 import pytest
 
-from actors.boss import BossActor
-from actors.hero import HeroActor
 from actors.room import RoomActor
 from events.streams import kind_of
 from events.times import from_iso, to_iso
@@ -24,6 +22,7 @@ from persistence.streams import log
 from persistence.streams.replay import replay
 from rules.hero.commands import GrantXp
 from rules.room.commands import Join, Leave, OpenRoom
+from tests.support.builtin import MODELS
 from tests.support.game import game_on, on_virtual_time
 from tests.support.staff import Console, staff_get
 from tests.support.stores import damage, findings, rows
@@ -36,8 +35,8 @@ OWN = "hero-h1"
 @pytest.fixture(autouse=True, scope="module")
 def small_steps():
     with pytest.MonkeyPatch.context() as patch:
-        for actor in (HeroActor, RoomActor, BossActor):
-            patch.setattr(actor, "snapshot_every", 1)
+        for model in MODELS.values():
+            patch.setattr(model, "snapshot_every", 1)
         patch.setattr(timeline_index, "ROWS_PER_READ", 2)
         yield
 

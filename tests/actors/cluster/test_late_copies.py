@@ -11,7 +11,7 @@ from actors.runtime.ids import Ids
 from actors.runtime.messages import UNAVAILABLE
 from actors.runtime.receipts import send_once
 from actors.runtime.world import Timings
-from gateway.handlers import Handlers
+from gateway.caller import Caller
 from persistence.db import settings
 from persistence.db.database import Access, Database
 from persistence.nodes import leases, withdrawals
@@ -119,7 +119,7 @@ async def test_nor_does_one_in_a_mailbox_whose_resend_came_on_the_same_connectio
     with monkeypatch.context() as patch:
         patch.setattr("actors.cluster.directory.PEER_REPLY_S", 0.05)
         assert await mina.refused("spend_sp", **spend) == "UNAVAILABLE"
-        patch.setattr(Handlers, "_carry_out", refuse)
+        patch.setattr(Caller, "send", refuse)
         assert await mina.refused("spend_sp", **spend) == NOT_YOUR_HERO.code
     go_on.set()
 
@@ -136,7 +136,7 @@ async def test_a_refusal_waits_for_a_copy_that_is_being_committed_and_turns_into
         await mina.send("create_hero", **create)
         await until(lambda: admin.execute(WAITING_FOR_LOCKS).fetchone() == (1,))
         mina = await pair[1].connect(mina)
-        monkeypatch.setattr("gateway.handlers.MAX_HEROES", 0)
+        monkeypatch.setattr("gateway.game.commands.MAX_HEROES", 0)
         await mina.send("create_hero", **create)
         await until(lambda: admin.execute(WAITING_FOR_LOCKS).fetchone() == (2,))
 

@@ -8,9 +8,9 @@ from tests.support.waiting import until
 
 async def test_the_owner_of_a_room_counts_it_whichever_node_the_player_is_on(serve, postgres, nats):
     store = postgres.new_database()
-    door = await serve(db=store, nats=nats.url)
+    entry = await serve(db=store, nats=nats.url)
     small = await serve(db=store, nats=nats.url, max_rooms=2)
-    database = door.server.node.world.database
+    database = entry.server.node.world.database
 
     async def is_even():
         return [len(node.partitions) for node in (await database.read(status)).nodes] == [32, 32]
@@ -18,7 +18,7 @@ async def test_the_owner_of_a_room_counts_it_whichever_node_the_player_is_on(ser
     await until(is_even)
     codes = []
     while codes.count("SERVER_FULL") < 3 or codes.count(None) < 5:
-        player = await door.player()
+        player = await entry.player()
         reply = await player.ask("create_room", heroId=player.hero_id, mode="arena")
         codes.append(reply.get("code"))
         assert len(codes) < 60, codes

@@ -1,0 +1,32 @@
+"""The built-in game's events that another feature is likely to react to, fold or amend."""
+
+from events.arena import ArenaOpened, WaveCleared, WaveStarted
+from events.boss import LairOpened, PhaseCleared
+from events.combat import Damaged, Died, Healed, SkillUsed, Spawned
+from events.hero import Advanced, Enhanced, HeroCreated, LeveledUp, XpGained
+from events.match import XpAwarded
+from events.survivor import Awakened, CardPicked, CardsOffered, RunLeveledUp, RunOpened
+
+__all__ = [
+    "Advanced",
+    "ArenaOpened",
+    "Awakened",
+    "CardPicked",
+    "CardsOffered",
+    "Damaged",
+    "Died",
+    "Enhanced",
+    "Healed",
+    "HeroCreated",
+    "LairOpened",
+    "LeveledUp",
+    "PhaseCleared",
+    "RunLeveledUp",
+    "RunOpened",
+    "SkillUsed",
+    "Spawned",
+    "WaveCleared",
+    "WaveStarted",
+    "XpAwarded",
+    "XpGained",
+]

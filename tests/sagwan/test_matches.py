@@ -1,0 +1,88 @@
+"""A studio's own mode, and its part in a built-in one, on a real server."""
+
+import hill
+import sagwan.game
+from ops.content import builtin
+from persistence.nodes.status import status
+from sagwan import App
+from tests.sagwan.test_streams import has_gold
+from tests.support import stores
+from tests.support.waiting import until
+
+
+async def test_a_feature_supplies_a_start_amends_a_rule_and_adds_a_command(open_shop):
+    room, mina, jun = await (await open_shop()).party(2)
+    assert await mina.refused("concede") == "WRONG_STATE"
+    await mina.ok("earn", gold=-1)
+    assert await mina.refused("start_match", roomId=room["id"]) == "IN_DEBT"
+    await mina.ok("earn", gold=8)
+    await mina.ok("start_match", roomId=room["id"])
+    await jun.event("ArenaOpened", respawns=builtin().arena.respawns + 7)
+    sync = await jun.take(lambda message: "parts" in message)
+    assert sync["parts"] == {"wallet": {"brought": {mina.id: 7, jun.id: 0}}}
+    await jun.ok("concede")
+    await mina.event("MatchEnded", outcome="defeat")
+    await has_gold(mina, 107)
+    await has_gold(jun, 100)
+
+
+async def test_an_action_of_another_mode_is_refused(open_shop):
+    room, mina = await (await open_shop()).party(1, "survivor")
+    await mina.ok("start_match", roomId=room["id"])
+    assert await mina.refused("concede") == "WRONG_STATE"
+
+
+async def test_a_seat_needs_no_hero_unless_its_mode_does(serve):
+    site = await serve(app=App(*sagwan.game.FEATURES, hill.hill))
+    mina, jun = await site.connect(), await site.player(name="Jun")
+    assert await mina.refused("create_room", mode="arena") == "BAD_MESSAGE"
+    assert await mina.refused("create_room", mode="chess") == "BAD_MESSAGE"
+    room = await mina.ok("create_room", mode="hill")
+    room = await jun.ok("join_room", roomId=room["code"], heroId=jun.hero_id)
+    assert [seat["character"] and seat["character"]["name"] for seat in room["players"]] == [
+        None,
+        "Jun",
+    ]
+    await mina.ok("start_match", roomId=room["id"])
+    await site.grant(jun.hero_id, 5000)
+    await mina.event("CharacterChanged", hero=jun.hero_id)
+    assert await jun.refused("use_skill", slot="w", x=0, y=0) == "WRONG_STATE"
+
+
+async def test_a_match_goes_on_after_a_restart_from_its_snapshot(serve, either_db, monkeypatch):
+    monkeypatch.setattr(hill.app.rooms.model, "snapshot_every", 2)
+    site = await serve(app=hill.app, db=either_db)
+    mina = await site.connect()
+    assert mina.welcome.keys() == {"type", "playerId", "room", "versions"}
+    room = await mina.ok("quick_join", mode="hill")
+    await mina.ok("start_match", roomId=room["id"])
+    await mina.send("walk", x=1, y=0)
+    await mina.event("Placed", cell=[-2, -3])
+    await site.stop()
+    assert stores.rows(either_db, "SELECT name FROM features") == [("hill",)]
+
+    mina = await (await serve(app=hill.app, db=either_db)).connect(again=mina)
+    sync = await mina.message("game_state_sync")
+    assert sync["match"]["seed"] == 0
+    assert sync["parts"]["hill"]["climbers"][mina.id]["heading"] == [1, 0]
+    await mina.event("Placed", cell=[3, -3])
+
+
+async def test_inputs_actions_and_rooms_cross_nodes(serve, postgres, nats):
+    store = postgres.new_database()
+    sites = [await serve(app=hill.app, db=store, nats=nats.url) for _ in "12"]
+
+    async def is_even():
+        nodes = (await sites[0].server.node.world.database.read(status)).nodes
+        return [len(node.partitions) for node in nodes] == [32, 32]
+
+    await until(is_even)
+    players = [await site.connect() for site in sites]
+    room = await players[0].ok("create_room", mode="hill")
+    await players[1].ok("join_room", roomId=room["id"])
+    await players[0].ok("start_match", roomId=room["id"])
+    for player in players:
+        assert await player.refused("shove") == "WRONG_STATE"
+        assert (await player.ok("get_room", roomId=room["id"]))["status"] == "playing"
+        await player.send("walk", x=0, y=1)
+        await player.event("Turned", playerId=player.id, heading=[0, 1])
