@@ -151,6 +151,8 @@ NAMES = {
         "BossFeed": "gateway.companion_feed:CompanionFeed",
     },
     "gateway.game.names": {
+        "MAX_AGE_S": "gateway.texts:MAX_AGE_S",
+        "MAX_CACHED": "gateway.texts:MAX_CACHED",
         "NameCache": "gateway.game.names:HeroNames",
     },
     "gateway.handlers": {
@@ -202,6 +204,7 @@ NAMES = {
     "ops.content.loader": {
         "BUILT_IN": "sagwan.game.released:BUILT_IN",
     },
+    "ops.files.xlsx": {"MAX_UNPACKED_BYTES": "ops.files.archive:MAX_UNPACKED_BYTES"},
     "ops.serving.server": {
         "Server.steward": ".lease_keeper",
     },
@@ -229,6 +232,7 @@ NAMES = {
     "persistence.projector.definition": {
         "OWNER_COLUMNS": "sagwan.game.released:OWNER_COLUMNS",
     },
+    "persistence.query.sqlite": {"rows_of": "sagwan.game.released:rows_of"},
     "persistence.repair.apply": {
         "closing": "persistence.rooms.storage:closing",
         "enrol_again": "persistence.game.hero_storage:enrol_again",

@@ -1,6 +1,6 @@
 """A damaged room lets its players go, so that they can play elsewhere, and ends once repaired."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from zlib import crc32
 
@@ -8,7 +8,7 @@ from sqlalchemy import Connection, select
 
 from events.base import Commit
 from events.match import MatchStarted
-from events.room import PlayerLeft, RoomClosed
+from events.room import PlayerJoined, PlayerLeft, RoomClosed
 from events.streams import id_of, room_stream
 from persistence.apps import chosen_app
 from persistence.db.changes import Change
@@ -16,7 +16,7 @@ from persistence.db.schema import open_rooms, seats
 from persistence.errors import Damaged
 from persistence.mail import outbox
 from persistence.rooms import lobby
-from persistence.streams import contents, log
+from persistence.streams import contents, log, roles
 from persistence.streams.replay import replay
 from persistence.streams.rows import Head, seal
 from persistence.streams.storage import Storage
@@ -33,6 +33,12 @@ class RoomStorage(Storage):
     def is_listed(self, connection: Connection, stream: str) -> bool:
         query = select(open_rooms.c.room_id).filter_by(room_id=id_of(stream))
         return connection.scalar(query) is not None
+
+    def export(self, connection: Connection, held: roles.Held) -> Iterator[Mapping[str, object]]:
+        """What a character did in a room is in that character's own export."""
+        [joined] = log.read(connection, held.stream, held.version - 1, 1)
+        if not any(type(event) is PlayerJoined and event.hero for event in joined.events):
+            yield from super().export(connection, held)
 
     def references(self, commit: Commit, state: Room) -> Iterator[str]:
         companion = self.app.rooms.modes[state.mode].companion

@@ -8,7 +8,7 @@ from gateway.outbound import public
 from persistence.integrity import traces
 from persistence.streams import log
 from persistence.streams.replay import fold
-from tests.support.builtin import CODEC, model_of
+from tests.support.builtin import CODEC
 
 STORED_TYPES = CODEC.types.keys() - {"Struck"}
 """`Struck` only passes from a room to its boss, which records `Damaged`."""
@@ -21,7 +21,10 @@ def replayed(database):
     streams = [stream for page in traces.all_streams(database) for stream in page]
     with database.reading() as connection:
         return {
-            stream: _stream(stream, log.read(connection, stream, 0, 10**6)) for stream in streams
+            stream: _stream(
+                database.app.model_of(stream), stream, log.read(connection, stream, 0, 10**6)
+            )
+            for stream in streams
         }
 
 
@@ -36,13 +39,13 @@ def event_names(database):
         }
 
 
-def _stream(stream, commits):
+def _stream(model, stream, commits):
     state, states, places = None, {}, {}
-    step = 1 if kind_of(stream) == "hero" else COMMITS_BETWEEN_STATES
+    step = COMMITS_BETWEEN_STATES if model.packed else 1
     for commit in commits:
         if not commit.events:  # Given up by a lossy repair.
             continue
-        state = fold(model_of(stream), state, commit)
+        state = fold(model, state, commit)
         if commit.version % step == 0 or commit.version >= len(commits) - 1:
             states[str(commit.version)] = state
             if kind_of(stream) == "room" and state.match is not None:

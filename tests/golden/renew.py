@@ -8,7 +8,7 @@ import lzma
 import re
 import sqlite3
 import tempfile
-from contextlib import closing
+from contextlib import AsyncExitStack, closing
 from importlib.metadata import version
 from itertools import count
 from pathlib import Path
@@ -34,9 +34,11 @@ from rules.hero.formulas import xp_for
 from rules.match.commands import TICK_MS, Input
 from rules.room.commands import Act, Join, Leave, OpenRoom, StartMatch
 from rules.room.inputs import Press
+from tests.golden import bank
 from tests.golden.portrait import STORED_TYPES, event_names, plain, replayed
 from tests.support.damage import tamper
 from tests.support.game import game_on
+from tests.support.servers import starter
 from tests.support.short_content import set_columns, set_keys, write_short_content
 
 FOLDER = Path(__file__).parent
@@ -189,20 +191,40 @@ def lose_the_second_commit(connection, stream, world):
     requests.refold(connection, [stream])
 
 
+async def fill_bank(path):
+    async with AsyncExitStack() as stack:
+        site = await starter(stack, path)(app=bank.app)
+        one, other = await site.connect(), await site.connect()
+        await one.ok("open", name="Mina")
+        await one.ok("give", to="nobody")
+        await one.event("Paid", gold=1)
+        await one.ok("give", to=other.id)
+        await other.event("Paid", gold=1)
+        await one.ok("reset")
+
+
+def record(path, app, folder):
+    """Returns the names of the events in the store."""
+    with Database(str(path), Access.READ, app=app) as database:
+        names, expected = event_names(database), msgspec.json.encode(plain(replayed(database)))
+    with closing(sqlite3.connect(path)) as connection:
+        connection.executescript("PRAGMA journal_mode = DELETE; VACUUM")
+    folder.mkdir(exist_ok=True)
+    for suffix, data in ((".db.xz", path.read_bytes()), (".json.xz", expected)):
+        file = folder / (version("sagwan") + suffix)
+        print(f"{file.relative_to(FOLDER)}: {file.write_bytes(lzma.compress(data)):,} bytes")
+    return names
+
+
 def main():
     logs.configure("warning")
     with tempfile.TemporaryDirectory() as scratch:
-        path, content = Path(scratch) / "golden.db", Path(scratch) / "content"
-        run_virtually(fill(str(path), content))
-        with Database(str(path), Access.READ) as database:
-            if missing := STORED_TYPES - event_names(database):
-                raise SystemExit(f"No scene causes {sorted(missing)}. Add one to {__file__}.")
-            expected = msgspec.json.encode(plain(replayed(database)))
-        with closing(sqlite3.connect(path)) as connection:
-            connection.executescript("PRAGMA journal_mode = DELETE; VACUUM")
-        for suffix, data in ((".db.xz", path.read_bytes()), (".json.xz", expected)):
-            file = FOLDER / (version("sagwan") + suffix)
-            print(f"{file.name}: {file.write_bytes(lzma.compress(data)):,} bytes")
+        game, feature = Path(scratch) / "golden.db", Path(scratch) / "bank.db"
+        run_virtually(fill(str(game), Path(scratch) / "content"))
+        asyncio.run(fill_bank(str(feature)))
+        found = record(game, None, FOLDER) | record(feature, bank.app, FOLDER / "features")
+        if missing := STORED_TYPES - found:
+            raise SystemExit(f"No scene causes {sorted(missing)}. Add one to {__file__}.")
 
 
 if __name__ == "__main__":

@@ -12,17 +12,21 @@ import pytest
 from persistence.db.database import Access, Database
 from persistence.integrity.verify import verify
 from persistence.projector.running import catch_up
+from tests.golden import bank
 from tests.golden.portrait import STORED_TYPES, differences, event_names, plain, replayed
 
 FOLDER = Path(__file__).parent
-RELEASES = sorted(file.name.removesuffix(".db.xz") for file in FOLDER.glob("*.db.xz"))
+RELEASES = sorted(
+    str(file.relative_to(FOLDER))[: -len(".db.xz")] for file in FOLDER.rglob("*.db.xz")
+)
 
 
 def opened(release, folder):
     """A copy, upgraded as a server's start would."""
-    path = folder / f"{release}.db"
+    path = folder / f"{release.replace('/', '-')}.db"
     path.write_bytes(lzma.decompress((FOLDER / f"{release}.db.xz").read_bytes()))
-    return Database(str(path), Access.WRITE, inline=True)
+    app = bank.app if release.startswith("features") else None
+    return Database(str(path), Access.WRITE, inline=True, app=app)
 
 
 @pytest.mark.parametrize("release", RELEASES)

@@ -170,8 +170,8 @@ def test_every_command_takes_app_and_the_variable_does_the_same(sagwan, monkeypa
     for command in commands:
         assert "--app" in sagwan(*command, "--app", "guilds:app", "--help").out, command
     monkeypatch.setenv("SAGWAN_APP", "hill:app")
-    assert "Shove" in sagwan("protocol").out
-    assert "Shove" not in sagwan("protocol", "--app", "guilds:app").out
+    assert "Crowned" in sagwan("protocol").out
+    assert "Crowned" not in sagwan("protocol", "--app", "guilds:app").out
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ async def test_a_feature_supplies_a_start_amends_a_rule_and_adds_a_command(open_
     assert await mina.refused("start_match", roomId=room["id"]) == "IN_DEBT"
     await mina.ok("earn", gold=8)
     await mina.ok("start_match", roomId=room["id"])
-    await jun.event("ArenaOpened", respawns=builtin().arena.respawns + 7)
+    await jun.event("ArenaOpened", respawns=builtin().arena.respawn.times + 7)
     sync = await jun.take(lambda message: "parts" in message)
     assert sync["parts"] == {"wallet": {"brought": {mina.id: 7, jun.id: 0}}}
     await jun.ok("concede")

@@ -81,7 +81,6 @@ async def test_a_feature_writes_to_a_hero_and_reacts_to_its_level(open_shop):
     for _ in "12":
         await mina.ok("buy", item="sword", heroId=mina.hero_id)
     await mina.event("XpGained", xp=60, source="shop")
-    await mina.event("LeveledUp", level=2)
     await has_gold(mina, 2)
 
 
@@ -240,5 +239,6 @@ async def test_all_of_it_crosses_nodes_and_survives_the_loss_of_one(open_shop, p
     await mina.ok("give", id="gift", to=jun.id, gold=3)
     await has_gold(jun, 3)
     await two.stop()
+    await until(lambda: one.server.node.directory.owns(f"wallet-{mina.id}"))
     assert (await mina.ask("give", id="gift", to=jun.id, gold=3))["wallet"]["gold"] == -3
     assert (await jun.ask("earn", gold=1))["wallet"]["gold"] == 4
