@@ -77,7 +77,7 @@ class Mode(ABC, Generic[P, S]):
         return 0, 0
 
     def weigh(self, scene: S, hit: Hit) -> Hit:
-        """The final change to a hit, after every boost and before shields. An amount of 0 misses."""
+        """Changes a hit after every boost and before shields. An amount of 0 misses."""
         return hit
 
     def after_hit(self, scene: S, hit: Hit, target: Body) -> None:

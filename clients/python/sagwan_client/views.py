@@ -11,9 +11,12 @@ Stat = Literal["hp", "attack", "attackSpeed", "speed", "range"]
 
 Json = dict[str, Any]
 
+_NESTED = frozenset(("hero", "heroes", "room", "rooms", "players", "character"))
+"""The fields whose views get their own `raw`. Visiting every field would slow each ack."""
+
 
 class Received:
-    """A base for structs with `dict=True`. `raw` is no field, so they compare and hash without it."""
+    """For structs with `dict=True`. `raw` is no field, so they compare and hash without it."""
 
     __slots__ = ()
 
@@ -122,14 +125,11 @@ def read(raw: Json, shape: type[R]) -> R:
 
 
 def _keep_raw(value: object, raw: Any) -> None:
-    if isinstance(value, msgspec.Struct):
-        vars(value)["raw"] = raw
-        for field, name in zip(
-            value.__struct_fields__, value.__struct_encode_fields__, strict=True
-        ):
-            if type(part := raw.get(name)) in (dict, list):
-                _keep_raw(getattr(value, field), part)
-    elif isinstance(value, tuple | list):
+    if isinstance(value, Received):
+        value.__dict__["raw"] = raw
+        for name in _NESTED.intersection(raw):
+            _keep_raw(getattr(value, name, None), raw[name])
+    elif isinstance(value, (tuple, list)):
         for item, part in zip(value, raw, strict=True):
             _keep_raw(item, part)
 

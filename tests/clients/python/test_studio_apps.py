@@ -24,6 +24,7 @@ async def read_until(client, fits):
             seen.append(message)
             if fits(message):
                 return seen
+    pytest.fail("the client was closed")
 
 
 def has(kind, **fields):
