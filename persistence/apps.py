@@ -25,7 +25,7 @@ _PACKAGES = ("actors", "events", "gateway", "migrations", "ops", "persistence", 
 
 
 def chosen_app() -> App:
-    """The one for a caller that names none. `--app` sets the variable."""
+    """The app that `SAGWAN_APP` or `--app` names, or the default, for a caller that has none."""
     return load_app(os.environ.get(VARIABLE) or DEFAULT_APP)
 
 

@@ -1,4 +1,4 @@
-"""What staff have done. An entry is a `Change`, so it can share the transaction of the deed."""
+"""What staff have done. An entry is a `Change`, so it commits with the action that it records."""
 
 from collections.abc import Mapping
 from typing import Any

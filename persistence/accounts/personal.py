@@ -37,7 +37,7 @@ def of_commit(connection: Connection, stream: str, version: int) -> dict[str, st
 
 
 def texts_at(connection: Connection, references: Collection[Reference]) -> dict[Reference, str]:
-    """Leaves out those that have been erased."""
+    """The texts that these references point to, without those that have been erased."""
     place = personal.c["stream", "version", "field"]
     streams = {reference.stream for reference in references}  # So that SQLite uses its index.
     query = select(*place, personal.c.text).where(

@@ -17,7 +17,7 @@ class Player(NamedTuple):
     player_id: str
     created_at: int
     login_kind: LoginKind | Literal["erased"] | None
-    """None for the owner of a hero that was imported without an account."""
+    """None for a player whom an import created without an account."""
     login: str | None
 
 
@@ -34,7 +34,7 @@ def with_login(connection: Connection, kind: LoginKind, login: str) -> str | Non
 
 
 def with_logins(connection: Connection, kind: LoginKind, logins: Collection[str]) -> dict[str, str]:
-    """Leaves out the logins that nobody has."""
+    """The players who have these logins. An unknown login is left out."""
     query = select(players.c.login, players.c.player_id).where(
         players.c.login_kind == kind, players.c.login.in_(logins)
     )

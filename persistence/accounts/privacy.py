@@ -17,12 +17,12 @@ from persistence.storages import storages
 from persistence.streams.roles import Held
 
 ERASE = "erase"
-"""The audit log's action. Its own ticket stays, as the proof that the request was met."""
+"""The audit log's name for an erasure. Such an entry keeps its ticket, as proof of the erasure."""
 SCRUB_WAIT_MS = 50
 
 
 def export(connection: Connection, player_id: str) -> Iterator[Mapping[str, object]]:
-    """Each line's one key says what it is. The names of staff are not the player's data."""
+    """A player's data, as lines whose one key says what each holds. Staff names are left out."""
     if (known := player(connection, player_id)) is not None:
         login = {"loginKind": known.login_kind, "login": known.login}
         yield {"player": {"id": player_id, "createdAt": to_iso(known.created_at), **login}}
@@ -45,13 +45,16 @@ def export(connection: Connection, player_id: str) -> Iterator[Mapping[str, obje
 
 
 def streams_of(connection: Connection, player_id: str) -> list[Held]:
-    """Of every kind."""
+    """The streams of every kind that the player has been involved in."""
     kinds = storages(app_of(connection)).values()
     return [held for storage in kinds for held in storage.streams_of(connection, player_id)]
 
 
 def erase(connection: Connection, player_id: str) -> list[str]:
-    """Returns the ids of the streams that they own. The log holds nothing personal, so it stays."""
+    """Erases a player's personal data, and returns the ids of the streams that they own.
+
+    The log holds nothing personal, so it is not changed.
+    """
     theirs = streams_of(connection, player_id)
     for held in theirs:
         connection.execute(personal.delete().where(_is_theirs(held)))
@@ -80,7 +83,7 @@ def _is_theirs(held: Held) -> ColumnElement[bool]:
 def scrub(connection: Connection) -> bool:
     """Empties SQLite's write-ahead log, where old pages still hold erased text.
 
-    Play waits meanwhile, so this gives way to a reader, and then returns False.
+    Game writes wait meanwhile, so if a reader blocks this, it gives up and returns False.
     """
     if connection.dialect.name != "sqlite":
         return True

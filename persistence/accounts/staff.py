@@ -16,7 +16,7 @@ _begin_session = inserts(staff_sessions)
 class Account(NamedTuple):
     name: str
     roles: str
-    """With spaces between them."""
+    """Separated by spaces."""
     password_hash: str | None
     token_hash: str | None
     created_at: int

@@ -20,13 +20,13 @@ from rules.features.app import App
 
 _SQLITE_MAGIC = b"SQLite format 3\0"
 _OF_PROCESSES = {"servers", "nodes", "leases"}
-"""These tell who runs on the original, which is no business of a copy."""
+"""These list the processes that serve the original store, so a backup leaves them out."""
 
 
 def back_up(location: str, path: Path, progress: Progress = unwatched) -> None:
-    """One moment of a store, of this release or an older one. It takes no lock.
+    """Copies one moment of a store, of this release or an older one, without taking a lock.
 
-    The file appears only when it is whole, and only its owner may read it.
+    The file appears only when it is complete, and only its owner may read it.
     """
     try:
         if os.path.lexists(path):
@@ -46,7 +46,7 @@ def back_up(location: str, path: Path, progress: Progress = unwatched) -> None:
 
 @contextmanager
 def opened(path: Path, app: App | None = None) -> Iterator[Database]:
-    """A backup as a store to read. Of one from an older release, a private copy is upgraded."""
+    """Opens a backup for reading. One from an older release is upgraded in a private copy."""
     require_intact(path)
     with ExitStack() as cleanup:
         with _reading(str(path)) as connection:
@@ -61,7 +61,7 @@ def opened(path: Path, app: App | None = None) -> Iterator[Database]:
 
 @contextmanager
 def opened_for(store: Database, path: Path) -> Iterator[Database]:
-    """A backup from which this store may be repaired."""
+    """Opens a backup for a repair, after checking that it is a backup of this store."""
     if engines.is_own_file(store.url, path):
         raise StoreError(f"{path} is the live store itself; give a file from `sagwan backup`")
     with opened(path, store.app) as backup:
@@ -76,13 +76,13 @@ def is_backup(store: Database) -> bool:
 
 
 def tables_to_copy() -> set[str]:
-    """Those that this release's migrations create."""
+    """The tables that this release's migrations create."""
     with _new_store(":memory:", "head") as (_, created):
         return {table.name for table in created}
 
 
 def require_intact(path: Path) -> None:
-    """Reads the whole file."""
+    """Checks that the backup is undamaged, which reads the whole file."""
     try:
         with path.open("rb") as file:
             if file.read(len(_SQLITE_MAGIC)) != _SQLITE_MAGIC:

@@ -20,7 +20,7 @@ RESTORED_THROUGH = "restored_through"
 MAX_NAMED = 10
 
 _MADE_BY_A_START = {"settings", "contents"}
-"""A store that holds only these has had a server on it, but is still empty."""
+"""A server writes these at its start, so a store with rows only in them counts as empty."""
 
 
 def restore(path: Path, location: str, progress: Progress = unwatched) -> int:
@@ -69,7 +69,7 @@ def _load(source: Connection, target: Connection, name: str, progress: Progress)
     copied = [table for table in tables.tables_of(target) if table.name in wanted]
     if any(tables.has_rows(target, table) for table in wanted - _MADE_BY_A_START):
         raise StoreError(f"{name} is not empty; restore into a new store")
-    # Another server's transaction ids mean nothing here. Ids alone keep every cause before its
-    # effect, and with txid 0 all that is restored comes before all that will be written.
+    # Transaction ids from another server mean nothing here, so they become 0. Restored commits then
+    # keep their order by id, and sort before every commit written later.
     tables.copy(source, target, copied, progress, zeroed=(commits.name, "txid"))
     settings.put(target, RESTORED_THROUGH, str(target.scalar(select(func.max(commits.c.id))) or 0))

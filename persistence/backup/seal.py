@@ -15,7 +15,7 @@ _CHUNK_BYTES = 2**20
 
 
 def put_on(path: Path) -> None:
-    """Returns once the whole file is on disk."""
+    """Appends the checksum, and returns once the whole file is on disk."""
     with path.open("r+b") as file:
         file.write(_seal_of(file, path.stat().st_size))
         file.flush()
@@ -23,7 +23,7 @@ def put_on(path: Path) -> None:
 
 
 def is_on(path: Path) -> bool:
-    """A plain store is whole pages, which a sealed file never is."""
+    """Whether the file ends in a checksum. Without one, its size is a whole number of pages."""
     return path.stat().st_size % 512 != 0
 
 

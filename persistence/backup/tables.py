@@ -17,7 +17,7 @@ Rows = Sequence[Sequence[Any]]
 
 
 def tables_of(connection: Connection) -> list[Table]:
-    """Each comes after those that it refers to."""
+    """The store's tables, each after those that its foreign keys refer to."""
     metadata = MetaData()
     names = set(inspect(connection).get_table_names()) - {"alembic_version"}
     metadata.reflect(connection, only=sorted(names))

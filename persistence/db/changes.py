@@ -22,7 +22,7 @@ ROWS_PER_STATEMENT = 256
 
 
 class Verb(IntEnum):
-    """In the order in which they run, so that a seat can be left and taken in one batch."""
+    """The kinds of change, in running order, so that one batch can free a seat and fill it."""
 
     DELETE = 0
     INSERT = 1

@@ -11,8 +11,10 @@ from persistence.db import engines
 from persistence.errors import NoStore, StoreError
 
 OLDEST_READABLE = "0004"
-"""Tools that only read take a store or backup of this revision as it is, since they cannot upgrade
-it. So they must do without whatever a later revision adds."""
+"""The oldest revision that read-only tools accept.
+
+They cannot migrate, so they must work without whatever a later revision adds.
+"""
 TABLE_WAIT_S = 3
 
 _MIGRATION_LOCK = 0x5A67_0002
@@ -30,7 +32,7 @@ def upgrade(connection: Connection, target: str = "head") -> None:
     if connection.dialect.name == "postgresql":
         # Nodes that start together take turns.
         connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": _MIGRATION_LOCK})
-        # Running nodes would queue behind a change that waits for a table, as one does for pg_dump.
+        # While a migration waits for a table, as behind pg_dump, running nodes queue behind it.
         connection.execute(text(f"SET LOCAL lock_timeout = '{TABLE_WAIT_S}s'"))
     if known_revision(connection) != revisions()[-1]:
         # Importing Alembic takes a fifth of a second, which most starts can do without.

@@ -15,9 +15,10 @@ KEEPALIVES = {"keepalives_idle": 4, "keepalives_interval": 2, "keepalives_count"
 
 
 class Connection(psycopg.Connection[Any]):
-    """It gives up on a server that does not answer.
+    """A connection that times out when the server does not answer.
 
-    Keepalives cannot tell: a stopped process, or one that waits for its standby, has a live socket.
+    TCP keepalives are not enough: a stopped server, or one that waits for its standby, still has a
+    live socket.
     """
 
     long_timeout_s: float | None = None
@@ -74,9 +75,9 @@ def _has_commits(connection: Connection) -> bool:
 
 
 def _shares_its_session(connection: Connection, url: URL) -> bool:
-    """A pool of transactions gives a client another session, or gives its session to another."""
+    """Detects a pooler in transaction mode, which moves clients between server sessions."""
     session = _session_of(connection)
-    if session == connection.info.backend_pid:  # A pooler makes this number up.
+    if session == connection.info.backend_pid:  # A pooler reports a made-up pid.
         return False
     if _session_of(connection) != session:
         return True

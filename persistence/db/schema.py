@@ -65,7 +65,7 @@ snapshots = Table(
     Column("checksum", LargeBinary, nullable=False),
 )
 
-# Older snapshots. `earliest` and `latest` bound the times of all the stream's commits so far.
+# Snapshots that are kept. `earliest` and `latest` bound the times of the stream's commits so far.
 keyframes = Table(
     "keyframes",
     metadata,
@@ -77,7 +77,7 @@ keyframes = Table(
     Column("checksum", LargeBinary, nullable=False),
 )
 
-# The same bounds, at each commit in which a hero left a room.
+# The same bounds on a room's commits, at each one in which a character left the room.
 stays = Table(
     "stays",
     metadata,
@@ -93,7 +93,7 @@ stays = Table(
 # The features that have written to this store. A program that lacks one may not open it.
 features = Table("features", metadata, Column("name", Text, primary_key=True))
 
-# Each player who has had to do with a stream, and the commit that last changed their role in it.
+# Each player who has been involved in a stream, and the commit that last changed their role in it.
 stream_players = Table(
     "stream_players",
     metadata,
@@ -135,7 +135,7 @@ parked_letters = Table(
     Column("at", BigInteger, nullable=False),
     Column("letter", Text, nullable=False),
     Column("problem", Text, nullable=False),
-    # Set if it only waits until every node reads this format, and then goes back by itself.
+    # Set if the letter only waits until every node reads this format. It needs no admin.
     Column("needs", Text),
 )
 
@@ -206,7 +206,7 @@ personal = Table(
     Column("version", Integer, primary_key=True),
     Column("field", Text, primary_key=True),
     Column("text", Text, nullable=False),
-    # A hero's name as searches compare it; null for other text.
+    # A name in the form that searches compare; null for other text.
     Column("search_key", Text),
     Index("personal_by_search_key", "search_key"),
 )
@@ -295,7 +295,8 @@ nodes = Table(
     Column("url", Text, nullable=False),
     Column("connections", Integer, nullable=False),
     Column("actors", Integer, nullable=False),
-    # What it reads beyond the first release, whose nodes leave it null: see `formats.py`.
+    # The formats that the node reads beyond the first release's, whose nodes leave this null. See
+    # `persistence.nodes.formats`.
     Column("formats", Text),
 )
 
@@ -310,7 +311,7 @@ leases = Table(
 
 
 def is_present(connection: Connection, table: Table) -> bool:
-    """A tool that only reads may have a store from before the table. Only a yes is remembered."""
+    """Whether the table exists: a read-only tool may open an older store. Only True is cached."""
     known: set[str] = connection.info.setdefault("tables", set())
     if table.name not in known and inspect(connection).has_table(table.name):
         known.add(table.name)

@@ -18,7 +18,7 @@ def put(connection: Connection, name: str, value: str) -> None:
 
 
 def set_default(connection: Connection, name: str, value: str) -> str:
-    """The value that stands afterwards: of nodes that start together, the first one's."""
+    """Sets the value if there is none, and returns the stored one, so racing nodes agree."""
     connection.execute(
         text("INSERT INTO settings VALUES (:name, :value) ON CONFLICT DO NOTHING"),
         {"name": name, "value": value},
@@ -27,7 +27,7 @@ def set_default(connection: Connection, name: str, value: str) -> str:
 
 
 def probe(at: int) -> Change:
-    """Something to write, since a full disk still answers `ping`."""
+    """A harmless write to test the store with, since a full disk still answers `ping`."""
     return _put("probed_at", str(at))
 
 

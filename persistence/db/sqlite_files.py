@@ -34,7 +34,10 @@ def belongs_to(store: Path, path: Path) -> bool:
 
 
 def take_up_a_saved_copy(store: Path) -> None:
-    """Call this with the store's lock. Only the copy has all that was acked."""
+    """Replaces the store with the copy that `Watch` saved, which alone has every acked commit.
+
+    Call this while holding the store's lock.
+    """
     saved = Path(f"{store}.saved")
     if not saved.exists():
         return
@@ -54,7 +57,10 @@ def flush_to_disk(descriptor: int) -> None:
 
 
 class Watch:
-    """For the writing thread. Windows needs none: it lets nobody remove an open file."""
+    """Notices that a store's file was deleted or replaced. Only the writing thread uses it.
+
+    Windows needs none, since it lets nobody remove an open file.
+    """
 
     def __init__(self, store: Path, connection: sqlite3.Connection) -> None:
         """Raises BlockingIOError if another writer has the store, whose `.lock` was deleted."""
@@ -99,7 +105,7 @@ class Watch:
                 if not self._is_own_size(now.st_size):
                     return f"{name} was overwritten"
                 self._size = now.st_size
-        # Writing on in a file that was emptied leaves zeros where its header was.
+        # If the file was truncated and SQLite wrote on, its header is now zeros.
         return f"{self._store}-wal was emptied" if os.pread(self._wal, 4, 0) == bytes(4) else None
 
     def _stat_if_same(self, name: str) -> os.stat_result | None:
@@ -110,9 +116,10 @@ class Watch:
         return now if os.path.samestat(now, self._files[name]) else None
 
     def _is_own_size(self, size: int) -> bool:
-        """A checkpoint moves the file's size towards the store's, by whole pages.
+        """Whether SQLite itself could have given the file this size.
 
-        Another program may have done that and then shrunk the store, as by a VACUUM.
+        A checkpoint moves the file's size towards the store's, by whole pages. Another program may
+        have done that and then shrunk the store, as by a VACUUM.
         """
         low, high = sorted((self._size, self._pragma("page_count") * self._page_bytes))
         before, self._others_writes = self._others_writes, self._pragma("data_version")
@@ -120,7 +127,7 @@ class Watch:
         return is_explained and size % self._page_bytes == 0
 
     def _save(self) -> bool:
-        """What was acked may now be only in files that have no name. False asks for another try."""
+        """Rescues acked commits that are only in deleted files. False means try again."""
         if self._stat_if_same(str(self._store)) is None:
             copy = Path(f"{self._store}.saved")
             logger.error("saving the store; do not stop the server yet", file=str(copy))
@@ -136,7 +143,8 @@ class Watch:
                 return False
             wal = f"{self._store}-wal"
             if not self._stat_if_same(wal):
-                with suppress(FileNotFoundError):  # A start would play another's over the store.
+                # The next start would replay this foreign `-wal` into the store.
+                with suppress(FileNotFoundError):
                     Path(wal).replace(f"{wal}.replaced")
             logger.error("saved every commit; restart the server", file=str(self._store))
         return True

@@ -1,6 +1,7 @@
 """Runs blocking jobs off the event loop.
 
-`run_in_executor` passes each through two futures and several locks, which a lone commit feels.
+`run_in_executor` passes each job through two futures and several locks, which measurably slows a
+single commit.
 """
 
 import asyncio
@@ -14,7 +15,7 @@ T = TypeVar("T")
 
 
 class Threads:
-    """Jobs begin in the order given. One whose caller has given up before that is left out."""
+    """Jobs begin in the order given. One that is cancelled before it begins is skipped."""
 
     def __init__(self, count: int, name: str) -> None:
         self._jobs: SimpleQueue[tuple[Callable[[], Any], asyncio.Future[Any]] | None] = (

@@ -54,9 +54,9 @@ class Writer:
         self._waiting: list[_Write] = []
         self._flushing: asyncio.Task[None] | None = None
         self.failing = False
-        """From a batch that ends in `Unavailable` until one is written."""
+        """True from when a batch fails with `Unavailable` until a batch succeeds."""
         self.epoch = 0
-        """Rises whenever the store may have gone back. Whatever was read before is then stale."""
+        """Rises whenever the store may have lost commits. Anything read earlier is then stale."""
         self.withheld: frozenset[str] = frozenset()
         """The formats that must not be written yet: see `persistence.nodes.formats`."""
         self.features = features.Record(database.app)
@@ -103,7 +103,7 @@ class Writer:
             await self._database.write(self._check_and_apply, [changes for changes, _ in batch])
         except Exception as error:
             if len(batch) > 1 and not isinstance(error, Unavailable):
-                # One write is at fault. Halving finds it, and lets the others through in order.
+                # One write broke the batch. Bisect to find it, and commit the others in order.
                 await self._commit(batch[: len(batch) // 2])
                 await self._commit(batch[len(batch) // 2 :])
                 return
@@ -136,7 +136,7 @@ class Writer:
         settings.touch(connection)
 
     def _has_reconnected(self, connection: Connection) -> bool:
-        """The new connection may be to another copy, which lacks what other nodes wrote."""
+        """A new connection may reach another database server, which may lack recent commits."""
         reconnections = connection.info.get(RECONNECTIONS, 0)
         if reconnections == self._reconnections:
             return False
@@ -145,7 +145,7 @@ class Writer:
         return True
 
     def _has_lost_commits(self, connection: Connection) -> bool:
-        """A store that went back lacks the last commit, whatever else it lacks."""
+        """A store that lost any commits has lost the newest, so only that one is checked."""
         row = self._last_acked
         if row is None or not losses.check(connection, row.stream, row.head):
             return False

@@ -1,4 +1,4 @@
-"""What makes the database itself refuse a changed commit, a second writer or a repeated command."""
+"""The triggers and indexes that refuse a changed commit, a second writer or a repeated command."""
 
 from sqlalchemy import Connection, func, select, text
 from sqlalchemy.exc import IntegrityError
@@ -53,7 +53,7 @@ def missing(connection: Connection) -> dict[str, str]:
 
 
 def put_back(connection: Connection, name: str) -> None:
-    """Raises `Conflict` if the log now holds what the index would have refused."""
+    """Recreates a trigger or index. Raises `Conflict` if the log now has rows that violate it."""
     if name not in _INDEXES:
         for statement in _TRIGGERS[connection.dialect.name][name]:
             connection.execute(text(statement))

@@ -26,7 +26,7 @@ class Held(NamedTuple):
     problem: str
     at: int
     letters: int
-    """How many wait in the outbox for it."""
+    """How many letters to this stream wait in the outbox."""
 
 
 def impose(damage: Damaged, at: int) -> list[Change]:
@@ -34,7 +34,7 @@ def impose(damage: Damaged, at: int) -> list[Change]:
 
 
 def enter(connection: Connection, damage: Damaged, at: int, content: object = None) -> list[str]:
-    """Impose it, with all that follows for its kind of stream. Returns the players it affects."""
+    """Quarantines a stream, with the changes that its kind adds. Returns the players affected."""
     changes, affected = impose(damage, at), []
     if storage := storages(app_of(connection)).get(kind_of(damage.stream)):
         affected = storage.players_of(connection, damage.stream)
@@ -53,7 +53,7 @@ def count(connection: Connection) -> int:
 
 
 def held(connection: Connection, limit: int) -> list[Held]:
-    """The oldest first."""
+    """The quarantined streams, oldest first."""
     waiting = select(func.count()).where(letters.c.receiver == quarantine.c.stream)
     query = select(quarantine, waiting.scalar_subquery()).order_by(quarantine.c.at).limit(limit)
     return [Held(*found) for found in connection.execute(query)]

@@ -1,4 +1,4 @@
-"""What other tables know of a stream, so that one which was deleted whole is still missed."""
+"""Detects a stream that was deleted whole, from the rows that other tables still have for it."""
 
 from collections.abc import Iterator
 
@@ -21,7 +21,7 @@ NAMES_PER_READ = 200
 
 
 def require_unborn(connection: Connection, stream: str) -> None:
-    """For a stream with no commits and no head: raises `Damaged` if it once had some."""
+    """For a stream with no commits and no head: raises `Damaged` if a table shows it had some."""
     storage = storages(app_of(connection)).get(kind_of(stream))
     if storage is not None and storage.is_listed(connection, stream):
         raise lost(stream)

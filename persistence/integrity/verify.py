@@ -20,9 +20,9 @@ from persistence.streams.rows import Head
 Part = Literal[
     "log", "content", "snapshot", "roster", "quarantine", "projection", "guard", "release"
 ]
-"""All but `release` are damage. That one says that only a newer release can check the stream."""
+"""What a finding is about. `release` is no damage: only a newer release can check that stream."""
 Progress = Callable[[int, int], None]
-"""Gets how much is done, and how much there is."""
+"""Called with the number of steps done so far, and the total."""
 
 
 class Finding(Value, frozen=True):
@@ -37,7 +37,7 @@ def unwatched(_done: int, _total: int) -> None:
 
 
 def verify(database: Database, progress: Progress = unwatched) -> Iterator[Finding]:
-    """Every finding in a store. It blocks, so a server calls it on a thread of its own."""
+    """Yields every problem in the store. It blocks, so a server calls it on its own thread."""
     yield from verify_guards(database)
     yield from verify_data(database, progress)
 
@@ -48,7 +48,7 @@ def verify_guards(database: Database) -> list[Finding]:
 
 
 def verify_data(database: Database, progress: Progress = unwatched) -> Iterator[Finding]:
-    """`progress` counts a stream twice: for its log, and for its projections."""
+    """Checks the log, then the projections. `progress` counts each stream once in each pass."""
     with database.reading() as connection:
         streams = traces.stream_count(connection)
     done = 0
@@ -69,18 +69,19 @@ def verify_data(database: Database, progress: Progress = unwatched) -> Iterator[
             damaged.add(finding.stream)
         yield finding
     for drift in drifted(database, compared):
-        if drift.stream not in damaged:  # Its repair folds it afresh in any case.
+        if drift.stream not in damaged:  # Repairing the log refolds the stream anyway.
             yield Finding(*drift, "projection")
 
 
 def verify_log(database: Database, progress: Progress = unwatched) -> Iterator[Finding]:
-    """All of the data but the projections."""
+    """Checks every stream and content version, with their caches, but not the projections."""
     with database.reading() as connection:
         total = traces.stream_count(connection)
         pages = [[f"{contents.KIND}-{version}" for version in contents.versions(connection)]]
     total += len(pages[0])
     done = 0
-    # Several streams may miss the same room or content, and only damage is remembered.
+    # Several streams may refer to one missing room or content version: report it once. The set
+    # holds only findings, so it stays small.
     seen: set[tuple[str, Part]] = set()
     for source in (pages, traces.all_streams(database)):
         for streams in source:
@@ -95,7 +96,10 @@ def verify_log(database: Database, progress: Progress = unwatched) -> Iterator[F
 
 
 def examine(connection: Connection, stream: str) -> list[Finding]:
-    """Of damage to the log only the first is named, since nothing after it can be proven."""
+    """The problems of one stream or content version.
+
+    Only the first damaged commit is reported, since the hash chain proves nothing after it.
+    """
     try:
         if kind_of(stream) == contents.KIND:
             contents.text_of(connection, id_of(stream))
@@ -135,7 +139,10 @@ def _examine_stream(connection: Connection, stream: str) -> Iterator[Finding]:
 
 
 def _if_missing(connection: Connection, stream: str) -> list[Finding]:
-    """A closed room, a companion or a content version may have no trace but another's commit."""
+    """Checks that a stream or content version which a commit refers to still exists.
+
+    If a closed room or a companion was deleted whole, that reference may be the only sign of it.
+    """
     if kind_of(stream) == contents.KIND:
         return examine(connection, stream)
     if log.recorded_head(connection, stream) is not None:

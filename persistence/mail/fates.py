@@ -1,4 +1,4 @@
-"""What has become of the first letter of a commit, for a command that is answered by that."""
+"""Finds the outcome of a commit's first letter, for a command whose reply depends on it."""
 
 from typing import NamedTuple
 
@@ -12,11 +12,11 @@ from persistence.mail.outbox import BOUNCE
 class Fate(NamedTuple):
     stream: str
     version: int | None
-    """The stream's commit that took the letter or its bounce. None while that is still to come."""
+    """The commit that handled the letter or its bounce. None while it is still pending."""
 
 
 def of_first_letter(connection: Connection, commit: Commit) -> Fate | None:
-    """None if there was no letter, or it left its receiver nothing to do."""
+    """None if there was no letter, or its receiver handled it without a commit."""
     sender, place = commit.stream, f"{commit.version}.0"
     for table in (outbox, parked_letters):
         came_back = (table.c.receiver == sender) & table.c.sender.startswith(BOUNCE)

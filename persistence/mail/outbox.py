@@ -15,14 +15,15 @@ from rules.features.app import App
 LETTERS_PER_READ = 64
 
 BOUNCE = "bounce:"
-"""Before a sender's name. A bounce has no commit of its own, so it takes its letter's numbers."""
+"""Prefixes a bounce's sender. No commit sends a bounce, so it reuses its letter's numbers."""
 
 _post = inserts(outbox)
 _remove = deletes(outbox)
 
-# Version 0 is the farewell of a quarantined room, which comes after all that the room has sent.
+# A quarantined room sends its last letters as version 0. They sort after all its others.
 _senders_order = (outbox.c.version == 0, outbox.c.version, outbox.c.number)
-# Senders take turns by time. Time can fall within a stream, but its running maximum cannot.
+# Letters of different senders are ordered by time. A wrong clock can make a sender's times go
+# backwards, so their running maximum is used, which keeps each sender's own order.
 _turn = func.max(outbox.c.at).over(partition_by=outbox.c.sender, order_by=_senders_order)
 _WAITING = (
     select(outbox.c.receiver, outbox.c.sender, outbox.c.version, outbox.c.number, outbox.c.letter)
@@ -46,7 +47,7 @@ class Posted(NamedTuple):
 
     @property
     def cause(self) -> Cause:
-        """With its place in its stream of origin as its id, a letter can take effect only once."""
+        """Its position in its sender's stream is its command id, so it takes effect only once."""
         place = f"{self.version}.{self.number}"
         return Cause(self.sender, f"{self.receiver}.{place}" if self.is_bounce else place)
 

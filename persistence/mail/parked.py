@@ -40,7 +40,7 @@ def park(posted: Posted, at: int, problem: str, needs: str | None = None) -> Cha
 
 
 def post(posted: Posted, kind: type[Letter], at: int, withheld: frozenset[str]) -> Change:
-    """Into the outbox, as soon as every node can read this kind of letter."""
+    """Puts a letter in the outbox, or parks it until every node can read its kind."""
     if withheld and (needs := formats.of_letter(kind)) in withheld:
         return park(posted, at, "an older node cannot read it", needs)
     return outbox.add(posted, at)
@@ -54,21 +54,21 @@ def bounce(
     withheld: frozenset[str],
     message: dict[str, str] | None = None,
 ) -> list[Change]:
-    """Tells the letter's sender. A bounce never bounces."""
+    """Returns the letter to its sender. A bounce that is refused is not bounced again."""
     return (
         [] if posted.is_bounce else [post(posted.bounce(app, code, message), Bounced, at, withheld)]
     )
 
 
 def listed(connection: Connection, limit: int) -> list[Parked]:
-    """Those that need an admin first, and of them the oldest."""
+    """The parked letters: first those that need an admin, and oldest first."""
     order = (parked_letters.c.needs.is_not(None), parked_letters.c.at, *parked_letters.primary_key)
     query = select(parked_letters).order_by(*order).limit(limit)
     return [Parked(*found) for found in connection.execute(query)]
 
 
 def counts(connection: Connection) -> dict[str | None, int]:
-    """By the format that they wait for. Those under None wait for an admin."""
+    """How many letters wait for each format. Those under None wait for an admin."""
     needs = parked_letters.c.needs
     return dict(connection.execute(select(needs, func.count()).group_by(needs)).all())
 
@@ -84,7 +84,7 @@ def take(
 
 
 def drop(connection: Connection, taken: Posted, at: int) -> None:
-    """Its sender is told as of a refusal, unless the letter cannot be read."""
+    """Bounces a letter that an admin gave up, unless it cannot be decoded."""
     with suppress(msgspec.DecodeError):
         apply(
             connection, bounce(taken, app_of(connection), DROPPED, at, formats.withheld(connection))

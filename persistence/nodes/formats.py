@@ -20,8 +20,11 @@ from persistence.streams.rows import Row
 from rules.features.app import App
 
 FEATURES: frozenset[str] = frozenset()
-"""Name here any other change that an older node would misread, such as rows that it needs being
-deleted, and call `require` where the change is made."""
+"""Formats that are declared by hand; they have nothing to do with an app's features.
+
+Name here any other change that an older node would misread, such as deleting rows that it needs,
+and call `require` where the change is made.
+"""
 
 _FIRST_EVENTS = """
     Absorbed Advanced AdvancementOpened AdvancementUndone ArenaOpened Attacked Awakened
@@ -57,7 +60,7 @@ def of_letter(letter: Letter | type[Letter]) -> str:
 
 @cache
 def newer(app: App) -> frozenset[str]:
-    """What this release reads with this app, and the first release does not."""
+    """The formats that this release reads with this app, and the first release does not."""
     events = (
         f"event:{name}/{version}"
         for name, kind in app.codec.types.items()
@@ -70,7 +73,7 @@ def newer(app: App) -> frozenset[str]:
 
 
 def recorded(connection: Connection) -> str:
-    """For this node's row in `nodes`."""
+    """This node's formats, as its row in `nodes` lists them."""
     return " ".join(sorted(newer(app_of(connection))))
 
 

@@ -46,7 +46,7 @@ class Allotment(NamedTuple):
     """By partition."""
 
     def held_by(self, node: str) -> dict[int, int]:
-        """The epoch of each of its partitions."""
+        """The partitions that this node holds, each with its lease's epoch."""
         return {p: lease.epoch for p, lease in enumerate(self.leases) if lease.node == node}
 
     def share_of(self, node: str) -> int:
@@ -91,7 +91,10 @@ def leave(connection: Connection, node: str) -> None:
 
 
 def disband(connection: Connection) -> None:
-    """For a lone server. A node that outlives it must claim afresh, and so reload its actors."""
+    """Ends the cluster, as a lone server starts.
+
+    A node that is still running must then claim its leases again, which reloads its actors.
+    """
     for node in connection.scalars(select(nodes.c.node)).all():
         leave(connection, node)
 
@@ -122,7 +125,7 @@ class FencedWriter(Writer):
 
 
 def _streams_written(writes: list[Sequence[Change]]) -> Iterator[str]:
-    """An actor moves its stream's head, or throws away a letter. Both rows begin with its name."""
+    """The streams whose head is moved or whose letter is removed: each such row's first value."""
     for statement, values in chain(*writes):
         if statement.table is heads or (
             statement.table is outbox and statement.verb is Verb.DELETE

@@ -17,7 +17,7 @@ class Listing(NamedTuple):
 
 
 def listed(connection: Connection) -> list[Listing]:
-    """One that was killed is still here."""
+    """The registered servers. One that was killed could not remove itself, so it is listed too."""
     return [Listing(*found) for found in connection.execute(select(servers))]
 
 

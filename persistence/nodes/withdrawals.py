@@ -18,20 +18,20 @@ from persistence.nodes.leases import Clock, FencedWriter
 
 KEPT_MS = 3_600_000
 MAX_AHEAD_MS = 60_000
-"""A row that is further ahead was written by a wrong clock, and would stop all of its sender."""
+"""A stamp further in the future came from a wrong clock, and would block its sender's commands."""
 
 _PREFIX = "withdrawn "
 _LOCKS = 64
-"""Senders share these, since PostgreSQL has room for only so many locks."""
+"""Senders share this many advisory locks, since PostgreSQL's lock table is limited."""
 
 unless_withdrawn = deletes(table, "name", "value")
-"""Called with a sender and a stamp. It is a condition for `WithdrawingWriter`, and never runs."""
+"""Takes a sender and a stamp. `WithdrawingWriter` checks it as a condition, and never runs it."""
 
 _ROWS = select(table).where(table.c.name.in_(bindparam("names", expanding=True)))
 
 
 def withdraw(connection: Connection, sender: str, stamp: int, new_stamp: int) -> bool:
-    """Ends all stamps below `new_stamp`. False if `stamp` itself has been withdrawn already."""
+    """Withdraws all stamps below `new_stamp`. False if `stamp` itself was withdrawn already."""
     _lock(connection, "pg_advisory_xact_lock", [sender])
     if _any_withdrawn(connection, [(sender, stamp)]):
         return False
@@ -55,7 +55,7 @@ class WithdrawingWriter(FencedWriter):
             if statement is unless_withdrawn
         ]
         if stamps:
-            # Held until we commit: a withdrawal comes before this check, or sees our commits.
+            # Locked until commit, so a withdrawal precedes this check or sees our commits.
             _lock(connection, "pg_advisory_xact_lock_shared", [sender for sender, _ in stamps])
             if _any_withdrawn(connection, stamps):
                 raise CommandIdTaken("the command was withdrawn")

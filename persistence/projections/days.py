@@ -44,7 +44,7 @@ class HeroDays(Projection):
     edition = 2
 
     days: dict[int, HeroDay] = field(default_factory=dict)
-    """By number. Times may fall within a stream, so a day can come again."""
+    """By day number. A wrong clock can make times go backwards, so an earlier day can recur."""
     known_from: int | None = None
     """The days before this one have been trimmed away."""
 

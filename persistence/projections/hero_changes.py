@@ -10,13 +10,13 @@ from events.streams import id_of
 from persistence.projector.definition import Projection, Rows, Stamp, TableRow, on
 
 TURNS = 2**32
-"""Within a millisecond come a hero's own acts, then its room's, then what the room's letters did.
+"""Orders entries within a millisecond: a `turn` is a rank times this, plus the commit's version.
 
-A `turn` is that rank times this, plus the commit's version.
+The ranks are the hero's own acts, then its room's, then what the room's letters did.
 """
 
 RUN_MS = 3_600_000
-"""The longest run. A commit that a wrong clock put far ahead cannot hide in an earlier one."""
+"""The longest span of a run, so that a commit dated far ahead by a wrong clock starts its own."""
 
 _RUN_CHARACTERS = 200
 _KINDS: dict[str, tuple[type[Event], ...]] = {

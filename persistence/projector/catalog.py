@@ -37,7 +37,7 @@ class Entry:
         stated = vars(kind).get("edition")
         edition = stated if isinstance(stated, int | str) else _digest_of_files(ancestry)
         self.edition = f"{self.name}:{edition}"
-        """A new one retires what earlier code remembered and wrote."""
+        """When this changes, the projection's stored state and rows are rebuilt."""
         self.handlers: list[tuple[type[Event], Handler]] = [
             (event, method)
             for one in ancestry
@@ -48,7 +48,7 @@ class Entry:
 
 class Catalog:
     def __init__(self, modules: Iterable[ModuleType] | None = None, app: App | None = None) -> None:
-        """With `modules`, it holds their projections in the place of the app's."""
+        """With `modules`, it holds their projections instead of the app's."""
         self.app = app or chosen_app()
         self.entries: list[Entry] = []
         self.views: list[View] = []
@@ -61,7 +61,7 @@ class Catalog:
         self.layouts = [layout for entry in self.entries for layout in entry.layouts.values()]
         names = [layout.name for layout in self.layouts] + [view.name for view in self.views]
         self.readable = {*names, ledger.problems.name}
-        """All that an analyst may read."""
+        """The names of the tables and views that an analyst may read."""
         self.edition = " ".join(sorted(entry.edition for entry in self.entries))
         self.followers: dict[str, list[Entry]] = {}
         self.handlers: dict[str, dict[type[Event], list[tuple[Entry, Handler]]]] = {}
@@ -126,7 +126,7 @@ def catalog_of(app: App) -> Catalog:
 
 
 def builtin() -> Catalog:
-    """That of the app which the program was started with."""
+    """The catalog of the app that the program was started with."""
     return catalog_of(chosen_app())
 
 

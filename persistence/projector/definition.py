@@ -1,4 +1,4 @@
-"""What a projection is written with."""
+"""The classes and decorators that projections are written with."""
 
 from collections.abc import Callable, Iterator, Sequence
 from operator import attrgetter
@@ -38,9 +38,9 @@ Rows = Iterator[TableRow]
 
 
 class Projection(msgspec.Struct):
-    """There is one for each stream that it follows. Its fields are what it remembers of it.
+    """Turns one stream's events into rows. Each stream has an instance, whose fields are its state.
 
-    Its `@on` methods yield the rows that they make or change. They depend on nothing but the
+    Its `@on` methods yield the rows that they make or change. They must depend on nothing but the
     stream's events, so that a rebuild gives the same rows.
     """
 
@@ -54,12 +54,12 @@ class Projection(msgspec.Struct):
     """
 
     def trimmed(self) -> Self:
-        """What is stored of its memory. A handler that misses the rest raises `Forgotten`."""
+        """The part of its state to store. A handler that needs the rest raises `Forgotten`."""
         return self
 
 
 class Forgotten(Exception):
-    """Has the stream folded afresh, in one pass during which nothing is trimmed."""
+    """Raise it to have the stream folded again from its start, with nothing trimmed."""
 
 
 Handler = Callable[[Any, Any, Stamp], Rows | None]
@@ -75,7 +75,7 @@ def on(*kinds: type[Event]) -> Callable[[H], H]:
 
 
 class View(NamedTuple):
-    """Joins what different streams give. It reads tables, not other views."""
+    """A SQL view, which can join the rows of different streams. It may not read other views."""
 
     name: str
     about: str
@@ -110,7 +110,7 @@ class Layout:
         self._checked = msgspec.defstruct(self.name, checks, array_like=True)
 
     def values(self, row: TableRow) -> Sequence[object]:
-        """Raises if a database would refuse the row, which would fail all others in its batch."""
+        """The row's values. Raises if the database would refuse them, which would fail a batch."""
         checked = astuple(msgspec.convert(astuple(row), self._checked))
         if not self._times:
             return checked

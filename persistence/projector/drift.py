@@ -62,7 +62,7 @@ def drifted(database: Database, progress: Callable[[int], None] | None = None) -
 
 
 def _settled(connection: Connection, streams: list[str]) -> list[str]:
-    """Leave out those that the projector is about to fold afresh."""
+    """The streams that are not about to be refolded anyway."""
     if (rebuilt_to := ledger.read_progress(connection).rebuilt_to) is not None:
         done = select(heads.c.stream).where(heads.c.stream <= rebuilt_to)
         streams = list(connection.scalars(done.where(heads.c.stream.in_(streams))))
@@ -87,7 +87,7 @@ def _compare(connection: Connection, catalog: Catalog, streams: list[str]) -> It
         if any(problem.cause in _UNREADABLE for problem in fresh.problems):
             continue
         if any(problem.cause == ledger.TOO_NEW for problem in left_out):
-            continue  # It is behind, until this release projects.
+            continue  # The stream lags until this release runs the projector.
         for problem in left_out:
             where = f"projections leave it out ({problem.cause}): {problem.problem}"
             yield Drift(stream, problem.version, where)

@@ -1,4 +1,4 @@
-"""One stream on its way into the tables."""
+"""Folds one stream's commits into the rows of its projections."""
 
 from collections.abc import Iterator, Sequence
 from typing import Self
@@ -22,17 +22,17 @@ _decode_memories = msgspec.json.Decoder(dict[str, msgspec.Raw]).decode
 
 
 class Folding:
-    """It starts before the stream's first commit, and replaces its rows unless it is `new`."""
+    """The projections' state for one stream. Unless it is `new`, it replaces the stream's rows."""
 
     def __init__(self, catalog: Catalog, stream: str, *, new: bool = False) -> None:
         self.stream, self.head, self._codec = stream, Head(), catalog.app.codec
         self.problems: list[Problem] = []
-        """Those that are not yet stored."""
+        """The problems that are not yet stored."""
         self.moved = False
         """Whether it has folded a commit, and not merely read its cursor."""
         self._entries = catalog.followers.get(kind_of(stream), [])
         self._handlers = catalog.handlers.get(kind_of(stream), {})
-        # One that has failed on this stream, or that waits for a rebuild, is not among these.
+        # Without any projection that has failed on this stream, or that waits for a rebuild.
         self._running: dict[Entry, Projection] = {entry: entry.kind() for entry in self._entries}
         self._changed: dict[tuple[Entry, Layout, object], TableRow] = {}
         self._afresh = not new
@@ -85,7 +85,7 @@ class Folding:
 
     @property
     def idle(self) -> bool:
-        """Nothing follows this stream now, so its commits need not be read."""
+        """Whether no projection follows this stream now, so that its commits need not be read."""
         return not self._running
 
     def take(self, row: Row) -> None:
@@ -106,13 +106,13 @@ class Folding:
                     if isinstance(error, Forgotten) and self._resumed:
                         del self._running[entry]
                         self._forgot = True
-                    else:  # Trying again would only raise it again.
+                    else:  # A retry would only raise the same error.
                         problem = f"it failed on {name_of(event)}: {error!r}"
                         self._fail(entry, stamp.version, problem)
         self.head, self.moved = stamp.head, True
 
     def rows(self) -> list[tuple[Layout, Sequence[object]]]:
-        """Those that have changed since `drain`, each once."""
+        """The rows that have changed since `drain`, each once."""
         rows = []
         for (entry, layout, _), row in self._changed.items():
             try:
@@ -128,7 +128,7 @@ class Folding:
         return Cursor(self.stream, *self.head[:2], msgspec.json.encode(memories).decode())
 
     def drain(self) -> tuple[list[Change], list[Problem]]:
-        """All that must be written, in one transaction, and the problems among it."""
+        """The changes to write in one transaction, and the new problems that they record."""
         changes: list[Change] = [(layout.put, values) for layout, values in self.rows()]
         changes += self._clearing()
         changes += [(ledger.put_problem, problem) for problem in self.problems]
@@ -143,7 +143,7 @@ class Folding:
         return changes, problems
 
     def _clearing(self) -> Iterator[Change]:
-        """A projection that failed loses this stream's rows, since half a count misleads."""
+        """A failed projection loses this stream's rows, since partial figures would mislead."""
         if self._afresh:
             yield ledger.drop_problems(self.stream)
             yield ledger.dequeue(self.stream)

@@ -12,11 +12,12 @@ READERS = "sagwan_readers"
 """An administrator may create this role for people and BI tools."""
 
 QUERY_ROLES = ("pg_database_owner", "sagwan_query")
-"""The first is built in. A database's owner is its member, and it can read no table by itself."""
+"""Roles that may own the query function. The first is built in, has the database's owner as its
+member, and can read no table until it is granted one."""
 
 _SIGNATURE = "projection_query(text, bigint, bigint, bigint)"
 
-# Every row is computed in here. A cursor that was handed out would run with the caller's rights.
+# The function computes every row itself. A returned cursor would run with the caller's rights.
 _FUNCTION = """
 CREATE FUNCTION projection_query(query text, max_rows bigint, max_value bigint, max_bytes bigint)
 RETURNS SETOF text LANGUAGE plpgsql SECURITY DEFINER SET search_path = {schema}, pg_temp AS $$

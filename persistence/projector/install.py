@@ -53,13 +53,13 @@ def install(connection: Connection, catalog: Catalog) -> None:
     if connection.dialect.name == "postgresql":
         grants.grant(connection, catalog)
     found = connection.execute(select(ledger.progress.c.edition)).first()
-    if found is None:  # The rebuild brings in all that lies before the log's end.
+    if found is None:  # The rebuild covers the log up to its present end.
         start = Progress(0, *tail.newest(connection, settled=True), catalog.edition, None, 0, 0)
         connection.execute(insert(ledger.progress), start._asdict())
     if found is None or reshaped or found.edition != catalog.edition:
         connection.execute(update(ledger.progress).values(edition=catalog.edition))
         requests.rebuild(connection)
-    elif streams := ledger.too_new(connection):  # This may be the release that they wait for.
+    elif streams := ledger.too_new(connection):  # This release may be able to read them.
         requests.refold(connection, streams)
 
 
@@ -95,7 +95,7 @@ def _create_objects(connection: Connection, catalog: Catalog) -> bool:
 
 
 def _add_indexes(connection: Connection, table: Table, known: set[tuple[Any, ...]]) -> bool:
-    """Returns whether they were all that the table lacked, so that it keeps its rows."""
+    """Returns True if the table lacked only indexes, in which case it keeps its rows."""
     names = {index["name"] for index in inspect(connection).get_indexes(table.name)}
     present = {index for index in table.indexes if index.name in names}
     if (table.name, "TABLE", _digest(_ddl(connection, table, present))) not in known:

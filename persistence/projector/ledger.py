@@ -79,7 +79,7 @@ enqueue, dequeue = upserts(queue), deletes(queue)
 
 class Progress(NamedTuple):
     step: int
-    """Rises with every write. Whoever writes names the step that they read."""
+    """Rises with every write. A writer passes the step that it read, to detect a rival."""
     txid: int
     id: int
     edition: str
@@ -87,7 +87,7 @@ class Progress(NamedTuple):
     """The last stream that a rebuild has finished. None unless one is under way."""
     rebuilt: int
     to_rebuild: int
-    """Both count commits."""
+    """A rebuild's progress and its total, in commits."""
 
     @property
     def position(self) -> Position:
@@ -114,10 +114,7 @@ Link = tuple[str, int, bytes]
 
 
 class Overtaken(Exception):
-    """The store is not as it was read: someone else has written, or it has gone back.
-
-    Nothing was written.
-    """
+    """Another projector wrote since the read, or the store lost commits. Nothing was written."""
 
 
 _PROGRESS = select(progress)
@@ -125,7 +122,7 @@ _ADVANCE = update(progress).where(progress.c.step == bindparam("old_step"))
 _HASH_AT = select(commits.c.hash).filter_by(txid=bindparam("txid"), id=bindparam("id"))
 _held = select(problems.c.stream).where(problems.c.cause == QUARANTINE)
 _WAITING = union(
-    # A rebuild gets through most of the queue by itself, and faster.
+    # The queue waits during a rebuild, which refolds most of its streams anyway, and faster.
     select(queue.c.stream).where(exists().where(progress.c.rebuilt_to.is_(None))),
     select(quarantine.c.stream).where(quarantine.c.stream.not_in(_held)),
     _held.where(problems.c.stream.not_in(select(quarantine.c.stream))),
@@ -145,14 +142,14 @@ def read_progress(connection: Connection) -> Progress:
 
 
 def advance(connection: Connection, to: Progress, changes: Iterable[Change]) -> None:
-    """The row lock that this takes makes a second node wait, and then find itself overtaken."""
+    """Stores the progress. A second node waits for the row's lock, then gets `Overtaken`."""
     if connection.execute(_ADVANCE, to._asdict() | {"old_step": to.step - 1}).rowcount != 1:
         raise Overtaken
     apply(connection, changes)
 
 
 def holds(connection: Connection, links: Collection[Link]) -> bool:
-    """Whether the log has these commits, and so, by their hashes, all before each in its stream."""
+    """Whether the log has these commits. Their hashes also prove all earlier ones."""
     if not links:
         return True
     count = (
@@ -176,7 +173,7 @@ def unfolded(
     connection: Connection, after: Position, through: Position, limit: int
 ) -> list[tuple[Position, Row]]:
     if connection.dialect.name == "postgresql":
-        # A plan kept from when the cursors were few would read all of them for each commit.
+        # A plan that was cached while the cursors table was small would scan it for each commit.
         connection.exec_driver_sql("SET LOCAL plan_cache_mode = force_custom_plan")
     only = (tail.through(connection, through), _PAST_ITS_CURSOR)
     return tail.read_after(connection, after, limit, *only)

@@ -14,13 +14,13 @@ T = TypeVar("T")
 
 SLICE_S = 0.001
 BUSY_SHARE = 0.5
-"""When the game's turns are long, a slice grows to this share of one, or it would fall behind."""
+"""On a busy loop a slice grows to this share of the game's turn, so that projections keep up."""
 _BETWEEN_LOOKS = 8
 
 
 class Pace:
     def __init__(self, *, shared: bool) -> None:
-        """A simulation does not share: where a slice ends would differ from run to run."""
+        """`shared=False` never yields, for simulations: timed slices would differ on each run."""
         self._shared = shared
 
     async def slices(self, items: Iterable[T]) -> AsyncIterator[list[T]]:

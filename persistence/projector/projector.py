@@ -23,7 +23,7 @@ from persistence.streams.tail import Position
 PAGE = 1000
 PAGES_PER_ROUND = 16
 ROWS_PER_WRITE = 256
-"""Every commit of the game waits behind a write. One stream's rows are never split, though."""
+"""Rows in one write, which the game's commits wait behind. One stream's rows are never split."""
 REFOLDS_PER_ROUND = 16
 
 logger = structlog.get_logger()
@@ -94,7 +94,7 @@ class Projector:
         return progress, waiting, _Goal(end, ledger.hash_at(connection, end))
 
     async def _take_recent(self) -> None:
-        """This moves the streams' cursors, so `_follow` then passes over their commits."""
+        """Folds this process's own commits from memory. `_follow` then skips them in the log."""
         if not (recent := self._recent.take()):
             return
         foldings = await self._load({row.stream for _, row, _ in recent})
@@ -132,7 +132,7 @@ class Projector:
         return position != goal or bool(doubtful)
 
     async def _load(self, streams: Collection[str]) -> dict[str, Folding]:
-        """Without a sound cursor a stream starts anew, and is doubtful unless it is new indeed."""
+        """Resumes each stream from its cursor, or starts over if that is missing or damaged."""
         foldings: dict[str, Folding] = {}
         if not streams:
             return foldings
@@ -146,11 +146,15 @@ class Projector:
         return foldings
 
     async def _refold(self, stream: str) -> Folding:
-        """The slow and sure way, which has the last word on what is damaged."""
+        """Folds a whole stream from the log. It is slow, but decides whether there is damage."""
         return await self._database.read(Folding.of_log, self._catalog, stream)
 
     async def _rebuild_some(self, done: str) -> None:
-        """A stream is written in the round that read its end, so it misses nothing followed."""
+        """Rebuilds the next page of streams.
+
+        A stream is written in the same round that read its last commit, so that no commit which
+        `_follow` has passed is missed.
+        """
         begun = self._unfinished
         within = (begun.stream, begun.head.version) if begun else None
         page = await self._database.read(scan.read, done, within, PAGE)
@@ -194,7 +198,7 @@ class Projector:
     async def _write(
         self, foldings: Iterable[Folding], last: Iterable[Change] = (), **moves: Any
     ) -> None:
-        """Each stream's cursor commits with its rows, and the whole log's position after all."""
+        """Writes each stream's rows with its cursor, and the position in the whole log last."""
         changes: list[Change] = []
         folded: list[Link] = []
         async for some in self._pace.slices(foldings):

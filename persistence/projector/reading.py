@@ -9,7 +9,7 @@ MAX_ROWS = 1000
 
 
 def rows_of(connection: Connection, sql: str, values: Mapping[str, object]) -> list[dict[str, Any]]:
-    """Raises ValueError beyond `MAX_ROWS`, rather than give a part for the whole."""
+    """Raises ValueError beyond `MAX_ROWS`, rather than silently cut the result short."""
     with connection.execute(text(sql), values) as result:
         rows = result.mappings().fetchmany(MAX_ROWS + 1)
     if len(rows) > MAX_ROWS:

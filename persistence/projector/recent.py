@@ -10,7 +10,7 @@ Written = tuple[bytes, Row, tuple[Event, ...]]
 
 
 class Recent:
-    """Only a short cut. What it lacks, such as another node's commits, is read from the log."""
+    """Only a cache. What it lacks, such as another node's commits, is read from the log."""
 
     def __init__(self) -> None:
         self._written: list[Written] = []

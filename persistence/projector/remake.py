@@ -1,7 +1,8 @@
-"""Makes projections anew on PostgreSQL, where a table or view cannot go while another reads it.
+"""Recreates projections on PostgreSQL, which cannot drop a table or view that a view reads.
 
-What analysts have built on is changed in place, which keeps their views whoever owns them. A view
-that has to be dropped is made again if the server's role may do that, and else the log names it.
+A table or view that analysts have built on is altered in place, which keeps their views whoever
+owns them. A view that has to be dropped is recreated if the server's role may do that, and
+otherwise the log names it.
 """
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
@@ -71,7 +72,7 @@ def remake(
     run = partial(_run, connection)
     readers = connection.execute(_READERS, {"ours": list(ours)}).all()
     with _logging_cascades(connection):
-        # A view of nothing keeps its readers, and lets go of the tables.
+        # Make each stale view select only nulls: views on it survive, and its tables are freed.
         for name in (name for name, kind in stale.items() if kind == "VIEW"):
             nulls = connection.scalar(_NULLS, {"name": name})
             run(f'CREATE OR REPLACE VIEW "{name}" AS SELECT {nulls}')
@@ -132,7 +133,7 @@ def _alter(connection: Connection, table: Table) -> None:
 
 
 def _restore(connection: Connection, view: Any) -> None:
-    """Only under its own owner: under the server's role it could read every table."""
+    """Recreates a view under its own owner. Under the server's role it could read any table."""
     if problem := _refusal(connection, partial(_run, connection, *view.statements)):
         logger.error(
             "a view was dropped with a projection, and its owner must make it again",
@@ -162,7 +163,7 @@ def _logging_cascades(connection: Connection) -> Iterator[None]:
 
 
 def _refusal(connection: Connection, change: Callable[[], None]) -> str | None:
-    """Try a change, and say why it cannot be made. A lock or an outage is no such reason."""
+    """Tries a change, and returns why it was refused. A lock or an outage raises instead."""
     try:
         with connection.begin_nested():
             change()

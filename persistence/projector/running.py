@@ -126,7 +126,7 @@ class _Runner:
     async def attempt(self, *, report: bool = False) -> None:
         """Whatever goes wrong here, play goes on."""
         try:
-            # The release that has its turn to project decides what is installed.
+            # In a cluster of two releases, whichever runs the projector installs its own.
             if not self._installed or (self._projector.superseded and not self._leaving):
                 await self._database.write(install, self._catalog)
                 self._installed, self._projector.superseded, self._pause_s = True, False, 0
@@ -138,11 +138,11 @@ class _Runner:
             more = await self._projector.round()
             self._pause_s, self._failures = 0 if more else self._every_s, 0
             if self._projector.superseded:
-                self._pause_s = MAX_RETRY_S  # Longer than a handover, in which both run.
+                self._pause_s = MAX_RETRY_S  # Outlast a handover, during which both nodes project.
             if not more:
                 self._giving_way_s = 0.0
         except ledger.Overtaken:
-            # Two that took turns at once would each begin a long stream again and again.
+            # Back off, or two projectors would keep making each other restart a long stream.
             self._pause_s = self._giving_way_s
             self._giving_way_s = min(MAX_RETRY_S, self._giving_way_s * 2 or POLL_S)
         except Exception as error:

@@ -18,11 +18,11 @@ STREAMS_PER_PAGE = 256
 class Page(NamedTuple):
     rows: list[Row]
     ended: dict[str, Head | None]
-    """The streams that have no more rows, in order, with their heads unless they are in doubt."""
+    """The streams that were read to their end, in order, each with its head unless in doubt."""
 
 
 def read(connection: Connection, done: str, within: tuple[str, int] | None, limit: int) -> Page:
-    """Go on after the stream `done`, or after a version `within` the next one."""
+    """The next page: after the stream `done`, or after a version `within` the next stream."""
     listing = (
         select(heads.c.stream, heads.c.version, heads.c.hash, quarantine.c.stream.label("held"))
         .outerjoin(quarantine, quarantine.c.stream == heads.c.stream)
@@ -41,7 +41,7 @@ def read(connection: Connection, done: str, within: tuple[str, int] | None, limi
         query = query.where(commits.c.stream <= next(reversed(ahead)))
     rows = [row for _, row in tail.fetch(connection, query.order_by(*order).limit(limit))]
     if len(rows) == limit:
-        # Asked of the database, whose order of text may not be Python's.
+        # The database does the comparing, since it may sort text differently from Python.
         before = select(heads.c.stream).where(
             heads.c.stream.in_(ahead), heads.c.stream < rows[-1].stream
         )

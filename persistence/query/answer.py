@@ -1,4 +1,4 @@
-"""What a query may use, and what comes of it."""
+"""The limits on a query, and its result."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -41,7 +41,7 @@ class Limits(NamedTuple):
 
 class Answer(NamedTuple):
     columns: list[str]
-    """No two are the same."""
+    """The names are unique."""
     rows: list[list[Cell]]
     truncated: bool
     """Whether the limit on rows left some out."""

@@ -27,7 +27,7 @@ NOT_SET_UP = (
 BY_INDEX = (
     "SET enable_seqscan = off; SET enable_hashjoin = off; SET enable_mergejoin = off; SET jit = off"
 )
-"""Left alone, the planner reads a whole table to join as little as a hundredth of it."""
+"""Without these settings, the planner scans a whole table to join as little as 1% of it."""
 
 
 class _Pairs(list[tuple[str, Any]]):
@@ -40,7 +40,7 @@ def rows_of(url: URL, sql: str, limits: Limits, *, by_index: bool = False) -> It
         db = postgres.connect(url)
     except psycopg.Error as error:
         raise Unavailable(f"cannot use {describe(url)}: {_first_line(error)}") from None
-    with closing(db):  # Without a commit, and with any lock or setting that the query took.
+    with closing(db):  # Closing rolls back, and frees the query's locks and settings.
         try:
             db.read_only, db.long_timeout_s = True, limits.seconds + CONNECT_TIMEOUT_S
             if by_index:

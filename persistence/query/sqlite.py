@@ -54,7 +54,7 @@ def answers(
             receive, found = partial(_receive, child, limits), []
             for _ in queries:
                 found.append(collect(receive(), rows := iter(receive, None), limits))
-                next(rows, None)  # An answer that was cut short has its end still to come.
+                next(rows, None)  # Consume the end marker of a truncated answer.
             return found
         finally:
             child.kill()

@@ -1,4 +1,4 @@
-"""Carries out a plan, in the caller's transaction. Nothing else ever passes the log's triggers."""
+"""Carries out a repair in the caller's transaction. Only this code bypasses the log's triggers."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -35,7 +35,7 @@ def carry_out(connection: Connection, plan: Plan, at: int, content: str) -> None
             apply(connection, [_take_out(*stored.position) for stored in plan.set_aside])
         apply(connection, [_put_back(*position, *row) for position, row in plan.put_back])
         apply(connection, [_aside(plan.stream, at, stored) for stored in plan.set_aside])
-        if kind_of(plan.stream) not in app_of(connection).models:  # A damaged name.
+        if kind_of(plan.stream) not in app_of(connection).models:  # The stream's name is damaged.
             connection.execute(delete(heads).filter_by(stream=plan.stream))
         elif plan.loss is not None:
             if not unmoved:
@@ -72,7 +72,8 @@ def _recover(connection: Connection, plan: Plan, loss: Recovered, at: int, conte
 def _triggers_off(connection: Connection) -> Iterator[None]:
     """Schema changes are part of the transaction, so nobody else ever sees the log unguarded."""
     if connection.dialect.name == "postgresql":
-        connection.execute(text("ALTER TABLE commits DISABLE TRIGGER USER"))  # An owner may.
+        # Needs only ownership.
+        connection.execute(text("ALTER TABLE commits DISABLE TRIGGER USER"))
         yield
         connection.execute(text("ALTER TABLE commits ENABLE TRIGGER USER"))
         return

@@ -1,4 +1,4 @@
-"""Follows a stream's hash chain as far as the rows at hand can carry it."""
+"""Follows a stream's hash chain through the rows of a store and a backup, as far as it goes."""
 
 from bisect import bisect_right
 from collections.abc import Sequence

@@ -43,24 +43,26 @@ class Plan:
 
 
 def plan(store: Connection, backup: Connection | None, stream: str) -> Plan:
-    """It holds the one stream in memory."""
+    """Plans one stream's repair, holding all of that stream in memory."""
     live, recorded = Rows(store, stream), log.recorded_head(store, stream)
     app = app_of(store)
-    # Under a damaged name no row fits its hash, so any kind will do.
+    # If the stream's name is damaged, no row matches its hash, so any kind's storage will do.
     storage = storages(app).get(kind_of(stream)) or storages(app)["room"]
     sources = [live] if backup is None else [live, Rows(backup, stream)]
     vouched = None if backup is None else log.recorded_head(backup, stream)
     newest = _newest_version(store, stream, live, recorded, vouched)
 
     def follow(order: Sequence[Rows]) -> Chain:
-        # Only the store's own rows may run past its head, which is then the one at fault.
+        # A backup's rows stop at the store's head. The store's own rows may go past it, which means
+        # that the head is wrong.
         return Chain(storage.model, app.codec).extend(order, until=recorded).extend([live])
 
     def reaches_head(chain: Chain) -> bool:
         return recorded is not None and any(link.row.hash == recorded.hash for link in chain.links)
 
     chain = follow(sources)
-    # A row that was changed and hashed again fits the row before it, but leads nowhere.
+    # A row that was changed and rehashed fits the row before it, but not the one after. Then try
+    # again, preferring the backup's rows.
     if backup and not reaches_head(chain) and reaches_head(other := follow(sources[::-1])):
         chain = other
     if reaches_head(chain):
@@ -68,7 +70,7 @@ def plan(store: Connection, backup: Connection | None, stream: str) -> Plan:
     if chain.head.version >= newest:
         if recorded is None or (vouched is not None and vouched.hash == chain.head.hash):
             return _exact(store, stream, recorded, live, chain)
-        # The head disowns the last commit, and nothing vouches for it.
+        # The last commit's hash differs from the head's, and no backup confirms it.
         chain = chain.before(newest)
     return _lossy(store, storage, _exact(store, stream, recorded, live, chain), chain, newest)
 
@@ -127,7 +129,7 @@ def _lossy(store: Connection, storage: Storage, exact: Plan, chain: Chain, newes
         row
         for _, row in exact.set_aside
         if row.stream == stream and row.version in range(good + 1, state_version + 1)
-        # A letter has no digest, and cannot come again.
+        # Only commands can be resent. A letter, which has no digest, cannot.
         if isinstance(row.digest, bytes) and row.caller and row.command_id
     ]
     kept.sort(key=lambda row: row.version)

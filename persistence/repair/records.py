@@ -1,4 +1,4 @@
-"""What staff want to know about damage: who waits on it, and what has been done."""
+"""What staff want to know about damage: the letters that it holds up, and past repairs."""
 
 from typing import Any, NamedTuple
 
@@ -24,7 +24,7 @@ class PastRepair(NamedTuple):
 
 
 def waiting_letters(connection: Connection, limit: int) -> list[WaitingLetter]:
-    """Those for quarantined streams, the oldest first."""
+    """The letters to quarantined streams, oldest first."""
     query = (
         select(outbox.c.receiver, outbox.c.sender, outbox.c.at, outbox.c.letter)
         .where(outbox.c.receiver.in_(select(quarantine.c.stream)))

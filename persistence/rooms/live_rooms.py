@@ -1,4 +1,4 @@
-"""The open rooms, for those who watch over the game."""
+"""The open rooms, as staff see them."""
 
 from typing import NamedTuple
 

@@ -37,9 +37,9 @@ _AT_ZERO = (
 @dataclass
 class Page:
     after: int
-    """The room's last version in it, from which the next page goes on."""
+    """The room's last version in this page. The next page starts after it."""
     commits: list[Commit] = field(default_factory=list)
-    """Each of a companion's follows the room's commit that it shares a transaction with."""
+    """A companion's commit follows the room's commit from the same transaction."""
     full: bool = False
     ended: bool = False
     damage: Damaged | None = None
@@ -52,7 +52,7 @@ def opening_of(connection: Connection, match_id: str) -> Opening | None:
     for version in chain(_projected_start(connection, match_id), _at_zero(connection, stream)):
         try:
             opening = _opening_in(connection, stream, version)
-        except Damaged as error:  # It may be another match's, which must not hide this one.
+        except Damaged as error:  # It may be in another match, and must not hide this one.
             damage = error
             continue
         if opening and opening[1].match_id == match_id:
@@ -85,7 +85,7 @@ def page_of(connection: Connection, match_id: str, after: int | None = None) -> 
 
 
 def _match_at(connection: Connection, stream: str, version: int) -> str | None:
-    """The last match that the room had opened by then."""
+    """The id of the last match that the room had started by this version."""
     for earlier in _at_zero(connection, stream, version):
         if opening := _opening_in(connection, stream, earlier):
             return opening[1].match_id
@@ -127,7 +127,7 @@ def _commit(connection: Connection, stream: str, version: int) -> Commit | None:
 
 
 def _projected_start(connection: Connection, match_id: str) -> list[int]:
-    """Only a hint, which the log must bear out."""
+    """Where the projections say that the match starts. It is a hint, to check against the log."""
     if "matches" not in catalog_of(app_of(connection)).readable:
         return []
     matches = table_of(connection, "matches")
@@ -137,8 +137,10 @@ def _projected_start(connection: Connection, match_id: str) -> list[int]:
 
 
 def _at_zero(connection: Connection, stream: str, last: int = log.NO_END) -> Iterator[int]:
-    """The few versions that may open a match, found without unpacking any. The newest come first,
-    since a match that the projections lack is most likely one that has just begun."""
+    """The versions whose match clock is 0, where a match may start. No events are unpacked.
+
+    The newest come first, since a match that the projections lack has most likely just begun.
+    """
     while version := connection.scalar(_AT_ZERO, {"stream": stream, "last": last}):
         yield version
         last = version - 1

@@ -1,6 +1,6 @@
-"""For each hero who has left a room, the period of the room's commits until then.
+"""A cache of stays: for each character that left a room, the period of its commits until then.
 
-It is a cache. With it, a hero's history opens only the rooms that have commits in a given period.
+With it, a character's history opens only the rooms that have commits in a given period.
 """
 
 from collections.abc import Sequence
@@ -37,21 +37,22 @@ def ended_by(commit: Commit, period: Period) -> list[Change]:
 
 
 def reaching(connection: Connection, hero_id: str, since: int) -> list[tuple[str, int]]:
-    """Each room, and the version at which the hero left it, with a commit from `since` on."""
+    """The character's stays with a commit from `since` on, each as its room and last version."""
     rows = _rows(connection, stays.c.hero_id == hero_id, stays.c.latest >= since)
     return [(row.stream, _version_of(row)) for row in rows]
 
 
 def end_of(connection: Connection, hero_id: str, stream: str, joined: int) -> End | None:
-    """The first that is known of, after the hero joined."""
-    # Without the hero, so that the database goes by the room and not by all the hero's stays.
+    """The first cached end of this character's stay after the version `joined`."""
+    # Filter by character afterwards, so that the database uses the room's index and does not scan
+    # all of the character's stays.
     rows = _rows(connection, stays.c.stream == stream, stays.c.version > joined, limit=_FEW)
     sound = (row for row in rows if row.hero_id == hero_id and _is_sound(row))
     return next((End(row.version, Period(row.earliest, row.latest)) for row in sound), None)
 
 
 def read_all(connection: Connection, stream: str) -> list[tuple[int, Period | None]]:
-    """A room's, each with its version. The period of a damaged one is None."""
+    """A room's stays, each with its version. The period of a damaged one is None."""
     return [
         (_version_of(row), Period(row.earliest, row.latest) if _is_sound(row) else None)
         for row in _rows(connection, stays.c.stream == stream)

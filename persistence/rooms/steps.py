@@ -13,7 +13,7 @@ from persistence.streams.log import Entry
 
 
 class Step(NamedTuple):
-    """What one transaction added."""
+    """The commits of one transaction: the room's, and its companion's if there is one."""
 
     room: Entry
     companion: Entry | None

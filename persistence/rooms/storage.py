@@ -35,7 +35,7 @@ class RoomStorage(Storage):
         return connection.scalar(query) is not None
 
     def export(self, connection: Connection, held: roles.Held) -> Iterator[Mapping[str, object]]:
-        """What a character did in a room is in that character's own export."""
+        """Leaves out a seat with a character, since that character's own export covers it."""
         [joined] = log.read(connection, held.stream, held.version - 1, 1)
         if not any(type(event) is PlayerJoined and event.hero for event in joined.events):
             yield from super().export(connection, held)
@@ -51,10 +51,10 @@ class RoomStorage(Storage):
     def on_quarantine(
         self, connection: Connection, damage: Damaged, at: int, content: object
     ) -> list[Change]:
-        """Features hear that each player has left. The room's state is lost, so it is blank."""
+        """Runs the reactions to each player's leaving, on a blank room since its state is lost."""
         room = Room(id_of(damage.stream), "", "", at, closed=True)
         changes = lobby.close(room.id)
-        # No commit has version 0, and the number keeps one letter from passing for another.
+        # Version 0 clashes with no commit's letters, and the number keeps these apart.
         sender = Commit(damage.stream, 0, at, None, ())
         for seat in connection.execute(select(seats).filter_by(room_id=room.id)).all():
             left = PlayerLeft(seat.player_id, seat.hero_id, "repair")

@@ -17,7 +17,7 @@ from persistence.streams.rows import Head
 
 
 async def run(database: Database) -> None:
-    """Beside play, with one write for each stream. It passes over those that cannot be read."""
+    """Runs while the game does, with one write for each stream. Unreadable ones are skipped."""
     for stream in await database.read(wanting):
         with suppress(Damaged, TooNew):
             head, changes = await database.read(_with_head, stream)
@@ -42,7 +42,7 @@ def wanting(connection: Connection) -> list[str]:
 
 
 def of(connection: Connection, stream: str) -> list[Change]:
-    """It leaves the snapshot to the stream's actor, which may have a newer one."""
+    """The stream's cache rows, but not its snapshot: its actor may have a newer one."""
     model, state = app_of(connection).model_of(stream), None
     schedule, changes = caches.Schedule(model, stream, model.snapshot_every), []
     for _, row, commit in log.walk(connection, stream, Head()):

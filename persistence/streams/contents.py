@@ -28,12 +28,12 @@ def keep_text(connection: Connection, version: str, text: str) -> None:
 
 
 def give_up(connection: Connection, version: str) -> None:
-    """Record that a version is lost for good, so that it is no longer missed."""
+    """Records that a version is lost for good, so that `verify` stops reporting it."""
     keep_text(connection, version, _GIVEN_UP)
 
 
 def load(connection: Connection, version: str, today: object = None) -> Any:
-    """The tables of a feature that came after this version are taken from `today`."""
+    """A stored content version. The tables of a feature that was added since come from `today`."""
     text = text_of(connection, version)
     if text == _GIVEN_UP:
         raise Damaged(f"{KIND}-{version}", 0, "this content version was lost")

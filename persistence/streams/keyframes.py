@@ -48,7 +48,7 @@ class Keyframe(NamedTuple, Generic[S]):
     state: S
     head: Head
     period: Period
-    """Of all the stream's commits up to this one."""
+    """The period of all the stream's commits up to this one."""
 
 
 def save(model: Model[S], stream: str, keyframe: Keyframe[S]) -> Change:
@@ -67,7 +67,10 @@ def last(
     at: int = NO_END,
     latest: int = NO_END,
 ) -> Keyframe[S] | None:
-    """The last one within the bounds. `at` bounds its own commit, and `latest` all up to it."""
+    """The last keyframe within the bounds.
+
+    `at` bounds the time of its own commit, and `latest` that of every commit up to it.
+    """
     if is_present(connection, keyframes):
         bounds = {"stream": stream, "version": version, "at": at, "latest": latest}
         if found := connection.execute(_LAST, bounds).first():
@@ -79,7 +82,7 @@ def last(
 def read_all(
     connection: Connection, model: Model[S], stream: str
 ) -> Iterator[tuple[int, Keyframe[S] | ValueError]]:
-    """By version, each one or what is wrong with it. Another release's are left out."""
+    """Each keyframe by version, or what is wrong with it. Another release's are left out."""
     if not is_present(connection, keyframes):
         return
     for found in connection.execute(_ALL.order_by(keyframes.c.version), {"stream": stream}).all():

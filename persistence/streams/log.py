@@ -116,7 +116,7 @@ def head_at(connection: Connection, stream: str, version: int) -> Head:
 
 
 def recorded_head(connection: Connection, stream: str) -> Head | None:
-    """Where the stream is known to end, whatever its commits say. It has no time."""
+    """The stream's row in `heads`, not checked against its commits. It holds no time."""
     found = connection.execute(_HEAD, {"stream": stream}).first()
     return Head(*found) if found else None
 
@@ -152,9 +152,10 @@ def walk_from(
 def stretches(
     connection: Connection, stream: str, after: Head, version: int, at: int
 ) -> Iterator[tuple[list[Commit], Head]]:
-    """What `walk` gives up to a version and a time, but faster: many commits, and their last.
+    """A faster `walk` up to a version and a time. It yields batches of commits, each with its head.
 
-    Times may fall within a stream. It ends at the last commit by `at`, whatever those before say.
+    A wrong clock can make times go backwards, so it ends at the last commit whose time is at most
+    `at`, even if an earlier commit has a later time.
     """
     last = version
     if at != NO_END:
@@ -163,7 +164,7 @@ def stretches(
     for found, head in _stretches(connection, stream, after, last):
         yield found, head
         after = head
-    if last < version:  # Damage to the next commit's time must not pass for the end.
+    if last < version:  # Check the next commit, since a damaged time could fake the end.
         next(walk(connection, stream, after, page=1), None)
 
 
@@ -242,6 +243,6 @@ def find_command(connection: Connection, cause: Cause) -> Receipt | None:
     if found is None:
         return None
     stream, version, digest = found
-    # Once its text is erased, the rest of the body is all that is left to compare.
+    # If the command's personal text has been erased, only the digest can be compared.
     same_text = personal.of_commit(connection, stream, version) in ({}, cause.personal)
     return Receipt(stream, version, digest == cause.digest and same_text)

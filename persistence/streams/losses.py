@@ -1,4 +1,4 @@
-"""Notices that a store has gone back in time, as a promoted standby or a restored copy may have."""
+"""Notices that a store has lost its latest commits, as after a failover or a restore."""
 
 from functools import lru_cache
 

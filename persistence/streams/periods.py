@@ -1,4 +1,4 @@
-"""The times that some commits lie between.
+"""The earliest and the latest time of a set of commits.
 
 A clock can be wrong for a moment, so these need not be the times of the first and the last.
 """

@@ -1,6 +1,6 @@
-"""Whether a reader's place in a stream is in this store's history.
+"""Whether the last commit that a reader saw is still in this store.
 
-After a restore or a failover, a version can be given to another commit. Its time tells them apart.
+After a restore or a failover, another commit can have the same version. Their times differ.
 """
 
 from collections.abc import Mapping
@@ -34,10 +34,10 @@ class Place(NamedTuple):
 
 
 def find(connection: Connection, places: Mapping[str, Place]) -> dict[str, Place]:
-    """The places that are in the history, with their times.
+    """The places that are in this store's history, with their times.
 
-    A commit that is missing below its stream's head counts as there. Either a lossy repair gave
-    it up, and `Recovered` follows with the whole state, or the next read reports the damage.
+    A commit that is missing below its stream's head counts as present. Either a lossy repair gave
+    it up, and the next commit holds the whole state, or the next read reports the damage.
     """
     found = {stream: Place(0) for stream, place in places.items() if place.version == 0}
     pairs = [(stream, place.version) for stream, place in places.items() if place.version]

@@ -1,4 +1,4 @@
-"""Which players own and follow each stream, and who has had to do with it.
+"""Which players own and follow each stream, and who else has been involved in it.
 
 A stream's commit changes these rows, so that a player's streams can be found without a replay.
 """
@@ -28,7 +28,7 @@ class Held(NamedTuple):
 
 
 def changed(before: Mapping[str, Role], after: Mapping[str, Role]) -> dict[str, Role]:
-    """The players whose role is another afterwards, with the new one."""
+    """The players whose role changes, each with the new role."""
     now = dict.fromkeys(before, NO_ROLE) | dict(after)
     return {player: role for player, role in now.items() if before.get(player) != role}
 
@@ -38,18 +38,18 @@ def assign(stream: str, version: int, roles: Mapping[str, Role]) -> Iterator[Cha
 
 
 def note_visit(commit: Commit, player_id: str) -> Change:
-    """For a player with no role, so that their history and their erasure find the stream."""
+    """Lists a player who acted without a role, so that history and erasure find the stream."""
     return _add(commit.stream, player_id, 0, 0, commit.version)
 
 
 def of_player(connection: Connection, player_id: str, kind: str) -> list[Held]:
-    """Whatever their role is now."""
+    """Every stream of this kind that lists the player, even if they have no role in it now."""
     of_kind = stream_players.c.stream.startswith(f"{kind}-", autoescape=True)
     return _held(connection, stream_players.c.player_id == player_id, of_kind)
 
 
 def in_stream(connection: Connection, stream: str) -> list[Held]:
-    """Those who own or follow it now."""
+    """The players who own or follow the stream now."""
     has_role = stream_players.c.owns + stream_players.c.follows > 0
     return _held(connection, stream_players.c.stream == stream, has_role)
 

@@ -27,7 +27,7 @@ class Cause(Value, frozen=True):
     """`player:ID`, `staff:NAME`, or the stream that sent a letter."""
     command_id: str
     digest: bytes | None = None
-    """Of the command's body without its personal text, which the digest could give away."""
+    """A digest of the command's body. Personal text is left out, since a digest could reveal it."""
     personal: dict[str, str] | None = None
     """Names and notes, by field. They are stored beside the commit, where they can be erased."""
 
@@ -60,7 +60,7 @@ class Row(NamedTuple):
 
     @property
     def id(self) -> str:
-        """The stream's, without its kind."""
+        """The stream's id: its name without the kind."""
         return id_of(self.stream)
 
     @property
@@ -112,9 +112,9 @@ def unseal(row: Row, previous: Head, codec: Codec | None = None) -> Commit:
 def unseal_all(
     stream: str, rows: Sequence[Sequence[Any]], previous: Head, codec: Codec | None = None
 ) -> list[Commit] | None:
-    """What `unseal` gives for each of a stream's rows, in half the time: it works by columns.
+    """Like `unseal` for many rows of one stream, in half the time, since it works by columns.
 
-    The rows lack their `stream`. None if anything is amiss, and `unseal` then says what.
+    The rows lack their `stream`. It returns None if anything is wrong: call `unseal` to learn what.
     """
     codec = codec or chosen_app().codec
     *header, hashes, texts, packed = zip(*rows, strict=True)

@@ -73,6 +73,7 @@ def version_of(connection: Connection, stream: str) -> int:
 
 
 def checksum(shape: bytes, head: Head, state: bytes, also: Sequence[object] = ()) -> bytes:
-    """Ties the state to its commit. The shape is in the clear, to tell an upgrade from damage."""
+    """Ties a state to its commit. The state's shape is prefixed unhashed, so that a snapshot from
+    another release is not mistaken for damage."""
     shape = shape[:_SHAPE_BYTES]
     return shape + sha256(shape + head.hash + state + " ".join(map(str, also)).encode()).digest()

@@ -20,13 +20,16 @@ from rules.features.streams import Due, Role
 
 
 class Storage:
-    """As it stands it serves any feature. One with tables of its own overrides what reads them."""
+    """The default serves any feature. A feature with tables of its own overrides their readers."""
 
     listing: tuple[Column[str], ColumnElement[str]] = (stream_players.c.stream,) * 2
-    """A column that lists such streams, and their names from it, so that a lost one is missed."""
+    """A column that lists these streams, and the stream's name as an expression of it.
+
+    `verify` uses them to find a stream that was deleted whole.
+    """
 
     reindexed = "listed its players and its timer again"
-    """What `reindex` has done, for the admin."""
+    """How a repair's report describes what `reindex` did."""
 
     def __init__(self, app: App, kind: str) -> None:
         self.app, self.kind, self.model = app, kind, app.models[kind]
@@ -35,18 +38,18 @@ class Storage:
     # Finding.
 
     def streams_of(self, connection: Connection, player_id: str) -> list[roles.Held]:
-        """All that the player has had to do with, each with their role now."""
+        """The streams that the player has been involved in, each with their present role."""
         return roles.of_player(connection, player_id, self.kind)
 
     def players_of(self, connection: Connection, stream: str) -> list[str]:
-        """Who must hear that the stream was quarantined or repaired."""
+        """The players to notify when the stream is quarantined or repaired."""
         return [held.player_id for held in roles.in_stream(connection, stream)]
 
     def is_listed(self, connection: Connection, stream: str) -> bool:
         return bool(self.players_of(connection, stream))
 
     def export(self, connection: Connection, held: roles.Held) -> Iterator[Mapping[str, object]]:
-        """A stream that they own whole, and of any other what they did or what names them."""
+        """A player's data: all of a stream that they own, or else the events by or about them."""
         for _, row, commit in log.walk(connection, held.stream, Head()):
             is_theirs = held.owns or row.caller == f"player:{held.player_id}"
             for record in records_of(commit):
@@ -56,11 +59,11 @@ class Storage:
     # Checking.
 
     def references(self, commit: Commit, state: Any) -> Iterator[str]:
-        """The streams that must exist, since this commit speaks of them."""
+        """The streams that this commit refers to, which must therefore exist."""
         return iter(())
 
     def misfit(self, connection: Connection, stream: str, state: Any) -> str | None:
-        """What is wrong with the rows that the stream's commits keep in other tables."""
+        """How the stream's rows in other tables disagree with its state. None if they agree."""
         if self.feature is None:
             return None
         if self._stored_roles(connection, stream) != self.feature.roles(id_of(stream), state):
@@ -74,7 +77,7 @@ class Storage:
     # Mending.
 
     def reindex(self, connection: Connection, stream: str) -> None:
-        """Mends a misfit."""
+        """Rewrites the rows that `misfit` checks, from the stream's state."""
         assert self.feature is not None
         now, stored = replay(connection, self.model, stream), self._stored_roles(connection, stream)
         wanted = roles.changed(stored, self.feature.roles(id_of(stream), now.state))
@@ -89,7 +92,7 @@ class Storage:
     def on_release(
         self, connection: Connection, stream: str, at: int, content_version: str
     ) -> tuple[list[Change], str]:
-        """What else changes as its quarantine is lifted, and the words to add for that."""
+        """The other changes to make as a quarantine is lifted, and words for the report."""
         return [], ""
 
     @property
@@ -104,7 +107,7 @@ class Storage:
         return loss, Restored.to(state)
 
     def after_loss(self, connection: Connection, commit: Commit) -> list[Change]:
-        """What else changes with the commit after a gap."""
+        """The other changes to make with the first commit after a lossy repair's gap."""
         if commit.events[0].state_version:  # type: ignore[attr-defined]
             return []
         stored = self._stored_roles(connection, commit.stream)

@@ -30,7 +30,7 @@ _SETTLED = text("txid < pg_snapshot_xmin(pg_current_snapshot())::text::bigint + 
 
 
 def after(connection: Connection, position: Position) -> Select[Any]:
-    """Every commit after a position, in order, also those that cannot be followed yet."""
+    """Every commit after a position, in order, even those above an open transaction."""
     if connection.dialect.name != "postgresql":
         return ROWS.where(commits.c.id > position.id).order_by(commits.c.id)
     order = (commits.c.txid, commits.c.id)
@@ -69,7 +69,10 @@ def fetch(connection: Connection, query: Select[Any]) -> list[tuple[Position, Ro
 
 
 def align(connection: Connection) -> None:
-    """Keep new rows after old ones on a server with lower txids. Call it on each new connection."""
+    """Keeps new rows sorted after old ones, even after a failover to a server with lower txids.
+
+    Call it on each new connection.
+    """
     if connection.dialect.name != "postgresql":
         return
     connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": _ALIGNMENT_LOCK})

@@ -20,7 +20,7 @@ def of(connection: Connection, stream: str) -> int | None:
 
 
 def due(connection: Connection, by: int) -> list[str]:
-    """The earliest first. That of a quarantined stream waits until it is repaired."""
+    """The streams whose timers are due, earliest first. A quarantined one waits for its repair."""
     is_sound = timers.c.stream.not_in(select(quarantine.c.stream))
     query = select(timers.c.stream).where(timers.c.due_at <= by, is_sound)
     return list(connection.scalars(query.order_by(timers.c.due_at).limit(TIMERS_PER_READ)))
