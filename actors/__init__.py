@@ -1,4 +1,4 @@
-"""The hero, room and boss actors, and what hosts them."""
+"""The actors of rooms, of features and of the built-in game, and the runtime that hosts them."""
 
 from migrations import moved
 

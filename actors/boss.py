@@ -1,7 +1,7 @@
 """The boss's actor. It has no clock: it acts only when its room reports a tick.
 
-Its commits share a transaction with the room's, so the room writes them. The boss proposes one,
-and keeps to its state on disk until it is told that the commit is there too.
+Its commits share a transaction with the room's, so the room writes them. The boss proposes a
+commit, and applies it to its own state only once the room says that it is written.
 """
 
 from collections.abc import Sequence
@@ -51,7 +51,7 @@ class BossActor(Host[Boss]):
         self._proposed = None
 
     def due_at(self) -> float | None:
-        """An actor whose stream has not begun would be retired at once, first proposal and all."""
+        """Stays alive while a proposal is pending. An actor with no commits would stop at once."""
         idle_at = self._used_at + self.world.timings.idle_s
         return idle_at if self._proposed is not None and self.loop.time() < idle_at else None
 
@@ -69,7 +69,7 @@ class BossActor(Host[Boss]):
                 return await super().handle(message)
 
     async def _recover(self, message: object, error: Exception) -> Refusal:
-        """The room must tell a bug, which can end the match, from an outage, which never does."""
+        """Answers a bug with `CRASHED`, since a bug can end the match and an outage must not."""
         answer = await super()._recover(message, error)
         is_bug = isinstance(message, Report) and not isinstance(error, StoreError)
         return CRASHED if is_bug else answer
@@ -92,7 +92,7 @@ class BossActor(Host[Boss]):
         return Proposal(draft.state, draft.commit, draft.changes)
 
     async def _catch_up(self, version: int) -> None:
-        """The room knows what was written, so a lost message or a restart costs only a reload."""
+        """Reloads unless the boss is at the version that its room has, as after a lost message."""
         if self.journal.head.version != version:
             await self.journal.load()
         if (found := self.journal.head.version) < version:

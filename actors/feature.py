@@ -31,7 +31,7 @@ class FeatureActor(Host[Any]):
         self, command: object, cause: Cause | None = None, along: Sequence[Change] = ()
     ) -> Accepted[Any] | Refusal:
         self._caller = cause.caller if cause else ""
-        if await self._is_nobodys():  # Or a gift to a mistyped id would be lost for good.
+        if await self._is_nobodys():  # Bounce it, or a gift to a mistyped id would be lost.
             return self._feature.not_found
         return await super().execute(command, cause, along)
 
@@ -70,7 +70,7 @@ class FeatureActor(Host[Any]):
             tell_player(self.world, player_id)
 
     def due_at(self) -> float | None:
-        """For a later timer the actor stops, and `Upkeep` wakes it."""
+        """If its timer is far off, the actor stops meanwhile, and `Upkeep` wakes it in time."""
         if (due_at := self._feature.due_at(self.journal.state)) is None:
             return None
         wait_s = (due_at - self.world.now_ms()) / 1000

@@ -35,9 +35,9 @@ TICK_S = TICK_MS / 1000
 CATCH_UP_S = 0.25
 """A room that is further behind than this slows down, rather than race through the lost time."""
 TIMER_SLACK_S = 0.001
-"""uvloop counts in whole ms, so its timers can ring this much early."""
+"""uvloop counts in whole ms, so its timers can fire this much early."""
 TICK_TRIES = 5
-"""A tick that has raised this often will never pass, so its match is abandoned."""
+"""After a tick has raised this many times, its match is abandoned."""
 
 logger = structlog.get_logger()
 
@@ -47,7 +47,7 @@ TICK_LATENESS = Histogram(
 
 
 class _Stall(NamedTuple):
-    """Where a match stood when its next tick raised, and how often that tick has."""
+    """Where a match stood when its next tick raised, and how many times that tick has raised."""
 
     match_id: str = ""
     clock: int = 0
@@ -113,7 +113,8 @@ class RoomActor(Host[Room]):
         if state.match_version == commit.version:
             self._clock, self._match_content, self._inputs = 0, self.world.content, {}
         for event in commit.events:
-            # Their connection may not be the one that asked. A character's own stream tells it.
+            # Tell the player's connection, which may not be the one that asked to join. With a
+            # character, that character's stream does so.
             if type(event) is PlayerJoined and not event.hero:
                 tell_player(self.world, event.player_id)
         room_log.report(self.app, state, commit)
@@ -121,14 +122,14 @@ class RoomActor(Host[Room]):
     async def execute(
         self, command: object, cause: Cause | None = None, along: Sequence[Change] = ()
     ) -> Accepted[Room | None] | Refusal:
-        """Admission is asked last: a refusal by the rules says more, and takes no place."""
+        """Checks admission after the rules, whose refusal says more and uses no capacity."""
         if type(command) is StartMatch and self.checks_events:
             command = await self._supplied(command)
             if isinstance(command, Refusal):
                 return command
         execute = partial(super().execute, command, cause, along)
         if isinstance(command, OpenRoom | StartMatch) and isinstance(self.decide(command), list):
-            # A room has its place already, so its match competes only with other matches.
+            # The room was admitted already, so a start counts only against running matches.
             among: Status | None = "playing" if isinstance(command, StartMatch) else None
             return await self.world.admission.admit(self.directory, self.stream, among, execute)
         return await execute()
@@ -176,7 +177,7 @@ class RoomActor(Host[Room]):
             await self._abandon(match)
 
     async def _supplied(self, start: StartMatch) -> SuppliedStart | Refusal:
-        """Asks the players' own streams of each feature that has a part in this mode."""
+        """Adds the data that features supply to a match's start, from each player's own streams."""
         seats = self.journal.state.seats if self.journal.state else ()
         states: dict[str, dict[str, object]] = {}
         for part in self._rooms.parts[self._mode.name]:
@@ -223,7 +224,7 @@ class RoomActor(Host[Room]):
                 raise RuntimeError(f"{stream} failed in its turn")
             if answer.retryable:
                 raise Unavailable(f"{stream} did not answer")
-            # The companion cannot be trusted, but the room can: its players may retry or leave.
+            # The companion has failed but the room is sound, so its players may retry or leave.
             await self._abandon(match)
             return
         letters = [send for send in decided if isinstance(send, Send)]
@@ -236,7 +237,7 @@ class RoomActor(Host[Room]):
                 self.directory.tell(stream, Nudge.RELOAD)
                 raise
             if answer.commit is not None:
-                # It publishes first, so that `MatchEnded` is the last that a client hears.
+                # The companion publishes first, so that clients get `MatchEnded` last.
                 await self.directory.ask(stream, Written(answer.commit.version))
             self.adopt(draft)
 
@@ -246,7 +247,7 @@ class RoomActor(Host[Room]):
         self.adopt(draft)
 
     def _draft_ending(self, match: Any) -> Draft[Room]:
-        """The bug that broke the tick may break the ending too, so each way runs fewer rules."""
+        """A bug that broke the tick may break the ending, so each fallback runs fewer rules."""
         try:
             return self.draft(self._mode.break_off(match, self._clock, self.content), None)
         except Exception:

@@ -11,7 +11,7 @@ from aiohttp.typedefs import Handler
 from persistence.apps import chosen_app
 from rules.features.app import App
 
-# The system's own table is not to be trusted: on Windows it may call a script text/plain.
+# Not `mimetypes`: on Windows it may call a script text/plain.
 _TYPES = {
     ".html": "text/html",
     ".js": "text/javascript",
@@ -25,7 +25,7 @@ _HEADERS = {
     ),
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "no-referrer",
-    # Browsers ask each time, so that no page mixes the modules of two releases.
+    # Browsers revalidate each time, so that no page mixes the modules of two releases.
     "Cache-Control": "no-cache",
 }
 

@@ -39,7 +39,7 @@ class Caller:
         return self._following.followed(feature)
 
     async def order(self, feature: str, command: Command) -> Outcome:
-        """Has the feature's own rule decide on a command, in the stream that the rule says."""
+        """Sends a command to the feature's rule for it, in the stream that the rule names."""
         kind = self.services.world.app.features[feature]
         if (to := kind.rules[type(command)].to) is not None:
             id = to(command)
@@ -55,17 +55,17 @@ class Caller:
         return outcome
 
     async def act(self, action: object) -> Outcome:
-        """In the match that the player is in."""
+        """Sends a command to the match that the player is in."""
         if (room_id := self._following.room_id) is None:
             return NO_MATCH
         return await self.send(room_stream(room_id), Act(self.player_id, action))
 
     async def read(self, stream: str) -> Any:
-        """Its state, None if it has not begun, or a `Refusal` if it cannot be had."""
+        """A stream's state: None if it has not begun, or a `Refusal` if it cannot be read."""
         return await self.services.directory.ask(stream, Read())
 
     async def own(self, stream: str) -> Any:
-        """Its state, or a `Refusal` unless the player owns it."""
+        """A stream's state, or a `Refusal` unless the player owns it."""
         feature = self.services.world.app.features[kind_of(stream)]
         state = await self.read(stream) or feature.not_found
         if isinstance(state, Refusal) or feature.owner_of(id_of(stream), state) == self.player_id:

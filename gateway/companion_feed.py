@@ -15,9 +15,9 @@ from rules.room.state import Room
 
 
 class CompanionFeed:
-    """A companion is followed until the next match begins, so its last commit is never cut off.
+    """Follows a companion until the next match begins, so that its last commit is always sent.
 
-    Its state is read from the log, at the very version that the room's state has heard of.
+    Its state is read from the log, at the version that the room's state records for it.
     """
 
     def __init__(self, cursors: Cursors, database: Database, on_behind: Callable[[], None]) -> None:
@@ -29,7 +29,7 @@ class CompanionFeed:
     async def resume(
         self, room: Room, resume: Mapping[str, int], room_after: int | None
     ) -> tuple[dict[str, int], bool]:
-        """Where the newest one's feed goes on from, and whether the client needs its state.
+        """Where the newest companion's feed resumes, and whether the client needs its state.
 
         `room_after` is the version from which the room's feed resumes, if it does.
         """
@@ -69,7 +69,7 @@ class CompanionFeed:
             await self._cursors.send_through(*newest)
 
     async def state_of(self, room: Room) -> tuple[object, dict[str, int]]:
-        """For `game_state_sync`. One that has not begun, or is damaged, has no state."""
+        """The companion's state for `game_state_sync`. None if it has not begun, or is damaged."""
         if (newest := self._rooms.companion_of(room)) is None:
             return None, {}
         await self.send_through(room)
@@ -83,7 +83,7 @@ class CompanionFeed:
         return then.state, {stream: heard}
 
     async def release(self) -> None:
-        """Sends what has been committed meanwhile, and lets the newest one's feed run."""
+        """Sends what was committed during `hold`, and restarts the newest companion's feed."""
         await self._finish_earlier()
         for stream in self._streams[:1]:
             await self._cursors.send_through(stream, None)

@@ -27,18 +27,20 @@ class Controls:
         self._pressed[inputs] = inputs.merged(self._pressed.get(inputs), inputs.read(control))
 
     def aim_at(self, room_id: str | None) -> None:
-        """What was pressed while no room was known, as just after `hello`, goes to this one."""
+        """Sets the room for inputs. It also gets any that came while no room was known."""
         self.let_go()
         self._stream = room_id and room_stream(room_id)
         self._pass_on()
 
     def let_go(self) -> None:
-        """An input is held for one match."""
+        """Releases the held input, which must not carry over to another match."""
         self._held = {}
 
     def repeat(self) -> None:
-        """Sends what is held again. A message to the room may be lost, and a room stops a player
-        whom it counts as away. The client sees neither."""
+        """Resends the held input, since the client cannot tell when the room has lost it.
+
+        A message to the room may be lost, and a room stops a player whom it counts as away.
+        """
         self._send(self._held)
 
     def _pass_on(self) -> None:

@@ -1,10 +1,10 @@
 """One connection's place in each stream that it follows.
 
-Nothing is buffered. A commit that comes out of turn only marks the cursor as behind, and the gap is
-then filled from the log. That one path serves resuming, lost messages and unknown results.
+Nothing is buffered. A commit that comes out of order only marks the cursor as behind, and the gap
+is then filled from the log. That one path serves resuming, lost messages and unknown results.
 
-The store can go back, as when a standby that lacks the last commits is promoted. While that is in
-doubt nothing is sent, since a client would take the next commit for a part of the history it has.
+The store can lose its latest commits, as when a lagging standby is promoted. While that may have
+happened nothing is sent, since a client would apply new commits on top of ones that are gone.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -61,7 +61,7 @@ class Cursors:
         self._cursors: dict[str, _Cursor] = {}
         self._epoch = self._world.writer.epoch
         self._doubts = 0
-        """How many reasons to check the cursors have come since they were last checked."""
+        """How many times `doubt` has been called since the cursors were last checked."""
         self.cut_at: dict[str, Place] = {}
         """How far each stream had been sent when damage ended its feed."""
 
@@ -127,12 +127,12 @@ class Cursors:
         cursor = self._cursors.get(stream)
         if cursor is None:
             return
-        if self._epoch != self._world.writer.epoch:  # The notice of that may be a second away.
+        if self._epoch != self._world.writer.epoch:  # Upkeep may take a second to tell us.
             self._epoch = self._world.writer.epoch
             self.doubt()
         cursor.newest = max(cursor.newest, version)
         if version <= cursor.sent:
-            # Only the log can say whether older news is late, or of another history.
+            # An old version is a late message or a sign of lost commits. Only the log can tell.
             if (version, commit.at if commit else cursor.at) != cursor.place:
                 self.doubt()
         elif cursor.held:
@@ -189,7 +189,7 @@ class Cursors:
         return found
 
     def _reject_state(self, stream: str, version: int) -> NoReturn:
-        """An actor's state is ahead of the log. Until it reloads, every connection would fail."""
+        """For an actor whose state is ahead of the log. Every connection fails until it reloads."""
         self._directory.tell(stream, Nudge.RELOAD)
         raise Diverged(stream, version)
 
@@ -201,7 +201,7 @@ class Cursors:
         try:
             return await self._world.database.read(read)
         except Damaged as damage:
-            # The connection goes on, or the player could never connect again.
+            # Keep the connection, or one damaged stream would lock the player out.
             self.unfollow(stream)
             self.cut_at[stream] = after
             await contain(self._directory, damage)
@@ -214,7 +214,10 @@ class Cursors:
 
 
 def _confirm(connection: Connection, asked: Mapping[str, Place]) -> dict[str, Place]:
-    """Damage is no other history: the connection stays open through quarantine and repair."""
+    """Raises `Diverged` for a place that the store lacks, unless that is due to damage.
+
+    So a connection stays open through quarantine and repair.
+    """
     found = places.find(connection, asked)
     for stream, place in asked.items():
         if stream not in found and not places.is_damaged(connection, stream, place.version):

@@ -29,8 +29,10 @@ from rules.room.state import Room
 
 
 class Follower:
-    """Its coroutines run one at a time, on the session's worker. What is noticed meanwhile, and
-    has to wait for something, becomes a chore."""
+    """Its coroutines run one at a time, on the session's worker.
+
+    A callback that needs to await something queues it for that worker, with `add_chore`.
+    """
 
     def __init__(
         self, services: Services, link: Link, player_id: str, on_chore: Callable[[], None]
@@ -45,7 +47,7 @@ class Follower:
         )
         self.chores: deque[Chore] = deque()
         self._on_chore = on_chore
-        # The room's version when we learned of our seat. What came before it is history.
+        # The room's version when we learned of our seat. Earlier commits are history, not news.
         self._news_after = 0
         self.room_id: str | None = None
         self.controls = Controls(self._directory, player_id)
@@ -95,7 +97,7 @@ class Follower:
             await self.cursors.send_through(stream, head)
         if room is not None and room_stream(room.id) in self.cursors:
             await self._companions.send_through(room)
-            # The sync that follows a match's start may have been missed, and its parts with it.
+            # A client that resumes may have missed the sync that gave it the match's parts.
             has_parts = room.match and self._app.rooms.parts[room.mode]
             if needs_companion or has_parts or not resumes_room:
                 await self._send_state(room)
@@ -135,9 +137,9 @@ class Follower:
     async def _in_history(
         self, resume: Mapping[str, int], resume_at: Mapping[str, datetime]
     ) -> dict[str, Place]:
-        """The client's places in its own streams, without those at a commit that the store lacks.
+        """The client's resume positions, without any at a commit that the store lacks.
 
-        A room and its companions fold into one state, so they start afresh together.
+        A room and its companions fold into one state, so if one must start afresh, all do.
         """
         times = {stream: from_datetime(at) for stream, at in resume_at.items()}
         asked = {
@@ -160,7 +162,7 @@ class Follower:
         )
 
     async def _hold_room(self) -> Room | None:
-        """The player's room, if any, with its feed held until the caller has placed it."""
+        """The player's room, if any. Its feed is paused until the caller sets where it resumes."""
         room_id = await self._database.read(lobby.room_of, self.player_id)
         if room_id is None or room_id == self.room_id:
             return None
@@ -234,7 +236,7 @@ class Follower:
 
     def _on_change(self, _topic: str, _version: int, _commit: Commit | None) -> None:
         self.add_chore(self._review)  # First, since the player may have lost the right to a feed.
-        self.cursors.doubt()  # One cause of this notice is that the store may have gone back.
+        self.cursors.doubt()  # This notice may mean that the store has lost commits.
 
     async def _review(self) -> None:
         for feed in self._feeds.values():
@@ -284,10 +286,10 @@ class Follower:
             if not isinstance(event, PlayerLeft):
                 self.controls.let_go()
                 if isinstance(event, MatchStarted) and self._app.rooms.parts[event.mode]:
-                    self.request_sync()  # No client can fold a part's first state by itself.
+                    self.request_sync()  # A part's initial state is in no event, so send it.
             elif event.player_id == self.player_id:
                 self._leave_room()
-                self.add_chore(self.take_seat)  # If the feed lags, we may have sat down again.
+                self.add_chore(self.take_seat)  # The player may already have a new seat.
 
     def _catch_up_with_companion(self) -> None:
         self.add_chore(self._companions.release)

@@ -20,7 +20,7 @@ class Following(Protocol):
     def followed(self, feature: str) -> Collection[str]: ...
 
     def add_chore(self, chore: Chore) -> None:
-        """Runs it on the connection's worker, unless it is waiting there already."""
+        """Queues a coroutine on the connection's worker, unless it is queued already."""
 
     async def take_seat(self) -> None:
         """Follows the room in which the player now sits, if that is a new one."""

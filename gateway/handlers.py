@@ -18,8 +18,8 @@ from rules.refusal import Refusal
 
 
 class FeedBroken(Exception):
-    """Only a new connection can go on: the feed stopped half way through a change, or another
-    connection has withdrawn this one's commands."""
+    """The client must reconnect: its feed failed part way through a change, or another connection
+    has withdrawn this one's commands."""
 
 
 class Handlers:

@@ -74,7 +74,7 @@ async def errors_as_json(request: web.Request, handler: Handler) -> web.StreamRe
 
 
 def reason_for(error: Exception, request: web.Request) -> Refusal:
-    """What the caller is told of an error. One that was not meant is logged."""
+    """The refusal that the caller gets for an error. An unexpected error is also logged."""
     if isinstance(error, Refused):
         return error.reason
     if error is request.content.exception():
@@ -139,7 +139,7 @@ def _listed(request: web.Request, header: str) -> list[str]:
 
 
 def _without_port(address: str) -> str:
-    """Each connection has a port of its own, which would give it a rate limit of its own."""
+    """Drops the port, or each connection from one address would get its own rate limit."""
     if address.startswith("["):
         return address[1:].partition("]")[0]
     return address.partition(":")[0] if address.count(":") == 1 else address

@@ -102,7 +102,7 @@ def read(decode: Callable[[str], Message], frame: str | bytes) -> Message | Malf
 
 
 def explain(error: Exception) -> str:
-    """msgspec's words, which name the field, without its patterns or a client's long values."""
+    """msgspec's error message, which names the field, without regexes or long values."""
     detail = re.sub(
         r"matching regex '.*'", "that is not blank and has no control characters", str(error)
     )

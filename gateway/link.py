@@ -66,7 +66,7 @@ class Link:
         self._has_frames.notify()
 
     async def keep_alive(self) -> None:
-        """A browser cannot see WebSocket pings, so it needs a message to know that we live."""
+        """Sends a heartbeat as a message, since a browser's script cannot see WebSocket pings."""
         while True:
             quiet_s = self._clock() - self._spoke_at
             if quiet_s >= self._limits.ping_s:
@@ -75,7 +75,7 @@ class Link:
             await asyncio.sleep(max(0.001, self._limits.ping_s - quiet_s))
 
     async def make_room(self) -> None:
-        """For a backlog, which can wait for its reader as live play cannot."""
+        """Waits for space in the queue. A catch-up can wait for its reader; live play cannot."""
         if self._unsent_bytes > self._limits.unsent_bytes // 2:
             async with asyncio.timeout(self._limits.silence_s):
                 await self._is_drained.wait()
@@ -92,7 +92,7 @@ class Link:
             while self._frames or not self.closing.done():
                 if not self._frames:
                     await self._has_frames.wait()
-                await asyncio.sleep(0)  # An ack is one turn behind its events: let it join them.
+                await asyncio.sleep(0)  # Yield once, so that an ack is sent along with its events.
                 while self._frames:
                     frames, self._frames = self._frames, []
                     await self._socket.send(frames)

@@ -45,7 +45,7 @@ class Matchmaker:
     async def quick_join(
         self, mode: str, player_id: str, character: object, cause: Cause
     ) -> Accepted[Room] | Refusal:
-        """Players take turns, or four who come at once would each open a room of their own."""
+        """Runs for one player at a time, or four who come at once would each open a room."""
         async with asyncio.timeout(self._world.timings.reply_s), self._turns[mode]:
             for room_id in await self._world.database.read(lobby.waiting_rooms, mode, ROOMS_TO_TRY):
                 outcome = await self.join(room_id, player_id, character, cause)

@@ -58,7 +58,7 @@ def public(commit: Commit) -> Events:
 
 
 class CommitFrames:
-    """A commit goes to its readers one after another, so remembering the last encodes it once."""
+    """Caches the last commit's frame, since a commit is sent to all its readers in a row."""
 
     def __init__(self) -> None:
         self._commit: Commit | None = None

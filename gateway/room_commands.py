@@ -24,7 +24,7 @@ async def _seat(
     if isinstance(character, Refusal):
         return character
     if await caller.services.world.database.read(lobby.room_of, caller.player_id) is not None:
-        return ALREADY_IN_ROOM  # The seats table would refuse too, but at a batch's expense.
+        return ALREADY_IN_ROOM  # The seats table would refuse too, but fail a whole batch.
     matchmaker, who = caller.services.matchmaker, (caller.player_id, character, caller.cause)
     if isinstance(command, inbound.JoinRoom):
         return await matchmaker.join(await matchmaker.room_id(command.room_id), *who)

@@ -23,9 +23,9 @@ from rules.features.messages import Command
 from rules.refusal import Refusal, refusal
 
 FRAMES_PER_TURN = 32
-"""A client with more than this waiting lets the others have the loop."""
+"""A connection with more than this waiting yields the event loop to the others."""
 SPARE_REPLIES_A_SECOND = 1
-"""Beyond the rate limit, so that a client whose inputs use it up still has a heartbeat."""
+"""Allowed beyond the rate limit, so that a client whose inputs use it up keeps its heartbeat."""
 
 UNAUTHORIZED = refusal(
     "UNAUTHORIZED",
@@ -104,7 +104,7 @@ class Session:
         follower = Follower(self._services, self.link, player_id, self._has_work.notify)
         presence.arrive(player_id, self.link.dismiss, hello.instance)
         try:
-            # Again, since a ban that came before the arrival found nobody to dismiss.
+            # Check again: a ban issued just before we registered found no connection to close.
             if await self._turns_away_banned(player_id):
                 return
             self._start(self._work(follower, player_id, hello))
@@ -113,7 +113,7 @@ class Session:
             self._start(_regularly(self._services.limits.repeat_s, follower.controls.repeat))
             await self._read(follower)
         finally:
-            for task in self._tasks[1:]:  # They must not take a step with a stopped follower.
+            for task in self._tasks[1:]:  # Cancel first: none may run once the follower stops.
                 task.cancel()
             presence.depart(player_id, self.link.dismiss)
             follower.stop()

@@ -30,15 +30,15 @@ class StreamFeed:
     sync_fields: ClassVar[Mapping[str, Any]] = {}
     """The types of what `sync` adds to `game_state_sync`."""
     messages: ClassVar[tuple[type[outbound.Message], ...]] = ()
-    """Those of its own that it sends."""
+    """The types of any other messages that it sends."""
 
     def __init__(self, following: Following, feature: Feature) -> None:
         self.following, self.feature = following, feature
         self.services, self.cursors = following.services, following.cursors
         self.followed: dict[str, int] = {}
-        """By stream, the commit from which on the player may see it."""
+        """By stream, the first version that the player may see."""
         self._quarantined: set[str] = set()
-        """Those of whose quarantine the client has been told."""
+        """The streams that the client has been told are quarantined."""
         self._changed: dict[str, None] = {}
 
     # What a feature may override.
@@ -73,10 +73,11 @@ class StreamFeed:
         if self._is_for_the_player(commit.stream, state):
             await self.review()  # The command may be a resend, and its state long out of date.
 
-    # What is the same for all.
+    # What no feature needs to override.
 
     async def hold_all(self) -> dict[str, Seen | None]:
-        """At `hello`. Each feed is held until the caller has placed it."""
+        """Follows the player's streams at `hello`, each paused until the caller sets its
+        position."""
         self.followed = {held.stream: held.version for held in await self._held() if held.follows}
         found = await asyncio.gather(*map(self._hold, self.followed))
         by_stream = dict(zip(self.followed, found, strict=True))
@@ -104,7 +105,7 @@ class StreamFeed:
                 await self._present(stream)
 
     async def seen(self, stream: str) -> Seen | None:
-        """None if it is quarantined. Raises `Unavailable` if its actor does not answer."""
+        """The stream's state, or None in quarantine. Raises `Unavailable` if no answer comes."""
         seen = await self.look(stream)
         if isinstance(seen, Refusal) and seen.retryable:
             raise Unavailable("an actor did not answer")
@@ -132,7 +133,7 @@ class StreamFeed:
             start = seen.version if stream in self._quarantined else self.followed[stream] - 1
             cursors.place(stream, *cursors.cut_at.pop(stream, Place(start)))
         if not self._is_for_the_player(stream, seen.state):
-            return  # They have left again, and the next review ends the feed where they did.
+            return  # The player has lost the role again. The next review ends the feed there.
         await cursors.send_through(stream, seen.version)
         if stream in cursors:
             self._quarantined.discard(stream)

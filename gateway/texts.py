@@ -25,7 +25,7 @@ class Texts:
         self.on_erased: Callable[[list[str]], None] = lambda _: None
 
     async def reveal(self, value: T) -> T:
-        """With each reference as its text, or as None if that has been erased."""
+        """The view, with each reference replaced by its text, or by None if that was erased."""
         known: dict[str, str | None] = {}
         revealed = with_texts(value, lambda _, key: known.setdefault(key, self._cache.get(key)))
         if missing := [key for key, text in known.items() if text is None]:
@@ -34,7 +34,7 @@ class Texts:
         return revealed
 
     async def of(self, references: Iterable[str]) -> dict[str, str]:
-        """Leaves out those that have been erased. A string that is no reference is its own text."""
+        """The text of each reference that is not erased. Any other string stands for itself."""
         keys = list(references)
         found = {key: text for key in keys if (text := self._cache.get(key)) is not None}
         places = {key: Reference.parse(key) for key in keys if key not in found}
@@ -45,7 +45,7 @@ class Texts:
         return found | {key: key for key, place in places.items() if place is None}
 
     def forget(self, ids: list[str]) -> None:
-        """After an erasure, on every node. `ids` are those of the streams that the player owns."""
+        """Clears the cache after an erasure, on every node. `ids` are the player's streams'."""
         self.clear()
         self.on_erased(ids)
 

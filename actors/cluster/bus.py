@@ -24,8 +24,8 @@ class Bus(Protocol):
 
 
 class SignedBus:
-    """Keeps to the nodes of one store: several stores can share a broker, and whoever else can
-    reach the broker cannot give orders."""
+    """Signs messages with the store's key, so that several stores can share a broker and nobody
+    else on it can forge a message."""
 
     def __init__(self, bus: Bus, secret: str) -> None:
         self._bus, self._key = bus, blake2b(secret.encode()).digest()

@@ -32,7 +32,7 @@ class Ask(Value, frozen=True):
     stream: str
     message: Any
     until: int
-    """By the database's clock. The asker waits at least this long."""
+    """A deadline by the database's clock. The asker waits at least until then."""
 
 
 class Answer(Value, frozen=True):
@@ -83,7 +83,7 @@ class ClusterDirectory(Directory):
 
     async def ask(self, stream: str, message: object) -> Any:
         if not isinstance(message, Request | Read | Nudge):
-            # From a room to its companion. If they have moved, their successors must not hear it.
+            # A room's message to its companion, which a new owner of the partition must not get.
             reply = await self._ask_here(stream, message)
             return UNAVAILABLE if isinstance(reply, NotHere) else reply
         give_up_at = inf
@@ -108,9 +108,9 @@ class ClusterDirectory(Directory):
             self._tell_here(stream, message)
 
     def probe(self, peers: Iterable[str]) -> set[str]:
-        """Asks them all, and returns those who have answered anything since the last call.
+        """Probes the nodes, and returns those that have answered anything since the last call.
 
-        A node of any release answers a read of no stream, with a lease or without.
+        The probe is a read of no stream, which a node of any release answers, even without a lease.
         """
         for peer in peers:
             self._peers.send(peer, Ask(next(self._ask_ids), "", pack(Read()), _NEVER_MS))
@@ -118,7 +118,10 @@ class ClusterDirectory(Directory):
         return answered
 
     def stop_waiting_for_the_departed(self, live_nodes: Collection[str]) -> None:
-        """A read can be asked again of the next owner. A command's outcome is unknown."""
+        """Ends the waits on nodes that have left the cluster.
+
+        A read can be sent again to the next owner. A command's outcome is unknown.
+        """
         for peer, is_read, reply in self._awaited.values():
             if peer not in live_nodes and not reply.done():
                 reply.set_result(NotHere() if is_read else UNAVAILABLE)
@@ -142,7 +145,7 @@ class ClusterDirectory(Directory):
         reply = await super().ask(stream, message)
         if reply == UNAVAILABLE or (isinstance(reply, Accepted) and reply.commit is not None):
             return reply
-        # The database vouches for a commit. For a state or a refusal, only the lease does.
+        # The database fences a commit. A state or a refusal is valid only while we hold the lease.
         return reply if self._ownership.epoch_of(partition) == epoch else NotHere()
 
     async def _ask_peer(self, peer: str, stream: str, message: object) -> Any:
@@ -167,7 +170,7 @@ class ClusterDirectory(Directory):
     def _on_ask(self, peer: str, ask: Ask) -> None:
         async def answer() -> None:
             if self._ownership.latest_ms() >= ask.until:
-                return  # Nobody waits for it any longer.
+                return  # The asker has stopped waiting.
             reply = await self._ask_here(ask.stream, unpack(ask.message, self._app))
             self._peers.send(peer, Answer(ask.id, pack(reply, self._app)))
 

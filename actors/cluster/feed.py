@@ -15,7 +15,7 @@ from rules.features.app import App
 
 STREAMS_PER_READ = 500
 CHECKS_PER_REVIEW = 16
-"""Each player is reviewed at one check of this many, so that they do not all come at once."""
+"""Each player is reviewed once in this many checks, which spreads the load."""
 
 
 class ClusterFeed(Feed):
@@ -42,12 +42,12 @@ class ClusterFeed(Feed):
         )
 
     async def check(self, database: Database) -> None:
-        """Makes up for the lost messages that no later one would show."""
+        """Recovers from lost messages that no later message would reveal."""
         await self._check_heads(database)
         self._review_some_players()
 
     async def _check_heads(self, database: Database) -> None:
-        """The next commit shows a gap. If the lost one was the last, only the log can."""
+        """A lost message shows as a gap at the next commit. If none follows, only the log tells."""
         streams = [stream for stream in self._listeners if kind_of(stream) != "player"]
         for start in range(0, len(streams), STREAMS_PER_READ):
             some = streams[start : start + STREAMS_PER_READ]
@@ -55,7 +55,7 @@ class ClusterFeed(Feed):
                 super().publish(stream, version, None)
 
     def _review_some_players(self) -> None:
-        """A player's topic has no log to compare with, so their connection just looks again."""
+        """A player's topic has no log to compare with, so their connection rechecks by itself."""
         self._checks += 1
         for topic in [topic for topic in self._listeners if kind_of(topic) == "player"]:
             if (partition_by_name(topic) + self._checks) % CHECKS_PER_REVIEW == 0:

@@ -26,7 +26,7 @@ from persistence.nodes.withdrawals import WithdrawingWriter
 from persistence.rooms import lobby
 
 HANDOVER_S = 1
-"""How long a partition's actors get to finish. After that the fence stops them."""
+"""How long a partition's actors get to finish at a handover. Later writes are fenced off."""
 FEED_CHECK_S = 2
 TIDY_S = 60
 
@@ -37,7 +37,7 @@ _UNREACHABLE = Gauge("sagwan_unreachable_nodes", "Live nodes that do not answer 
 
 
 class LeasesChanged(Value, frozen=True):
-    """Only a hint to look sooner. The database has the truth."""
+    """A hint to read the leases early. Only the database says who holds them."""
 
 
 class LeaseKeeper:
@@ -111,7 +111,7 @@ class LeaseKeeper:
                 logger.info("no live node is out of reach")
             self._look_again.set()
         if known.unreachable and not self._ownership.is_good:
-            # Others are serving, and a client tries them only when its connection ends.
+            # Disconnect our clients, since they try another node only when their connection ends.
             self._presence.dismiss_all(UNAVAILABLE)
 
     async def _take_turn(self) -> None:
@@ -160,7 +160,7 @@ class LeaseKeeper:
         await self.directory.evict(set(partitions), HANDOVER_S)
 
     async def _wake_new_rooms(self) -> None:
-        """Taking over is ordinary replay. It must not wait for a player's next command."""
+        """Wakes the rooms of newly owned partitions, so that matches resume without any command."""
         if self._rooms_to_wake:
             for stream in map(room_stream, await self._database.read(lobby.all_rooms)):
                 if self._database.app.partition_of(stream) in self._rooms_to_wake:
@@ -180,7 +180,7 @@ class LeaseKeeper:
     async def _tidy(self) -> None:
         while True:
             await asyncio.sleep(TIDY_S)
-            if self.holds(0):  # One node is enough.
+            if self.holds(0):  # Only one node needs to do this.
                 with suppress(StoreError):
                     await self._database.write(withdrawals.forget_old, self._clock)
 

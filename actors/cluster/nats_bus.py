@@ -20,7 +20,7 @@ CONNECT_S = 5
 RECONNECT_S = 0.25
 PING_S = 1
 SILENT_PINGS = 3
-"""After this many without an answer, the broker counts as gone."""
+"""After this many unanswered pings, the broker counts as gone."""
 MAX_UNSENT = 50_000
 """Further messages are dropped, as the broker itself may drop them."""
 REPORT_S = 10
@@ -72,7 +72,7 @@ async def _connect(urls: str, tls: ssl.SSLContext | None) -> Client:
 
 
 class _Errors:
-    """Of one client. While it first connects, whoever waits for that reports them."""
+    """The errors of one client. Those of its first connection are reported by the caller."""
 
     def __init__(self) -> None:
         self.first: Exception | None = None
@@ -100,7 +100,7 @@ class NatsBus:
         return self._client.is_connected and self._silent_pings < SILENT_PINGS
 
     def publish(self, subject: str, message: bytes) -> None:
-        # The client would keep it for the next connection, by when it is no longer news.
+        # Dropped while disconnected: the client would buffer it, and deliver it stale.
         if self.connected and self._calls.qsize() < MAX_UNSENT:
             self._calls.put_nowait(partial(self._client.publish, subject, message))
 
@@ -160,7 +160,7 @@ class NatsBus:
             self.subscribe(subject, receive)
 
     def _discard(self) -> None:
-        """Closing waits until the broker has read what was sent, so nothing waits for it."""
+        """Closes the client in the background, since closing waits for the broker to read."""
         closing = asyncio.create_task(_close(self._client, self._tasks))
         self._closing.add(closing)
         closing.add_done_callback(self._closing.discard)

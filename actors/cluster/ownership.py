@@ -1,4 +1,4 @@
-"""What this node knows of who owns what, and for how long it may believe it."""
+"""This node's view of who owns each partition, and how long that view stays valid."""
 
 import asyncio
 
@@ -17,7 +17,7 @@ class Ownership:
         self._asked_at = self._adopted_at = self._good_until = self._clock()
 
     def adopt(self, allotment: Allotment, asked_at: float, term_s: float) -> None:
-        """The term counts from before we asked, so it ends here before it ends in the database."""
+        """Counts the term from before the request, so it ends here before the database ends it."""
         self._allotment, self._asked_at, self._good_until = allotment, asked_at, asked_at + term_s
         self._adopted_at = self._clock()
         self.serving = allotment.held_by(self.node)
@@ -39,9 +39,9 @@ class Ownership:
         return None if owner == self.node else owner
 
     def earliest_ms(self) -> int:
-        """The database's clock is past this, by no more than the last renewal took."""
+        """A lower bound on the database's clock, off by at most the last renewal's duration."""
         return self._allotment.now + round((self._clock() - self._adopted_at) * 1000)
 
     def latest_ms(self) -> int:
-        """The database's clock is not past this."""
+        """An upper bound on the database's clock."""
         return self._allotment.now + round((self._clock() - self._asked_at) * 1000)

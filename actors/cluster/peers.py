@@ -42,10 +42,10 @@ class Peers:
 
     def _receive(self, envelope: bytes) -> None:
         sender, number, name, body = _decode(envelope)
-        # Were a repeat let through, a command that was refused could be accepted behind our back.
+        # Drop repeats, or a command could be accepted after its sender was told of a refusal.
         if number <= self._last_heard.get(sender, 0):
             return
         self._last_heard[sender] = number
-        if name in self._handlers:  # During a deploy, a newer node may say more than we know.
+        if name in self._handlers:  # During a deploy, a newer node may send unknown kinds.
             kind, handle = self._handlers[name]
             handle(sender, msgspec.msgpack.decode(body, type=kind))

@@ -1,7 +1,7 @@
 """Who is connected to any node.
 
 Each node tells the others of its own players, and numbers its changes. A node that finds it has
-missed one asks for the whole roll again.
+missed one asks for the sender's whole list of players again.
 """
 
 from collections import defaultdict
@@ -20,9 +20,9 @@ class Arrival(Value, frozen=True, array_like=True):
 
 class RollChanged(Value, frozen=True):
     number: int
-    """How many changes the sender's roll has had."""
+    """How many times the sender's list of players has changed."""
     player_id: str | None = None
-    """None if this only tells the number."""
+    """None if the message only announces that count."""
     arrival: Arrival | None = None
     """None if the player has gone."""
 
@@ -113,7 +113,7 @@ class ClusterPresence(Presence):
         self.on_many_changes()
 
     def _yield_to(self, node: str, player_id: str) -> None:
-        """Both nodes compare the same two values, so exactly one connection is closed."""
+        """For a player on two nodes. Both compare the same values, so only one disconnects."""
         mine, theirs = self._arrivals.get(player_id), self._rolls[node][player_id]
         if mine is not None and (mine.at, self._peers.me) < (theirs.at, node):
             self._replace(player_id, theirs.instance)

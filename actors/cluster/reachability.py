@@ -16,7 +16,7 @@ class Reachability:
         self._terms: Mapping[str, int] = {}
         self._misses: dict[str, int] = {}
         self.must_stay_out = False
-        """From when this node gives way until it can reach every node that has stayed."""
+        """True from when this node gives way until it can reach every node that has stayed."""
 
     @property
     def unreachable(self) -> list[str]:
@@ -42,13 +42,14 @@ class Reachability:
         return term != self._terms.get(node, term)
 
     def _patience(self) -> int:
-        """The side that holds out longer stays: the majority, or else the one with the first id.
+        """How many missed renewals this node tolerates before it gives way.
 
-        Even that side gives way in the end, to nodes of a release that never does.
+        The side that waits longer keeps serving: the majority, or else the side with the first node
+        id. Even that side gives way in the end, in case the others run a release that never does.
         """
         theirs = self.unreachable
         ours = [self._me, *(node for node in self._misses if node not in theirs)]
         if len(ours) > len(theirs):
-            # Both may count a third node as their own, so only their own ids tell them apart.
+            # If a third node reaches both, each of the two sees a majority. Ids break the tie.
             return MISSES * (5 if self._me < min(theirs) else 4)
         return MISSES * (3 if min(ours) < min(theirs) else 2)

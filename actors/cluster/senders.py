@@ -23,7 +23,7 @@ class ClusterSender(Sender):
         self._name, self._database, self._ownership = name, database, ownership
         self._stamp = ownership.earliest_ms()
         self._in_doubt_until: int | None = ownership.latest_ms()
-        """Commands stamped up to then may be on their way. At first, those of earlier senders."""
+        """Commands stamped up to this time may be in flight, at first from earlier connections."""
 
     def stamp(self, cause: Cause) -> Cause:
         return StampedCause(*astuple(cause), sender=self._name, stamp=self._stamp)

@@ -40,7 +40,8 @@ def pack(message: object, app: App | None = None) -> Any:
         case Commit(stream, version, at, t, events):
             return "commit", stream, version, at, t, (app or chosen_app()).codec.encode(events)
         case StampedCause():
-            return _CAUSE, message  # A release that knows no stamps reads the rest.
+            # The stamp is split off, so that an older release can read the cause.
+            return _CAUSE, message
         case Value() if _is_open(type(message)):
             return _name_of(type(message)), *(pack(field, app) for field in astuple(message))
         case Value():

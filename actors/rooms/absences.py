@@ -16,7 +16,7 @@ class Absences:
         self._since: dict[str, float] = {}
 
     def roll_call(self, room: Room, now: float) -> RollCall | None:
-        """None in the usual case: everyone is here, and the room knows it."""
+        """None in the usual case, when all players are connected and the room's state says so."""
         self._since = {
             seat.player_id: self._since.get(seat.player_id, now)
             for seat in room.seats

@@ -26,7 +26,7 @@ _AT_MAX_ROOMS, _OVERLOADED = _REFUSALS.labels("max_rooms"), _REFUSALS.labels("ov
 
 
 class Node(Protocol):
-    """The part of the registry that is needed here. Its world holds the `Admission`."""
+    """What admission needs of the registry, which is not imported: its world holds `Admission`."""
 
     @property
     def world(self) -> Any: ...
@@ -52,14 +52,15 @@ class Admission:
         among: Status | None,
         commit: Callable[[], Awaitable[T]],
     ) -> T | Refusal:
-        """Calls `commit` if there is space for one more room of this status; for None, of any."""
+        """Calls `commit` if there is capacity for one more room of this status (None: any)."""
         if self._shed and among == "playing" and not await self._wait_to_start():
             _OVERLOADED.inc()
             return SERVER_FULL
         async with self._turn:
             reason = await self._why_not(directory, among)
             if reason is not None and self._committing:
-                # One of them may fail. Or it is this very command, whose resend must find it.
+                # Wait for the commits in flight: one may fail and free its place, or be an earlier
+                # copy of this command, which the resend must then find.
                 for done in list(self._committing.values()):
                     await done.wait()
                 reason = await self._why_not(directory, among)
@@ -76,10 +77,10 @@ class Admission:
             done.set()
 
     async def _wait_to_start(self) -> bool:
-        """Overload takes seconds to show, and by then a whole burst of matches would be in play.
+        """Paces the starts of matches. Returns False if this one has waited too long.
 
-        So they start one by one, and only while the ticks keep up. False if it is not this one's
-        turn in time.
+        Overload takes seconds to show, and by then a whole burst of matches would be in play. So
+        they start one by one, and only while the ticks keep up.
         """
         now = asyncio.get_running_loop().time
         with suppress(TimeoutError):
@@ -97,7 +98,7 @@ class Admission:
             return _OVERLOADED
         if self._max_rooms is None:
             return None
-        taken = set(self._committing)  # Before the read, or one that ends during it is missed.
+        taken = set(self._committing)  # Copied first, or a commit that ends mid-read is missed.
         await directory.world.writer.settle()
         stored = await directory.world.database.read(lobby.all_rooms, among)
         taken.update(filter(directory.owns, map(room_stream, stored)))

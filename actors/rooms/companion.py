@@ -1,4 +1,7 @@
-"""What a room and the companion of its match say to each other, beside the report of a tick."""
+"""The messages between a room and its match's companion, other than a tick's report.
+
+A companion is an actor with its own stream that commits in the room's transactions, as a boss does.
+"""
 
 from collections.abc import Sequence
 from typing import Any
@@ -8,7 +11,7 @@ from persistence.db.changes import Change
 from rules.refusal import refusal
 
 CRASHED = refusal("UNAVAILABLE", "The turn failed.", "차례를 처리하지 못했습니다.")
-"""The answer after a bug, which can end the match, as an outage never does."""
+"""A companion's answer after a bug. Unlike an outage, a bug can end the match."""
 
 
 class Proposal(Value, frozen=True):

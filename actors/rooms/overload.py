@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 LATE_S = 0.05
 BEHIND_S = 0.02
-"""Less than late: a node whose ticks are late has already taken more than it can run."""
+"""Below the threshold for late, since a node whose ticks are late has already admitted too much."""
 WINDOW_S = 5
 FEWEST_TICKS = 20
 FEWEST_LATE_SECONDS = 3
@@ -21,7 +21,7 @@ class _Second:
 
 
 class Overload:
-    """Times are the loop's. It counts by the second, and forgets by itself."""
+    """Counts late ticks for each second of the loop's clock, and drops old seconds by itself."""
 
     def __init__(self) -> None:
         self._seconds: deque[_Second] = deque(maxlen=WINDOW_S + 1)

@@ -13,7 +13,10 @@ logger = structlog.get_logger()
 
 
 async def seal_off(world: World, damage: Damaged, *, again: bool = False) -> None:
-    """For the stream's own actor. `again` frees a seat that was taken as the quarantine began."""
+    """Quarantines a stream, for its own actor.
+
+    `again` repeats the work for one in quarantine, to free a seat that was taken as that began.
+    """
     known = await world.database.read(quarantine.finding, damage.stream)
     if known is not None and not again:
         return
@@ -27,11 +30,11 @@ async def seal_off(world: World, damage: Damaged, *, again: bool = False) -> Non
 
 
 async def contain(directory: Registry, damage: Damaged) -> None:
-    """For anyone else. An actor that is in memory would not see the damage by itself."""
+    """Quarantines a stream from outside, and reloads its actor, which would not notice."""
     await seal_off(directory.world, damage)
     await directory.ask(damage.stream, Nudge.RELOAD)
 
 
 def tell_player(world: World, player_id: str) -> None:
-    """Their connection, if they have one, looks again at which streams and room they have."""
+    """Makes the player's connection, if any, check again which streams and room they have."""
     world.feed.publish(player_topic(player_id), 0, None)

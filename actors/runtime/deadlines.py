@@ -6,7 +6,7 @@ from typing import Any
 from actors.runtime.loop_actor import LoopFuture
 
 _RESOLUTION_S = 0.001
-"""Of the loop's timers, which may ring that much early."""
+"""The resolution of the loop's timers, which may fire that much early."""
 
 
 class Deadlines:

@@ -24,7 +24,7 @@ class Feed:
             self._listeners[stream] = others
 
     def topics(self) -> list[str]:
-        """Those that have a listener in this process."""
+        """The topics that have a listener in this process."""
         return list(self._listeners)
 
     def publish(self, stream: str, version: int, commit: Commit | None) -> None:

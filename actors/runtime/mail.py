@@ -66,7 +66,7 @@ class Mail:
             )
             self._tell(posted.sender, Nudge.MAIL)
         elif isinstance(outcome, Refusal) or outcome.commit is None:
-            await world.writer.write([removal])  # It had nothing to do, or has done it before.
+            await world.writer.write([removal])  # The letter needed no commit, or is a repeat.
 
     async def _park(self, posted: Posted) -> None:
         problem, world = self._failures[posted][-1], self._world

@@ -46,11 +46,11 @@ class Order(Value, frozen=True):
 
 class Nudge(Signal):
     WAKE = "wake"
-    """Something may be due: the timer has rung, or a player has come or gone."""
+    """Something may be due: a timer has fired, or a player has connected or disconnected."""
     MAIL = "mail"
     """There are letters in the outbox."""
     RELOAD = "reload"
-    """The stream was repaired or quarantined behind the actor's back."""
+    """Someone other than the actor has repaired or quarantined the stream."""
 
 
 class Accepted(Value, Generic[S], frozen=True):
@@ -60,8 +60,11 @@ class Accepted(Value, Generic[S], frozen=True):
 
 
 class Sender:
-    """One connection, or one request of staff. In a cluster, it keeps track of whether a command
-    may still be on its way. On a lone server there is nothing to do."""
+    """The source of commands: one connection, or one request by staff.
+
+    In a cluster, it tracks whether a command may still be in flight. On a lone server it does
+    nothing.
+    """
 
     def stamp(self, cause: Cause) -> Cause:
         """The cause to send a command with."""
@@ -71,8 +74,11 @@ class Sender:
         """A command was sent, and may or may not take effect."""
 
     async def withdraw_earlier(self) -> None:
-        """Afterwards, what this sender and earlier ones of its name have sent is either in the
-        log or never will be. It may raise `Withdrawn`, or any other `StoreError`."""
+        """Stops the commands still in flight from this sender, and from earlier ones of its name.
+
+        Afterwards each is either in the log or never will be. It may raise `Withdrawn`, or any
+        other `StoreError`.
+        """
 
 
 class Withdrawn(StoreError):

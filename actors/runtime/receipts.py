@@ -1,7 +1,7 @@
 """Makes a command take effect once, however often it is sent.
 
-The log's unique index on `(command id, caller)` is the guard, so a new command costs no lookup.
-One that is refused may be the echo of one that was accepted, so look it up before saying no.
+The log's unique index on `(command id, caller)` is the guard, so a new command costs no lookup. A
+refused command may be a resend of one that was accepted, so it is looked up before it is refused.
 """
 
 from collections.abc import Sequence
@@ -35,7 +35,7 @@ from rules.refusal import Refusal
 from rules.text import Text
 
 LETTER_WAITS = 4
-"""One for the letter, one for its bounce, one to read the result, and one to spare."""
+"""Rounds of waiting: for the letter, for its bounce, to read the result, and one to spare."""
 
 
 def digest_of(body: object) -> bytes:
@@ -76,7 +76,7 @@ async def confirm(
     await sender.withdraw_earlier()
     first = await recall(database, cause)
     if first is None and refusal == COMMAND_ID_REUSED:
-        raise Withdrawn  # The writer turned it down, and not for another command's sake.
+        raise Withdrawn  # No other command has this id, so the writer refused it as withdrawn.
     return first or refusal
 
 
@@ -93,7 +93,7 @@ async def recall(database: Database, cause: Cause) -> Accepted[Any] | Refusal | 
 async def outcome_of_letter(directory: Registry, commit: Commit) -> Accepted[Any] | Refusal | None:
     """Waits until the commit's first letter has taken effect, or has bounced and been undone.
 
-    None if there was no letter, or it left its receiver nothing to do.
+    None if there was no letter, or its receiver handled it without a commit.
     """
     database = directory.world.database
     for _ in range(LETTER_WAITS):

@@ -81,12 +81,12 @@ class Upkeep:
         await self._world.writer.probe()
 
     async def _follow_epoch(self) -> None:
-        """The store may have gone back. Actors reload by themselves, and this sees to the rest."""
+        """Recovers after the store may have lost commits. Actors reload by themselves."""
         world, epoch = self._world, self._world.writer.epoch
         if epoch == self._epoch:
             return
         for topic in world.feed.topics():
-            if kind_of(topic) == "player":  # Its connection compares itself with the log.
+            if kind_of(topic) == "player":  # The player's connection rechecks the log.
                 world.feed.publish(topic, 0, None)
         world.writer.features.reset()
         await world.database.write(contents.keep, world.content)
@@ -96,17 +96,20 @@ class Upkeep:
     async def _follow_formats(self) -> None:
         writer = self._world.writer
         withheld = await self._world.database.read(formats.withheld)
-        # While this node is cut off the older ones may be too, and then they are not listed.
+        # A node that is cut off keeps withholding: older nodes may be cut off too, and so unlisted.
         writer.withheld = withheld if self._directory.is_ready else withheld | writer.withheld
 
     async def _wake_rooms(self) -> None:
-        """Even those that nobody returns to, so that their holds run out."""
+        """Wakes every open room, even one that nobody returns to, so that its held seats expire."""
         streams = map(room_stream, await self._world.database.read(lobby.all_rooms))
         for stream in filter(self._directory.owns, streams):
             self._directory.tell(stream, Nudge.WAKE)
 
     async def sweep(self) -> None:
-        """A sender wakes its receiver at once. This is for those that a failure left asleep."""
+        """Wakes actors with waiting letters or due timers, and updates the gauges.
+
+        A sender wakes its receiver at once, so for letters this only makes up for a failure.
+        """
         waiting_since = await self._world.database.read(outbox.receivers)
         for receiver in filter(self._directory.owns, waiting_since):
             self._directory.tell(receiver, Nudge.MAIL)
@@ -124,7 +127,7 @@ class Upkeep:
         )
 
     async def _wake_the_due(self, now: int) -> None:
-        """A little early, so that the actor is in memory and its own timer keeps the moment."""
+        """Wakes actors a little before their timers are due, so that they can fire on time."""
         world = self._world
         if any(Due in feature.rules for feature in world.app.features.values()):
             by = now + round(2000 * world.timings.sweep_s)
@@ -140,7 +143,7 @@ class Upkeep:
                 await world.database.write(parked.release, name, world.now_ms())
 
     async def _stop_the_quarantined(self) -> None:
-        """An actor that missed the news, as one on another node may, would go on writing."""
+        """Reloads quarantined actors: one that was not told, as on another node, would write on."""
         for stream in await self._world.database.read(quarantine.newest, QUARANTINES_PER_SWEEP):
             if stream in self._directory.refs:
                 self._directory.tell(stream, Nudge.RELOAD)

@@ -4,7 +4,7 @@ import asyncio
 
 
 class Wakeup:
-    """A notice that nobody waits for is lost, so look for work before you wait."""
+    """A wake-up is lost if no task is waiting, so check for work before you wait."""
 
     def __init__(self) -> None:
         self._new_future = asyncio.get_running_loop().create_future

@@ -44,7 +44,7 @@ class World:
     database: Database
     writer: Writer
     content: Any
-    """Of the app's `content_type`."""
+    """An instance of the app's `content_type`."""
     timings: Timings = Timings()
     now_ms: Callable[[], int] = wall_clock_ms
     ids: Ids = field(default_factory=Ids)

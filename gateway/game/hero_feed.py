@@ -27,7 +27,7 @@ class HeroFeed(StreamFeed):
     messages = (PlayerInfo, HeroInfo, PlayerAdvanced)
 
     async def look(self, stream: str) -> Seen | Refusal:
-        """By a plain read, which a node of the first release answers too."""
+        """Uses `Read` and not `Look`, which a node of the first release does not know."""
         hero = await read_hero(self.services.directory, id_of(stream))
         return hero if isinstance(hero, Refusal) else Seen(hero, hero.character.version)
 
@@ -73,7 +73,7 @@ class HeroFeed(StreamFeed):
             await self.cursors.send_through(stream, seen.version)
 
     async def _check_standing(self) -> None:
-        """Staff dismiss the player at once, but that message can be lost between two nodes."""
+        """Checks for a ban or an erasure, since the order to disconnect can be lost on NATS."""
         player_id, link = self.following.player_id, self.following.link
         if not await self.services.world.database.read(players.can_log_in, player_id):
             link.dismiss(ACCOUNT_ERASED)

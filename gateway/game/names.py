@@ -14,7 +14,7 @@ class HeroNames:
         self._services = services
 
     async def of(self, hero_ids: Iterable[str]) -> Names:
-        """Leaves out those who have been erased."""
+        """The heroes' names, without those that have been erased."""
         heroes = {name_of_hero(hero_id): hero_id for hero_id in hero_ids}
         return {heroes[key]: name for key, name in (await self._services.texts.of(heroes)).items()}
 

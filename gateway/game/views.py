@@ -39,7 +39,7 @@ class HeroSync(Value, frozen=True):
 
 
 def name_of_hero(hero_id: str) -> str:
-    """The reference to it."""
+    """A reference to the hero's name, which is stored outside the log."""
     return str(Reference(hero_stream(hero_id), 1, NAME))
 
 
