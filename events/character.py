@@ -1,4 +1,4 @@
-"""A hero's sheet, as events and views carry it."""
+"""A hero's class, level and stats, as events and views carry them."""
 
 from typing import Literal
 

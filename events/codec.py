@@ -61,7 +61,7 @@ class Codec:
         return list(map(self.decode, stored))
 
     def _is_current(self, stored: Iterable[bytes | str]) -> bool:
-        """Searching the text is much quicker than decoding it, so only other forms pay."""
+        """Whether every event is of today's version. It searches the text, which beats decoding."""
         text = b"".join([each.encode() if isinstance(each, str) else each for each in stored])
         return not any(sign.search(text) for sign in self._signs_of_other_forms)
 

@@ -11,8 +11,10 @@ L = TypeVar("L", default=Any)
 
 
 class Letter(Value, frozen=True, tag_field="type"):
-    """It may wait in the outbox across an upgrade, so its name and fields are as fixed as an
-    event's."""
+    """A command from one actor to another.
+
+    It may wait in the outbox across an upgrade, so its name and fields are as fixed as an event's.
+    """
 
 
 class Bounced(Letter, Generic[L], frozen=True, tag="Bounced", omit_defaults=True):
@@ -21,9 +23,9 @@ class Bounced(Letter, Generic[L], frozen=True, tag="Bounced", omit_defaults=True
     letter: L
     receiver: str
     code: str
-    """The refusal's, or `DROPPED` if an admin gave the letter up."""
+    """The refusal's code, or `DROPPED` if an admin gave the letter up."""
     message: dict[str, str] | None = None
-    """The refusal's, by language."""
+    """The refusal's message, by language."""
 
 
 class LetterBounced(Event, frozen=True, tag="LetterBounced"):

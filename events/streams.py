@@ -3,7 +3,7 @@
 from zlib import crc32
 
 PARTITIONS = 64
-"""Leases and open rooms are stored by it, and all nodes must agree on it."""
+"""This cannot change: leases and open rooms are stored by partition, and nodes must agree."""
 
 
 def room_stream(room_id: str) -> str:
@@ -11,7 +11,7 @@ def room_stream(room_id: str) -> str:
 
 
 def player_topic(player_id: str) -> str:
-    """No stream: on the feed, it says that the player's streams or seat may have changed."""
+    """A topic of the feed, not a stream. It signals that the player's streams or seat changed."""
     return f"player-{player_id}"
 
 

@@ -56,7 +56,7 @@ def gather(room: Iterable[Commit], boss_commits: Iterable[Commit]) -> Evidence:
 
 
 def _in_order(room: Iterable[Commit], answers: Iterator[Commit]) -> Iterator[tuple[int, Event]]:
-    """The boss decided at the very place where the room notes its answer."""
+    """Both streams' events in order: each boss commit goes where its `BossAnswered` is."""
     for commit in room:
         for event in commit.events:
             if not isinstance(event, boss.BossAnswered):

@@ -17,7 +17,7 @@ Figures = dict[str, int | float | None]
 LUCK_SIGMAS = 3.5
 """Fair dice leave the expected share by more than this in fewer than 1 fight in 4,000."""
 ENOUGH_PATTERNS = 12
-"""A phase that showed fewer may simply have ended before its new pattern came."""
+"""A phase with fewer patterns than this may simply have ended before its new one came up."""
 
 
 class Verdict(Value, frozen=True):

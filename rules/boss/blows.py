@@ -1,4 +1,4 @@
-"""The room strikes what the boss has shown, when it said that it would."""
+"""Lands the blows that the boss has telegraphed, at the times that it announced."""
 
 from msgspec.structs import replace
 

@@ -31,7 +31,7 @@ def choose(turn: Turn, band: Band, habits: Sequence[Habit]) -> Pattern | None:
 
 
 def weight_of(turn: Turn, pattern: Pattern, band: Band, habits: Sequence[Habit]) -> int:
-    """In hundredths. Out of its own group, a pattern has the least of its weights."""
+    """A pattern's weight, in hundredths. At a distance that it does not list, its lowest one."""
     weight = pattern.weights.get(band, min(pattern.weights.values(), default=0))
     shifts = [pattern.habit_pct.get(habit, 100) for habit in habits]
     if turn.boss.recent[-1:] == (pattern.id,):

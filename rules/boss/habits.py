@@ -39,7 +39,7 @@ def habits_of(turn: Turn, hero: Body) -> tuple[Habit, ...]:
 
 
 def _stride_of(turn: Turn, hero: Body) -> Stride:
-    """By what the player holds, so that suction is not taken for courage. Circling is fleeing."""
+    """Goes by the held direction, so that being pulled is not approaching. Circling is fleeing."""
     if hero.heading == (0, 0):
         return "standing"
     x, y = to_boss = way(turn.place(hero), turn.here)

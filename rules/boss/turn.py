@@ -44,7 +44,7 @@ class Turn:
 
     @property
     def heroes(self) -> list[Body]:
-        """Those who stand."""
+        """The heroes who are alive."""
         return self.fight.foes(self.fight.bodies[BOSS])
 
     def place(self, body: Body) -> Point:

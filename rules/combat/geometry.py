@@ -33,7 +33,7 @@ def distance(a: Point, b: Point) -> int:
 
 
 def resized(direction: Point, length: int) -> Point:
-    """The same direction at a length that never exceeds the one given. No direction stays none."""
+    """The same direction at a length that never exceeds the one given. A zero vector stays zero."""
     x, y = direction
     if not (x or y):
         return 0, 0

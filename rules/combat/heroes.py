@@ -28,7 +28,7 @@ def build_of(character: Character, content: Content) -> Build:
 
 
 def _skills_of(character: Character, content: Content) -> Skills | None:
-    """A sheet from older or newer content may name a skill that this match does not have."""
+    """A hero from older or newer content may have a skill that this match's content lacks."""
     if {character.skills.w, character.skills.e} <= content.skills.keys():
         return character.skills
     path = content.advancements.get(character.current_class)

@@ -15,7 +15,7 @@ P = TypeVar("P")
 
 Cast = SkillUsed
 Status = StatusApplied
-"""A cast and a status say all that there is to know as they begin, so the event is the state."""
+"""The event that begins a cast or a status holds all its data, so it also serves as its state."""
 
 
 class Motion(Value, frozen=True):
@@ -85,7 +85,7 @@ class Projectile(Value, frozen=True):
 
 
 class Fight(msgspec.Struct, Generic[P], rename="camel"):
-    """Only `fold.apply` changes one, and only a fresh fork, so to everyone else it is a value."""
+    """Only `fold.apply` mutates a fight, and only a fresh copy, so to others it is immutable."""
 
     id: str
     mode: Mode
@@ -102,7 +102,7 @@ class Fight(msgspec.Struct, Generic[P], rename="camel"):
     projectiles: tuple[Projectile, ...] = ()
 
     def team(self, team: Team) -> list[Body]:
-        """Fallen heroes are among them. Fallen enemies are gone."""
+        """A team's bodies. Fallen heroes are among them, but fallen enemies are removed."""
         return [body for body in self.bodies.values() if body.team == team]
 
     def foes(self, of: Body) -> list[Body]:

@@ -1,4 +1,4 @@
-"""Which of the principles a boss's sheet breaks, as far as that can be told without a fight."""
+"""Which of the principles a boss's content breaks, as far as that can be told without a fight."""
 
 from collections.abc import Iterator
 from itertools import combinations, pairwise, permutations
@@ -96,7 +96,7 @@ def _danger(sheet: BossSheet) -> Iterator[Flaw]:
 
 
 def _identity(sheet: BossSheet) -> Iterator[Flaw]:
-    """A boss need have no ball. One that has must make something of it."""
+    """A boss need have no ball. If it has one, enough of its patterns must use it."""
     if 0 < sum(one.uses_ball for one in sheet.patterns.values()) < limit.MIN_BALL_PATTERNS:
         how = f"the ball takes part in at least {limit.MIN_BALL_PATTERNS} patterns"
         yield _breaks(12, "patterns", how)

@@ -74,7 +74,7 @@ def _levels(card: Card, content: Content) -> Faults:
     wanted = "one value" if card.max_level == 1 else f"one value, or {MAX_LEVEL} with | between"
     for name in uneven:
         yield name, f"needs {wanted}, and has {len(figures[name])}"
-    if list(card.copies) != sorted(card.copies):  # A shot in flight belongs to its copy.
+    if list(card.copies) != sorted(card.copies):  # A shot in flight refers to its copy.
         yield "copies", "cannot fall from one level to the next"
     for level in () if uneven else range(2, card.max_level + 1):
         if all(at(figure, level) == at(figure, level - 1) for figure in figures.values()):
@@ -131,7 +131,7 @@ def _jump_problems(content: Content) -> Iterator[Problem]:
     speed, gravity = physics.jump_speed, physics.gravity
     highest = min([stage.ground_y, *(one.y for one in stage.platforms)])
     rise, room = speed**2 // (2 * gravity), highest - content.survivor.hero.radius
-    # Feet that the first tick has not lifted by a px would come down through the ground.
+    # A jump must rise 1 px in its first tick, or the hero would fall through the ground.
     if (2000 * speed - gravity * TICK_MS) * TICK_MS < 2_000_000:
         message = f"is too low to leave the ground under a gravity of {gravity}"
         yield Problem("survivor", "physics", "jump_speed", message)

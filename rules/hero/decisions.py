@@ -56,7 +56,7 @@ def decide(hero: Hero | None, command: object, content: Content) -> Decision:
     if isinstance(command, OwnersCommand) and command.player_id != hero.player_id:
         return refusals.NOT_YOUR_HERO
     if type(command) is IfUnchanged:
-        # Taking a seat raises the version, and is no reason to ask again.
+        # Ignore the version: taking a seat raises it, but does not make the preview stale.
         if replace(command.seen, version=character.version) != character:
             return corrections.PREVIEW_IS_STALE
         command = command.command
@@ -72,13 +72,13 @@ def decide(hero: Hero | None, command: object, content: Content) -> Decision:
 
 
 def letters(hero: Hero, _commit: Commit) -> Iterator[tuple[str, Letter]]:
-    """A seated hero shows every change to its room."""
+    """Tells the room in which the hero sits of every change to it."""
     for room_id in hero.rooms:
         yield room_stream(room_id), RefreshCharacter(hero.character)
 
 
 def undo(hero: Hero | None, bounced: Bounced) -> Decision:
-    """A room that has closed seats nobody, even if its own word of that was lost or came early."""
+    """Unseats the hero if its room has closed, in case the room's own letter was lost or early."""
     room_id = id_of(bounced.receiver)
     is_gone = hero is not None and room_id in hero.rooms and bounced.code == "NOT_FOUND"
     return [Unseated(room_id, 0)] if is_gone else []

@@ -1,4 +1,4 @@
-"""Makes a hero lawful again, after a correction or on import. Each repair is an event."""
+"""Makes a hero obey the rules again, after a correction or on import. Each repair is an event."""
 
 from typing import Literal
 

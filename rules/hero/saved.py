@@ -34,7 +34,7 @@ class ImportHero(Value, frozen=True):
 
 class Arrival(Value, frozen=True):
     career: list[Event]
-    """What the hero would have done here to become what was saved, as far as the rules allow."""
+    """The events that lead to the saved hero, as far as the rules allow."""
     repairs: list[Event]
     character: Character
 

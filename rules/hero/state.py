@@ -27,7 +27,7 @@ class Hero(Value, frozen=True):
     player_id: str
     character: Character
     rooms: tuple[str, ...] = ()
-    """The rooms to tell of changes. Two only while word of leaving one is still on its way."""
+    """The rooms to tell of changes. There are two only until the old room's letter arrives."""
 
 
 def fold(hero: Hero | None, commit: Commit) -> Hero:

@@ -1,4 +1,4 @@
-"""What a room hands to its match. The modes take these too, so they are defined below both."""
+"""What a room hands to its match. They are defined in `rules.combat`, since modes need them too."""
 
 from rules.combat.clock import TICK_MS
 from rules.combat.commands import (

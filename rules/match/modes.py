@@ -1,4 +1,4 @@
-"""The modes that this server plays. A new one adds its progress and itself here."""
+"""The built-in game's combat modes. A studio adds a mode with `Feature.mode`, and not here."""
 
 from typing import Any, TypeAlias
 

@@ -38,7 +38,7 @@ def steer_enemies(scene: RunScene, hero: Body) -> None:
 
 
 def touch_hero(scene: RunScene, hero: Body) -> None:
-    """One blow at most lands, for it leaves the hero invulnerable, even if shielded or dodged."""
+    """At most one blow lands, since even a shielded or dodged one makes the hero invulnerable."""
     if hero.has("invulnerable", scene.t):
         return
     here = scene.place(hero)

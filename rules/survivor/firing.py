@@ -29,7 +29,7 @@ def fire_on(scene: RunScene, trigger: Trigger, foe_place: Point) -> None:
 
 
 def _ready(scene: RunScene, hero: Body, hand: Hand, trigger: Trigger) -> list[Held]:
-    """A card that only heals saves itself for a wound."""
+    """A card that only heals waits until the hero is wounded."""
     return [
         held
         for held in hand.held

@@ -48,13 +48,13 @@ class Hand:
         return passives, self._strength_pct.get(cause, 100)
 
     def skill(self, card: Card) -> Skill:
-        """A card that is not held has just awakened, with something of its own still in flight."""
+        """A card's skill, even if the card has awakened while its shots were in flight."""
         return self._skills.get(card.id) or skill_of(card, MAX_LEVEL, self.tuning(card))
 
     def tuning(self, card: Card) -> Tuning:
         cooldown_pct = 100 if card.kind == "passive" else 100 - self.stat("cooldown_pct")
         if card.form is None:
-            # With no damage to raise, synergy makes it come round sooner.
+            # A card with no damage gets a shorter cooldown from synergy instead.
             cooldown_pct = cooldown_pct * 100 // self._strength_pct.get(card.id, 100)
         return Tuning(
             max(_LEAST_COOLDOWN_PCT, cooldown_pct),

@@ -1,4 +1,4 @@
-"""A lasting hero as a run's: their looks are their own, and all else comes from the cards."""
+"""A hero's body in a run. It keeps the hero's looks, and all else comes from the cards."""
 
 from msgspec.structs import replace
 

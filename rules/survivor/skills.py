@@ -1,4 +1,4 @@
-"""From a card's row and level to a skill. Each column has a branch, and no card has."""
+"""Turns a card's row and level into a skill. The code branches on columns, never on a card's id."""
 
 from typing import Literal, NamedTuple
 
@@ -28,7 +28,7 @@ class Tuning(NamedTuple):
 
 
 def skill_of(card: Card, level: int, tuning: Tuning) -> Skill:
-    """Steps keep their places from level to level, since a projectile in flight names its own."""
+    """Steps keep their indexes at every level, since a projectile in flight refers to its step."""
     steps = [_attack(card, level, tuning, offset) for offset in offsets(card, level)]
     if boons := _boons(card, level):
         steps.append(parts.Area("self", boons))
