@@ -37,6 +37,7 @@ MODULES = {
     "gateway.names": "gateway.game.names",
     "ops.analytics.charts": "ops.game.charts",
     "ops.analytics.currency": "ops.analytics.freshness",
+    "ops.analytics.live": "ops.game.live",
     "ops.audit": "ops.game.audit",
     "ops.bots": "ops.game.bots",
     "ops.commands.audit": "ops.game.commands.audit",
@@ -48,6 +49,7 @@ MODULES = {
     "ops.console.door": "ops.console.login",
     "ops.console.pages.corrections": "ops.game.pages.corrections",
     "ops.console.pages.heroes": "ops.game.pages.heroes",
+    "ops.console.pages.replays": "ops.game.pages.replays",
     "ops.content.card_reference": "ops.game.card_reference",
     "ops.content.checks": "ops.game.content_checks",
     "ops.demo": "ops.game.demo",
@@ -201,16 +203,59 @@ NAMES = {
         "room_view": "gateway.game.views:room_view",
         "hero_sync": "gateway.game.views:hero_sync",
     },
+    "ops.analytics.queries": {
+        "dashboards": "ops.game.dashboards:dashboards",
+    },
+    "ops.commands.content": {
+        "cards": "ops.game.commands.cards:cards",
+    },
+    "ops.commands.support": {
+        "Kind": "ops.game.commands.correct:Kind",
+        "correct": "ops.game.commands.correct:correct",
+    },
+    "ops.console.pages.analytics": {
+        "EXAMPLE": "ops.game.pages.analytics:EXAMPLE",
+        "dashboards": "ops.game.pages.analytics:dashboards",
+    },
     "ops.content.loader": {
         "BUILT_IN": "sagwan.game.released:BUILT_IN",
     },
     "ops.files.xlsx": {"MAX_UNPACKED_BYTES": "ops.files.archive:MAX_UNPACKED_BYTES"},
+    "ops.game.live": {
+        "MOST_ROOMS": "ops.staff.rooms:MOST_ROOMS",
+    },
+    "ops.game.pages.heroes": {
+        "Search": "ops.console.pages.players:Search",
+    },
+    "ops.game.story.telling": {
+        "remarked": "ops.command_line.tables:remarked",
+    },
+    "ops.game.story.words": {
+        "clock": "ops.staff.words:clock",
+    },
+    "ops.game.tables": {
+        "differences_table": "ops.command_line.tables:differences_table",
+    },
     "ops.serving.server": {
         "Server.steward": ".lease_keeper",
+    },
+    "ops.staff.api.recovery": {
+        "Heroes": "ops.game.api.imports:Heroes",
+        "import_heroes": "ops.game.api.imports:import_heroes",
     },
     "ops.staff.calls": {
         "Desk": "ops.staff.calls:StaffServices",
         "Call.desk": ".shared",
+    },
+    "ops.staff.views": {
+        "found_view": "ops.game.heroes:found_view",
+    },
+    "ops.staff.words": {
+        "Words.term": "ops.game.story.words:Words.term",
+        "Words.hero_class": "ops.game.story.words:Words.hero_class",
+        "Words.enemy": "ops.game.story.words:Words.enemy",
+        "Words.cause": "ops.game.story.words:Words.cause",
+        "Words.stats": "ops.game.story.words:Words.stats",
     },
     "persistence.accounts.personal": {
         "names_of": "persistence.game.roster:names_of",
@@ -225,6 +270,10 @@ NAMES = {
         "ROOM": "sagwan.game:app.rooms.model",
         "MODELS": "sagwan.game:app.models",
         "model_of": "sagwan.game:app.model_of",
+    },
+    "persistence.game.timeline": {
+        "Place": "persistence.game.timeline_index:SortKey",
+        "Moment.place": ".sort_key",
     },
     "persistence.integrity.traces": {
         "heroes_among": "persistence.game.roster:heroes_among",

@@ -14,8 +14,7 @@ from gateway.http import Refused
 from ops.analytics.formats import FORMATS
 from ops.command_line.terminal import Failure
 from ops.staff.calls import Call
-from persistence.game.dashboards import VERSIONS, Cut, questions
-from persistence.query import Answer, Limits, QueryRefused, run, run_all
+from persistence.query import Answer, Limits, QueryRefused, run
 from rules.refusal import refusal
 
 T = TypeVar("T")
@@ -31,8 +30,6 @@ BUSY = refusal(
     "Too many queries are running. Try again in a few seconds.",
     "실행 중인 쿼리가 너무 많습니다. 잠시 후 다시 시도하세요.",
 )
-
-_LEVELS_ON_THE_WAY = (5, 10, 25)
 
 _threads = ThreadPoolExecutor(AT_ONCE, "query")
 _places = BoundedSemaphore(AT_ONCE + WAITING)
@@ -76,22 +73,3 @@ async def export(call: Call, sql: str, format_name: FormatName) -> web.Response:
         "Content-Disposition": f'attachment; filename="query{chosen.suffix}"',
     }
     return web.Response(body=await aside(encode), headers=headers)
-
-
-async def dashboards(call: Call, cut: Cut) -> dict[str, Asked]:
-    progression = call.world.content.progression
-    milestones = {*_LEVELS_ON_THE_WAY, progression.advancement_level, progression.enhancement_level}
-    wanted = questions(cut, sorted(milestones)) | {"versions": VERSIONS}
-
-    def ask_all() -> dict[str, Asked]:
-        found = run_all(
-            call.database.url,
-            [*wanted.values()],
-            EXPORT,
-            by_index=bool(cut.since),
-            app=call.world.app,
-        )
-        answers = zip(wanted, found, strict=True)
-        return {name: Asked(wanted[name], answer.columns, answer.rows) for name, answer in answers}
-
-    return await aside(ask_all)

@@ -4,11 +4,11 @@ from typing import Any
 
 from ops.command_line.terminal import Failure
 from ops.content import builtin
-from persistence.accounts import players
+from persistence.accounts import finding, players
 from persistence.apps import app_of
 from persistence.db import settings
 from persistence.db.database import Connection
-from persistence.game import roster
+from persistence.storages import storages
 from persistence.streams import contents
 
 SERVED_CONTENT = "served_content"
@@ -16,12 +16,10 @@ SERVED_CONTENT = "served_content"
 
 def hero_called(connection: Connection, id_or_name: str) -> str:
     """An id wins over a name. A name is matched in any case, and must fit one hero only."""
-    if roster.owner_of(connection, id_or_name) is not None:
+    if _owner_of(connection, id_or_name) is not None:
         return id_or_name
-    found = roster.heroes_named(connection, id_or_name)
-    if len(found) > 1:  # Of several, one may be spelled exactly so.
-        names = roster.names_of(connection, found)
-        found = [hero_id for hero_id in found if names[hero_id] == id_or_name] or found
+    names = finding.characters_named(connection, id_or_name)
+    found = [hero_id for hero_id in names if names[hero_id] == id_or_name] or list(names)
     if not found:
         raise Failure(f"no hero has the id or name {id_or_name!r}")
     if len(found) > 1:
@@ -31,10 +29,24 @@ def hero_called(connection: Connection, id_or_name: str) -> str:
 
 
 def player_called(connection: Connection, text: str) -> str:
-    """By their id, or by the id or name of one of their heroes."""
+    """By their id or their account's, or by the id or name of one of their heroes."""
     if players.player(connection, text) is not None:
         return text
-    return str(roster.owner_of(connection, hero_called(connection, text)))
+    # A hero wins over an account, so that an erasure by a hero's name never hits somebody else.
+    if _owner_of(connection, text) or finding.characters_named(connection, text):
+        return str(_owner_of(connection, hero_called(connection, text)))
+    if (player_id := players.with_login(connection, "custom", text)) is not None:
+        return player_id
+    hero = ", and no hero has the id or name" if app_of(connection).character else ""
+    raise Failure(f"no player has the id or account{hero} {text!r}")
+
+
+def _owner_of(connection: Connection, hero_id: str) -> str | None:
+    app = app_of(connection)
+    if app.character is None:
+        return None
+    storage = storages(app)[app.character.name]
+    return next(iter(storage.players_of(connection, app.character.stream(hero_id))), None)
 
 
 def served_content(connection: Connection) -> Any:

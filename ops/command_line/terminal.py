@@ -32,3 +32,8 @@ def print_json(line: object) -> None:
 
 def complain(message: str) -> None:
     err.print(f"Error: {message}", style="red", soft_wrap=True)
+
+
+def one_line(text: str) -> str:
+    """Staff's text may hold line breaks and escape codes, which a terminal would act on."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)

@@ -64,17 +64,3 @@ def check(folder: Folder, as_json: Json = False) -> None:
     out.print(f"No problems. Content version {loaded.version}.", style="green")
     if changed:
         out.print(f"Differs from the built-in content in: {', '.join(changed)}.", soft_wrap=True)
-
-
-@content.command()
-def cards(
-    folder: Annotated[
-        Path | None, typer.Argument(metavar="[DIR]", help="Without it, the built-in content.")
-    ] = None,
-) -> None:
-    """Print the survivor cards as a reference in Markdown."""
-    from ops.content import builtin, load
-    from ops.game.card_reference import card_reference
-
-    # As bytes, or a redirect on Windows would use a code page that may have no Hangul.
-    typer.echo(card_reference(load(folder) if folder else builtin()).encode(), nl=False)

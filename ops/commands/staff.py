@@ -9,7 +9,7 @@ import typer
 from rich.table import Table
 from typer import Argument, Option
 
-from ops.command_line.terminal import DEFAULT_DB, Db, Json, out, print_json
+from ops.command_line.terminal import DEFAULT_DB, Db, Json, one_line, out, print_json
 
 app = typer.Typer()
 group = typer.Typer(no_args_is_help=True)
@@ -101,7 +101,6 @@ def log(
 ) -> None:
     """Show the latest entries of the audit log, oldest first."""
     from events.times import to_iso
-    from ops.game.tables import one_line
     from ops.staff.views import entry_view
     from persistence.accounts import audit_log
     from persistence.db.database import Access, Database

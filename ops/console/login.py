@@ -58,7 +58,7 @@ async def _enter(shared: StaffServices, request: web.Request) -> web.Response:
     wanted = request.query.get("next", "")
     if wanted.startswith("/console/") and wanted.isascii() and wanted.isprintable():
         return redirect(wanted)
-    return redirect(tabs_for(staff)[0].path)
+    return redirect(tabs_for(staff, shared.node.world.app)[0].path)
 
 
 async def _log_in(shared: StaffServices, request: web.Request) -> web.Response:

@@ -3,32 +3,25 @@
 import hmac
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 from aiohttp import web
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, FileSystemLoader, PackageLoader, StrictUndefined
 
 from events.times import from_iso, to_iso
 from gateway.http import came_over_https
 from ops.console.viewer import Viewer
-from ops.game.story.words import Words, clock
 from ops.staff.calls import Call
 from ops.staff.credentials import new_token
 from ops.staff.roles import Staff
 from ops.staff.routing import Route, all_routes
+from ops.staff.words import Words, clock, shown
+from rules.features.app import App
 
 SESSION_COOKIE = "sagwan_session"
 """Holds a secret from the first page on, so that the login form can be tied to its browser too."""
 
-_TEMPLATES = Environment(
-    loader=PackageLoader("ops.console"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    auto_reload=False,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
-_TEMPLATES.filters |= {"number": "{:,}".format, "iso": to_iso, "ms": from_iso, "clock": clock}
+APP = web.AppKey("app", App)
 
 
 @dataclass(frozen=True)
@@ -54,14 +47,19 @@ def render(
     status: int = 200,
 ) -> web.Response:
     viewer, secret = Viewer.of(request), request.cookies.get(SESSION_COOKIE) or new_token()
-    html = _TEMPLATES.get_template(template).render(
-        values,
-        t=viewer.say,
-        viewer=viewer,
-        staff=staff,
-        url=request.rel_url,
-        csrf=csrf_token(secret),
-        tabs=tabs_for(staff) if staff else [],
+    app = request.app[APP]
+    html = (
+        _templates(app)
+        .get_template(template)
+        .render(
+            values,
+            t=viewer.say,
+            viewer=viewer,
+            staff=staff,
+            url=request.rel_url,
+            csrf=csrf_token(secret),
+            tabs=tabs_for(staff, app) if staff else [],
+        )
     )
     response = web.Response(
         body=html.encode(errors="replace"), status=status, content_type="text/html", charset="utf-8"
@@ -71,9 +69,26 @@ def render(
     return response
 
 
-def tabs_for(staff: Staff) -> list[Route]:
-    open_to_them = (route for route in all_routes() if route.tab and staff.may(route.role))
-    return sorted(open_to_them, key=lambda route: route.tab or ())
+def tabs_for(staff: Staff, app: App | None = None) -> list[Route]:
+    """A feature's tab hides an equal one of the engine."""
+    tabs = {route.tab: route for route in all_routes(app) if route.tab and staff.may(route.role)}
+    return [tabs[tab] for tab in sorted(tabs)]
+
+
+@cache
+def _templates(app: App) -> Environment:
+    folders = [str(folder) for one in app.features.values() for folder in one.template_folders]
+    templates = Environment(
+        loader=ChoiceLoader([PackageLoader("ops.console"), FileSystemLoader(folders)]),
+        autoescape=True,
+        undefined=StrictUndefined,
+        auto_reload=False,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters |= {"number": "{:,}".format, "iso": to_iso, "ms": from_iso, "clock": clock}
+    templates.filters["shown"] = shown
+    return templates
 
 
 def csrf_token(secret: str) -> str:

@@ -7,21 +7,22 @@ from msgspec import Meta
 
 from actors.hero import read_hero
 from actors.runtime.messages import Accepted, Sender
-from actors.runtime.receipts import confirm, digest_of, send_once, sender_of_one
+from actors.runtime.receipts import confirm, send_once, sender_of_one
 from events.base import Value
 from events.character import Character
 from events.hero import Banned, Noted, Unbanned, hero_stream
 from gateway.http import Refused, unless_refused
-from gateway.inbound import PRINTABLE, Id, bad_message
+from gateway.inbound import Id, bad_message
 from ops.game import heroes
-from ops.game.story.differences import Difference, differences
+from ops.game.story.differences import differences
 from ops.game.story.telling import sentences
+from ops.game.story.words import Words
 from ops.staff.calls import Call
+from ops.staff.correcting import Effect, Reason, Ticket, cause_of
 from persistence.accounts import bans
 from persistence.db.changes import Change
 from persistence.game.models import HERO
 from persistence.streams.replay import replay
-from persistence.streams.rows import Cause
 from rules.hero import commands
 from rules.hero.corrections import PREVIEW_IS_STALE
 from rules.hero.decisions import decide
@@ -34,8 +35,6 @@ HOUR_MS = 3_600_000
 
 Kind = Literal["grant_xp", "take_back_xp", "refund_sp", "undo_advancement", "ban", "unban", "note"]
 Xp = Annotated[int, Meta(ge=1, le=MAX_XP)]
-Reason = Annotated[str, Meta(max_length=2000, pattern=r"^(?=\s*\S)[^\x00]*$")]
-Ticket = Annotated[str, Meta(min_length=1, max_length=200, pattern=PRINTABLE)]
 
 NOT_BANNED = refusal("WRONG_STATE", "This player is not banned.", "이용 정지 상태가 아닙니다.")
 
@@ -56,13 +55,6 @@ class Correction(Proposal, frozen=True, kw_only=True):
     """The preview's."""
 
 
-class Effect(Value, frozen=True):
-    sentences: list[str]
-    differences: list[Difference]
-    version: int
-    """Of the hero that it starts from."""
-
-
 async def preview(call: Call, hero_id: str, proposal: Proposal) -> Effect:
     """Asks the same rules that the hero's actor would, and writes nothing."""
     hero = unless_refused(await read_hero(call.node.directory, hero_id))
@@ -70,8 +62,8 @@ async def preview(call: Call, hero_id: str, proposal: Proposal) -> Effect:
     events = unless_refused(decide(hero, command, call.world.content))
     before, after = hero.character, reduce(changed, events, hero.character)
     return Effect(
-        sentences(events, call.words, hero_id),
-        differences(before, after, call.words),
+        sentences(events, Words.of(call.words), hero_id),
+        differences(before, after, Words.of(call.words)),
         before.version,
     )
 
@@ -86,8 +78,8 @@ async def correct(call: Call, hero_id: str, correction: Correction) -> tuple[Cha
     done = unless_refused(outcome)
     after, events = done.state.character, done.commit.events if done.commit else ()
     before = await heroes.character(call, hero_id, version=after.version - 1)
-    told = sentences(events, call.words, hero_id)
-    return after, Effect(told, differences(before, after, call.words), before.version)
+    told = sentences(events, Words.of(call.words), hero_id)
+    return after, Effect(told, differences(before, after, Words.of(call.words)), before.version)
 
 
 async def _send(
@@ -96,10 +88,7 @@ async def _send(
     hero_id, reason, ticket = hero.character.id, correction.reason, correction.ticket
     stream = hero_stream(hero_id)
     figures = {name: value for name in ("xp", "hours") if (value := getattr(correction, name))}
-    texts = {"reason": reason} | ({"ticket": ticket} if ticket else {})
-    cause = Cause(
-        call.staff.caller, correction.id, digest_of((correction.kind, stream, figures)), texts
-    )
+    cause = cause_of(call, stream, correction, figures)
     plan = await _plan(call, hero, correction)
     if isinstance(plan, Refusal):
         return await confirm(call.database, sender, cause, plan)

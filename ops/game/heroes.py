@@ -10,6 +10,7 @@ from events.base import Value
 from events.character import Character
 from events.hero import XpGained, hero_stream
 from events.times import to_iso
+from gateway.game.views import hero_view
 from gateway.http import Refused, unless_refused
 from ops.game.story.telling import match_in_brief, sentences
 from ops.game.story.words import Words
@@ -17,8 +18,11 @@ from ops.staff.calls import Call
 from persistence.db.database import Connection
 from persistence.game import roster, timeline
 from persistence.game.models import HERO
-from persistence.game.timeline import KINDS, Kind, Moment, Place, Remark
+from persistence.game.search import Found
+from persistence.game.timeline import KINDS, Kind, Moment
+from persistence.game.timeline_index import SortKey
 from persistence.projector.running import caught_up
+from persistence.streams.remarks import Remark
 from persistence.streams.replay import replay
 from rules.hero.refusals import NO_SUCH_HERO
 from rules.refusal import refusal
@@ -97,10 +101,10 @@ def page(
         match_id=match_id,
         since=since or 0,
         until=until,
-        before=Place(*map(int, before.split("-"))) if before else None,
+        before=SortKey(*map(int, before.split("-"))) if before else None,
     )
     entries = [_entry(moment, words, hero_id, match_id is None) for moment in moments[:PAGE]]
-    return Page(entries, "{}-{}".format(*moments[PAGE - 1].place) if moments[PAGE:] else None)
+    return Page(entries, "{}-{}".format(*moments[PAGE - 1].sort_key) if moments[PAGE:] else None)
 
 
 def _entry(moment: Moment, words: Words, hero_id: str, fold_match: bool) -> Entry:
@@ -115,3 +119,15 @@ def _entry(moment: Moment, words: Words, hero_id: str, fold_match: bool) -> Entr
         match_id = next(paid_for, match_id)
     where = (to_iso(moment.at), kind, moment.stream, moment.version)
     return Entry(*where, told, match_id, commit.t if commit else None, moment.remark)
+
+
+def found_view(found: Found) -> dict[str, object]:
+    names = {found.hero_id: found.name} if found.name else {}
+    return {
+        "heroId": found.hero_id,
+        "playerId": found.player_id,
+        "name": found.name,
+        "by": found.by,
+        "changedAt": None if found.changed_at is None else to_iso(found.changed_at),
+        "hero": hero_view(found.character, names) if found.character else None,
+    }

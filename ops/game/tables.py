@@ -5,20 +5,21 @@ from collections.abc import Iterable, Mapping
 from msgspec.structs import astuple
 from rich.console import Group
 from rich.panel import Panel
-from rich.table import Column, Table
+from rich.table import Table
 from rich.text import Text
 
 from events.streams import kind_of
 from events.times import from_iso, to_datetime, to_iso
 from gateway.game.views import HeroView
-from ops.command_line.terminal import out
+from ops.command_line.tables import remarked
+from ops.command_line.terminal import one_line, out
 from ops.content import builtin
-from ops.game.story.differences import Difference
-from ops.game.story.telling import remarked, tell
-from ops.game.story.words import Words, clock
+from ops.game.story.telling import tell
+from ops.game.story.words import Words
+from ops.staff.words import clock
 from persistence.game.search import Found
-from persistence.game.timeline import Remark
 from persistence.streams.records import Record
+from persistence.streams.remarks import Remark
 
 _STATS = ("HP", "Attack", "Interval (ms)", "Speed (px/s)", "Range (px)")
 
@@ -57,14 +58,6 @@ def found_table(found: Iterable[Found]) -> Table:
     return table
 
 
-def differences_table(differences: Iterable[Difference]) -> Table:
-    figures = (Column(heading, justify="right") for heading in ("Before", "After"))
-    table = Table("", *figures, box=None, pad_edge=False, header_style="dim")
-    for each in differences:
-        table.add_row(each.label, str(each.before), Text(str(each.after), "bold"))
-    return table
-
-
 def print_history(
     records: Iterable[Record],
     hero_id: str,
@@ -87,8 +80,3 @@ def print_history(
         out.print(line, soft_wrap=True)
     if day is None:
         out.print(words.say("Nothing was recorded that fits.", "해당하는 기록이 없습니다."))
-
-
-def one_line(text: str) -> str:
-    """Staff's text may hold line breaks and escape codes, which a terminal would act on."""
-    return "".join(letter if letter.isprintable() else " " for letter in text)

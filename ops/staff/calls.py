@@ -14,10 +14,10 @@ from events.times import from_iso
 from gateway.http import Refused, json_body
 from gateway.inbound import bad_message, explain
 from gateway.services import Services
-from ops.game.story.words import Words
 from ops.serving.node import Node
 from ops.staff.auth import StaffAuth
 from ops.staff.roles import Staff
+from ops.staff.words import Words
 from persistence.accounts import audit_log
 from persistence.db.changes import Change
 from persistence.db.database import Database
@@ -71,10 +71,10 @@ class Call:
         return await json_body(self.request, shape)
 
     def query(self, shape: type[T]) -> T:
-        return _filled(shape, self.request.query)
+        return filled(shape, self.request.query)
 
     async def form(self, shape: type[T]) -> T:
-        return _filled(shape, await self.request.post())
+        return filled(shape, await self.request.post())
 
     def audit(
         self,
@@ -109,7 +109,7 @@ def time_in(field: str, text: str | None) -> int | None:
         raise Refused(bad_message(f"`{field}`: {error}")) from None
 
 
-def _filled(shape: type[T], fields: Mapping[str, object]) -> T:
+def filled(shape: type[T], fields: Mapping[str, object]) -> T:
     """A field that was left empty counts as left out."""
     given = {name: value for name, value in fields.items() if value != ""}
     for name, value in given.items():

@@ -6,7 +6,7 @@ from aiohttp import web
 
 from gateway.http import Refused, client_address, json_reply, reason_for, status_of
 from ops.console import login
-from ops.console.visit import Visit, render
+from ops.console.visit import APP, Visit, render
 from ops.staff.auth import NOT_STAFF
 from ops.staff.calls import Call, StaffServices
 from ops.staff.local import PROOF_PATH, proof
@@ -28,6 +28,7 @@ def add_staff_routes(app: web.Application, shared: StaffServices) -> None:
     async def prove(request: web.Request) -> web.Response:
         return json_reply({"proof": proof(shared.auth.local_key, request.query.get("nonce", ""))})
 
+    app[APP] = shared.node.world.app
     app.router.add_get(PROOF_PATH, prove)
     login.add_to(app, shared)
     for route in all_routes(shared.node.world.app):
@@ -81,7 +82,10 @@ async def _answer(route: Route, call: Call) -> web.StreamResponse:
         )
     if not all(part.isprintable() for part in call.request.match_info.values()):
         raise web.HTTPNotFound
-    reply = await route.handler(call)
+    given = [call.query(route.query)] if route.query else []
+    if route.body:
+        given.append(await (call.form if route.in_console else call.body)(route.body))
+    reply = await route.handler(call, *given)
     return reply if isinstance(reply, web.StreamResponse) else json_reply(reply)
 
 

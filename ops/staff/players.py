@@ -20,6 +20,7 @@ from persistence.db.changes import apply
 from persistence.db.database import Connection, Database
 from persistence.rooms import lobby
 from persistence.storages import storages
+from persistence.streams import remarks
 from persistence.streams.rows import Cause
 from rules.refusal import refusal
 
@@ -79,6 +80,7 @@ async def erase(call: Call, player_id: str, ticket: str | None) -> Standing:
 
     def erase_on_record(connection: Connection) -> list[str]:
         apply(connection, [call.audit(privacy.ERASE, player_id=player_id, ticket=ticket)])
+        remarks.erase_about(connection, player_id)
         return privacy.erase(connection, player_id)
 
     async def to_the_end() -> None:

@@ -1,7 +1,7 @@
 """The one way to declare a staff route or a console page. Neither can be had without a role."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import chain
 from typing import Any, Literal, NamedTuple, TypeVar
@@ -11,7 +11,7 @@ from persistence.apps import chosen_app, modules_in
 from rules.features.app import ENGINE, App, Claims
 
 Method = Literal["GET", "POST"]
-Handler = Callable[[Any], Awaitable[object]]
+Handler = Callable[..., Awaitable[object]]
 H = TypeVar("H", bound=Handler)
 
 _PACKAGES = ("ops.staff.api", "ops.console.pages")
@@ -32,6 +32,10 @@ class Route:
     role: Need
     handler: Handler
     tab: Tab | None
+    query: Any = None
+    body: Any = None
+    reply: Any = None
+    replaces: bool = False
 
     @property
     def in_console(self) -> bool:
@@ -39,17 +43,32 @@ class Route:
 
 
 class Routes(list[Route]):
-    """A handler takes a `Call`, or under /console a `Visit`. It returns a response, or its JSON."""
+    """A handler takes a `Call`, or under /console a `Visit`. It returns a response, or its JSON.
 
-    def get(self, path: str, *, role: Need, tab: Tab | None = None) -> Callable[[H], H]:
-        return self._declare("GET", path, role, tab)
+    A declared `query` and `body` are decoded, and follow as its arguments in that order. With
+    `replaces`, a feature's route takes the place and the tab of the engine's route of that path.
+    """
 
-    def post(self, path: str, *, role: Need) -> Callable[[H], H]:
-        return self._declare("POST", path, role, None)
+    def get(
+        self,
+        path: str,
+        *,
+        role: Need,
+        tab: Tab | None = None,
+        query: Any = None,
+        reply: Any = None,
+        replaces: bool = False,
+    ) -> Callable[[H], H]:
+        return self._declare("GET", path, role, tab, query, None, reply, replaces)
 
-    def _declare(self, method: Method, path: str, role: Need, tab: Tab | None) -> Callable[[H], H]:
+    def post(
+        self, path: str, *, role: Need, query: Any = None, body: Any = None, reply: Any = None
+    ) -> Callable[[H], H]:
+        return self._declare("POST", path, role, None, query, body, reply)
+
+    def _declare(self, method: Method, path: str, role: Need, *options: Any) -> Callable[[H], H]:
         def declare(handler: H) -> H:
-            self.append(Route(method, path, role, handler, tab))
+            self.append(Route(method, path, role, handler, *options))
             return handler
 
         return declare
@@ -63,12 +82,16 @@ def all_routes(app: App | None = None) -> tuple[Route, ...]:
 @cache
 def _routes_of(app: App) -> tuple[Route, ...]:
     sources = {name: feature.sources["routes"] for name, feature in app.features.items()}
-    claims, routes = Claims("route"), list[Route]()
+    claims, routes = Claims("route"), dict[str, Route]()
     for owner, declared in ({ENGINE: list(_PACKAGES)} | sources).items():
         for route in chain.from_iterable(map(_routes_in, declared)):
-            claims.add(f"{route.method} {route.path}", owner)
-            routes.append(route)
-    return tuple(routes)
+            name, tab = f"{route.method} {route.path}", route.tab
+            if route.replaces and claims.get(name) == ENGINE:
+                del claims[name]
+                tab = tab or routes[name].tab
+            claims.add(name, owner)
+            routes[name] = replace(route, tab=tab)
+    return tuple(routes.values())
 
 
 def _routes_in(source: Routes | str) -> list[Route]:

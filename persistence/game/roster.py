@@ -6,7 +6,8 @@ from sqlalchemy import Connection, bindparam, select, union
 
 from events.hero import hero_stream
 from events.streams import id_of
-from persistence.accounts.personal import NAME, search_key
+from persistence.accounts.finding import characters_named
+from persistence.accounts.personal import NAME
 from persistence.db.changes import inserts
 from persistence.db.schema import commits, heads, personal, roster
 
@@ -47,5 +48,4 @@ def names_of(connection: Connection, hero_ids: Collection[str]) -> dict[str, str
 
 
 def heroes_named(connection: Connection, name: str) -> list[str]:
-    query = select(personal.c.stream).where(personal.c.search_key == search_key(name), IS_OF_A_HERO)
-    return sorted(id_of(stream) for stream in connection.scalars(query))
+    return list(characters_named(connection, name))

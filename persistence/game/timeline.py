@@ -1,7 +1,7 @@
 """A page of what happened to a hero, newest first.
 
-Two projections say which commits belong on it, and each of those is then read from the log with
-its hash checked. So a page costs the same however long the log is.
+`timeline_index` picks the page's commits from two projections. Only those commits are read from the
+log, with their hashes checked, so a page costs the same however long the log is.
 """
 
 import heapq
@@ -15,27 +15,18 @@ from sqlalchemy import BigInteger, Connection, func, select
 from events.base import Commit, Value
 from events.hero import hero_stream
 from events.streams import room_stream
-from persistence.accounts import personal
 from persistence.db.schema import commits
 from persistence.errors import Damaged
-from persistence.game.timeline_index import Listed, Search
-from persistence.game.timeline_index import Place as Place
+from persistence.game.timeline_index import Listed, Search, SortKey
 from persistence.projector.catalog import table_of
 from persistence.streams import log
 from persistence.streams.periods import ALWAYS, Period
+from persistence.streams.remarks import Remark, remark_on
 
 Kind = Literal["xp", "sp", "class", "staff", "match", "room"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
 _IN_ROOMS = ("match", "room")
-
-
-class Remark(Value, frozen=True):
-    """Who of the staff made a commit, and why. The text is None once it has been erased."""
-
-    staff: str
-    reason: str | None
-    ticket: str | None
 
 
 class MatchSummary(Value, frozen=True):
@@ -51,7 +42,7 @@ class MatchSummary(Value, frozen=True):
 
 
 class Moment(Value, frozen=True):
-    place: Place
+    sort_key: SortKey
     kind: str
     stream: str
     version: int
@@ -63,7 +54,7 @@ class Moment(Value, frozen=True):
     remark: Remark | None
     summary: MatchSummary | None
     at: int = 0
-    """The commit's own time. That of its place differs only where a clock was wrong."""
+    """The commit's own time. The time in `sort_key` is earlier if the server's clock ran ahead."""
 
 
 def page(
@@ -75,14 +66,15 @@ def page(
     match_id: str | None = None,
     since: int = 0,
     until: int | None = None,
-    before: Place | None = None,
+    before: SortKey | None = None,
 ) -> list[Moment]:
-    """A match is one moment. With `match_id`, the page has the moments within it instead.
+    """Lists each match as a single entry or, with `match_id`, what happened within that match.
 
-    `since` and `until` go by each commit's own time, and `before` by its place.
+    `since` and `until` filter by each commit's own time. `before` is the `sort_key` of the last
+    entry of the previous page.
     """
     period = Period(since, ALWAYS.latest if until is None else until)
-    end = Place(log.NO_END if until is None else until + 1, 0)
+    end = SortKey(log.NO_END if until is None else until + 1, 0)
     search = Search(connection, hero_id, period, min(before or end, end))
     if match_id is not None:
         found = search.in_match(match_id)
@@ -90,7 +82,7 @@ def page(
         found = heapq.merge(
             search.in_own_stream([kind for kind in kinds if kind not in _IN_ROOMS]),
             search.in_rooms([kind for kind in kinds if kind in _IN_ROOMS]),
-            key=attrgetter("place"),
+            key=attrgetter("sort_key"),
             reverse=True,
         )
     return [_moment(connection, hero_id, one) for one in islice(found, limit)]
@@ -103,7 +95,7 @@ def remarks(connection: Connection, hero_id: str) -> dict[int, Remark]:
     return {
         version: remark
         for version, caller in connection.execute(query).all()
-        if (remark := _remark(connection, stream, version, caller))
+        if (remark := remark_on(connection, stream, version, caller))
     }
 
 
@@ -115,21 +107,17 @@ def _moment(connection: Connection, hero_id: str, found: Listed) -> Moment:
     except Damaged:
         entry = None
     if entry is not None and entry.commit.version == found.version:
-        commit, remark = entry.commit, _remark(connection, stream, found.version, entry.row.caller)
+        commit, remark = (
+            entry.commit,
+            remark_on(connection, stream, found.version, entry.row.caller),
+        )
     if found.kind == "room":
         rooms = table_of(connection, "rooms")
         code = connection.scalar(select(rooms.c.code).where(rooms.c.room_id == found.room_id))
     elif found.kind == "match":
         summary = _summary(connection, hero_id, found.match_id)
-    where = (found.place, found.kind, stream, found.version)
+    where = (found.sort_key, found.kind, stream, found.version)
     return Moment(*where, commit, found.match_id, found.killer, code, remark, summary, found.at)
-
-
-def _remark(connection: Connection, stream: str, version: int, caller: str | None) -> Remark | None:
-    if caller is None or not caller.startswith("staff:"):
-        return None
-    texts = personal.of_commit(connection, stream, version)
-    return Remark(caller.removeprefix("staff:"), texts.get("reason"), texts.get("ticket"))
 
 
 def _summary(connection: Connection, hero_id: str, match_id: str | None) -> MatchSummary | None:

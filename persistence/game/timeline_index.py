@@ -1,7 +1,7 @@
-"""Which commits belong on a hero's timeline, and in what order, as two projections tell it.
+"""Finds and sorts the commits of a hero's timeline, from `hero_changes` and `hero_moments`.
 
-Streams take turns by time, and each keeps to the order of its versions. So a commit that is stamped
-later than one after it goes just before that one, as it does for "as of".
+Commits of different streams are sorted by time. Commits of one stream keep the order of their
+versions: if a wrong clock gave version 5 a later time than version 6, it is sorted just before 6.
 """
 
 import heapq
@@ -21,16 +21,17 @@ from persistence.streams.periods import ALWAYS, Period
 
 ROWS_PER_READ = 48
 
-_MOST_TELLING = ("staff", "fall")
+_PREFERRED_KINDS = ("staff", "fall")
 
 
-class Place(NamedTuple):
+class SortKey(NamedTuple):
     at: int
     turn: int
+    """Orders the commits of one millisecond."""
 
 
 class Listed(NamedTuple):
-    place: Place
+    sort_key: SortKey
     at: int
     version: int
     kind: str
@@ -41,18 +42,18 @@ class Listed(NamedTuple):
 
 @dataclass(frozen=True)
 class Search:
-    """Each method gives the commits of the period that are placed before `before`, newest first."""
+    """Each method yields the period's commits whose sort key is below `before`, newest first."""
 
     connection: Connection
     hero_id: str
     period: Period
-    before: Place
+    before: SortKey
 
     def in_own_stream(self, kinds: Sequence[str]) -> Iterator[Listed]:
         first, last = self._own_versions()
         lists = [self._changes(kind, last) for kind in kinds]
         listed = heapq.merge(*lists, key=attrgetter("version"), reverse=True)
-        return self._placed(takewhile(lambda one: one.version >= first, listed))
+        return self._in_order(takewhile(lambda one: one.version >= first, listed))
 
     def in_rooms(self, kinds: Sequence[str]) -> Iterator[Listed]:
         moments = table_of(self.connection, "hero_moments").c
@@ -81,15 +82,17 @@ class Search:
         for at, turn, later_ms, version in self._descending(query, changes.version):
             run = list(enumerate([0, *map(int, later_ms.split())]))
             for n, ms in reversed(run):
-                yield Listed(Place(at + ms, turn + n), at + ms, version + n, kind)
+                yield Listed(SortKey(at + ms, turn + n), at + ms, version + n, kind)
 
     def _moments(self, choices: Sequence[ColumnElement[bool]]) -> Iterator[Listed]:
-        """The index by time says which room comes next, and then that room's rows are placed."""
+        """Scans the hero's rows by time. On meeting a new room it loads all of that room's rows,
+        since the sort key of a row depends on the later versions in its room."""
         moments = table_of(self.connection, "hero_moments").c
         key = (moments.at_ms, moments.turn)
         mine = moments.hero_id == self.hero_id
         by_time = select(*key, moments.room_id).where(mine, moments.at_ms >= self.period.earliest)
-        # All of that millisecond: a row in it may lead to others that are placed just before it.
+        # Include the cursor's whole millisecond: a row in it may belong to a room that still has
+        # rows below the cursor.
         start = (self.before.at, log.NO_END)
         lists = [self._descending(by_time.where(one), *key, before=start) for one in choices]
         seen: set[str] = set()
@@ -97,9 +100,9 @@ class Search:
         for at, turn, room_id in heapq.merge(*lists, key=tuple, reverse=True):
             if room_id not in seen:
                 seen.add(room_id)
-                waiting += self._placed(self._of_room(room_id, choices))
-                waiting.sort(key=attrgetter("place"))
-            while waiting and waiting[-1].place >= (at, turn):
+                waiting += self._in_order(self._of_room(room_id, choices))
+                waiting.sort(key=attrgetter("sort_key"))
+            while waiting and waiting[-1].sort_key >= (at, turn):
                 yield waiting.pop()
         yield from reversed(waiting)
 
@@ -109,22 +112,23 @@ class Search:
             moments.room_id == room_id, moments.hero_id == self.hero_id, or_(*choices)
         )
         listed = (
-            Listed(Place(at, turn), at, version, kind, room_id, *rest)
+            Listed(SortKey(at, turn), at, version, kind, room_id, *rest)
             for at, turn, version, kind, *rest in self.connection.execute(query)
         )
         return sorted(listed, key=lambda one: (-one.version, one.kind))
 
-    def _placed(self, listed: Iterable[Listed]) -> Iterator[Listed]:
-        """Takes one stream's by falling version. A commit can be listed under several kinds."""
+    def _in_order(self, listed: Iterable[Listed]) -> Iterator[Listed]:
+        """Takes one stream's rows, highest version first, and yields each commit once, with a sort
+        key below that of the next version. A commit has a row for each kind that it is of."""
         later: Listed | None = None
         wanted = (one for one in listed if self.period.holds(one.at))
         for version, same in groupby(wanted, attrgetter("version")):
-            one = sorted(same, key=lambda each: each.kind in _MOST_TELLING)[-1]
+            one = sorted(same, key=lambda each: each.kind in _PREFERRED_KINDS)[-1]
             if later is not None:
-                at_most = Place(later.place.at, later.place.turn - later.version + version)
-                one = one._replace(place=min(one.place, at_most))
+                at_most = SortKey(later.sort_key.at, later.sort_key.turn - later.version + version)
+                one = one._replace(sort_key=min(one.sort_key, at_most))
             later = one
-            if one.place < self.before:
+            if one.sort_key < self.before:
                 yield one
 
     def _descending(

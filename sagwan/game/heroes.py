@@ -18,6 +18,7 @@ from gateway.game import commands
 from gateway.game.hero_feed import HeroFeed
 from gateway.game.views import HeroView, unnamed_view
 from ops.game.content_checks import problems
+from ops.game.story import sentences
 from ops.game.withdrawn import warn_of_withdrawn_classes
 from persistence.game.hero_storage import HeroStorage
 from persistence.game.models import HERO
@@ -59,7 +60,8 @@ hero.in_room(letters.RefreshCharacter)(seats.refresh)
 hero.content(Content, files("rules") / "tables", check=problems, required=True)
 hero.catalog(Catalog)(catalog)
 hero.projections("persistence.projections")
-hero.routes("ops.game.api", "ops.game.pages")
+hero.sentence(*sentences.TOLD)(sentences.sentence)
+hero.routes("ops.game.api", "ops.game.pages", templates=files("ops.game") / "templates")
 hero.commands("ops.game.commands")
 hero.static("/play", client_folder("play", "browser"))
 hero.on_start(lambda world: warn_of_withdrawn_classes(world.database, world.content))

@@ -1,29 +1,20 @@
-"""The analysts' pages: dashboards, SQL and live rooms."""
+"""The analysts' pages: SQL and live rooms."""
 
 from aiohttp import web
 
 from events.base import Value
-from events.times import to_datetime
 from gateway.http import Refused, status_of
 from ops.analytics import queries
 from ops.analytics.formats import numeric_columns
 from ops.analytics.freshness import describe
-from ops.analytics.live import live_rooms
 from ops.analytics.queries import FormatName, Sql
 from ops.console.visit import Visit
-from ops.game.charts import Charts, names_in
+from ops.staff.rooms import open_rooms
 from ops.staff.routing import Routes, Tab
-from persistence.game.dashboards import Cut
 from persistence.projector.listing import readable
 from persistence.projector.status import status
 
 routes = Routes()
-
-EXAMPLE = """SELECT played_as, mode, count(*) AS plays, round(avg(won), 2) AS win_rate
-FROM plays
-WHERE practice = 0
-GROUP BY played_as, mode
-ORDER BY plays DESC"""
 
 
 class Draft(Value, frozen=True):
@@ -31,24 +22,10 @@ class Draft(Value, frozen=True):
     format: FormatName | None = None
 
 
-@routes.get("/console/dashboards", role="analyst", tab=Tab(20, "Dashboards", "대시보드"))
-async def dashboards(visit: Visit) -> web.Response:
-    cut, freshness = visit.query(Cut), await _currency(visit)
-    asked = await queries.dashboards(visit, cut)
-    return visit.render(
-        "dashboards.html",
-        cut=cut,
-        asked=asked,
-        charts=Charts(asked, visit.world.content, visit.viewer),
-        today=to_datetime(visit.world.now_ms()).date(),
-        freshness=freshness,
-    )
-
-
 @routes.get("/console/query", role="analyst", tab=Tab(25, "Query", "쿼리"))
-async def editor(visit: Visit) -> web.Response:
+async def editor(visit: Visit, example: str = "") -> web.Response:
     """A link can fill in the SQL, but only a person can run it."""
-    return await _query_page(visit, visit.query(Draft).sql or EXAMPLE)
+    return await _query_page(visit, visit.query(Draft).sql or example)
 
 
 @routes.post("/console/query", role="analyst")
@@ -65,22 +42,19 @@ async def run(visit: Visit) -> web.Response:
 
 
 @routes.get("/console/live", role="staff", tab=Tab(30, "Live rooms", "실시간 방"))
-async def rooms(visit: Visit) -> web.Response:
-    return visit.render(
-        "live_rooms.html",
-        live=await live_rooms(visit.node.directory),
-        names=names_in(visit.world.content, visit.viewer),
-    )
+async def rooms(visit: Visit, template: str = "live_rooms.html", **values: object) -> web.Response:
+    counted, found = await open_rooms(visit.node.directory)
+    return visit.render(template, status=200, counted=counted, rooms=found, **values)
 
 
 async def _query_page(visit: Visit, sql: str, code: int = 200, **result: object) -> web.Response:
-    freshness, tables = await _currency(visit), await visit.database.read(readable)
+    freshness, tables = await freshness_of(visit), await visit.database.read(readable)
     return visit.render(
         "query.html", status=code, sql=sql, tables=tables, freshness=freshness, **result
     )
 
 
-async def _currency(visit: Visit) -> str:
+async def freshness_of(visit: Visit) -> str:
     return describe(await visit.database.read(status, visit.world.now_ms())).say(
         visit.viewer.locale
     )

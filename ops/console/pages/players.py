@@ -1,4 +1,4 @@
-"""A player: their heroes, and the export and erasure of their data."""
+"""Finding a player, their history, and the export and erasure of their data."""
 
 from aiohttp import web
 from yarl import URL
@@ -6,13 +6,16 @@ from yarl import URL
 from events.base import Value
 from gateway.http import Refused
 from ops.console.visit import Visit, redirect
-from ops.game.corrections import Ticket
-from ops.staff import players
-from ops.staff.routing import Routes
-from persistence.game.search import MAX_FOUND, described
+from ops.staff import players, streams
+from ops.staff.api.streams import Older
+from ops.staff.correcting import Ticket
+from ops.staff.routing import Routes, Tab
+from persistence.accounts import finding
 from rules.refusal import refusal
 
 routes = Routes()
+
+TAB = Tab(10, "Players", "플레이어")
 
 NOT_CONFIRMED = refusal(
     "BAD_MESSAGE",
@@ -21,18 +24,32 @@ NOT_CONFIRMED = refusal(
 )
 
 
+class Search(Value, frozen=True):
+    q: str = ""
+
+
 class Erasure(Value, frozen=True):
     confirmation: str
     ticket: Ticket | None = None
 
 
+@routes.get("/console/players", role="support", tab=TAB, query=Search)
+async def find(visit: Visit, search: Search) -> web.Response:
+    found = await visit.database.read(finding.players_called, search.q)
+    return visit.render("players.html", text=search.q, players=found)
+
+
 @routes.get("/console/players/{id}", role="support")
-async def show(visit: Visit) -> web.Response:
-    player = await players.standing(visit, visit.part("id"))
-    found = await visit.database.read(
-        described, dict.fromkeys(player.hero_ids[-MAX_FOUND:], "player")
+async def show(visit: Visit, template: str = "player.html", **values: object) -> web.Response:
+    player, before = await players.standing(visit, visit.part("id")), visit.query(Older).before
+    return visit.render(
+        template,
+        status=200,
+        player=player,
+        streams=await visit.database.read(streams.of_player, player.id),
+        page=await visit.database.read(streams.history, player.id, visit.words, before),
+        **values,
     )
-    return visit.render("player.html", player=player, found=found, words=visit.words)
 
 
 @routes.get("/console/players/{id}/export", role="support")

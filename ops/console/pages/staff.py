@@ -11,7 +11,7 @@ routes = Routes()
 
 
 @routes.get("/console/audit", role="admin", tab=Tab(80, "Audit log", "감사 로그"))
-async def audit_log(visit: Visit) -> web.Response:
+async def audit_log(visit: Visit, template: str = "audit.html") -> web.Response:
     entries, older = await audit.page(visit)
     accounts = await visit.database.read(staff.accounts)
-    return visit.render("audit.html", entries=entries, older=older, accounts=accounts)
+    return visit.render(template, entries=entries, older=older, accounts=accounts)

@@ -10,11 +10,12 @@ from gateway.game.names import HeroNames
 from gateway.http import Refused
 from gateway.inbound import Id
 from ops.game import corrections, heroes
-from ops.game.corrections import Correction, Proposal, Reason, Ticket, Xp
+from ops.game.corrections import Correction, Proposal, Xp
 from ops.game.story.differences import differences
+from ops.game.story.words import Words
 from ops.staff.calls import Call, time_in
+from ops.staff.correcting import Reason, Ticket
 from ops.staff.routing import Routes
-from ops.staff.views import found_view
 from persistence.game.search import search
 from persistence.game.timeline import Kind
 from rules.refusal import refusal
@@ -61,7 +62,7 @@ class Grant(Value, frozen=True):
 async def find(call: Call) -> object:
     text = call.query(Search).q
     await heroes.is_current(call)
-    return {"found": list(map(found_view, await call.database.read(search, text)))}
+    return {"found": list(map(heroes.found_view, await call.database.read(search, text)))}
 
 
 @routes.get("/v1/staff/heroes/{id}", role="support")
@@ -79,7 +80,7 @@ async def compare(call: Call) -> object:
     span, view = call.query(Span), HeroNames(call.services).hero_view
     before = await heroes.character(call, call.part("id"), at=time_in("from", span.start))
     after = await heroes.character(call, call.part("id"), at=time_in("to", span.end))
-    changes = differences(before, after, call.words)
+    changes = differences(before, after, Words.of(call.words))
     return {"before": await view(before), "after": await view(after), "differences": changes}
 
 
@@ -91,7 +92,7 @@ async def timeline(call: Call) -> object:
     page = await call.database.read(
         heroes.page,
         call.part("id"),
-        call.words,
+        Words.of(call.words),
         kind=wanted.kind,
         match_id=wanted.match,
         since=time_in("since", wanted.since),

@@ -8,7 +8,6 @@ from typer import Argument, Option
 
 from ops.command_line.options import HeroArgument, Lang, Zone, time_option
 from ops.command_line.terminal import DEFAULT_DB, Db, Failure, Json, out, print_json
-from persistence.game import roster
 
 app = typer.Typer()
 
@@ -23,8 +22,8 @@ def search(
     as_json: Json = False,
 ) -> None:
     """Find heroes."""
+    from ops.game.heroes import found_view
     from ops.game.tables import found_table
-    from ops.staff.views import found_view
     from persistence.db.database import Access, Database
     from persistence.game import search as store
 
@@ -51,6 +50,7 @@ def show(
     from ops.command_line.lookup import hero_called
     from ops.game.tables import hero_sheet
     from persistence.db.database import Access, Database
+    from persistence.game import roster
     from persistence.game.models import HERO
     from persistence.integrity import traces
     from persistence.streams import log
@@ -127,9 +127,9 @@ def diff(
     """Show what differs between a hero at two moments."""
     from events.hero import hero_stream
     from ops.command_line.lookup import hero_called, served_content
+    from ops.command_line.tables import differences_table
     from ops.game.story.differences import differences
     from ops.game.story.words import Words
-    from ops.game.tables import differences_table
     from persistence.db.database import Access, Database
     from persistence.game.models import HERO
     from persistence.streams.replay import replay

@@ -1,6 +1,7 @@
 """The two steps of a correction: its preview, then the deed."""
 
 from aiohttp import web
+from msgspec import to_builtins
 from msgspec.structs import replace
 from yarl import URL
 
@@ -30,7 +31,7 @@ async def preview(visit: Visit) -> web.Response:
     )
     # With its id in the form, a double click or a reload acts once.
     correction = replace(draft, id=new_token(), expected_version=effect.version)
-    return visit.render("preview.html", hero=hero, correction=correction, effect=effect)
+    return visit.render("hero_preview.html", hero=hero, form=to_builtins(correction), effect=effect)
 
 
 @routes.post("/console/heroes/{id}/corrections", role="support")

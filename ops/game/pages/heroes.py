@@ -5,21 +5,21 @@ from aiohttp import web
 from actors.hero import read_hero
 from events.base import Value
 from gateway.game.names import HeroNames
+from ops.console.pages import players as player_pages
+from ops.console.pages.staff import audit_log
 from ops.console.visit import Visit
 from ops.game import heroes
 from ops.game.story.differences import lines_of
+from ops.game.story.words import Words
 from ops.staff import players
-from ops.staff.routing import Routes, Tab
+from ops.staff.routing import Routes
+from persistence.accounts.finding import players_called
 from persistence.game import roster
-from persistence.game.search import MAX_FOUND, search
+from persistence.game.search import MAX_FOUND, described, search
 from persistence.game.timeline import Kind
 from rules.refusal import Refusal
 
 routes = Routes()
-
-
-class Search(Value, frozen=True):
-    q: str = ""
 
 
 class Filter(Value, frozen=True):
@@ -37,14 +37,18 @@ class Span(Value, frozen=True):
     """Instead of times: just before this commit, and just after."""
 
 
-@routes.get("/console/heroes", role="support", tab=Tab(10, "Players", "플레이어"))
+@routes.get("/console/heroes", role="support", tab=player_pages.TAB)
 async def find(visit: Visit) -> web.Response:
-    text = visit.query(Search).q
+    text = visit.query(player_pages.Search).q
     if text:
         await heroes.is_current(visit)
     found = await visit.database.read(search, text)
     cut = len(found) == MAX_FOUND
-    return visit.render("search.html", text=text, found=found, cut=cut, words=visit.words)
+    owners = {each.player_id for each in found}
+    others = [one for one in await visit.database.read(players_called, text) if one not in owners]
+    return visit.render(
+        "search.html", text=text, players=others, found=found, cut=cut, words=Words.of(visit.words)
+    )
 
 
 @routes.get("/console/heroes/{id}", role="support")
@@ -55,7 +59,7 @@ async def show(visit: Visit) -> web.Response:
     page = await visit.database.read(
         heroes.page,
         hero_id,
-        visit.words,
+        Words.of(visit.words),
         kind=wanted.kind,
         match_id=wanted.match,
         since=viewer.moment(wanted.since) if wanted.since else None,
@@ -70,7 +74,7 @@ async def show(visit: Visit) -> web.Response:
         names=await visit.database.read(roster.names_of, player.hero_ids),
         player=player,
         problem=hero if isinstance(hero, Refusal) else None,
-        lines=[] if isinstance(hero, Refusal) else lines_of(hero.character, visit.words),
+        lines=[] if isinstance(hero, Refusal) else lines_of(hero.character, Words.of(visit.words)),
         wanted=wanted,
         page=page,
         current=current,
@@ -91,5 +95,22 @@ async def compare(visit: Visit) -> web.Response:
         hero=await HeroNames(visit.services).hero_view(after),
         span=span,
         before=before,
-        rows=zip(lines_of(before, visit.words), lines_of(after, visit.words), strict=True),
+        rows=zip(
+            lines_of(before, Words.of(visit.words)),
+            lines_of(after, Words.of(visit.words)),
+            strict=True,
+        ),
     )
+
+
+@routes.get("/console/players/{id}", role="support", replaces=True)
+async def show_player(visit: Visit) -> web.Response:
+    hero_ids = await visit.database.read(roster.heroes_of, visit.part("id"))
+    found = await visit.database.read(described, dict.fromkeys(hero_ids[-MAX_FOUND:], "player"))
+    words = Words.of(visit.words)
+    return await player_pages.show(visit, "hero_player.html", found=found, words=words)
+
+
+@routes.get("/console/audit", role="admin", replaces=True)
+async def show_audit_log(visit: Visit) -> web.Response:
+    return await audit_log(visit, "hero_audit.html")

@@ -1,10 +1,11 @@
-"""A hero's sheet as labelled lines, and what differs between two of them."""
+"""A hero as labelled lines, and what differs between two of them."""
 
 import msgspec
 
 from events.base import Value
 from events.character import Character
 from ops.game.story.words import Words
+from ops.staff.streams import Difference
 
 
 class Line(Value, frozen=True):
@@ -12,13 +13,6 @@ class Line(Value, frozen=True):
     """Its path in the hero view."""
     label: str
     value: str | int
-
-
-class Difference(Value, frozen=True):
-    field: str
-    label: str
-    before: str | int
-    after: str | int
 
 
 def lines_of(hero: Character, words: Words) -> list[Line]:

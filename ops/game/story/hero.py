@@ -1,9 +1,12 @@
 """Sentences for the events of a hero's own stream."""
 
+from msgspec.structs import asdict
+
 from events import hero
 from events.base import Event
 from events.recovery import Recovered
 from ops.game.story.words import Words
+from ops.staff.sentences import ENGINE
 
 _SOURCES = {
     "match": ("in a match", "경기에서"),
@@ -96,10 +99,7 @@ def _correction(event: Event, words: Words) -> str | None:
             return say("Staff left a note", "운영자가 메모를 남겼습니다")
         case hero.Erased():
             return say("The player's personal data was erased", "개인정보가 삭제되었습니다")
-        case Recovered(lost_from=first, lost_to=last):
-            return say(
-                f"Repaired after damage; versions {first} to {last} are lost",
-                f"손상된 기록을 복구했습니다 (버전 {first}~{last} 유실)",
-            )
+        case Recovered():
+            return ENGINE[Recovered].say(words.locale).format_map(asdict(event))
         case _:
             return None

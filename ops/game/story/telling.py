@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby
 
-import msgspec
-
-from events.base import Event, name_of
+from events.base import Event
 from events.combat import Damaged, Died, Healed, SkillUsed
 from events.hero import LeveledUp
 from ops.game.story import hero, room
-from ops.game.story.words import Words, clock
-from persistence.game.timeline import MatchSummary, Remark
+from ops.game.story.words import Words
+from ops.staff.sentences import spelled_out
+from ops.staff.words import clock
+from persistence.game.timeline import MatchSummary
 from persistence.streams.records import Record
 
 _FIGURES = {
@@ -56,12 +56,6 @@ def match_in_brief(match: MatchSummary, words: Words) -> list[str]:
     return [f"{played}: {end}", _fought(figures | {"falls": match.deaths, "xp": match.xp}, words)]
 
 
-def remarked(remark: Remark, words: Words) -> str:
-    by = words.say(f"By {remark.staff}", f"처리자 {remark.staff}")
-    ticket = words.say(f", ticket {remark.ticket}", f", 티켓 {remark.ticket}")
-    return by + (ticket if remark.ticket else "") + (f": {remark.reason}" if remark.reason else "")
-
-
 def tell(
     records: Iterable[Record], words: Words, hero_id: str, *, fold_combat: bool
 ) -> Iterator[tuple[Record, str]]:
@@ -69,7 +63,7 @@ def tell(
     if not fold_combat:
         for record in records:
             told = sentences([record.event], words, hero_id)
-            yield record, told[0] if told else _spelled_out(record.event)
+            yield record, told[0] if told else spelled_out(record.event)
         return
     tally: Counter[str] = Counter()
     last_blow: Record | None = None
@@ -109,9 +103,3 @@ def _fought(tally: Mapping[str, int], words: Words) -> str:
     if not parts:
         return words.say("No blows were exchanged", "전투 기록이 없습니다")
     return words.say("Fought: ", "전투: ") + ", ".join(parts)
-
-
-def _spelled_out(event: Event) -> str:
-    fields = msgspec.to_builtins(event)
-    pairs = (f"{k}={msgspec.json.encode(v).decode()}" for k, v in fields.items() if k != "type")
-    return " ".join([name_of(event), *pairs])

@@ -1,14 +1,12 @@
-"""The names of things, in the reader's language."""
+"""The names of the game's things, in the reader's language."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from datetime import UTC, tzinfo
-from typing import Protocol
+from typing import Protocol, Self
 
 from events.character import Stats
-from events.times import to_datetime
+from ops.staff import words as staff
 from rules.content import Content
-from rules.text import Locale, Text
+from rules.text import Text
 
 _TERMS = {
     "hp": Text("HP", "체력"),
@@ -32,30 +30,30 @@ class _Named(Protocol):
     def name(self) -> Text: ...
 
 
-@dataclass(frozen=True)
-class Words:
+class Words(staff.Words):
     """What today's content does not know goes by its id."""
 
     content: Content
-    locale: Locale = "en"
-    zone: tzinfo = UTC
 
-    def say(self, en: str, ko: str) -> str:
-        return ko if self.locale == "ko" else en
+    @classmethod
+    def of(cls, words: staff.Words) -> Self:
+        return cls(words.content, words.locale, words.zone)
 
     def term(self, key: str) -> str:
         return _TERMS[key].say(self.locale) if key in _TERMS else key
 
     def hero_class(self, key: str) -> str:
-        return self._name(key, self.content.classes, self.content.advancements)
+        return _name(self, key, self.content.classes, self.content.advancements)
 
     def enemy(self, key: str) -> str:
-        return self._name(key, self.content.enemies, self.content.spirits, self.content.boss.roster)
+        return _name(
+            self, key, self.content.enemies, self.content.spirits, self.content.boss.roster
+        )
 
     def cause(self, key: str) -> str:
         """A skill, a card or a boss's pattern."""
         patterns = (boss.patterns for boss in self.content.boss.roster.values())
-        return self._name(key, self.content.skills, self.content.cards, *patterns)
+        return _name(self, key, self.content.skills, self.content.cards, *patterns)
 
     def stats(self, stats: Stats) -> str:
         return self.say(
@@ -63,14 +61,7 @@ class Words:
             f"체력 {stats.hp}, 공격력 {stats.attack}, 공격 간격 {stats.attack_interval_ms}ms",
         )
 
-    def time(self, at: int) -> str:
-        return f"{to_datetime(at).astimezone(self.zone):%Y-%m-%d %H:%M %Z}"
 
-    def _name(self, key: str, *tables: Mapping[str, _Named]) -> str:
-        named = (table[key].name.say(self.locale) for table in tables if key in table)
-        return next(named, self.term(key))
-
-
-def clock(t: int) -> str:
-    """A match's clock, as 1:05.3."""
-    return f"{t // 60_000}:{t % 60_000 // 1000:02}.{t % 1000 // 100}"
+def _name(words: Words, key: str, *tables: Mapping[str, _Named]) -> str:
+    named = (table[key].name.say(words.locale) for table in tables if key in table)
+    return next(named, words.term(key))

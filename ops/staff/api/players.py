@@ -1,9 +1,9 @@
 """Players, and their personal data."""
 
 from events.base import Value
-from ops.game.corrections import Ticket
 from ops.staff import players
 from ops.staff.calls import Call
+from ops.staff.correcting import Ticket
 from ops.staff.routing import Routes
 
 routes = Routes()

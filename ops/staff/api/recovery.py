@@ -1,4 +1,4 @@
-"""Checking and repairing the store, and bringing in saved heroes."""
+"""Checking and repairing the store."""
 
 import asyncio
 from contextlib import ExitStack
@@ -13,8 +13,6 @@ from events.base import Value
 from events.times import to_iso
 from gateway.http import Refused
 from gateway.inbound import PRINTABLE, bad_message
-from ops.game.imports.entry import MAX_BATCH, Entry
-from ops.game.imports.intake import take_in
 from ops.staff.calls import Call, StaffServices
 from ops.staff.repair import Outcome, Repair
 from ops.staff.routing import Routes
@@ -45,10 +43,6 @@ class Order(Value, frozen=True):
     backup: Word | None = None
     """A path on the server's machine."""
     accept_loss: tuple[Word, ...] = ()
-
-
-class Heroes(Value, frozen=True):
-    heroes: Annotated[list[Entry], Meta(max_length=MAX_BATCH)]
 
 
 class Workshop:
@@ -131,11 +125,3 @@ async def repair_store(call: Call) -> object:
     if any("\0" in finding.stream + finding.problem for finding in order.findings or ()):
         raise Refused(bad_message("`findings` hold a NUL"))
     return {"outcomes": await repair(call, order)}
-
-
-@routes.post("/v1/staff/imports", role="admin")
-async def import_heroes(call: Call) -> object:
-    entries = (await call.body(Heroes)).heroes
-    if len({entry.id for entry in entries}) < len(entries):
-        raise Refused(bad_message("`heroes` has an id twice"))
-    return {"heroes": await take_in(call, entries)}

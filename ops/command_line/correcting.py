@@ -1,0 +1,62 @@
+"""What the commands that change a player's data share: their options, the preview, the question."""
+
+import secrets
+import sys
+from typing import Annotated, Any
+
+import msgspec
+import typer
+from typer import Option
+
+from ops.command_line.terminal import Failure, one_line, out, print_json
+
+Reason = Annotated[str, Option(envvar="SAGWAN_REASON", help="Why, or the text of a note.")]
+Ticket = Annotated[str | None, Option(envvar="SAGWAN_TICKET", help="In your help desk.")]
+Yes = Annotated[bool, Option("--yes", "-y", envvar="SAGWAN_YES", help="Do it without asking.")]
+Once = Annotated[str | None, Option("--id", envvar="SAGWAN_ID", help="The same id acts only once.")]
+DryRun = Annotated[
+    bool, Option("--dry-run", envvar="SAGWAN_DRY_RUN", help="Only show the preview.")
+]
+
+
+def carry_out(
+    db: str, path: str, body: dict[str, object], *, dry_run: bool, yes: bool, as_json: bool
+) -> None:
+    """Previews a correction under a staff path, asks, and makes it. An empty id is filled in."""
+    from ops.staff.client import ApiError, post
+
+    body = body | {"id": body["id"] or secrets.token_hex(8)}
+    if dry_run or not yes:
+        preview = post(db, f"{path}/previews", body)
+        _show(preview, "Preview", as_json)
+        if dry_run:
+            return
+        ask("Do it?", as_json)
+        body["expectedVersion"] = preview["version"]
+    try:
+        _show(post(db, f"{path}/corrections", body), "Done", as_json)
+    except ApiError as error:
+        if error.code != "UNAVAILABLE":
+            raise
+        raise Failure(f"{error} To try again safely, add --id {body['id']}") from None
+
+
+def ask(question: str, as_json: bool) -> None:
+    if as_json or not sys.stdin.isatty():
+        raise Failure("nothing was changed; add --yes to go ahead")
+    if not typer.confirm(question):
+        raise Failure("nothing was changed")
+
+
+def _show(effect: dict[str, Any], heading: str, as_json: bool) -> None:
+    from ops.command_line.tables import differences_table
+    from ops.staff.streams import Difference
+
+    if as_json:
+        print_json(effect)
+        return
+    out.print(heading, style="bold")
+    for sentence in effect["sentences"]:
+        out.print(f"  {one_line(sentence)}")
+    if effect["differences"]:
+        out.print(differences_table(msgspec.convert(effect["differences"], list[Difference])))

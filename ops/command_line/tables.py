@@ -1,0 +1,39 @@
+"""Differences and commits, laid out for a terminal."""
+
+from collections.abc import Iterable
+
+from rich.table import Column, Table
+from rich.text import Text
+
+from events.times import from_iso
+from ops.command_line.terminal import one_line, out
+from ops.staff.streams import Difference, Told
+from ops.staff.words import Words, shown
+from persistence.streams.remarks import Remark
+
+
+def differences_table(differences: Iterable[Difference]) -> Table:
+    figures = (Column(heading, justify="right") for heading in ("Before", "After"))
+    table = Table("", *figures, box=None, pad_edge=False, header_style="dim")
+    for each in differences:
+        table.add_row(
+            *(Text(one_line(shown(cell))) for cell in (each.label, each.before)),
+            Text(one_line(shown(each.after)), "bold"),
+        )
+    return table
+
+
+def remarked(remark: Remark, words: Words) -> str:
+    by = words.say(f"By {remark.staff}", f"처리자 {remark.staff}")
+    ticket = words.say(f", ticket {remark.ticket}", f", 티켓 {remark.ticket}")
+    return by + (ticket if remark.ticket else "") + (f": {remark.reason}" if remark.reason else "")
+
+
+def print_commit(commit: Told, words: Words) -> None:
+    when = words.time(from_iso(commit.at)) if commit.at else ""
+    said = "; ".join(commit.sentences)
+    line = Text.assemble((f"{when}  {commit.stream} v{commit.version}  ", "dim"))
+    line.append(one_line(said), "red" if commit.damage else "")
+    if commit.remark:
+        line.append(f". {one_line(remarked(commit.remark, words))}", "italic")
+    out.print(line, soft_wrap=True)

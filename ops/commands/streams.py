@@ -1,0 +1,116 @@
+"""`sagwan stream`: the state, the history and the corrections of any feature's stream."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import UTC
+from typing import TYPE_CHECKING, Annotated
+from urllib.parse import quote
+
+import msgspec
+import typer
+from typer import Argument, Option
+
+from ops.command_line.correcting import DryRun, Once, Reason, Ticket, Yes, carry_out
+from ops.command_line.options import Lang, Zone, time_option
+from ops.command_line.terminal import DEFAULT_DB, Db, Failure, Json, one_line, out, print_json
+
+if TYPE_CHECKING:
+    from persistence.db.database import Connection
+
+app = typer.Typer()
+group = typer.Typer(no_args_is_help=True)
+app.add_typer(group, name="stream", help="Look at any stream, or correct it.")
+
+Stream = Annotated[str, Argument(metavar="STREAM", help="Its kind and id, such as room-k3x9.")]
+
+
+@group.command()
+def show(
+    stream: Stream,
+    at: Annotated[int | None, time_option("AT", "ISO 8601; UTC unless it has an offset.")] = None,
+    version: Annotated[int | None, Option(min=1, max=2**31 - 1, help="After this commit.")] = None,
+    db: Db = DEFAULT_DB,
+    as_json: Json = False,
+) -> None:
+    """Show a stream's state, now or at any earlier moment."""
+    from ops.staff import streams
+    from ops.staff.words import shown
+
+    with _reading(db) as connection:
+        found = streams.state_of(connection, stream, version=version, at=at)
+    if as_json:
+        print_json(found)
+    elif found.state is not None:
+        out.print(f"{stream} at version {found.version} of {found.newest}", style="bold")
+        for field, value in streams.flattened(found.state).items():
+            out.print(one_line(f"  {field}: {shown(value)}"), soft_wrap=True)
+    if found.damage:
+        raise Failure(
+            f"{stream} is damaged at version {found.damage.version}: {found.damage.problem}"
+        )
+
+
+@group.command()
+def history(
+    stream: Stream, lang: Lang = "en", zone: Zone = None, db: Db = DEFAULT_DB, as_json: Json = False
+) -> None:
+    """List a stream's commits, oldest first."""
+    from ops.command_line.lookup import served_content
+    from ops.command_line.tables import print_commit
+    from ops.staff import streams
+    from ops.staff.words import Words
+
+    with _reading(db) as connection:
+        words = Words(served_content(connection), lang, zone or UTC)
+        after: int | None = 0
+        while after is not None:
+            page = streams.commits(connection, stream, words, after)
+            for commit in page.commits:
+                print_json(commit) if as_json else print_commit(commit, words)
+            after = page.next
+
+
+@group.command()
+def correct(
+    stream: Stream,
+    kind: Annotated[str, Argument(metavar="KIND", help="One of the feature's corrections.")],
+    reason: Reason,
+    fields: Annotated[
+        list[str] | None,
+        Argument(metavar="[FIELD=TEXT | FIELD:=JSON]...", help="Such as name=Mina or amount:=50."),
+    ] = None,
+    ticket: Ticket = None,
+    once: Once = None,
+    dry_run: DryRun = False,
+    yes: Yes = False,
+    db: Db = DEFAULT_DB,
+    as_json: Json = False,
+) -> None:
+    """Put a stream right. Shows a preview, and asks first."""
+    body = dict(map(_field, fields or ()))
+    body |= {"kind": kind.replace("-", "_"), "id": once, "reason": reason, "ticket": ticket}
+    path = f"/v1/staff/streams/{quote(stream, safe='')}"
+    carry_out(db, path, body, dry_run=dry_run, yes=yes, as_json=as_json)
+
+
+def _field(argument: str) -> tuple[str, object]:
+    from rules.features.messages import camel_case
+
+    name, equals, text = argument.partition("=")
+    with suppress(msgspec.DecodeError):
+        if equals:
+            value = msgspec.json.decode(text) if name.endswith(":") else text
+            return camel_case(name.removesuffix(":")), value
+    raise typer.BadParameter(f"{argument!r} is neither FIELD=TEXT nor FIELD:=JSON")
+
+
+@contextmanager
+def _reading(db: str) -> Iterator["Connection"]:
+    from gateway.http import Refused
+    from persistence.db.database import Access, Database
+
+    try:
+        with Database(db, Access.READ) as database, database.reading() as connection:
+            yield connection
+    except Refused as refused:
+        raise Failure(refused.reason.message.en) from None

@@ -1,0 +1,30 @@
+"""The game's sentences where no one hero is the subject: in a player's history, and in a stream."""
+
+from events import boss, hero, survivor
+from events.arena import WaveCleared
+from events.base import Event
+from events.codec import declared_in
+from events.match import XpAwarded
+from ops.game.story import hero as of_hero
+from ops.game.story import room
+from ops.game.story.words import Words
+from ops.staff import words as staff
+
+TOLD: tuple[type[Event], ...] = (
+    *declared_in(hero),
+    *(WaveCleared, XpAwarded, boss.LairOpened, boss.PhaseCleared, boss.DeathExplained),
+    *(survivor.CardsOffered, survivor.AwakeningsOffered, survivor.CardPicked),
+    *(survivor.ChestOpened, survivor.Awakened),
+)
+
+
+def sentence(event: Event, plain: staff.Words) -> str | None:
+    words, hero_id = Words.of(plain), getattr(event, "hero", "")
+    match event:
+        case hero.Seated(room_id=id):
+            return words.say(f"Took a seat in room {id}", f"{id} 방에 앉았습니다")
+        case hero.Unseated(room_id=id):
+            return words.say(f"Gave up the seat in room {id}", f"{id} 방에서 일어났습니다")
+    if told := room.sentence(event, words, hero_id, None, None):
+        return f"{hero_id}: {told}" if hero_id else told
+    return of_hero.sentence(event, words)

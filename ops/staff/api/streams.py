@@ -1,0 +1,69 @@
+"""Any feature's streams: looking at them, a player's history across them, and corrections."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from events.base import Value
+from ops.staff import correcting, players, streams
+from ops.staff.calls import Call, time_in
+from ops.staff.correcting import Effect, Proposal, Request
+from ops.staff.routing import Routes
+from ops.staff.streams import Commits, History, State, Version
+from rules.features.messages import Correction
+
+STREAM, PLAYER = "/v1/staff/streams/{stream}", "/v1/staff/players/{id}"
+
+routes = Routes()
+
+
+class When(Value, frozen=True):
+    at: str | None = None
+    version: Annotated[int, Meta(ge=1, lt=2**31)] | None = None
+
+
+class Later(Value, frozen=True):
+    after: Version = 0
+
+
+class Older(Value, frozen=True):
+    before: Annotated[int, Meta(ge=1, le=2**53)] | None = None
+
+
+@routes.get(STREAM, role="support", query=When, reply=State)
+async def show(call: Call, when: When) -> State:
+    stream, at = call.part("stream"), time_in("at", when.at)
+    return await call.database.read(streams.state_of, stream, version=when.version, at=at)
+
+
+@routes.get(f"{STREAM}/commits", role="support", query=Later, reply=Commits)
+async def commits(call: Call, later: Later) -> Commits:
+    return await call.database.read(streams.commits, call.part("stream"), call.words, later.after)
+
+
+@routes.get(f"{PLAYER}/history", role="support", query=Older, reply=History)
+async def history(call: Call, older: Older) -> History:
+    player = await players.standing(call, call.part("id"))
+    return await call.database.read(streams.history, player.id, call.words, older.before)
+
+
+@routes.post(f"{STREAM}/previews", role="support", body=Proposal, reply=Effect)
+@routes.post(f"{PLAYER}/previews", role="support", body=Proposal, reply=Effect)
+async def preview(call: Call, proposal: Proposal) -> Effect:
+    return await correcting.preview(call, *await _addressed(call, proposal.kind))
+
+
+@routes.post(f"{STREAM}/corrections", role="support", body=Request, reply=Effect)
+@routes.post(f"{PLAYER}/corrections", role="support", body=Request, reply=Effect)
+async def correct(call: Call, request: Request) -> Effect:
+    stream, correction = await _addressed(call, request.kind)
+    return await correcting.correct(call, stream, correction, request)
+
+
+async def _addressed(call: Call, kind: str) -> tuple[str, Correction]:
+    """The stream that the path means, and the body as a correction of it."""
+    app, stream = call.world.app, call.request.match_info.get("stream")
+    if stream is None:
+        player = await players.standing(call, call.part("id"))
+        stream = correcting.stream_of_player(app, player.id, kind)
+    return stream, await call.body(correcting.type_of(app, stream, kind))

@@ -1,0 +1,40 @@
+"""The language and the time zone in which staff are told what happened."""
+
+from dataclasses import dataclass
+from datetime import UTC, tzinfo
+from typing import Any
+
+import msgspec
+
+from events.times import to_datetime
+from rules.text import Locale
+
+
+@dataclass(frozen=True)
+class Words:
+    content: Any
+    """Today's, in which a sentence can look up the names of things."""
+    locale: Locale = "en"
+    zone: tzinfo = UTC
+
+    def say(self, en: str, ko: str) -> str:
+        return ko if self.locale == "ko" else en
+
+    def time(self, at: int) -> str:
+        return f"{to_datetime(at).astimezone(self.zone):%Y-%m-%d %H:%M %Z}"
+
+
+def clock(t: int) -> str:
+    """A match's clock, as 1:05.3."""
+    return f"{t // 60_000}:{t % 60_000 // 1000:02}.{t % 1000 // 100}"
+
+
+def shown(value: object) -> str:
+    """A field's value: text as it is, a dash for nothing, and all else as JSON."""
+    if value is None:
+        return "–"
+    return (
+        value
+        if isinstance(value, str)
+        else msgspec.json.format(msgspec.json.encode(value), indent=0).decode()
+    )

@@ -1,0 +1,23 @@
+"""What a feature's staff routes, console pages and sentences import. See `docs/staff-api.md`."""
+
+from gateway.http import Refused, unless_refused
+from ops.console.visit import Visit, redirect
+from ops.staff.calls import Call
+from ops.staff.correcting import Reason, Ticket
+from ops.staff.routing import Routes, Tab
+from ops.staff.streams import state_of
+from ops.staff.words import Words
+
+__all__ = [
+    "Call",
+    "Reason",
+    "Refused",
+    "Routes",
+    "Tab",
+    "Ticket",
+    "Visit",
+    "Words",
+    "redirect",
+    "state_of",
+    "unless_refused",
+]
