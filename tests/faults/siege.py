@@ -20,16 +20,17 @@ from ops.cluster.programs import Postgres
 from ops.command_line.progress import progress_bar
 from ops.serving.server_process import ServerProcess
 from persistence.db.database import Access, Database
+from sagwan.testing import History
+from sagwan.testing.simulator.weather import Weather
+from sagwan.testing.simulator.web import ADMIN_TOKEN
 from sagwan_client import AiohttpTransport
 from tests.faults import mishaps
-from tests.faults.simulator.checks import History, problems_in
+from tests.faults.simulator.checks import counts_in, problems_in
 from tests.faults.simulator.defects import Defects
 from tests.faults.simulator.players import Player
-from tests.faults.simulator.weather import Weather
-from tests.faults.simulator.witness import Witness
+from tests.faults.simulator.run import HeroWitness
 from tests.support.short_content import short_content, write_short_content
 from tests.support.waiting import until
-from tests.support.wire import ADMIN_TOKEN
 
 PATIENCE_S = 60
 KILLS_PER_MISHAP = 4
@@ -89,6 +90,7 @@ class Siege:
         self._db, self.server, self.urls = db, server, [server.url]
         self.weather, self.network = Weather(Random(1)), Recorder()
         self.contents, self.defects = (short_content(),), Defects(self)
+        self.notes = {}
         self.players = [Player(self, number, mode) for number, mode in enumerate(MODES)]
         self.lives = asyncio.gather(*(player.live() for player in self.players))
 
@@ -132,13 +134,13 @@ class Siege:
 
     def _judge(self, database):
         self.disk = Aftermath(database)
-        self.witness = Witness(self.disk)
+        self.witness = HeroWitness(self.disk)
         for frames in self.network.connections:
             testimony = self.witness.connection()
             for frame in frames:
                 (testimony.heard if isinstance(frame, str) else testimony.said)(frame)
         self.history = History(self.disk)
-        return problems_in(self, self.history)
+        return self.witness.objections + problems_in(self, self.history)
 
 
 @asynccontextmanager
@@ -169,7 +171,7 @@ async def kill_often(db, kills, other_faults):
                 await siege.kill()
                 progress(done, kills)
             problems = await siege.problems()
-    for name, count in sorted((struck + siege.history.counts(siege.witness)).items()):
+    for name, count in sorted((struck + counts_in(siege.history, siege.witness)).items()):
         print(f"{count:>10,}  {name}")
     print(*problems[:20], f"{kills} kills. Problems: {len(problems)}.", sep="\n")
     return not problems

@@ -11,12 +11,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from structlog.testing import capture_logs
 
+from gateway import inbound
 from gateway.protocol import protocol_of
 from sagwan import game
 from tests.support.servers import starter
 from tests.support.wire import ADMIN_TOKEN
 
 SEEDED = settings(derandomize=True, database=None, deadline=None)
+
+parse = protocol_of(game.app).parse
 
 FIELDS = {
     (get_origin(kind) or kind).__struct_config__.tag: [
@@ -73,12 +76,12 @@ frames = st.one_of(messages(), messages(), mangled(messages()), anything.map(jso
 @settings(SEEDED, max_examples=500)
 @given(frames | st.binary())
 def test_a_frame_is_a_message_or_a_short_refusal_that_can_be_sent(frame):
-    parsed = inbound.parse(frame)
+    parsed = parse(frame)
     if isinstance(parsed, inbound.Malformed):
         assert parsed.reason.code == "BAD_MESSAGE"
         assert len(msgspec.json.encode((parsed.id, parsed.reason.message.en))) < 3000
     else:
-        assert inbound.parse(msgspec.json.encode(parsed).decode()) == parsed
+        assert parse(msgspec.json.encode(parsed).decode()) == parsed
 
 
 @pytest.fixture
@@ -109,7 +112,7 @@ def test_a_session_answers_each_frame_once_and_stays_open(live):
             for template in script:
                 frame = template.replace("HERO", player.hero_id).replace("ROOM", room["id"])
                 await player.socket.send_str(frame)
-                if isinstance(parsed := inbound.parse(frame), inbound.Command | inbound.Malformed):
+                if isinstance(parsed := parse(frame), inbound.Command | inbound.Malformed):
                     due.append(parsed.id)
                 elif isinstance(parsed, inbound.Hello):
                     due.append(None)

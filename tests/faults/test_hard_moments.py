@@ -17,11 +17,12 @@ from persistence.db.writer import Writer
 from persistence.streams.replay import replay
 from rules.hero.commands import Advance, GrantXp, RefundSp, SpendSp, TakeBackXp
 from rules.room.commands import Join, Leave, OpenRoom, StartMatch
+from sagwan.game import app
+from sagwan.testing import History
+from sagwan.testing.simulator.processes import Process, ProcessLoop
+from sagwan.testing.simulator.store import FaultyDatabase, scratch_disk
+from sagwan.testing.simulator.weather import Weather
 from sagwan_client import Client, PlayerAdvanced
-from tests.faults.simulator.checks import History
-from tests.faults.simulator.processes import Process, ProcessLoop
-from tests.faults.simulator.store import FaultyDatabase, scratch_disk
-from tests.faults.simulator.weather import Weather
 from tests.support.builtin import ROOM
 from tests.support.feeds import read_through
 from tests.support.game import Game, game_on, on_virtual_time
@@ -91,11 +92,11 @@ def test_whatever_commit_after_a_matchs_end_is_the_servers_last_everyone_is_paid
 
     def xp_in(disk):
         history = History(disk)
-        awards = (e for _, e in history.events("room") if isinstance(e, XpAwarded))
-        gains = ((s, e) for s, e in history.events("hero") if isinstance(e, XpGained))
-        ended = any(isinstance(e, MatchEnded) for _, e in history.events("room"))
-        earned = sorted((f"hero-{e.hero}", e.amount) for e in awards)
-        return ended, earned, sorted((stream, e.amount) for stream, e in gains)
+        awards = (e for _, e in history.events(XpAwarded))
+        gains = history.events(XpGained)
+        ended = bool(history.events(MatchEnded))
+        earned = sorted((e.hero, e.amount) for e in awards)
+        return ended, earned, sorted((id, e.amount) for id, e in gains)
 
     async def die_and_recover(disk, commits_after_the_end):
         def on_commits(added):
@@ -119,7 +120,7 @@ def test_whatever_commit_after_a_matchs_end_is_the_servers_last_everyone_is_paid
         process.thaw()
         return paid == earned
 
-    with scratch_disk() as disk:
+    with scratch_disk(app) as disk:
         for commits in count():
             disk.wipe()
             with asyncio.Runner(loop_factory=ProcessLoop) as runner:

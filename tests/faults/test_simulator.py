@@ -8,10 +8,9 @@ import sys
 from collections import Counter
 from contextlib import suppress
 from functools import partial
-from itertools import islice
+from itertools import count, islice
 
 import pytest
-from msgspec.structs import replace
 
 from actors.cluster.ownership import Ownership
 from actors.cluster.senders import ClusterSender
@@ -24,17 +23,18 @@ from gateway.cursors import Cursors
 from persistence.db.writer import Writer
 from persistence.mail import outbox
 from persistence.nodes.leases import FencedWriter
+from persistence.streams.rows import Cause
+from sagwan.game import app
+from sagwan.testing.simulator.processes import Process, ProcessLoop
+from sagwan.testing.simulator.store import scratch_disk
 from sagwan_client import Refused
-from tests.faults.simulator.machines import TIMINGS
 from tests.faults.simulator.players import Player
-from tests.faults.simulator.processes import Process, ProcessLoop
-from tests.faults.simulator.run import DEFECTS, Site, simulate
-from tests.faults.simulator.store import scratch_disk
+from tests.faults.simulator.run import DEFECTS, Heroes, simulate
 
 
 @pytest.fixture(scope="module")
 def disk():
-    with scratch_disk() as opened:
+    with scratch_disk(app) as opened:
         yield opened
 
 
@@ -120,11 +120,8 @@ def answer_before_the_disk(plant):
 
 
 def forget_command_ids(plant):
-    def afresh(self, command):
-        return replace(cause_of(self, command), command_id=self._world.ids.new())
-
-    cause_of = handlers.Handlers._cause_of
-    plant(handlers.Handlers, "_cause_of", afresh)
+    ids = map(str, count())
+    plant(handlers, "Cause", lambda caller, _id, *rest: Cause(caller, next(ids), *rest))
 
 
 def refuse_without_looking_for_a_receipt(plant):
@@ -205,7 +202,7 @@ async def pause_busy_nodes_past_their_term(site):
         servers = [machine.server for machine in site.machines.values() if machine.server.node]
         busiest = max(servers, key=lambda server: len(server.node.directory.refs))
         busiest.process.freeze()
-        await asyncio.sleep(1.5 * TIMINGS.lease_s)
+        await asyncio.sleep(1.5 * site.timings.lease_s)
         busiest.heal()
     await asyncio.sleep(1)
     site.weather.stormy = False
@@ -223,7 +220,7 @@ def test_the_simulator_catches_a_bug_planted_in_a_cluster(
     disk, monkeypatch, bug, slowness, complaint
 ):
     bug(monkeypatch.setattr)
-    monkeypatch.setattr(Site, "_storm", pause_busy_nodes_past_their_term)
+    monkeypatch.setattr(Heroes, "rage", pause_busy_nodes_past_their_term)
     chances = {"slow commit": slowness}
     reports = (simulate(disk, seed, nodes=3, chances=chances) for seed in range(1, 13))
     catches = (report for report in reports if complaint in "".join(report.problems))
@@ -246,12 +243,11 @@ async def overspend_and_get_xp_after_a_resend(player, hero_id):
     with suppress(Refused):
         await player.client.spend_sp(hero_id, "hp", player.client.heroes[hero_id].sp + 1)
     if clock() - began_at > 0.1:
-        await player._staff.grant(hero_id, 700, "a gift")
-        player.granted_xp[hero_id] += 700
+        await player.grant(hero_id, 700)
 
 
 def test_the_simulator_catches_a_late_copy_that_undoes_a_refusal(disk, monkeypatch):
-    monkeypatch.setattr(Site, "_storm", hold_up_commands_while_their_clients_move_on)
+    monkeypatch.setattr(Heroes, "rage", hold_up_commands_while_their_clients_move_on)
     monkeypatch.setattr(Player, "_tend_hero", overspend_and_get_xp_after_a_resend)
     play = partial(simulate, disk, nodes=3, chances={"lost bus message": 0})
     with monkeypatch.context() as plant:
@@ -267,7 +263,7 @@ def test_players_go_on_with_the_majority_while_brokers_are_split(disk, monkeypat
         servers = [machine.server for machine in site.machines.values()]
         servers.sort(key=lambda server: server.lease_keeper.node)
         site.broker.split([servers[alone].machine], 12)
-        await asyncio.sleep(1.5 * TIMINGS.lease_s)
+        await asyncio.sleep(1.5 * site.timings.lease_s)
         acks = len(site.witness.acks)
         for _ in range(70):
             seen.add(tuple(server.is_ready for server in servers))
@@ -276,7 +272,7 @@ def test_players_go_on_with_the_majority_while_brokers_are_split(disk, monkeypat
         site.weather.stormy = False
 
     seen = set()
-    monkeypatch.setattr(Site, "_storm", split)
+    monkeypatch.setattr(Heroes, "rage", split)
     report = simulate(disk, 1, nodes=3, chances={"lost bus message": 0.01})
     assert not report.problems, str(report)
     assert seen == {tuple(number != alone for number in range(3))}

@@ -8,8 +8,9 @@ from typing import Annotated
 import typer
 
 from ops.command_line.progress import progress_bar
+from sagwan.game import app
+from sagwan.testing.simulator.store import scratch_disk
 from tests.faults.simulator.run import simulate
-from tests.faults.simulator.store import scratch_disk
 
 
 def main(
@@ -20,7 +21,7 @@ def main(
 ):
     """Plays under faults from each seed, and checks that nothing was lost or repeated."""
     counts, failed, began_at = Counter(), [], time.process_time()
-    with scratch_disk() as disk, progress_bar("Simulating") as progress:
+    with scratch_disk(app) as disk, progress_bar("Simulating") as progress:
         gc.freeze()  # Or every collection walks through all that was imported.
         gc.set_threshold(50_000)
         for done, seed in enumerate(range(first, first + seeds), 1):

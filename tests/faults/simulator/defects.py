@@ -10,9 +10,8 @@ from events.letters import PayXp
 from events.streams import kind_of
 from persistence.db.changes import apply
 from persistence.mail import outbox
-from persistence.streams import rows
-from tests.faults.simulator.machines import now_ms
-from tests.faults.simulator.processes import outside
+from sagwan.game import app
+from sagwan.testing.simulator.processes import outside
 from tests.support.builtin import CODEC
 
 BAD_LETTERS = ("{cut short", '{"type":"FromNowhere"}', '{"type":"PayXp","amount":-7,"matchId":"m"}')
@@ -35,7 +34,7 @@ class Defects:
 
         sound_tick = RoomActor._tick
         stack.enter_context(patch.object(RoomActor, "_tick", tick))
-        stack.enter_context(patch.object(rows, "CODEC", self._codec))
+        stack.enter_context(patch.object(app, "codec", self._codec))
 
     def explain(self, error):
         """Whether an exception in a server's log is one of these defects."""
@@ -47,12 +46,16 @@ class Defects:
             self._letters += 1
             self.bad_letters += 1
             text = self._rng.choice(BAD_LETTERS)
-            self._write(outbox.add(outbox.Posted(hero, "room-x", self._letters, 0, text), now_ms()))
+            self._write(
+                outbox.add(
+                    outbox.Posted(hero, "room-x", self._letters, 0, text), self._site.now_ms()
+                )
+            )
 
     def post_a_letter_to_nobody(self):
         for hero in self._some_hero():
             self._letters += 1
-            sender = Commit(hero, self._letters, now_ms(), None, ())
+            sender = Commit(hero, self._letters, self._site.now_ms(), None, ())
             self._write(outbox.post(sender, 0, "hero-nobody", PayXp(1, "m")))
 
     def break_a_tick(self):
@@ -84,4 +87,4 @@ class _Switch:
 
 @cache
 def _without(unknown):
-    return Codec([kind for name, kind in CODEC.types.items() if name != unknown], {})
+    return Codec([kind for kind in CODEC.forms.values() if kind is not CODEC.types[unknown]], {})

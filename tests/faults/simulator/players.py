@@ -2,26 +2,28 @@
 
 import asyncio
 from contextlib import suppress
-from random import Random
 
 from ops.game.bots.minds import make_mind
 from ops.game.bots.pilot import Pilot
-from sagwan_client import Client, Refused, Staff
-from tests.support.wire import ADMIN_TOKEN
+from sagwan.testing.bot import NEVER_S, Bot
+from sagwan.testing.simulator.web import ADMIN_TOKEN
+from sagwan_client import Refused, Staff
 
-NEVER_S = 10**6
 STATS = ("hp", "attack", "attackSpeed", "speed", "range")
 
 
-class Player:
+class Player(Bot):
     def __init__(self, site, number, mode):
-        self._weather, self._content, self._mode = site.weather, site.contents[0], mode
-        self._rng = rng = Random(site.weather.rng.random())
-        urls = rng.sample(site.urls, len(site.urls))
-        reach = {"transport": site.network, "rng": rng, "timeout_s": NEVER_S}
-        device_id = f"the device of player {number}"
-        self.client = Client(urls, device_id=device_id, silence_s=site.limits.silence_s, **reach)
-        self._staff = Staff(urls, ADMIN_TOKEN, **reach)
+        super().__init__(site, f"player {number}")
+        self._site, self._weather = site, site.weather
+        self._content, self._mode = site.contents[0], mode
+        self._staff = Staff(
+            self.rng.sample(site.urls, len(site.urls)),
+            ADMIN_TOKEN,
+            transport=site.network,
+            rng=self.rng,
+            timeout_s=NEVER_S,
+        )
         self.granted_xp = {}
         """By the id of each hero that the player was told of."""
         self.pilot = self.flying = None
@@ -30,7 +32,7 @@ class Player:
         """Returns after the storm, once every call has had its answer. The bot plays on."""
         await self.client.connect()
         hero = await self._create_hero()
-        mind = make_mind("skilled", self._mode, hero.id, self._rng.getrandbits(32), self._content)
+        mind = make_mind("skilled", self._mode, hero.id, self.rng.getrandbits(32), self._content)
         self.pilot = Pilot(self.client, mind)
         self.flying = asyncio.create_task(self.pilot.play("no match, so that it plays them all"))
         await asyncio.gather(
@@ -42,27 +44,34 @@ class Player:
             self.flying.cancel()
         await self.client.close()
 
+    async def grant(self, hero_id, xp):
+        try:
+            await self._staff.grant(hero_id, xp, "a gift")
+        except Refused as refused:
+            if refused.code != "NOT_FOUND" or not self._site.disk.went_back:
+                raise AssertionError(f"a grant got {refused.code}") from refused
+        else:
+            self.granted_xp[hero_id] += xp
+
     async def _repeat(self, errand, hero_id):
         while self._weather.stormy:
             with suppress(Refused):
                 await errand(hero_id)
-            await asyncio.sleep(self._rng.expovariate(3))
+            await asyncio.sleep(self.rng.expovariate(3))
 
     async def _create_hero(self):
-        base_class = self._rng.choice(list(self._content.classes))
+        base_class = self.rng.choice(list(self._content.classes))
         hero = await self.client.create_hero(f"Hero {len(self.granted_xp)}", base_class)
         self.granted_xp[hero.id] = 0
         return hero
 
     async def _tend_hero(self, hero_id):
-        client, rng = self.client, self._rng
+        client, rng = self.client, self.rng
         if rng.random() < 0.2:
             hero_id = rng.choice(list(self.granted_xp))
         match rng.choice(("grant", "grant", "spend", "spend", "reset", "advance", "look", "new")):
             case "grant":
-                xp = rng.choice((40, 700, 6_000, 30_000))
-                await self._staff.grant(hero_id, xp, "a gift")
-                self.granted_xp[hero_id] += xp
+                await self.grant(hero_id, rng.choice((40, 700, 6_000, 30_000)))
             case "spend":
                 await client.spend_sp(hero_id, rng.choice(STATS), rng.randint(1, 6))
             case "reset":
@@ -77,12 +86,12 @@ class Player:
                 await client.get_hero(hero_id)
 
     async def _tend_seat(self, hero_id):
-        client, room, luck = self.client, self.client.room, self._rng.random()
+        client, room, luck = self.client, self.client.room, self.rng.random()
         if room is None:
             if luck < 0.5:
                 await client.quick_join(hero_id, self._mode)
             elif luck < 0.9 and (rooms := await client.list_rooms(self._mode)):
-                await client.join_room(self._rng.choice((rooms[0].id, rooms[0].code)), hero_id)
+                await client.join_room(self.rng.choice((rooms[0].id, rooms[0].code)), hero_id)
             else:
                 await client.create_room(hero_id, self._mode)
         elif luck < (0.02 if room.status == "playing" else 0.1):

@@ -3,64 +3,84 @@
 import asyncio
 import json
 from collections import defaultdict
+from collections.abc import Collection, Mapping
 from hashlib import sha256
 from itertools import count
+from typing import Any
 
 from events.times import from_iso
+from sagwan.testing.simulator.store import Disk
 
-READS = ("get_hero", "get_room", "list_rooms")
+Json = dict[str, Any]
+Key = tuple[str, str]
+"""A caller and a command id."""
 
 
 class Witness:
-    def __init__(self, disk):
+    writes: Collection[str] = (
+        "create_room",
+        "join_room",
+        "quick_join",
+        "leave_room",
+        "start_match",
+    )
+    """The commands whose every ack stands for a commit. A feature's own may decide on nothing."""
+    reads: Collection[str] = ("get_room",)
+    versioned: Mapping[str, str] = {"room": "room"}
+    """By field of a message, the kind of stream whose views it holds, with `id` and `version`."""
+
+    def __init__(self, disk: Disk) -> None:
         self.aloud = False
         self.disk, self.clock = disk, asyncio.get_running_loop().time
-        self.objections = []
+        self.objections: list[str] = []
         self.transcript = sha256()
-        self.commits_sent = {}
+        self.commits_sent: dict[tuple[str, int], bytes] = {}
         """Each frame, by stream and version."""
-        self.states_sent = []
-        """Each view of a hero or room, with its stream, and with the sync that it came in."""
-        self.acks = {}
-        self.refusals = {}
-        """By caller and command id, like `acks`. Only where the last copy sent was refused."""
-        self.last_copies = {}
-        """Likewise. A copy is known by its connection's number, and then by its own."""
+        self.states_sent: list[tuple[str, Json, Json | None]] = []
+        """Each versioned view, with its stream, and with the sync that it came in."""
+        self.acks: dict[Key, Json] = {}
+        """Of the commands that made a commit."""
+        self.refusals: dict[Key, tuple[str, str]] = {}
+        """The command's type and the code, where the last copy sent was refused."""
+        self.last_copies: dict[Key, tuple[int, int]] = {}
+        """A copy is known by its connection's number, and then by its own."""
         self.numbers = count()
 
-    def expect(self, holds, objection):
+    def expect(self, holds: object, objection: str) -> None:
         if not holds:
             self.objections.append(f"at {self.clock():.3f} s, {objection}")
 
-    def acked(self, caller, command_id):
+    def acked(self, caller: str, command_id: str) -> tuple[str, int] | None:
         if self.disk.went_back:
             return None
         places = self.disk.commands.get((caller, command_id), [])
         self.expect(len(places) == 1, f"{caller}'s acked {command_id} is in the log at {places}")
         return places[0] if places else None
 
-    def served(self, stream, version, durable_then):
+    def served(self, stream: str, version: int, durable_then: Mapping[str, int]) -> None:
         newest = 0 if self.disk.went_back else durable_then.get(stream, 0)
         self.expect(version >= newest, f"{stream} was served stale: {version}, not {newest}")
 
-    def connection(self):
+    def connection(self) -> "Testimony":
         return Testimony(self)
 
 
 class Testimony:
     """Of one connection, at the server's end."""
 
-    def __init__(self, witness):
+    def __init__(self, witness: Witness) -> None:
         self._witness, self._disk, self._expect = witness, witness.disk, witness.expect
-        self._number, self._caller = next(witness.numbers), None
-        self._cursors = {}
-        self._places = {}
+        self._number, self._caller = next(witness.numbers), ""
+        self._cursors: dict[str, int] = {}
+        self._places: dict[str, tuple[int, int]] = {}
         """By stream, the version and time of the last commit that the client has."""
-        self._asked = defaultdict(list)
+        self._asked: dict[str, list[tuple[tuple[int, int], str, dict[str, int]]]] = defaultdict(
+            list
+        )
         """By command id, each copy that came, with its kind and what was durable by then."""
-        self._durable_at_hello = {}
+        self._durable_at_hello: dict[str, int] = {}
 
-    def heard(self, text):
+    def heard(self, text: str) -> None:
         message = json.loads(text)
         if "id" in message or "token" in message:
             self._show("from", text)
@@ -74,7 +94,7 @@ class Testimony:
                 witness.last_copies[key] = copy
                 witness.refusals.pop(key, None)  # A refusal binds only the copies sent before it.
 
-    def said(self, frame):
+    def said(self, frame: bytes) -> None:
         self._witness.transcript.update(b"%f%s" % (self._witness.clock(), frame))
         message = json.loads(frame)
         self._show("to", frame.decode())
@@ -86,9 +106,12 @@ class Testimony:
                 self._commit(message["stream"], message["version"], frame)
             case "welcome":
                 self._caller, self._cursors = f"player:{message['playerId']}", message["versions"]
-                for hero in message["heroes"]:
-                    self._state("hero", hero, self._durable_at_hello)
-                self._state("room", message["room"], self._durable_at_hello)
+                self._states(message, self._durable_at_hello)
+            case "stream_info" if message["view"] is None:
+                self._cursors.pop(message["stream"], None)
+            case "stream_info":
+                self._must_be_durable(message["stream"], message["version"])
+                self._witness.served(message["stream"], message["version"], self._durable_at_hello)
             case "game_state_sync":
                 self._state("room", message["room"], self._durable_at_hello, sync=message)
                 for stream, version in message["versions"].items():
@@ -98,7 +121,7 @@ class Testimony:
             case "ack" | "error" if message["id"] is not None:
                 self._reply(message)
 
-    def _keep_to_one_history(self, message):
+    def _keep_to_one_history(self, message: Json) -> None:
         if message["type"] == "events":
             stream, version, at = message["stream"], message["version"], from_iso(message["at"])
             last_version, last_at = self._places.get(stream, (None, None))
@@ -109,11 +132,11 @@ class Testimony:
         for stream, at in message.get("versionsAt", {}).items():
             self._places[stream] = message["versions"][stream], from_iso(at)
 
-    def _show(self, direction, text):
+    def _show(self, direction: str, text: str) -> None:
         if self._witness.aloud and '"type":"p' not in text[:12]:
             print(f"{self._witness.clock():8.3f} {direction} {self._caller}: {text[:200]}")
 
-    def _commit(self, stream, version, frame):
+    def _commit(self, stream: str, version: int, frame: bytes) -> None:
         self._must_be_durable(stream, version)
         last = self._cursors.get(stream)
         # A player who sits down in a room again is given it from that commit on.
@@ -124,7 +147,7 @@ class Testimony:
         first = self._witness.commits_sent.setdefault((stream, version), frame)
         self._expect(frame == first, f"{stream} had two commits of version {version}")
 
-    def _reply(self, reply):
+    def _reply(self, reply: Json) -> None:
         witness, key = self._witness, (self._caller, reply["id"])
         if not self._asked[reply["id"]]:
             self._expect(False, f"{key} got a reply too many")
@@ -134,26 +157,38 @@ class Testimony:
             if not reply["retryable"]:
                 self._expect(key not in witness.acks, f"{key} got an ack, then {reply['code']}")
                 if copy == witness.last_copies[key]:
-                    witness.refusals[key] = f"{kind} got {reply['code']}"
+                    witness.refusals[key] = kind, reply["code"]
             return
-        for noun in ("hero", "room"):
-            self._state(noun, reply.get(noun), durable_then if kind in READS else {})
-        if kind in READS:
+        self._states(reply, durable_then if kind in witness.reads else {})
+        if kind not in witness.writes and key not in self._disk.commands:
             return
         first = witness.acks.setdefault(key, reply)
-        self._expect(reply == first, f"{key} got two different acks")
+        # A feature's view may depend on the time, or on the node's content.
+        self._expect(reply == first or kind not in witness.writes, f"{key} got two different acks")
         if place := witness.acked(*key):
             stream, version = place
             sent = self._cursors.get(stream, version)
             self._expect(sent >= version, f"{kind}'s ack came before {stream}'s commit {version}")
 
-    def _state(self, noun, view, durable_then, sync=None):
+    def _states(self, message: Json, durable_then: Mapping[str, int]) -> None:
+        for field, noun in self._witness.versioned.items():
+            shown = message.get(field)
+            for view in shown if isinstance(shown, list) else [shown]:
+                self._state(noun, view, durable_then)
+
+    def _state(
+        self,
+        noun: str,
+        view: Json | None,
+        durable_then: Mapping[str, int],
+        sync: Json | None = None,
+    ) -> None:
         if view is not None:
             stream, version = f"{noun}-{view['id']}", view["version"]
             self._must_be_durable(stream, version)
             self._witness.served(stream, version, durable_then)
             self._witness.states_sent.append((stream, view, sync))
 
-    def _must_be_durable(self, stream, version):
+    def _must_be_durable(self, stream: str, version: int) -> None:
         durable = self._disk.heads.get(stream, 0)
         self._expect(version <= durable, f"{stream}'s version {version} was told before its commit")

@@ -2,41 +2,47 @@
 
 import asyncio
 from collections import deque
-from urllib.parse import urlsplit
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
 
-from tests.faults.simulator.processes import outside
+from yarl import URL
 
-_END = None
+from sagwan.testing.simulator.processes import outside
+from sagwan.testing.simulator.weather import Weather
+from sagwan.testing.simulator.witness import Witness
+
+if TYPE_CHECKING:
+    from sagwan.testing.simulator.machines import Machine, Server
 
 
 class _Pipe:
-    """One direction of a connection."""
+    """One direction of a connection. None stands for its end."""
 
-    def __init__(self):
+    def __init__(self) -> None:
         self._loop = asyncio.get_running_loop()
-        self._on_the_wire, self._arrived = deque(), asyncio.Queue()
+        self._on_the_wire, self._arrived = deque[str | None](), asyncio.Queue[str | None]()
         self._busy_until = 0.0
         self._sealed = False
 
-    def put(self, frame, delay_s):
+    def put(self, frame: str | None, delay_s: float) -> None:
         if not self._sealed:
             self._busy_until = max(self._busy_until, self._loop.time() + delay_s)
             self._on_the_wire.append(frame)
             outside(self._busy_until - self._loop.time(), self._arrive)
 
-    def lose_all(self):
+    def lose_all(self) -> None:
         self._on_the_wire.clear()
         self._sealed = True
 
-    def end_in(self, delay_s):
-        outside(delay_s, self._arrived.put_nowait, _END)
+    def end_in(self, delay_s: float) -> None:
+        outside(delay_s, self._arrived.put_nowait, None)
 
-    async def get(self):
-        if (frame := await self._arrived.get()) is _END:
-            self._arrived.put_nowait(_END)
+    async def get(self) -> str | None:
+        if (frame := await self._arrived.get()) is None:
+            self._arrived.put_nowait(None)
         return frame
 
-    def _arrive(self):
+    def _arrive(self) -> None:
         if self._on_the_wire:
             self._arrived.put_nowait(self._on_the_wire.popleft())
 
@@ -44,30 +50,30 @@ class _Pipe:
 class Connection:
     """It is the client's socket, and `server` is the other end."""
 
-    def __init__(self, weather, witness, silence_s):
+    def __init__(self, weather: Weather, witness: Witness, silence_s: float) -> None:
         self.weather, self.testimony, self._silence_s = weather, witness.connection(), silence_s
         self.up, self.down = _Pipe(), _Pipe()
         self.server = _ServerEnd(self)
 
-    def cut(self):
+    def cut(self) -> None:
         for pipe in (self.up, self.down):
             pipe.lose_all()
             pipe.end_in(self.weather.delay_s("late frame"))
 
-    def fall_silent(self):
+    def fall_silent(self) -> None:
         """The client must notice by itself. For the server, aiohttp's heartbeat would."""
         self.up.lose_all()
         self.down.lose_all()
         self.up.end_in(self._silence_s)
 
-    def carry(self, pipe, frame):
+    def carry(self, pipe: _Pipe, frame: str) -> None:
         if self.weather.strikes("cut connection"):
             self.cut()
         elif self.weather.strikes("silent connection"):
             self.fall_silent()
         pipe.put(frame, self.weather.delay_s("late frame"))
 
-    async def send(self, text):
+    async def send(self, text: str) -> None:
         if '"type":"hello"' in text and self.weather.strikes("late hello"):
             self.up.put(text, self._silence_s * self.weather.rng.uniform(1, 2))
             return
@@ -75,67 +81,75 @@ class Connection:
         if '"id":' in text and self.weather.strikes("repeated command"):
             self.carry(self.up, text)
 
-    async def receive(self):
-        if (frame := await self.down.get()) is _END:
+    async def receive(self) -> str:
+        if (frame := await self.down.get()) is None:
             raise ConnectionError("the connection has ended")
         return frame
 
-    async def close(self):
-        self.up.put(_END, self.weather.delay_s("late frame"))
+    async def close(self) -> None:
+        self.up.put(None, self.weather.delay_s("late frame"))
 
 
 class _ServerEnd:
-    def __init__(self, connection):
+    def __init__(self, connection: Connection) -> None:
         self._connection = connection
 
-    async def receive(self):
+    async def receive(self) -> str | None:
         frame = await self._connection.up.get()
-        if frame is not _END:
+        if frame is not None:
             self._connection.testimony.heard(frame)
         return frame
 
-    async def send(self, texts):
+    async def send(self, texts: Sequence[bytes]) -> None:
         for text in texts:
             self._send(text)
 
-    def _send(self, text):
+    def _send(self, text: bytes) -> None:
         connection = self._connection
         connection.testimony.said(text)
         if text.startswith(b'{"type":"ack"') and connection.weather.strikes("cut before an ack"):
             connection.cut()
         connection.carry(connection.down, text.decode())
 
-    async def close(self, code):
-        self._connection.down.put(_END, self._connection.weather.delay_s())
+    async def close(self, code: int) -> None:
+        self._connection.down.put(None, self._connection.weather.delay_s())
 
-    def abort(self):
+    def abort(self) -> None:
         self._connection.cut()
 
 
 class Network:
     """The clients' `Transport`. A URL's host names a machine."""
 
-    def __init__(self, weather, witness, machines, silence_s):
+    def __init__(
+        self,
+        weather: Weather,
+        witness: Witness,
+        machines: Mapping[str, "Machine"],
+        silence_s: float,
+    ) -> None:
         self._weather, self._witness, self._silence_s = weather, witness, silence_s
         self._machines = machines
 
-    async def open(self, url):
+    async def open(self, url: str) -> Connection:
         server = await self._reach(url)
         connection = Connection(self._weather, self._witness, self._silence_s)
         server.accept(connection)
         return connection
 
-    async def request(self, method, url, body, token):
+    async def request(
+        self, method: str, url: str, body: str | None, token: str | None
+    ) -> tuple[int, bytes]:
         server = await self._reach(url)
-        answer = await asyncio.shield(server.request(urlsplit(url).path, body))
+        answer = await asyncio.shield(server.request(method, URL(url).raw_path_qs, body, token))
         await asyncio.sleep(self._weather.delay_s("late frame"))
         if self._weather.strikes("lost reply"):
             raise ConnectionError("the reply was lost")
         return answer
 
-    async def _reach(self, url):
+    async def _reach(self, url: str) -> "Server":
         await asyncio.sleep(self._weather.delay_s("late frame"))
-        server = self._machines[urlsplit(url).hostname].server
-        if server is None or not server.listening or self._weather.strikes("lost request"):
+        server = self._machines[URL(url).host or ""].server
+        if not server.listening or self._weather.strikes("lost request"):
             raise ConnectionError("connection refused")
         return server

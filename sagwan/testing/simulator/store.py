@@ -3,14 +3,23 @@
 import asyncio
 import sqlite3
 import tempfile
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from typing import Any, TypeVar
 
+from ops.serving.loops import run_virtually
 from persistence.db.database import RECONNECTIONS, Access, Database
 from persistence.errors import Unavailable
 from persistence.projector.running import catch_up
-from tests.faults.simulator.processes import outside
-from tests.support.builtin import partition_of
+from rules.features.app import App
+from sagwan.testing.simulator.processes import outside
+from sagwan.testing.simulator.weather import Weather
+
+T = TypeVar("T")
+Query = Callable[..., T]
+Added = list[tuple[Any, ...]]
+"""Rows of `_NEW_COMMITS`."""
 
 _NEW_COMMITS = (
     "SELECT id, stream, version, at, caller, command_id FROM commits WHERE id > ? ORDER BY id"
@@ -18,10 +27,10 @@ _NEW_COMMITS = (
 
 
 @contextmanager
-def scratch_disk():
+def scratch_disk(app: App) -> Iterator["Disk"]:
     with (
         tempfile.TemporaryDirectory() as folder,
-        Database(f"{folder}/simulated.db", Access.WRITE, inline=True) as database,
+        Database(f"{folder}/simulated.db", Access.WRITE, inline=True, app=app) as database,
     ):
         yield Disk(database)
 
@@ -29,56 +38,59 @@ def scratch_disk():
 class Disk:
     """Knows at every moment what is durable, without asking the code under test."""
 
-    def __init__(self, database):
+    def __init__(self, database: Database) -> None:
         self.database = database
-        asyncio.run(catch_up(database))
+        run_virtually(catch_up(database))
         with database.writing() as connection:
-            self._sqlite, self._info = connection.connection.driver_connection, connection.info
+            sqlite: Any = connection.connection.driver_connection
+            self._sqlite, self._info = sqlite, connection.info
         self._sqlite.execute("PRAGMA synchronous = OFF")  # Processes die here, but not the power.
         self._empty = self.copy()
+        self.wipe()
 
-    def wipe(self):
+    def wipe(self) -> None:
         """Seeds take turns on one open store, which spares each the compiling of its SQL."""
-        self._info[RECONNECTIONS], self.went_back, self.parents = 0, 0, {}
-        """`parents` has the time of the commit before each, by stream, version and time."""
+        self._info[RECONNECTIONS], self.went_back = 0, 0
+        self.parents: dict[tuple[str, int, int], int | None] = {}
+        """The time of the commit before each, by stream, version and time."""
         self._load(self._empty)
 
-    def copy(self):
+    def copy(self) -> sqlite3.Connection:
         self._sqlite.backup(copy := sqlite3.connect(":memory:"))
         return copy
 
-    def go_back_to(self, copy):
+    def go_back_to(self, copy: sqlite3.Connection) -> None:
         """As when a standby that lacks the last commits is promoted."""
         self.went_back += 1
         self._load(copy)
         self.reconnect()
 
-    def reconnect(self):
+    def reconnect(self) -> None:
         self._info[RECONNECTIONS] += 1
 
-    def _load(self, copy):
+    def _load(self, copy: sqlite3.Connection) -> None:
         copy.backup(self._sqlite)
         self.database._watch = None  # It would take that for an overwritten file.
-        self.heads, self._times, self._last_id = {}, {}, 0
-        self.commands = {}
+        self.heads, self._times, self._last_id = dict[str, int](), dict[str, int](), 0
+        self.commands: dict[tuple[str, str], list[tuple[str, int]]] = {}
         """Where each (caller, command id) took effect."""
         self._note_new_commits()
 
-    def surely_durable(self):
+    def surely_durable(self) -> dict[str, int]:
         return dict(self.heads)
 
-    def owner_of(self, stream):
+    def owner_of(self, stream: str) -> object:
         lease = "SELECT node FROM leases WHERE partition = ?"
-        return self._sqlite.execute(lease, (partition_of(stream),)).fetchone()[0]
+        return self._sqlite.execute(lease, (self.database.app.partition_of(stream),)).fetchone()[0]
 
-    def transact(self, query):
+    def transact(self, query: Query[T]) -> tuple[T, Added]:
         """The query's result, and the commits that it added."""
         with self.database.writing() as connection:
             result = query(connection)
         return result, self._note_new_commits()
 
-    def _note_new_commits(self):
-        added = self._sqlite.execute(_NEW_COMMITS, (self._last_id,)).fetchall()
+    def _note_new_commits(self) -> Added:
+        added: Added = self._sqlite.execute(_NEW_COMMITS, (self._last_id,)).fetchall()
         for self._last_id, stream, version, at, caller, command_id in added:
             self.parents[stream, version, at] = self._times.get(stream)
             self.heads[stream], self._times[stream] = version, at
@@ -92,23 +104,23 @@ class FaultyDatabase:
 
     inline = True
 
-    def __init__(self, disk, weather, on_commits):
+    def __init__(self, disk: Disk, weather: Weather, on_commits: Callable[[Added], None]) -> None:
         self._disk, self._weather, self._on_commits = disk, weather, on_commits
         self._loop = asyncio.get_running_loop()
-        self.name, self.url = disk.database.name, disk.database.url
+        self.name, self.url, self.app = disk.database.name, disk.database.url, disk.database.app
         self.busy_until = self._hangs_until = 0.0
         self.reachable = True
 
     @property
-    def hangs(self):
+    def hangs(self) -> bool:
         return self._loop.time() < self._hangs_until
 
-    def hang(self, for_s):
+    def hang(self, for_s: float) -> None:
         """Nothing fails, and nothing is answered."""
         self._hangs_until = self._loop.time() + for_s
         self.busy_until = max(self.busy_until, self._hangs_until)
 
-    async def read(self, query, *arguments, **options):
+    async def read(self, query: Query[T], *arguments: object, **options: object) -> T:
         hangs_s = self._hangs_until - self._loop.time()
         await asyncio.sleep(max(hangs_s, self._weather.delay_s("slow read")))
         if not self.reachable or self._weather.strikes("failed read"):
@@ -118,7 +130,7 @@ class FaultyDatabase:
         await asyncio.sleep(self._weather.delay_s("slow read"))  # By when the result may be old.
         return result
 
-    async def write(self, query, *arguments, **options):
+    async def write(self, query: Query[T], *arguments: object, **options: object) -> T:
         weather, now = self._weather, self._loop.time()
         begins_in_s = max(0, self.busy_until - now)
         takes_s = begins_in_s + weather.delay_s("slow commit")
@@ -129,7 +141,7 @@ class FaultyDatabase:
         is_late = weather.strikes("commit after its failure")
         if is_late:
             self.busy_until += weather.rng.uniform(0.01, 1)
-        done = self._loop.create_future()
+        done: asyncio.Future[tuple[T, Exception | None]] = self._loop.create_future()
         bound = partial(_call, query, arguments, options)
         outside(self.busy_until - now, self._commit, bound, done, self._disk.went_back)
         if is_late:
@@ -143,7 +155,8 @@ class FaultyDatabase:
             raise error
         return result
 
-    def _commit(self, query, done, went_back):
+    def _commit(self, query: Query[Any], done: asyncio.Future[Any], went_back: int) -> None:
+        outcome: tuple[object, Exception | None]
         try:
             if went_back != self._disk.went_back:
                 raise Unavailable("the server that it was sent to has gone")
@@ -157,5 +170,5 @@ class FaultyDatabase:
             done.set_result(outcome)
 
 
-def _call(query, arguments, options, connection):
+def _call(query: Query[T], arguments: Any, options: Any, connection: object) -> T:
     return query(connection, *arguments, **options)

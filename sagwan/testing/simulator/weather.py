@@ -1,6 +1,8 @@
 """Which faults a seed has, and how often. Each seed leaves some out, so that the rest go deeper."""
 
+import math
 from collections import Counter
+from collections.abc import Mapping
 from random import Random
 
 # The chance of each fault, at the most, every time that it has the occasion.
@@ -26,26 +28,26 @@ WORST = {
 
 
 class Weather:
-    def __init__(self, rng: Random, chances=None):
+    def __init__(self, rng: Random, chances: Mapping[str, float] | None = None) -> None:
         """`chances` replaces the seed's own choice of faults."""
         self.rng = rng
         self.stormy = True
-        self.struck = Counter()
+        self.struck = Counter[str]()
         self._chances = chances or {
             fault: worst * rng.choice((0, 0.1, 0.3, 1)) for fault, worst in WORST.items()
         }
 
-    def strikes(self, fault):
+    def strikes(self, fault: str) -> bool:
         if self.stormy and self.rng.random() < self._chances.get(fault, 0):
             self.struck[fault] += 1
             return True
         return False
 
-    def delay_s(self, fault=None):
+    def delay_s(self, fault: str | None = None) -> float:
         """A few ms, which varies who comes first. When the fault strikes, up to several seconds."""
         if fault is not None and self.strikes(fault):
             return self.long_delay_s()
         return self.rng.uniform(0.0001, 0.004)
 
-    def long_delay_s(self):
-        return 0.02 * 250 ** self.rng.random()
+    def long_delay_s(self) -> float:
+        return 0.02 * math.pow(250, self.rng.random())

@@ -1,0 +1,112 @@
+"""Given, when and then, for a feature's part in a match. The mode and other parts run too."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Generic, Self, TypeVar
+
+from events.base import Event
+from events.match import MatchStarted, Seeded
+from events.streams import room_stream
+from rules.features.app import App
+from rules.features.messages import Command, Control
+from rules.refusal import Refusal
+from rules.room.commands import Act, Join, Leave, OpenRoom, SuppliedStart, Tick
+from rules.room.mode import TICK_MS
+from rules.room.parts import MatchPart
+from sagwan.testing.decisions import Scenario, as_received
+from sagwan.testing.simulator.machines import START
+
+S = TypeVar("S")
+
+_ROOM = room_stream("one")
+
+
+class MatchScenario(Scenario, Generic[S]):
+    """The match has started, so `then` at once compares what the start has decided."""
+
+    _unsaid = (MatchStarted, Seeded)
+
+    def __init__(self, app: App, part: MatchPart[S], content: Any) -> None:
+        if part not in app.rooms.parts.get(part.mode, ()):
+            raise TypeError(f"{app} does not have the part of {part.name} in {part.mode}")
+        super().__init__(app, content)
+        self._part, self._t = part, 0
+
+    @property
+    def state(self) -> S:
+        state: S = (self._state.parts or {}).get(self._part.name, self._part.initial())
+        return state
+
+    def view(self, player: str | None = None) -> Any:
+        views = self._app.rooms.part_views(self._state, self._player(player), self._content)
+        return views[self._part.name]
+
+    def given(self, *events: Event) -> Self:
+        """Adds events to the match, as if its rules had decided on them."""
+        self._commit(_ROOM, events, START + self._t, self._t)
+        self._outcome = None
+        return self
+
+    def when(self, action: Command, *, player: str | None = None, t: int | None = None) -> Self:
+        """By default the host acts. `t` sets the match clock, with no ticks on the way."""
+        self._t = self._t if t is None else t
+        if isinstance(received := as_received(action), Refusal):
+            return self._take(_ROOM, received, START)
+        return self._decide(Act(self._player(player), received))
+
+    def when_ticked(
+        self, inputs: Mapping[str, Control] | None = None, *, t: int | None = None
+    ) -> Self:
+        """One tick, at `t` or else 50 ms on. `inputs` are by player."""
+        self._t = self._t + TICK_MS if t is None else t
+        reader, read = self._app.rooms.modes[self._part.mode].inputs, {}
+        for player, control in (inputs or {}).items():
+            received = as_received(control)
+            if reader is None or not isinstance(received, reader.controls):
+                raise TypeError(f"{control!r} would not reach a tick of {self._part.mode}")
+            read[player] = reader.read(received)
+        return self._decide(Tick(read))
+
+    def when_left(self, player: str) -> Self:
+        return self._decide(Leave(player))
+
+    def _start(self, seats: Mapping[str, Any], states: Mapping[str, Any], seed: int) -> Self:
+        for number, seat in enumerate(seats.items()):
+            command = Join(*seat) if number else OpenRoom("one", "CODE", self._part.mode, *seat)
+            if isinstance(refusal := self._decide(command).outcome, Refusal):
+                raise ValueError(f"{seat[0]} cannot take a seat: {refusal.message.en}")
+        features = (self._app.features[one.name] for one in self._app.rooms.parts[self._part.mode])
+        supplied = {
+            one.name: dict.fromkeys(seats, one.initial())
+            for one in features
+            if one.owner == "player"
+        }
+        supplied.get(self._part.name, {}).update(states)
+        return self._decide(SuppliedStart(self._player(None), seed, states=supplied))
+
+    def _decide(self, command: object) -> Self:
+        decision = self._app.rooms.decide(self._state, command, self._t, self._content)
+        is_seating = isinstance(command, OpenRoom | Join)
+        return self._take(_ROOM, decision, START + self._t, None if is_seating else self._t)
+
+    def _player(self, chosen: str | None) -> str:
+        return chosen or str(self._state.host_id)
+
+
+def given_match(
+    app: App,
+    part: MatchPart[S],
+    players: Sequence[str] | Mapping[str, Any],
+    *,
+    states: Mapping[str, Any] | None = None,
+    seed: int = 0,
+    content: Any = None,
+) -> MatchScenario[S]:
+    """A match that the first of the players has just started.
+
+    For a mode that needs characters, `players` maps each to theirs. `states` are the players' own
+    states of the part's feature, which its start is given.
+    """
+    if isinstance(players, str) or not players:
+        raise ValueError(f"`players` is a list of at least one id, and not {players!r}")
+    seats = players if isinstance(players, Mapping) else dict.fromkeys(players)
+    return MatchScenario(app, part, content)._start(seats, states or {}, seed)
