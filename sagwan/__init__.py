@@ -3,6 +3,9 @@
 `sagwan.game` has the built-in game's features, and `sagwan.testing` what their tests need.
 """
 
+from sagwan import shadowing  # noqa: F401 (it must look before anything else is imported)
+
+# isort: split
 from events.base import Commit, Event, Value
 from events.mail import Letter
 from events.match import MatchEnded, MatchStarted
