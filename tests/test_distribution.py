@@ -1,4 +1,4 @@
-"""What a newcomer gets: the wheel, the demo and the README's example."""
+"""What a newcomer gets: the wheel, the demo, a new project and the examples."""
 
 import asyncio
 import os
@@ -6,23 +6,57 @@ import re
 import subprocess
 import sys
 import zipfile
+from functools import partial
 from pathlib import Path
+
+import pytest
+
+from ops.serving.server_process import ServerProcess
+from sagwan_client import Client
 
 ROOT = Path(__file__).parent.parent
 
 
-def test_the_wheel_runs_the_demo_outside_the_checkout(tmp_path):
-    build = [sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", tmp_path, ROOT]
+def install(project, folder):
+    """Builds a project's wheel, and unpacks it in the folder."""
+    wheels = folder.with_name(f"{folder.name}-{project.name}")
+    build = [sys.executable, "-m", "build", "--wheel", "--no-isolation", "-o", wheels, project]
     subprocess.run(build, check=True, capture_output=True)
-    zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(tmp_path / "installed")
-    # The wheel comes first on the path, for the demo and for the server that it starts.
-    env = os.environ | {"PYTHONPATH": str(tmp_path / "installed"), "PYTHONUTF8": "1"}
+    zipfile.ZipFile(next(wheels.glob("*.whl"))).extractall(folder)
+    return folder
 
-    def sagwan(*arguments):
-        command = [sys.executable, "-m", "ops", *arguments]
-        done = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, encoding="utf-8")
-        assert done.returncode == 0, done.stdout + done.stderr
-        return done.stdout
+
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    return install(ROOT, tmp_path_factory.mktemp("wheel") / "installed")
+
+
+def first_on_the_path(*folders):
+    return {"PYTHONPATH": os.pathsep.join(map(str, folders)), "PYTHONUTF8": "1"}
+
+
+def python(*arguments, cwd, env):
+    done = subprocess.run(
+        [sys.executable, *arguments],
+        cwd=cwd,
+        env=os.environ | env,
+        capture_output=True,
+        encoding="utf-8",
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+async def first_ack(db, app, env, command, **fields):
+    async with (
+        ServerProcess(db, "--app", app, env=env) as server,
+        Client(server.url, device_id="the device of a newcomer") as client,
+    ):
+        return (await client.command(command, **fields)).raw
+
+
+def test_the_wheel_runs_the_demo_outside_the_checkout(wheel, tmp_path):
+    sagwan = partial(python, "-m", "ops", cwd=tmp_path, env=first_on_the_path(wheel))
 
     show = sagwan("demo", "--exit", "--port", "0")
 
@@ -31,6 +65,41 @@ def test_the_wheel_runs_the_demo_outside_the_checkout(tmp_path):
         assert re.search(rf"{mode}: match \S+ ends in (victory|defeat)", show)
     assert re.search(r"ok +(\d+) of \1 acked commands are in the log exactly once", show)
     assert "berserker" in sagwan("show", "붉은도끼")
+
+
+async def test_a_new_project_passes_its_tests_and_serves_with_only_the_wheel(
+    wheel, tmp_path, db, monkeypatch
+):
+    env, project = first_on_the_path(wheel), tmp_path / "my game"
+    python("-m", "ops", "new", project, cwd=tmp_path, env=env)
+    assert (project / ".gitignore").is_file()
+
+    # As the scripts `pytest` and `sagwan` run: without the working folder on the path.
+    env |= {"PYTHONSAFEPATH": "1", "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+    assert "4 passed" in python("-m", "pytest", cwd=project, env=env)
+    monkeypatch.chdir(project)
+    assert (await first_ack(db, "game:app", env, "spend", amount=30))["wallet"] == {"gold": 70}
+
+
+@pytest.mark.parametrize(
+    ("example", "command", "fields", "view"),
+    [
+        ("guilds", "create_guild", {"name": "Tigers"}, "guild"),
+        ("hill", "create_room", {"mode": "hill"}, "room"),
+    ],
+)
+async def test_an_example_installs_on_its_own_and_serves(
+    wheel, tmp_path, db, monkeypatch, example, command, fields, view
+):
+    installed = install(ROOT / "examples" / example, tmp_path / "installed")
+    assert not (wheel / example).exists()
+    monkeypatch.chdir(tmp_path)
+
+    ack = await first_ack(
+        db, f"{example}:app", first_on_the_path(wheel, installed), command, **fields
+    )
+
+    assert ack[view].items() >= fields.items()
 
 
 async def test_the_readmes_example_runs(site):
