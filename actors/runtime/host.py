@@ -163,26 +163,30 @@ class Host(LoopActor, Generic[S]):
         return Accepted(draft.state, draft.commit)
 
     def draft(self, decided: Sequence[Event | Send], cause: Cause | None) -> Draft[S]:
+        app, writer, types = self.app, self.world.writer, {*map(type, decided)}
         events: Sequence[Any] = decided
         letters: list[tuple[str, Letter]] = []
-        if Send in map(type, decided):
+        if Send in types:
             events = [event for event in decided if type(event) is not Send]
             letters = [self._checked(send) for send in decided if isinstance(send, Send)]
         if self.checks_events:
-            events = self.app.as_stored(events)
-        draft = self.journal.draft(events, self.clock_of(events), self.content.version, cause)
-        state, commit, writer = draft.state, draft.commit, self.world.writer
+            events = app.as_stored(events)
+        content = self.content
+        draft = self.journal.draft(events, self.clock_of(events), content.version, cause)
+        state, commit = draft.state, draft.commit
         draft.changes += self.changes(state, commit)
         letters += self.letters(state, commit)
-        if not self.app.reactions.keys().isdisjoint(map(type, events)):
-            letters += map(self._checked, self.app.react(state, commit, self.content))
-        for number, (receiver, letter) in enumerate(letters):
-            posted = outbox.drafted(commit, number, receiver, letter)
+        if not types.isdisjoint(app.watched_events):
+            draft.is_watched = True
+            letters += map(self._checked, app.react(state, commit, content))
+        for receiver, letter in letters:
+            posted = outbox.drafted(commit, len(draft.receivers), receiver, letter)
             draft.changes.append(parked.post(posted, type(letter), commit.at, writer.withheld))
             draft.receivers.append(receiver)
-        written = [*events, *(letter for _, letter in letters)] if letters else events
-        draft.features = writer.features.changes(self.kind, written)
-        draft.changes += draft.features
+            types.add(type(letter))
+        if self.kind in writer.features.pending or not types.isdisjoint(writer.features.pending):
+            draft.features = writer.features.changes([self.kind, *types], events)
+            draft.changes += draft.features
         return draft
 
     def adopt(self, draft: Draft[S]) -> None:
@@ -192,7 +196,7 @@ class Host(LoopActor, Generic[S]):
         for receiver in draft.receivers:
             self.directory.tell(receiver, Nudge.MAIL)
         self.on_committed(draft.state, draft.commit)
-        if not self.app.observers.keys().isdisjoint(map(type, draft.commit.events)):
+        if draft.is_watched:
             self._tell_observers(draft)
 
     def _with_references(self, command: object, texts: dict[str, str]) -> object:

@@ -26,11 +26,14 @@ class Draft(Struct, Generic[S]):
     commit: Commit
     state: S
     row: Row
+    head: Head
     changes: list[Change]
     receivers: list[str]
     """Those for whom the changes leave a letter."""
     features: Sequence[Change] = ()
     """Those of the changes that list a feature in the store for the first time."""
+    is_watched: bool = False
+    """Whether a feature reacts to one of its events, or observes one."""
 
 
 class Journal(Generic[S]):
@@ -69,14 +72,15 @@ class Journal(Generic[S]):
         changes = log.append(row, self.head)
         if cause is not None and cause.personal:
             changes += personal.keep(commit, cause.personal)
-        changes += self._caches.changes(commit, state, row.head)
-        return Draft(commit, state, row, changes, [])
+        head = row.head
+        changes += self._caches.changes(commit, state, head)
+        return Draft(commit, state, row, head, changes, [])
 
     def adopt(self, draft: Draft[S]) -> None:
         """Call this once the draft's changes are on disk."""
         commit = draft.commit
         self._world.recent.add(self.head.hash, draft.row, commit.events)
-        self.state, self.head = draft.state, draft.row.head
+        self.state, self.head = draft.state, draft.head
         self._caches.advance(commit)
         self._world.feed.publish(self._stream, commit.version, commit)
 

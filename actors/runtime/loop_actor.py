@@ -13,12 +13,13 @@ from types import CoroutineType
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 import pykka
+from pykka._envelope import Envelope
 from pykka.messages import _ActorStop
 
 from actors.runtime.wakeup import Wakeup
+from events.base import Value
 
 if TYPE_CHECKING:
-    from pykka._envelope import Envelope
     from pykka._future import GetHookFunc
     from pykka._types import OptExcInfo
 
@@ -72,7 +73,7 @@ class Mailbox:
         self._envelopes: deque[Envelope[Any]] = deque()
         self._signals: set[Signal] = set()
 
-    def put(self, envelope: "Envelope[Any]", /) -> None:
+    def put(self, envelope: Envelope[Any], /) -> None:
         message = envelope.message
         if isinstance(message, Signal):
             if message in self._signals:
@@ -83,7 +84,7 @@ class Mailbox:
         self._envelopes.append(envelope)
         self.wakeup.notify()
 
-    def get(self) -> "Envelope[Any]":
+    def get(self) -> Envelope[Any]:
         envelope = self._envelopes.popleft()
         if self._signals and isinstance(envelope.message, Signal):
             self._signals.discard(envelope.message)
@@ -125,7 +126,8 @@ class LoopActor(pykka.Actor):
                 await inbox.wakeup.wait()
             envelope = inbox.get()
             try:
-                reply = self._handle_receive(envelope.message)
+                is_own = isinstance(envelope.message, Value)  # Or it may be one of pykka's.
+                reply = (self.on_receive if is_own else self._handle_receive)(envelope.message)
                 if type(reply) is CoroutineType:
                     reply = await reply
             except Exception:
@@ -135,12 +137,19 @@ class LoopActor(pykka.Actor):
                     envelope.reply_to.set(reply)
         self._actor_loop_teardown()
 
-    def _fail(self, envelope: "Envelope[Any]") -> None:
+    def _fail(self, envelope: Envelope[Any]) -> None:
         if envelope.reply_to is not None:
             envelope.reply_to.set_exception()
         else:
             self._handle_failure(*sys.exc_info())
             self.on_failure(*sys.exc_info())
+
+
+def ask(ref: pykka.ActorRef[Any], message: object) -> LoopFuture[Any]:
+    """`ref.ask` for an actor that is known to be alive, at half the cost."""
+    reply: LoopFuture[Any] = LoopFuture()
+    ref.actor_inbox.put(Envelope(message, reply))
+    return reply
 
 
 async def stop(ref: pykka.ActorRef[Any]) -> None:

@@ -17,6 +17,8 @@ from persistence.db.changes import Change
 from persistence.streams.rows import Cause
 from rules.refusal import Refusal
 
+_LONE_SENDER = Sender()
+
 
 class Registry:
     """Lookup and start happen in one step of the loop, so a stream never has two actors."""
@@ -35,14 +37,14 @@ class Registry:
 
     def sender(self, name: str) -> Sender:
         """Senders of one name may send copies of the same command."""
-        return Sender()
+        return _LONE_SENDER
 
     async def ask(self, stream: str, message: object) -> Any:
         """The actor's answer, or `UNAVAILABLE` if it is overloaded, slow or stopping."""
         if not self._reaches(stream):
             return UNAVAILABLE
         try:
-            reply: Any = self._ref(stream).ask(message, block=False)
+            reply = loop_actor.ask(self._ref(stream), message)
             self._deadlines.watch(reply)
             try:
                 return await reply

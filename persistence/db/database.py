@@ -61,7 +61,8 @@ class Database:
                 cleanup.callback(writer.dispose)
                 self._writer = cleanup.enter_context(writer.connect())
                 self._watch = engines.watch_files(self.url, self._writer, cleanup)
-                with self._writer.begin():
+                self._transaction = engines.transactions_of(self._writer)
+                with self._transaction():
                     features.require_all(self._writer, self.app, self.name)
                     migrate.upgrade(self._writer)
             self._readers = engines.reading_engine(self.url)
@@ -118,7 +119,7 @@ class Database:
             with self._outages:
                 self._reconnect_if_need_be()
                 self._require_own_files()
-                with self._writer.begin():
+                with self._transaction():
                     yield self._writer
         except Unavailable:
             self._writer.rollback()
@@ -147,7 +148,7 @@ class Database:
 
     def _prepare_writer(self) -> None:
         """The address may lead to another server by now, as after a failover or a restore."""
-        with self._writer.begin():
+        with self._transaction():
             tail.align(self._writer)
         self._readers.dispose()
         self._writer.info[RECONNECTIONS] = next(self._connections)

@@ -4,10 +4,11 @@ import re
 import secrets
 import sqlite3
 import sys
-from contextlib import ExitStack
+from collections.abc import Callable
+from contextlib import AbstractContextManager, ExitStack
 from enum import Enum
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 from urllib.parse import parse_qs, unquote
 
 from filelock import FileLock, Timeout
@@ -15,7 +16,7 @@ from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError
 from sqlalchemy.pool import QueuePool
 
-from persistence.db import sqlite_files
+from persistence.db import driver, sqlite_files
 from persistence.errors import NoStore, StoreBusy, StoreError
 
 READERS = 4
@@ -149,12 +150,39 @@ def writing_engine(
     return _sqlite(url, "rwc", "BEGIN IMMEDIATE", *writer_pragmas(), pool_size=1)
 
 
+def transactions_of(writer: Connection) -> Callable[[], AbstractContextManager[object]]:
+    return writer.begin if writer.dialect.name == "postgresql" else _SqliteTransaction(writer)
+
+
+class _SqliteTransaction:
+    """Straight on the driver: SQLAlchemy's own would be a tenth of the cost of a lone command."""
+
+    def __init__(self, writer: Connection) -> None:
+        self._writer = writer
+        self._driver: Any = writer.connection.driver_connection
+        writer.dialect.do_begin = lambda _: None  # type: ignore[method-assign,assignment]
+
+    def __call__(self) -> Self:
+        return self
+
+    def __enter__(self) -> None:
+        driver.execute(self._writer, "BEGIN IMMEDIATE", ())
+
+    def __exit__(self, kind: object, *_: object) -> None:
+        try:
+            if kind is None and self._driver.in_transaction:
+                driver.execute(self._writer, "COMMIT", ())
+        finally:
+            if self._driver.in_transaction:
+                self._driver.rollback()
+
+
 def watch_files(url: URL, writer: Connection, cleanup: ExitStack) -> sqlite_files.Watch | None:
     if url.get_backend_name() != "sqlite" or sys.platform == "win32":
         return None
-    driver: Any = writer.connection.driver_connection
+    sqlite: Any = writer.connection.driver_connection
     try:
-        watch = sqlite_files.Watch(Path(str(url.database)), driver)
+        watch = sqlite_files.Watch(Path(str(url.database)), sqlite)
     except BlockingIOError:
         raise _busy(url) from None
     except (OSError, sqlite3.Error) as error:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from sqlalchemy import Connection, inspect, select
 
+from events.base import Event
 from events.room import RoomCreated
 from persistence.db.changes import Change, inserts_if_absent
 from persistence.db.schema import commits, features
@@ -34,20 +35,19 @@ class Record:
 
     def reset(self) -> None:
         """For when the store may have gone back."""
-        self._pending: set[object] = {*self._sources, RoomCreated}
+        self.pending: set[object] = {*self._sources, RoomCreated}
+        """The kinds of stream and the types of event and letter that may list a feature."""
 
-    def changes(self, kind: str, written: Iterable[object]) -> list[Change]:
-        """`written` are the events and letters of one commit in a stream of this kind."""
-        if kind not in self._pending and self._pending.isdisjoint(map(type, written)):
-            return []
-        keys = [("mode", one.mode) if type(one) is RoomCreated else type(one) for one in written]
-        names = {self._sources.get(key) for key in (kind, *keys) if key in self._pending}
+    def changes(self, written: Iterable[object], events: Iterable[Event]) -> list[Change]:
+        """`written` are a commit's kind of stream, and the types of its events and letters."""
+        modes = (("mode", event.mode) for event in events if type(event) is RoomCreated)
+        names = {self._sources.get(key) for key in (*written, *modes) if key in self.pending}
         return [_record(name) for name in sorted(filter(None, names))]
 
     def advance(self, changes: Iterable[Change]) -> None:
         """Call this with what `changes` gave, once it is on disk."""
         names = {values[0] for _, values in changes}
-        self._pending -= {key for key, name in self._sources.items() if name in names}
+        self.pending -= {key for key, name in self._sources.items() if name in names}
 
 
 def _recorded(connection: Connection) -> list[str]:

@@ -7,6 +7,8 @@ from typing import Generic, TypeVar
 from sqlalchemy import Connection
 
 from events.base import Commit
+from events.room import PlayerLeft
+from events.streams import kind_of
 from persistence.db.changes import Change
 from persistence.rooms import stays
 from persistence.streams import keyframes, log, snapshots
@@ -33,37 +35,47 @@ class Schedule(Generic[S]):
         self._keyframe_every = snapshot_every * SNAPSHOTS_PER_KEYFRAME
         self._snapshot_due, self._keyframe_due = snapshot_every, self._keyframe_every
         """The versions at which the next ones are saved."""
-        self._period = NEVER
+        self._earliest, self._latest = NEVER
+        self._has_stays = kind_of(stream) == "room"
 
     def resumed(self, connection: Connection, head: Head, snapshot_version: int) -> "Schedule[S]":
         """A new one, for the stream as it is stored. It reads the times since the last keyframe."""
         new = Schedule(self._model, self._stream, self._every)
         new._snapshot_due += snapshot_version
         if head.version:
-            since = 0
+            since, period = 0, NEVER
             if keyframe := keyframes.last(connection, self._model, self._stream):
-                since, new._period = keyframe.head.version, keyframe.period
+                since, period = keyframe.head.version, keyframe.period
             new._keyframe_due += since
             for at in log.extreme_times(connection, self._stream, since):
-                new._period = new._period.including(at)
+                period = period.including(at)
+            new._earliest, new._latest = period
         return new
 
     def changes(self, commit: Commit, state: S, head: Head) -> list[Change]:
-        period = self._period.including(commit.at)
-        changes = stays.ended_by(commit, period)
-        if head.version >= self._snapshot_due:
+        changes = []
+        if self._has_stays and PlayerLeft in map(type, commit.events):
+            changes += stays.ended_by(commit, self._period_with(commit))
+        if commit.version >= self._snapshot_due:
             changes.append(snapshots.save(self._model, self._stream, state, head))
-        if head.version >= self._keyframe_due:
-            changes.append(keyframes.save(self._model, self._stream, Keyframe(state, head, period)))
+        if commit.version >= self._keyframe_due:
+            keyframe = Keyframe(state, head, self._period_with(commit))
+            changes.append(keyframes.save(self._model, self._stream, keyframe))
         return changes
 
     def advance(self, commit: Commit) -> None:
         """Call this once the commit and its changes are on disk."""
-        self._period = self._period.including(commit.at)
+        if commit.at < self._earliest:
+            self._earliest = commit.at
+        if commit.at > self._latest:
+            self._latest = commit.at
         if commit.version >= self._snapshot_due:
             self._snapshot_due = commit.version + self._every
         if commit.version >= self._keyframe_due:
             self._keyframe_due = commit.version + self._keyframe_every
+
+    def _period_with(self, commit: Commit) -> Period:
+        return Period(self._earliest, self._latest).including(commit.at)
 
 
 class Check(Generic[S]):

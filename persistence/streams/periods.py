@@ -3,7 +3,6 @@
 A clock can be wrong for a moment, so these need not be the times of the first and the last.
 """
 
-from functools import partial
 from typing import NamedTuple
 
 _FOREVER = 2**63 - 1
@@ -22,11 +21,8 @@ class Period(NamedTuple):
         return self.earliest <= other.latest and other.earliest <= self.latest
 
     def including(self, at: int) -> "Period":
-        earliest, latest = self  # This runs twice for every commit, so it calls no `min` or `max`.
-        return _as_period((at if at < earliest else earliest, at if at > latest else latest))
+        return Period(min(self.earliest, at), max(self.latest, at))
 
-
-_as_period = partial(tuple.__new__, Period)
 
 ALWAYS = Period(-_FOREVER, _FOREVER)
 NEVER = Period(_FOREVER, -_FOREVER)

@@ -81,6 +81,7 @@ class App:
         ).decode
         self.reactions = _by_event(feature.reactions for feature in features)
         self.observers = _by_event(feature.observers for feature in features)
+        self.watched_events = {*self.reactions, *self.observers}
         self._companions = {mode.companion.kind for mode in modes if mode.companion}
         self.partition_of: Callable[[str], int] = lru_cache(maxsize=2**14)(self._partition_of)
 
