@@ -5,7 +5,7 @@ from typing import Any
 
 from actors.runtime.containment import tell_player
 from actors.runtime.host import Host
-from actors.runtime.messages import PREVIEW_IS_STALE, Accepted, Order
+from actors.runtime.messages import PREVIEW_IS_STALE, Accepted, Order, Unchanged
 from actors.runtime.registry import Registry
 from events.base import Commit
 from events.mail import Bounced
@@ -33,7 +33,10 @@ class FeatureActor(Host[Any]):
         self._caller = cause.caller if cause else ""
         if await self._is_nobodys():  # Bounce it, or a gift to a mistyped id would be lost.
             return self._feature.not_found
-        return await super().execute(command, cause, along)
+        outcome = await super().execute(command, cause, along)
+        if isinstance(outcome, Accepted) and outcome.commit is None:
+            return Unchanged(outcome.state, None, self.journal.head.version)
+        return outcome
 
     def decide(self, command: object) -> Decision:
         context = Context(

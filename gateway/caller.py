@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Any, TypeVar
 
-from actors.runtime.messages import Accepted, Order, Read
+from actors.runtime.messages import Accepted, Order, Read, Unchanged
 from events.streams import id_of, kind_of, room_stream
 from gateway.following import Following
 from persistence.projector import reading
@@ -51,7 +51,8 @@ class Caller:
         """Gives an actor a message that its `decide` knows."""
         outcome = await self.services.directory.send(stream, message, self.cause)
         if isinstance(outcome, Accepted) and outcome.commit is None:
-            return await self.view(stream, outcome.state)
+            version = outcome.version if isinstance(outcome, Unchanged) else 0
+            return await self.view(stream, outcome.state, version)
         return outcome
 
     async def act(self, action: object) -> Outcome:

@@ -76,7 +76,7 @@ def unpack(packed: Any, app: App | None = None) -> Any:
 @cache
 def _is_open(kind: type[Value]) -> bool:
     is_open = any(field.type in (Any, object) for field in fields(kind))
-    return kind is Accepted or (is_open and not getattr(kind, "__parameters__", ()))
+    return issubclass(kind, Accepted) or (is_open and not getattr(kind, "__parameters__", ()))
 
 
 @cache

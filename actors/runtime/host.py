@@ -169,7 +169,7 @@ class Host(LoopActor, Generic[S]):
         if Send in types:
             events = [event for event in decided if type(event) is not Send]
             letters = [self._checked(send) for send in decided if isinstance(send, Send)]
-        if self.checks_events:
+        if self.checks_events or not types <= app.event_types:
             events = app.as_stored(events)
         content = self.content
         draft = self.journal.draft(events, self.clock_of(events), content.version, cause)
@@ -201,10 +201,15 @@ class Host(LoopActor, Generic[S]):
 
     def _with_references(self, command: object, texts: dict[str, str]) -> object:
         """The rules never see personal text, so they cannot put it in the log."""
-        fields, version = {text: field for field, text in texts.items()}, self.journal.head.version
-        return with_texts(
-            command, lambda _, text: str(Reference(self.stream, version + 1, fields[text]))
-        )
+        version = self.journal.head.version + 1
+        references = {text: str(Reference(self.stream, version, at)) for at, text in texts.items()}
+
+        def refer(path: str, text: str) -> str:
+            if text not in references:
+                raise TypeError(f"{path} holds personal text that the command did not bring")
+            return references[text]
+
+        return with_texts(command, refer)
 
     def _checked(self, send: Send) -> Send:
         self.app.require_deliverable(send)

@@ -59,6 +59,12 @@ class Accepted(Value, Generic[S], frozen=True):
     """None if there was nothing to do."""
 
 
+class Unchanged(Accepted[S], frozen=True):
+    """From a feature's actor that had nothing to do. Its state does not hold its version."""
+
+    version: int
+
+
 class Sender:
     """The source of commands: one connection, or one request by staff.
 

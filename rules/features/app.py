@@ -81,6 +81,7 @@ class App:
         ).decode
         self.reactions = _by_event(feature.reactions for feature in features)
         self.observers = _by_event(feature.observers for feature in features)
+        self.event_types = frozenset(self.codec.forms)
         self.watched_events = {*self.reactions, *self.observers}
         self._companions = {mode.companion.kind for mode in modes if mode.companion}
         self.partition_of: Callable[[str], int] = lru_cache(maxsize=2**14)(self._partition_of)
@@ -147,7 +148,7 @@ class App:
     def as_stored(self, events: Sequence[Event]) -> tuple[Event, ...]:
         """As a replay will see them. Raises TypeError for any that it could not read."""
         for event in events:
-            if type(event) not in self.codec.forms:
+            if type(event) not in self.event_types:
                 raise TypeError(f"{event!r} is not an event that a feature of this app declares")
         try:
             return self.codec.decode(self.codec.encode(events))
@@ -158,8 +159,12 @@ class App:
     def require_deliverable(self, send: Send) -> None:
         """Raises TypeError, so that the sender's commit fails instead of the delivery."""
         kind = kind_of(send.stream)
-        takers = self.features.values() if kind == "room" else [self.features.get(kind)]
-        if not any(taker and type(send.letter) in _letters_of(taker) for taker in takers):
+        if kind == "room":
+            taken = [letter for one in self.features.values() for letter in one.room_rules]
+        else:
+            taker = self.features.get(kind)
+            taken = [*taker.takes(Letter), *taker.letter_types] if taker else []
+        if type(send.letter) not in taken:
             raise TypeError(f"nothing in this app takes {send.letter!r} at {send.stream}")
         try:
             self.decode_letter(msgspec.json.encode(send.letter))
