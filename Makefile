@@ -36,7 +36,7 @@ lint: $(READY) lint-js
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/lint-imports
+	PYTHONPATH=examples/guilds:examples/hill $(BIN)/lint-imports
 
 lint-js: $(NODE_READY)
 	npx biome check --error-on-warnings

@@ -95,6 +95,7 @@ MODULES = {
     "persistence.personal": "persistence.accounts.personal",
     "persistence.players": "persistence.accounts.players",
     "persistence.privacy": "persistence.accounts.privacy",
+    "persistence.projections.rooms": "persistence.projector.rooms",
     "persistence.quarantine": "persistence.integrity.quarantine",
     "persistence.query.dashboards": "persistence.game.dashboards",
     "persistence.recordings": "persistence.rooms.recordings",
@@ -266,6 +267,7 @@ NAMES = {
         "heroes_of": "persistence.game.roster:heroes_of",
         "owner_of": "persistence.game.roster:owner_of",
     },
+    "persistence.db.engines": {"parse_location": "persistence.db.locations:parse_location"},
     "persistence.game.models": {
         "ROOM": "sagwan.game:app.rooms.model",
         "MODELS": "sagwan.game:app.models",

@@ -21,7 +21,7 @@ OPTION = "sagwan_app"
 """The execution option under which a connection carries its store's app."""
 
 _HOME = Path(__file__).resolve().parents[1]
-_PACKAGES = ("actors", "events", "gateway", "migrations", "ops", "persistence", "rules", "sagwan")
+PACKAGES = ("actors", "events", "gateway", "migrations", "ops", "persistence", "rules", "sagwan")
 
 
 def chosen_app() -> App:
@@ -63,7 +63,7 @@ def _search_working_folder(package: str) -> None:
     here = Path.cwd().resolve()
     if here == _HOME or PathFinder.find_spec(package, [str(here)]) is None:
         return
-    for name in _PACKAGES:
+    for name in PACKAGES:
         spec = PathFinder.find_spec(name, [str(here)])
         if spec is not None and spec.origin is not None:
             raise BadApp(

@@ -11,7 +11,8 @@ from events.times import from_iso
 
 
 def require_not_the_store(output: Path | None, db: str) -> None:
-    from persistence.db.engines import is_own_file, parse_location
+    from persistence.db.engines import is_own_file
+    from persistence.db.locations import parse_location
 
     if output and is_own_file(parse_location(db), output):
         raise typer.BadParameter("that is the store itself", param_hint="--output")

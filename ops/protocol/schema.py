@@ -1,6 +1,7 @@
 """The protocol as JSON Schema."""
 
 import json
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any, get_origin
 
@@ -12,10 +13,10 @@ from gateway import outbound
 from gateway.login import Login
 from gateway.protocol import protocol_of
 from gateway.routes import GuestLogin
-from persistence.apps import chosen_app
+from persistence.apps import PACKAGES, chosen_app
 from rules.features.app import App
 from rules.features.folding import BadApp
-from rules.features.messages import Command
+from rules.features.messages import Command, camel_case
 
 Schema = dict[str, Any]
 Kind = Any
@@ -98,11 +99,13 @@ def _classes_in(node: object, seen: set[int]) -> Iterator[Kind]:
 
 
 def _public_names(kinds: list[Kind]) -> dict[Kind, str]:
-    """No clash is settled here: a new class could then take a name that clients already use."""
+    """Sagwan's classes keep their names in every app. A studio's gives way to any other."""
+    uses = Counter(map(_own_name, kinds))
     taken: dict[str, Kind] = {}
     for kind in kinds:
-        plain: Any = get_origin(kind) or kind
-        name = _NAMES.get(plain) or vars(plain).get("protocol_name") or plain.__name__
+        name, module = _own_name(kind), kind.__module__.split(".")
+        if uses[name] > 1 and module[0] not in PACKAGES:
+            name = camel_case(f"_{module[-1]}") + name
         if name in taken:
             raise BadApp(
                 f"{taken[name]} and {kind} would both be `{name}` in the protocol: "
@@ -110,6 +113,11 @@ def _public_names(kinds: list[Kind]) -> dict[Kind, str]:
             )
         taken[name] = kind
     return {kind: name for name, kind in taken.items()}
+
+
+def _own_name(kind: Kind) -> str:
+    plain: Any = get_origin(kind) or kind
+    return _NAMES.get(plain) or vars(plain).get("protocol_name") or str(plain.__name__)
 
 
 def _defined(kind: Kind, schema: Schema, name: str) -> Schema:

@@ -30,7 +30,7 @@ from ops.staff.credentials import new_token
 from ops.staff.dispatch import add_staff_routes
 from ops.staff.local import PROOF_PATH, proof
 from persistence.db.database import Access, Database
-from persistence.db.engines import LOCK_WAIT_S
+from persistence.db.timeouts import LOCK_WAIT_S
 from persistence.db.writer import Writer
 from persistence.errors import StoreBusy, StoreError
 from persistence.nodes import servers

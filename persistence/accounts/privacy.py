@@ -10,8 +10,8 @@ from events.times import to_iso
 from persistence.accounts import audit_log
 from persistence.accounts.players import player
 from persistence.apps import app_of
-from persistence.db.engines import CONNECT_TIMEOUT_S
 from persistence.db.schema import commits, personal, players, staff_audit
+from persistence.db.timeouts import CONNECT_TIMEOUT_S
 from persistence.errors import Damaged
 from persistence.storages import storages
 from persistence.streams.roles import Held

@@ -14,6 +14,7 @@ from sqlalchemy.pool import NullPool
 from persistence.backup import seal, tables
 from persistence.db import engines, migrate, settings
 from persistence.db.database import Access, Database
+from persistence.db.locations import describe, parse_location
 from persistence.errors import StoreError
 from persistence.integrity.verify import Progress, unwatched
 from rules.features.app import App
@@ -31,7 +32,7 @@ def back_up(location: str, path: Path, progress: Progress = unwatched) -> None:
     try:
         if os.path.lexists(path):
             raise FileExistsError
-        if engines.is_own_file(engines.parse_location(location), path):
+        if engines.is_own_file(parse_location(location), path):
             raise StoreError(f"{path} is a name that the store itself uses")
         with tempfile.TemporaryDirectory(".partial", f".{path.name}.", path.parent) as folder:
             draft = Path(folder, "backup")
@@ -95,7 +96,7 @@ def require_intact(path: Path) -> None:
 
 def _copy_store(location: str, path: Path, progress: Progress) -> None:
     with _reading(location) as source:
-        revision = _revision_of(source, engines.describe(source.engine.url))
+        revision = _revision_of(source, describe(source.engine.url))
         path.touch(0o600)
         with _new_store(str(path), revision) as (target, created):
             tables.copy(source, target, created, progress)
@@ -111,7 +112,7 @@ def _revision_of(connection: Connection, name: str) -> str:
 @contextmanager
 def _reading(location: str) -> Iterator[Connection]:
     """Unlike a `Database`, this opens a store of any revision."""
-    url = engines.parse_location(location)
+    url = parse_location(location)
     engine = engines.reading_engine(url)
     try:
         with engine.begin() as connection:
@@ -119,7 +120,7 @@ def _reading(location: str) -> Iterator[Connection]:
             yield connection
     except DBAPIError as error:
         cause = str(error.orig).partition("\n")[0]
-        raise StoreError(f"cannot copy {engines.describe(url)}: {cause}") from error
+        raise StoreError(f"cannot copy {describe(url)}: {cause}") from error
     finally:
         engine.dispose()
 

@@ -9,6 +9,7 @@ from persistence.backup import files, tables
 from persistence.db import engines, settings
 from persistence.db.changes import apply
 from persistence.db.database import Access, Database
+from persistence.db.locations import parse_location
 from persistence.db.schema import commits
 from persistence.errors import StoreError
 from persistence.integrity.verify import Finding, Progress, unwatched, verify_log
@@ -25,7 +26,7 @@ _MADE_BY_A_START = {"settings", "contents"}
 
 def restore(path: Path, location: str, progress: Progress = unwatched) -> int:
     """All or nothing, once the backup has passed its checks. Returns the number of commits."""
-    if engines.is_own_file(engines.parse_location(location), path):
+    if engines.is_own_file(parse_location(location), path):
         raise StoreError(f"{path} cannot be restored into itself; choose another --db")
     with files.opened(path) as backup:
         bad_snapshots = _check(backup, path, progress)

@@ -11,8 +11,10 @@ from sqlalchemy.exc import DatabaseError, DBAPIError, InterfaceError, Operationa
 from persistence.apps import OPTION, chosen_app
 from persistence.db import engines, features, migrate
 from persistence.db.engines import Access
+from persistence.db.locations import describe, parse_location
 from persistence.db.sqlite_files import Watch
 from persistence.db.threads import Threads
+from persistence.db.timeouts import LOCK_WAIT_S
 from persistence.errors import StoreBusy, StoreError, Unavailable
 from persistence.streams import tail
 from rules.features.app import App
@@ -41,15 +43,15 @@ class Database:
         access: Access,
         *,
         inline: bool = False,
-        lock_wait_s: float = engines.LOCK_WAIT_S,
+        lock_wait_s: float = LOCK_WAIT_S,
         app: App | None = None,
     ) -> None:
         """Open a store, and create or upgrade it unless only reading.
 
         `inline` runs queries on the caller's thread, which makes a simulation repeatable.
         """
-        self.url = engines.parse_location(location)
-        self.name = engines.describe(self.url)
+        self.url = parse_location(location)
+        self.name = describe(self.url)
         self.inline, self.app = inline, app or chosen_app()
         self._outages = _Outages(self.name)
         self._watch: Watch | None = None

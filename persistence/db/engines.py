@@ -1,6 +1,5 @@
 """All that differs between opening a SQLite file and a PostgreSQL database."""
 
-import re
 import secrets
 import sqlite3
 import sys
@@ -9,29 +8,24 @@ from contextlib import AbstractContextManager, ExitStack
 from enum import Enum
 from pathlib import Path
 from typing import Any, Self
-from urllib.parse import parse_qs, unquote
 
 from filelock import FileLock, Timeout
-from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
-from sqlalchemy.exc import ArgumentError
+from sqlalchemy import URL, Connection, Engine, create_engine, event
 from sqlalchemy.pool import QueuePool
 
 from persistence.db import driver, sqlite_files
+from persistence.db.locations import describe
+from persistence.db.timeouts import (
+    CONNECT_TIMEOUT_S,
+    FROZEN_S,
+    LOCK_WAIT_S,
+    LONG_CALL_TIMEOUT_S,
+    LONG_PAUSE_S,
+    WRITE_TIMEOUT_S,
+)
 from persistence.errors import NoStore, StoreBusy, StoreError
 
 READERS = 4
-CONNECT_TIMEOUT_S = 5
-WRITE_TIMEOUT_S = 30
-CALL_TIMEOUT_S = WRITE_TIMEOUT_S + 5
-"""The client's own limit on a call to PostgreSQL, for a server that does not keep the one above."""
-LONG_CALL_TIMEOUT_S = 6 * 3600
-"""For a call that may pass over the whole log."""
-LONG_PAUSE_S = 60
-"""Between two statements of such work."""
-LOCK_WAIT_S = 1
-"""Long enough for a killed server's lock to be let go."""
-FROZEN_S = 3
-"""PostgreSQL drops a node that stands still this long in a transaction, and frees its locks."""
 CACHE_KIB = 8 * 1024
 WAL_LIMIT_BYTES = 16 * 2**20
 SQLITE_VERSION = sqlite3.sqlite_version
@@ -39,7 +33,6 @@ OLDEST_SQLITE = (3, 32)
 """Before it a statement takes only 999 values."""
 
 _WRITER_LOCK = 0x5A67_0001
-_UNUSUAL_HOSTS = re.compile(r"([\w+]+://(?:[^/?]*@)?)([^/?@]*[,%][^/?@]*)((?:/[^?@]*)?(?:\?.*)?)")
 
 
 class Access(Enum):
@@ -48,53 +41,6 @@ class Access(Enum):
     """As the only writer."""
     SHARED = "shared"
     """As one node of a cluster."""
-
-
-def parse_location(location: str) -> URL:
-    """Take a file path, or a URL of libpq or SQLAlchemy."""
-    if "://" not in location:
-        return URL.create("sqlite", database=str(Path(location).expanduser().resolve()))
-    try:
-        url = _parse_url(location)
-    except (ArgumentError, ValueError):
-        raise StoreError("--db is neither a file path nor a database URL") from None
-    backend = url.get_backend_name()
-    if backend in ("postgresql", "postgres"):
-        return url.set(drivername="postgresql+psycopg")
-    if backend != "sqlite":
-        raise StoreError(f"a store is SQLite or PostgreSQL, not {backend}")
-    if url.database in (None, "", ":memory:"):
-        raise StoreError("a SQLite store needs a file: one in memory would lose everything")
-    return parse_location(str(url.database))
-
-
-def _parse_url(location: str) -> URL:
-    """SQLAlchemy takes several hosts, or a socket's folder, only as parameters."""
-    parameters: dict[str, Any] = {}
-    if parts := _UNUSUAL_HOSTS.fullmatch(location):
-        hosts = [[*re.split(r":(?=\d*$)", host), ""] for host in parts[2].split(",")]
-        parameters["host"] = ",".join(unquote(host[0].strip("[]")) for host in hosts)
-        if any(host[1] for host in hosts):
-            parameters["port"] = ",".join(host[1] for host in hosts)
-        location = parts[1] + parts[3]
-    url = make_url(location)
-    # To libpq a plus is a plus. In `options` it is a space, which is how SQLAlchemy writes one.
-    for name, values in parse_qs(location.rpartition("?")[2].replace("+", "%2B")).items():
-        if name != "options" and isinstance(url.query.get(name), str):
-            parameters[name] = values[0]
-    url = url.update_query_dict(parameters)
-    if isinstance(port := url.query.get("port"), str) and "," not in port:  # One port is for all.
-        ports = [port for _ in str(url.query.get("host")).split(",")]
-        url = url.update_query_dict({"port": ",".join(ports)})
-    return url
-
-
-def describe(url: URL) -> str:
-    """Names a store without its password."""
-    if url.get_backend_name() == "sqlite":
-        return str(url.database)
-    where = {name: url.query[name] for name in ("host", "port") if name in url.query}
-    return unquote(url.set(drivername="postgresql", query=where).render_as_string())
 
 
 def is_own_file(url: URL, path: Path) -> bool:

@@ -7,7 +7,8 @@ import psycopg
 from psycopg.errors import _WaitTimeout
 from sqlalchemy import URL
 
-from persistence.db.engines import CALL_TIMEOUT_S, CONNECT_TIMEOUT_S, describe
+from persistence.db.locations import describe
+from persistence.db.timeouts import CALL_TIMEOUT_S, CONNECT_TIMEOUT_S
 from persistence.errors import StoreError
 
 KEEPALIVES = {"keepalives_idle": 4, "keepalives_interval": 2, "keepalives_count": 3}

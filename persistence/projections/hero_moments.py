@@ -48,12 +48,13 @@ class HeroMoments(InMatch):
 
     @on(PlayerJoined, PlayerLeft, PlayerDisconnected, PlayerReconnected)
     def came_or_went(self, event: PlayerJoined, stamp: Stamp) -> Rows:
-        yield self._moment(event.hero, "room", stamp)
+        if event.hero:
+            yield self._moment(event.hero, "room", stamp)
 
     @on(MatchStarted)
     def started(self, _event: MatchStarted, stamp: Stamp) -> Rows:
         self.playing = True
-        return (self._moment(hero, "match", stamp) for hero in self.seated)
+        return (self._moment(hero, "match", stamp) for hero in self.seated if hero)
 
     @on(MatchEnded)
     def ended(self, event: MatchEnded, stamp: Stamp) -> Rows:
@@ -62,7 +63,7 @@ class HeroMoments(InMatch):
 
     @on(WaveCleared, PhaseCleared)
     def befell_the_party(self, _event: Event, stamp: Stamp) -> Rows:
-        return (self._moment(hero, "combat", stamp) for hero in self.seated)
+        return (self._moment(hero, "combat", stamp) for hero in self.seated if hero)
 
     @on(XpAwarded, *_OF_CARDS)
     def befell_one(self, event: XpAwarded, stamp: Stamp) -> Rows:

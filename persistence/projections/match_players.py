@@ -45,13 +45,13 @@ class MatchPlayers(InMatch):
 
     @on(PlayerJoined, CharacterChanged)
     def sat_down(self, event: PlayerJoined | CharacterChanged, _: Stamp) -> None:
-        hero = event.character
-        build = (hero.base_class, hero.advanced_class, hero.tier, hero.level)
-        self.ready[hero.id] = MatchPlayer("", hero.id, self.room_id, event.player_id, *build)
+        if hero := event.character:
+            build = (hero.base_class, hero.advanced_class, hero.tier, hero.level)
+            self.ready[hero.id] = MatchPlayer("", hero.id, self.room_id, event.player_id, *build)
 
     @on(PlayerLeft)
     def left(self, event: PlayerLeft, stamp: Stamp) -> Rows:
-        del self.ready[event.hero]
+        self.ready.pop(event.hero, None)
         if player := self.playing.get(event.hero):
             player.left_at = stamp.at
             yield player

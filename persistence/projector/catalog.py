@@ -14,15 +14,13 @@ from sqlalchemy import Connection, Table
 from events.base import Event
 from persistence.apps import app_of, chosen_app, modules_in
 from persistence.db.schema import metadata
-from persistence.projector import ledger
+from persistence.projector import ledger, rooms
 from persistence.projector.definition import Handler, Layout, Projection, TableRow, View
 from rules.features.app import ENGINE, App, Claims
 from rules.features.folding import BadApp
 from rules.features.messages import snake_case
 
 T = TypeVar("T")
-
-_ENGINES = "persistence.projections.rooms"
 
 
 class Entry:
@@ -75,23 +73,22 @@ class Catalog:
         return next(layout.table for layout in self.layouts if layout.name == name)
 
     def _add_features(self) -> None:
-        modules = dict.fromkeys(modules_in(_ENGINES), ENGINE)
+        modules: dict[ModuleType, str] = {rooms: ENGINE}
         for feature in self.app.features.values():
             for source in feature.sources["projections"]:
                 if isinstance(source, View):
                     self._add_view(source, feature.name)
                 else:
                     modules = dict.fromkeys(modules_in(source), feature.name) | modules
-        for module in sorted(modules, key=lambda module: module.__name__):
+        for module in sorted(modules, key=_name_of):
             self._add_module(module, modules[module])
         for feature in self.app.features.values():
             for kind, rows in feature.projection_types:
                 self._add(f"{feature.name}_{snake_case(kind.__name__)}", kind, rows, feature.name)
 
     def _add_module(self, module: ModuleType, feature: str) -> None:
-        name = module.__name__.rpartition(".")[2]
         for kind in _declared(module, Projection):
-            self._add(name, kind, _declared(module, TableRow), feature)
+            self._add(_name_of(module), kind, _declared(module, TableRow), feature)
         for view in vars(module).values():
             if isinstance(view, View):
                 self._add_view(view, feature)
@@ -131,11 +128,15 @@ def builtin() -> Catalog:
 
 
 def builtin_modules() -> list[ModuleType]:
-    return list(modules_in("persistence.projections"))
+    return sorted([rooms, *modules_in("persistence.projections")], key=_name_of)
 
 
 def table_of(connection: Connection, name: str) -> Table:
     return catalog_of(app_of(connection)).table(name)
+
+
+def _name_of(module: ModuleType) -> str:
+    return module.__name__.rpartition(".")[2]
 
 
 def _digest_of_files(kinds: Iterable[type]) -> str:

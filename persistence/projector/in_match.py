@@ -17,7 +17,7 @@ class InMatch(Projection):
     room_id: str = ""
     match_id: str = ""
     seated: list[str] = msgspec.field(default_factory=list)
-    """Hero ids, which tell heroes from the other bodies in a match."""
+    """Hero ids, which tell heroes from the other bodies in a match. Empty for a seat with none."""
 
     @on(RoomCreated)
     def note_room(self, event: RoomCreated, _: Stamp) -> None:

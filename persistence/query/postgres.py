@@ -14,7 +14,8 @@ from psycopg import errors
 from sqlalchemy import URL
 
 from persistence.db import postgres
-from persistence.db.engines import CONNECT_TIMEOUT_S, describe
+from persistence.db.locations import describe
+from persistence.db.timeouts import CONNECT_TIMEOUT_S
 from persistence.errors import Unavailable
 from persistence.query.answer import MAX_VALUE_BYTES, READ_ONLY, Found, Limits, QueryRefused
 

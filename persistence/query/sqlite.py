@@ -17,7 +17,7 @@ from typing import IO, Any, cast
 from sqlalchemy import URL
 
 from persistence.apps import chosen_app
-from persistence.db.engines import CONNECT_TIMEOUT_S
+from persistence.db.timeouts import CONNECT_TIMEOUT_S
 from persistence.projector.catalog import catalog_of
 from persistence.query import sqlite_child
 from persistence.query.answer import (

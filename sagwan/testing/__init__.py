@@ -6,7 +6,7 @@ from sagwan.testing.game import Game, Player
 from sagwan.testing.history import History
 from sagwan.testing.matches import given_match
 from sagwan.testing.simulation import simulate
-from sagwan.testing.simulator.machines import START
+from sagwan.testing.simulator.environment import START
 from sagwan_client import Refused
 
 __all__ = [

@@ -15,7 +15,7 @@ from rules.features.messages import Command, Correction
 from rules.features.streams import Due
 from rules.refusal import Refusal
 from sagwan.testing.content import content_of
-from sagwan.testing.simulator.machines import START
+from sagwan.testing.simulator.environment import START
 
 S = TypeVar("S")
 M = TypeVar("M")

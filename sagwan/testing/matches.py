@@ -13,7 +13,7 @@ from rules.room.commands import Act, Join, Leave, OpenRoom, SuppliedStart, Tick
 from rules.room.mode import TICK_MS
 from rules.room.parts import MatchPart
 from sagwan.testing.decisions import Scenario, as_received
-from sagwan.testing.simulator.machines import START
+from sagwan.testing.simulator.environment import START
 
 S = TypeVar("S")
 

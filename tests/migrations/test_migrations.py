@@ -9,6 +9,7 @@ from sqlalchemy.exc import DBAPIError
 from persistence.db import engines, migrate
 from persistence.db.changes import apply
 from persistence.db.database import Access, Database
+from persistence.db.locations import parse_location
 from persistence.db.schema import metadata
 from persistence.errors import StoreError
 from persistence.streams import log
@@ -19,7 +20,7 @@ from tests.persistence.test_log import rows_of
 @contextmanager
 def unmigrated(location):
     with ExitStack() as stack:
-        engine = engines.writing_engine(engines.parse_location(location), Access.WRITE, stack)
+        engine = engines.writing_engine(parse_location(location), Access.WRITE, stack)
         stack.callback(engine.dispose)
         yield stack.enter_context(engine.begin())
 

@@ -11,8 +11,9 @@ import pytest
 from sqlalchemy import text
 
 from ops.cluster.programs import free_port
-from persistence.db import engines, migrate
+from persistence.db import migrate
 from persistence.db.database import Access, Database
+from persistence.db.locations import describe, parse_location
 from persistence.errors import StoreError
 from persistence.projector.running import catch_up
 from persistence.query import run
@@ -55,10 +56,10 @@ async def test_a_libpq_url_serves_and_answers_queries(postgres, form):
 def test_a_url_means_what_it_means_to_libpq(location):
     from psycopg.conninfo import conninfo_to_dict
 
-    url = engines.parse_location(location)
+    url = parse_location(location)
     _, ours = url.get_dialect()().create_connect_args(url)
     assert {name: str(value) for name, value in ours.items()} == conninfo_to_dict(location)
-    assert "a+b" not in engines.describe(url)
+    assert "a+b" not in describe(url)
 
 
 @pytest.fixture

@@ -5,6 +5,7 @@ import sagwan.game
 from ops.content import builtin
 from persistence.nodes.status import status
 from sagwan import App
+from sagwan.testing import Game
 from tests.sagwan.test_streams import has_gold
 from tests.support import stores
 from tests.support.waiting import until
@@ -47,6 +48,27 @@ async def test_a_seat_needs_no_hero_unless_its_mode_does(serve):
     await site.grant(jun.hero_id, 5000)
     await mina.event("CharacterChanged", hero=jun.hero_id)
     assert await jun.refused("use_skill", slot="w", x=0, y=0) == "WRONG_STATE"
+
+
+def test_the_games_tables_and_pages_pass_over_a_seat_with_no_hero():
+    with Game(App(*sagwan.game.FEATURES, hill.hill)) as game:
+        mina, jun = game.player("Mina"), game.player("Jun")
+        hero = jun.send("create_hero", name="Jun", **{"class": "mage"})["hero"]["id"]
+        room = mina.send("create_room", mode="hill")["room"]["id"]
+        jun.send("join_room", roomId=room, heroId=hero)
+        mina.send("start_match", roomId=room)
+        game.advance(1)
+        for player in (mina, jun):
+            player.send("leave_room", roomId=room)
+
+        assert game.sql("SELECT * FROM projection_problems") == []
+        assert game.sql("SELECT mode, party_size FROM matches") == [
+            {"mode": "hill", "party_size": 2}
+        ]
+        for table in ("match_players", "hero_moments"):
+            assert game.sql(f"SELECT DISTINCT hero_id FROM {table}") == [{"hero_id": hero}]
+        assert "played hill" in str(game.staff(f"/v1/staff/heroes/{hero}/timeline")).lower()
+        assert "joined the room" in str(game.staff(f"/v1/staff/players/{mina.id}/history")).lower()
 
 
 async def test_a_match_goes_on_after_a_restart_from_its_snapshot(serve, either_db, monkeypatch):

@@ -6,7 +6,7 @@ from sqlalchemy import create_engine, text
 from sqlalchemy.pool import NullPool
 
 from persistence.db.database import Access, Database
-from persistence.db.engines import parse_location
+from persistence.db.locations import parse_location
 from persistence.integrity.verify import verify
 from tests.support.damage import tamper
 

@@ -22,7 +22,7 @@ from ops.game.simulation.report import minutes
 from ops.game.tables import print_history
 from ops.serving.server_process import ServerProcess
 from persistence.db.database import Access, Database
-from persistence.db.engines import describe, parse_location
+from persistence.db.locations import describe, parse_location
 from persistence.game.history import history
 from sagwan_client import Staff
 

@@ -4,13 +4,12 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from random import Random
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
 from actors.cluster.lease_keeper import LeaseKeeper
 from actors.runtime.ids import Ids
 from actors.runtime.messages import Accepted, Look, Request, Seen
 from actors.runtime.world import World
-from events.times import from_iso
 from gateway.link import RESTARTING
 from gateway.services import Services
 from gateway.session import Session
@@ -20,23 +19,19 @@ from persistence.db.database import Database
 from persistence.db.writer import Writer
 from persistence.errors import StoreError
 from sagwan.testing.simulator.broker import Bus
-from sagwan.testing.simulator.network import Connection
+from sagwan.testing.simulator.connection import Connection
+from sagwan.testing.simulator.environment import Environment
 from sagwan.testing.simulator.processes import Process
 from sagwan.testing.simulator.store import Added, FaultyDatabase
 from sagwan.testing.simulator.web import Web
 
-if TYPE_CHECKING:
-    from sagwan.testing.simulator.site import Site
-
-START = from_iso("2026-01-01T00:00:00Z")
-"""The wall time at which every test begins."""
 DAY_MS = 86_400_000
 
 
 class Server:
     """One life of a server process."""
 
-    def __init__(self, site: "Site", machine: "Machine") -> None:
+    def __init__(self, site: Environment, machine: "Machine") -> None:
         self._site, self._witness, self.machine = site, site.witness, machine
         self.process, self.listening = Process(), False
         self.database = FaultyDatabase(site.disk, site.weather, self._note_commits)
@@ -93,7 +88,7 @@ class Server:
 
     @asynccontextmanager
     async def _running(self, world: World) -> AsyncIterator[Node]:
-        if len(self._site.machines) == 1:
+        if self._site.nodes == 1:
             async with running(world) as node:
                 yield node
         else:
@@ -165,7 +160,7 @@ class Server:
 
 
 class Machine:
-    def __init__(self, site: "Site") -> None:
+    def __init__(self, site: Environment) -> None:
         self._site = site
         self.lives = [Server(site, self)]
         self.is_on = asyncio.Event()
@@ -189,7 +184,7 @@ class Machine:
         loop, rng = asyncio.get_running_loop(), self._site.weather.rng
         while True:
             await self.server.ended.wait()
-            if len(self._site.machines) == 1:
+            if self._site.nodes == 1:
                 # The store's lock is free only when the dead server's last commit has ended.
                 await asyncio.sleep(max(0, self.server.database.busy_until - loop.time()))
                 await asyncio.sleep(rng.choice((0.001, 0.05, 0.5)))

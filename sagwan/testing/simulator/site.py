@@ -10,36 +10,19 @@ import pykka
 import structlog
 from structlog.typing import EventDict
 
-from actors.runtime.world import Timings
-from gateway.limits import Limits
-from sagwan.testing.simulator.broker import Broker
-from sagwan.testing.simulator.machines import START, Machine
+from sagwan.testing.simulator.environment import Environment
+from sagwan.testing.simulator.machines import Machine
 from sagwan.testing.simulator.network import Network
 from sagwan.testing.simulator.processes import ProcessLoop
 from sagwan.testing.simulator.store import Disk
 from sagwan.testing.simulator.weather import Weather
-from sagwan.testing.simulator.witness import Witness
 
 
-class Site:
+class Site(Environment):
     """Make it on the loop of `virtual_loop`. Its servers start at once."""
 
-    timings, limits = Timings(), Limits(rate=0)
-    witness_type = Witness
-
     def __init__(self, disk: Disk, weather: Weather, contents: Sequence[Any], nodes: int) -> None:
-        self.disk, self.weather, self.contents = disk, weather, contents
-        self.app, self.broker = disk.database.app, Broker(weather)
-        self.witness = self.witness_type(disk)
-        self.errors: list[BaseException] = []
-        """Those that a server met and nobody expected."""
-        self.has_failed = asyncio.Event()
-        self.notes: dict[str, Any] = {}
-        self.skipped_ms = 0
-        self._loop = asyncio.get_running_loop()
-        self._loop.set_exception_handler(
-            lambda _, told: self.note_error(told["message"], told.get("exception"))
-        )
+        super().__init__(disk, weather, contents, nodes)
         self.machines = {f"node{number}": Machine(self) for number in range(nodes)}
         self.urls = [f"http://{name}" for name in self.machines]
         self.network = Network(weather, self.witness, self.machines, self.limits.silence_s)
@@ -48,15 +31,6 @@ class Site:
     @property
     def is_ready(self) -> bool:
         return all(machine.server.is_ready for machine in self.machines.values())
-
-    def now_ms(self) -> int:
-        """The true time, which the database keeps."""
-        return START + self.skipped_ms + round(self._loop.time() * 1000)
-
-    def note_error(self, what: str, error: BaseException | None) -> None:
-        self.witness.expect(False, f"{what}: {error!r}")
-        self.errors += [error] if error else []
-        self.has_failed.set()
 
     @contextmanager
     def watching_logs(self) -> Iterator[None]:

@@ -64,8 +64,7 @@ def test_the_whole_console_works_and_loads_no_module_of_the_game(db):
     loaded = done.stdout.splitlines()[-1].split()
     assert {"sagwan", "ops.console.visit"} <= set(loaded)
     of_the_game = {name for name in loaded for top in game if f"{name}.".startswith(f"{top}.")}
-    # The engine's one projection lives in the folder of the game's.
-    assert of_the_game <= {"persistence.projections", "persistence.projections.rooms"}
+    assert of_the_game == set()
 
 
 if __name__ == "__main__":

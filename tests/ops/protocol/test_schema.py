@@ -59,13 +59,7 @@ def test_it_is_json_schema_and_keeps_private_events_out():
     assert not {"Seeded", "Banned", "Noted"} & set(schema["$defs"])
 
 
-@pytest.fixture
-def renamed_shove(monkeypatch):
-    """The built-in game has a `Shove` too."""
-    monkeypatch.setattr(hill.Shove, "protocol_name", "HillShove", raising=False)
-
-
-def test_every_name_that_was_released_is_still_defined(renamed_shove):
+def test_every_name_that_was_released_is_still_defined():
     released = (Path(__file__).parent / "released_names.txt").read_text("utf-8").split()
     assert set(released) <= set(protocol_schema()["$defs"])
     assert set(released) <= set(protocol_schema(MIXED)["$defs"])
@@ -75,8 +69,15 @@ def test_a_studios_class_cannot_take_the_name_of_a_published_type():
     class Shield(Value):
         pass
 
-    with pytest.raises(BadApp, match="both be `Shield`"):
-        protocol_schema(App(*FEATURES, Feature("shield", state=Shield)))
+    both = protocol_schema(App(*FEATURES, Feature("shield", state=Shield)))["$defs"]
+    assert both["Shield"] == protocol_schema()["$defs"]["Shield"]
+    assert both["TestSchemaShield"]["properties"] == {}
+
+
+def test_two_classes_of_one_name_in_one_module_are_refused():
+    features = [Feature(name, state=type("Twin", (Value,), {})) for name in ("one", "other")]
+    with pytest.raises(BadApp, match="protocol_name"):
+        protocol_schema(App(*features))
 
 
 def test_a_view_may_hold_an_enum():
@@ -116,7 +117,7 @@ async def test_what_a_guilds_member_is_sent_fits_that_apps_schema_alone(serve):
 
 
 @pytest.mark.parametrize("app", [hill.app, MIXED], ids=["alone", "beside the built-in game"])
-async def test_what_is_sent_in_a_studios_mode_fits(serve, app, renamed_shove):
+async def test_what_is_sent_in_a_studios_mode_fits(serve, app):
     site = await serve(app=app)
     host, guest = await site.connect(), await site.connect()
     room = await host.ok("create_room", mode="hill")

@@ -1,4 +1,4 @@
-"""Rooms, also after they have closed."""
+"""The engine's own projection: rooms, also after they have closed."""
 
 from typing import ClassVar
 
