@@ -15,6 +15,8 @@ from ops.serving.server_process import ServerProcess
 from sagwan_client import Client
 
 ROOT = Path(__file__).parent.parent
+README = (ROOT / "README.md").read_text("utf-8")
+README_FEATURE, README_CLIENT = re.findall(r"```python\n(.*?)```", README, re.DOTALL)
 
 
 def install(project, folder):
@@ -102,12 +104,17 @@ async def test_an_example_installs_on_its_own_and_serves(
     assert ack[view].items() >= fields.items()
 
 
+async def test_the_readmes_feature_is_served(tmp_path, db, monkeypatch):
+    assert len(README_FEATURE.splitlines()) <= 20
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "game.py").write_text(README_FEATURE)
+
+    assert (await first_ack(db, "game:app", {}, "spend", amount=30))["wallet"] == {"gold": 70}
+
+
 async def test_the_readmes_example_runs(site):
-    example = re.search(r"```python\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.DOTALL)[
-        1
-    ]
-    assert len([line for line in example.splitlines() if line]) <= 10
-    program = example.replace("http://127.0.0.1:8700", site.url)
+    assert len([line for line in README_CLIENT.splitlines() if line]) <= 10
+    program = README_CLIENT.replace("http://127.0.0.1:8700", site.url)
     process = await asyncio.create_subprocess_exec(
         sys.executable, "-c", program, stdout=subprocess.PIPE
     )

@@ -38,6 +38,7 @@ def simulate(
     once all has come to rest, which may take `recovery_s`. A number of `seeds` counts from 1.
     Returns how often each fault struck, each event was stored and each refusal's code was given.
     """
+    __tracebackhide__ = True  # pytest then shows the studio's test, and not this function.
     chosen = range(1, seeds + 1) if isinstance(seeds, int) else list(seeds)
     if not chosen or nodes < 1 or players < 1:
         raise ValueError("a simulation needs at least one seed, one node and one player")
