@@ -3,7 +3,7 @@ BIN := .venv/bin
 READY := .venv/.ready
 NODE_READY := node_modules/.package-lock.json
 
-.PHONY: demo test faults kills golden cluster bench fights lint lint-js protocol lock bench-timeline bench-history
+.PHONY: demo test faults kills golden cluster bench fights lint lint-js protocol translations lock bench-timeline bench-history
 
 demo: $(READY)
 	$(BIN)/sagwan demo $(ARGS)
@@ -46,6 +46,10 @@ lint-js: $(NODE_READY)
 protocol:
 	$(BIN)/sagwan protocol > docs/protocol.schema.json
 	$(BIN)/sagwan protocol --typescript > clients/js/src/protocol.ts
+
+# Brings each language's file up to date with the messages in the source.
+translations: $(READY)
+	for file in rules/translations/*.po; do $(BIN)/sagwan translate $$file || exit; done
 
 # The peers are installed beside the benchmarks, and are no dependency of the server.
 bench: $(READY) benchmarks/.peers/.ready

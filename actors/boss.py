@@ -25,9 +25,7 @@ from rules.boss.turn import Report
 from rules.content import Content
 from rules.refusal import Refusal, refusal
 
-OUT_OF_STEP = refusal(
-    "WRONG_STATE", "The boss is ahead of its room.", "보스의 기록이 방의 기록보다 앞서 있습니다."
-)
+OUT_OF_STEP = refusal("WRONG_STATE", "The boss is ahead of its room.")
 
 
 class BossActor(Host[Boss]):

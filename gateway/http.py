@@ -1,6 +1,7 @@
 """What every HTTP route shares: JSON in and out, and errors as `{code, message}`."""
 
 import asyncio
+import re
 from collections.abc import Collection
 from typing import TypeVar
 
@@ -8,11 +9,15 @@ import msgspec
 import structlog
 from aiohttp import web
 from aiohttp.typedefs import Handler, Middleware
+from babel import negotiate_locale
 
 from actors.runtime.messages import QUARANTINED, UNAVAILABLE
 from gateway.inbound import bad_message, explain
 from persistence.errors import Damaged, StoreError
+from rules.features.app import App
+from rules.languages import BUILT_IN, Languages
 from rules.refusal import Refusal
+from rules.text import Locale
 
 T = TypeVar("T")
 
@@ -28,6 +33,9 @@ _STATUS = {
     "UNAVAILABLE": 503,
 }
 _CONFLICT = 409
+_WISH = re.compile(r"([\w-]+)\s*(?:;\s*q=(0(?:\.\d*)?|1(?:\.0*)?))?", re.ASCII | re.IGNORECASE)
+
+APP = web.AppKey("app", App)
 
 
 class Refused(Exception):
@@ -68,9 +76,21 @@ async def errors_as_json(request: web.Request, handler: Handler) -> web.StreamRe
         raise
     except Exception as error:
         reason = reason_for(error, request)
-    korean = request.headers.get("Accept-Language", "").lower().startswith("ko")
-    body = {"code": reason.code, "message": reason.message.say("ko" if korean else "en")}
-    return json_reply(body, status_of(reason))
+    message = reason.say(locale_of(request), languages_of(request))
+    return json_reply({"code": reason.code, "message": message}, status_of(reason))
+
+
+def languages_of(request: web.Request) -> Languages:
+    return request.app[APP].languages if APP in request.app else BUILT_IN
+
+
+def locale_of(request: web.Request, chosen: str = "") -> Locale:
+    """The language that was `chosen`, or else the best of `Accept-Language`, or else English."""
+    wishes = (_WISH.fullmatch(wish) for wish in [chosen, *_listed(request, "Accept-Language")])
+    ranked = sorted(filter(None, wishes), key=lambda wish: -float(wish[2] or 1))
+    wanted = [wish[1].lower().replace("_", "-") for wish in ranked if float(wish[2] or 1)]
+    offered = {tag.lower(): tag for tag in languages_of(request)}
+    return offered[negotiate_locale(wanted, offered, sep="-") or "en"]
 
 
 def reason_for(error: Exception, request: web.Request) -> Refusal:

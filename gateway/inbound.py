@@ -111,7 +111,7 @@ def explain(error: Exception) -> str:
 
 
 def bad_message(detail: str) -> Refusal:
-    return refusal("BAD_MESSAGE", f"Bad message: {detail}", f"잘못된 메시지입니다: {detail}")
+    return refusal("BAD_MESSAGE", "Bad message: {detail}", detail=detail)
 
 
 def _id_in(frame: str) -> str | None:

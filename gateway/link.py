@@ -8,6 +8,7 @@ from typing import Protocol
 from actors.runtime.wakeup import Wakeup
 from gateway import outbound
 from gateway.limits import Limits
+from rules.languages import BUILT_IN, Languages
 from rules.refusal import Refusal
 from rules.text import Locale
 
@@ -33,8 +34,8 @@ class Socket(Protocol):
 
 
 class Link:
-    def __init__(self, socket: Socket, limits: Limits) -> None:
-        self._socket, self._limits = socket, limits
+    def __init__(self, socket: Socket, limits: Limits, languages: Languages = BUILT_IN) -> None:
+        self._socket, self._limits, self.languages = socket, limits, languages
         self.locale: Locale = "en"
         self._frames: list[bytes] = []
         self._unsent_bytes = 0
@@ -47,7 +48,7 @@ class Link:
         self.send_frame(outbound.encode(message))
 
     def refuse(self, command_id: str | None, reason: Refusal) -> None:
-        text = reason.message.say(self.locale)
+        text = reason.say(self.locale, self.languages)
         self.send(outbound.Error(command_id, reason.code, text, reason.retryable))
 
     def dismiss(self, reason: Refusal) -> None:

@@ -14,7 +14,7 @@ from persistence.accounts.players import LoginKind
 from persistence.errors import Conflict
 from rules.refusal import Refusal, refusal
 
-ACCOUNT_ERASED = refusal("UNAUTHORIZED", "This account has been erased.", "삭제된 계정입니다.")
+ACCOUNT_ERASED = refusal("UNAUTHORIZED", "This account has been erased.")
 
 _ALGORITHM = "HS256"
 
@@ -71,11 +71,9 @@ class Logins:
         if ban is None:
             return None
         if ban.until is None:
-            return refusal("BANNED", "This account is banned.", "이용이 정지된 계정입니다.")
+            return refusal("BANNED", "This account is banned.")
         end = f"{to_datetime(ban.until):%Y-%m-%d %H:%M} UTC"
-        return refusal(
-            "BANNED", f"This account is banned until {end}.", f"{end}까지 이용이 정지된 계정입니다."
-        )
+        return refusal("BANNED", "This account is banned until {end}.", end=end)
 
     async def _log_in(self, kind: LoginKind, login: str) -> Login:
         world = self._world

@@ -28,20 +28,10 @@ SPARE_REPLIES_A_SECOND = 1
 """Allowed beyond the rate limit, so that a client whose inputs use it up keeps its heartbeat."""
 
 UNAUTHORIZED = refusal(
-    "UNAUTHORIZED",
-    "The token is not valid, or has expired. Please log in again.",
-    "토큰이 유효하지 않거나 만료되었습니다. 다시 로그인해주세요.",
+    "UNAUTHORIZED", "The token is not valid, or has expired. Please log in again."
 )
-HELLO_FIRST = refusal(
-    "UNAUTHORIZED",
-    "The first message must be `hello`, with a token.",
-    "첫 메시지는 토큰이 담긴 `hello`여야 합니다.",
-)
-RATE_LIMITED = refusal(
-    "RATE_LIMITED",
-    "Too many requests. Please slow down.",
-    "요청이 너무 많습니다. 잠시 후 다시 시도해주세요.",
-)
+HELLO_FIRST = refusal("UNAUTHORIZED", "The first message must be `hello`, with a token.")
+RATE_LIMITED = refusal("RATE_LIMITED", "Too many requests. Please slow down.")
 
 logger = structlog.get_logger()
 
@@ -55,7 +45,7 @@ class Session:
     """Commands are answered one at a time, in the order sent. Inputs do not wait for them."""
 
     def __init__(self, services: Services, socket: Socket) -> None:
-        self.link = Link(socket, services.limits)
+        self.link = Link(socket, services.limits, services.world.app.languages)
         self._services, self._socket = services, socket
         self._loop = asyncio.get_running_loop()
         self._bucket = TokenBucket(services.limits.rate)
@@ -129,7 +119,10 @@ class Session:
                 while (frame := await self._socket.receive()) is not None:
                     message = self._parse(frame)
                     if isinstance(message, inbound.Hello):
-                        return message
+                        if message.locale in (None, *self.link.languages):
+                            return message
+                        problem = f"`locale` is one of {', '.join(self.link.languages)}"
+                        message = inbound.Malformed(None, inbound.bad_message(problem))
                     if not isinstance(message, inbound.Malformed) or not self._bucket.take():
                         break
                     self.link.refuse(message.id, message.reason)

@@ -1,10 +1,9 @@
-"""Words for players, in both languages."""
-
-from typing import Literal
+"""Words as values: in English and Korean, or in English and ready to be translated."""
 
 from events.base import Value
 
-Locale = Literal["en", "ko"]
+Locale = str
+"""A language's tag, such as `ko` or `pt-BR`."""
 
 
 class Text(Value, frozen=True):
@@ -13,3 +12,21 @@ class Text(Value, frozen=True):
 
     def say(self, locale: Locale) -> str:
         return self.ko if locale == "ko" else self.en
+
+
+class Phrase(Value, frozen=True, omit_defaults=True):
+    """A message that is marked for translation here, and said later."""
+
+    en: str
+    many: str | None = None
+    context: str | None = None
+
+
+def plural(one: str, many: str) -> Phrase:
+    """The value called `count` chooses the form."""
+    return Phrase(one, many)
+
+
+def meaning(context: str, en: str) -> Phrase:
+    """For English that is translated in more than one way."""
+    return Phrase(en, context=context)

@@ -22,7 +22,7 @@ from rules.features.personal import Name, Personal
 from rules.refusal import Refusal, refusal
 from rules.room.parts import MatchPart
 from rules.room.state import Room
-from rules.text import Text
+from rules.text import Phrase, Text, meaning, plural
 
 __all__ = [
     "App",
@@ -44,6 +44,7 @@ __all__ = [
     "MatchStarted",
     "Name",
     "Personal",
+    "Phrase",
     "PlayerJoined",
     "PlayerLeft",
     "Projection",
@@ -59,6 +60,8 @@ __all__ = [
     "Time",
     "Value",
     "View",
+    "meaning",
     "on",
+    "plural",
     "refusal",
 ]

@@ -5,6 +5,7 @@ import os
 import re
 import subprocess
 import sys
+import tomllib
 import zipfile
 from functools import partial
 from pathlib import Path
@@ -67,6 +68,13 @@ def test_the_wheel_runs_the_demo_outside_the_checkout(wheel, tmp_path):
         assert re.search(rf"{mode}: match \S+ ends in (victory|defeat)", show)
     assert re.search(r"ok +(\d+) of \1 acked commands are in the log exactly once", show)
     assert "berserker" in sagwan("show", "붉은도끼")
+    assert "영웅을 만들었습니다" in sagwan("history", "붉은도끼", "--lang", "ko")
+
+
+def test_the_image_is_built_from_all_that_the_wheel_holds():
+    let_in = re.findall(r"^!(.+)", (ROOT / "ops/Dockerfile.dockerignore").read_text(), re.MULTILINE)
+    build = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["tool"]["hatch"]["build"]
+    assert {path.split("/")[0] for path in build["targets"]["wheel"]["only-include"]} <= {*let_in}
 
 
 async def test_a_new_project_passes_its_tests_and_serves_with_only_the_wheel(

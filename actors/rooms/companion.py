@@ -10,7 +10,7 @@ from events.base import Commit, Value
 from persistence.db.changes import Change
 from rules.refusal import refusal
 
-CRASHED = refusal("UNAVAILABLE", "The turn failed.", "차례를 처리하지 못했습니다.")
+CRASHED = refusal("UNAVAILABLE", "The turn failed.")
 """A companion's answer after a bug. Unlike an outage, a bug can end the match."""
 
 

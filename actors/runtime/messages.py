@@ -92,23 +92,11 @@ class Withdrawn(StoreError):
         super().__init__("a later connection or request has withdrawn this one's commands")
 
 
-UNAVAILABLE = refusal(
-    "UNAVAILABLE",
-    "The server could not finish that. Please try again.",
-    "서버가 요청을 처리하지 못했습니다. 다시 시도해주세요.",
-)
+UNAVAILABLE = refusal("UNAVAILABLE", "The server could not finish that. Please try again.")
 QUARANTINED = refusal(
-    "QUARANTINED",
-    "These records are damaged, and are set aside until support has repaired them.",
-    "데이터가 손상되어 복구될 때까지 이용할 수 없습니다. 고객 지원에 문의해주세요.",
+    "QUARANTINED", "These records are damaged, and are set aside until support has repaired them."
 )
-COMMAND_ID_REUSED = refusal(
-    "COMMAND_ID_REUSED",
-    "This id was used for another command.",
-    "이미 다른 명령에 사용된 ID입니다.",
-)
+COMMAND_ID_REUSED = refusal("COMMAND_ID_REUSED", "This id was used for another command.")
 PREVIEW_IS_STALE = refusal(
-    "STATE_CHANGED",
-    "This has changed since the preview. Please look at it again.",
-    "미리 보기 이후 상태가 변경되었습니다. 다시 확인해주세요.",
+    "STATE_CHANGED", "This has changed since the preview. Please look at it again."
 )

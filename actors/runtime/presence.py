@@ -12,11 +12,7 @@ from rules.refusal import Refusal, refusal
 Dismiss = Callable[[Refusal], None]
 """Closes a player's connection, and tells them why."""
 
-SESSION_REPLACED = refusal(
-    "SESSION_REPLACED",
-    "You have connected from somewhere else.",
-    "다른 곳에서 접속하여 연결이 종료되었습니다.",
-)
+SESSION_REPLACED = refusal("SESSION_REPLACED", "You have connected from somewhere else.")
 
 
 class Presence:

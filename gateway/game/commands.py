@@ -12,13 +12,14 @@ from rules.features.personal import Name
 from rules.hero import commands as orders
 from rules.match import commands as actions
 from rules.refusal import Refusal, refusal
+from rules.text import plural
 
 MAX_HEROES = 1000
 
 TOO_MANY_HEROES = refusal(
     "FORBIDDEN",
-    f"A player can have at most {MAX_HEROES} heroes.",
-    f"영웅은 최대 {MAX_HEROES}명까지 만들 수 있습니다.",
+    plural("A player can have at most {count} hero.", "A player can have at most {count} heroes."),
+    count=MAX_HEROES,
 )
 
 Coordinate = Annotated[float, Meta(ge=-1e6, le=1e6)]

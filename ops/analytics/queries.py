@@ -25,11 +25,7 @@ ON_A_PAGE = Limits(seconds=10, rows=500, bytes=2 * 10**6)
 EXPORT = Limits(seconds=10, rows=20_000, bytes=20 * 10**6)
 AT_ONCE, WAITING = 2, 6
 
-BUSY = refusal(
-    "RATE_LIMITED",
-    "Too many queries are running. Try again in a few seconds.",
-    "실행 중인 쿼리가 너무 많습니다. 잠시 후 다시 시도하세요.",
-)
+BUSY = refusal("RATE_LIMITED", "Too many queries are running. Try again in a few seconds.")
 
 _threads = ThreadPoolExecutor(AT_ONCE, "query")
 _places = BoundedSemaphore(AT_ONCE + WAITING)

@@ -1,13 +1,14 @@
 """The arguments and options that only some commands take."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import typer
 from typer import Argument, Option
 
 from events.times import from_iso
+from persistence.apps import chosen_app
 
 
 def require_not_the_store(output: Path | None, db: str) -> None:
@@ -39,9 +40,15 @@ def _zone(text: str) -> ZoneInfo:
         raise typer.BadParameter(f"{text!r} is not a time zone like Asia/Seoul") from None
 
 
+def _language(tag: str) -> str:
+    if tag not in (languages := chosen_app().languages):
+        raise typer.BadParameter(f"{tag!r} is not one of {', '.join(map(repr, languages))}")
+    return tag
+
+
 HeroArgument = Annotated[str, Argument(metavar="HERO", help="An id or a name.")]
 Lang = Annotated[
-    Literal["en", "ko"], Option("--lang", envvar="SAGWAN_LANG", help="Of the sentences.")
+    str, Option("--lang", envvar="SAGWAN_LANG", callback=_language, help="Such as en or ko.")
 ]
 Zone = Annotated[
     ZoneInfo | None,

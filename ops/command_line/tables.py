@@ -24,8 +24,8 @@ def differences_table(differences: Iterable[Difference]) -> Table:
 
 
 def remarked(remark: Remark, words: Words) -> str:
-    by = words.say(f"By {remark.staff}", f"처리자 {remark.staff}")
-    ticket = words.say(f", ticket {remark.ticket}", f", 티켓 {remark.ticket}")
+    by = words.say("By {staff}", staff=remark.staff)
+    ticket = words.say(", ticket {ticket}", ticket=remark.ticket)
     return by + (ticket if remark.ticket else "") + (f": {remark.reason}" if remark.reason else "")
 
 

@@ -13,6 +13,7 @@ from typer import Argument, Option
 from ops.command_line.correcting import DryRun, Once, Reason, Ticket, Yes, carry_out
 from ops.command_line.options import Lang, Zone, time_option
 from ops.command_line.terminal import DEFAULT_DB, Db, Failure, Json, one_line, out, print_json
+from persistence.apps import chosen_app
 
 if TYPE_CHECKING:
     from persistence.db.database import Connection
@@ -61,7 +62,7 @@ def history(
     from ops.staff.words import Words
 
     with _reading(db) as connection:
-        words = Words(served_content(connection), lang, zone or UTC)
+        words = Words(served_content(connection), lang, zone or UTC, chosen_app().languages)
         after: int | None = 0
         while after is not None:
             page = streams.commits(connection, stream, words, after)

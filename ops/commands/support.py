@@ -13,6 +13,7 @@ from typer import Argument, Option
 from ops.command_line.correcting import Ticket, Yes, ask
 from ops.command_line.options import Lang, Zone, require_not_the_store
 from ops.command_line.terminal import DEFAULT_DB, Db, Failure, Json, out, print_json
+from persistence.apps import chosen_app
 
 app = typer.Typer()
 players = typer.Typer(no_args_is_help=True)
@@ -45,7 +46,10 @@ def history(
 
     with Database(db, Access.READ) as database, database.reading() as connection:
         player_id = player_called(connection, player)
-        words, before = Words(served_content(connection), lang, zone or UTC), None
+        words, before = (
+            Words(served_content(connection), lang, zone or UTC, chosen_app().languages),
+            None,
+        )
         while limit > 0:
             page = streams.history(connection, player_id, words, before)
             for entry in page.entries[:limit]:
@@ -99,7 +103,6 @@ def erase(
 ) -> None:
     """Erase a player's login, the names that they chose, and all that staff wrote about them."""
     from ops.staff.client import post
-    from persistence.apps import chosen_app
 
     path = _path_of(db, player)
     if not yes:

@@ -17,9 +17,7 @@ STATIC_PATH = "/console/static"
 MAX_NAME = 64
 
 FOREIGN_FORM = refusal(
-    "FORBIDDEN",
-    "This form is out of date, or came from another site. Please load the page again.",
-    "만료되었거나 다른 사이트에서 온 양식입니다. 페이지를 새로 고쳐주세요.",
+    "FORBIDDEN", "This form is out of date, or came from another site. Please load the page again."
 )
 
 

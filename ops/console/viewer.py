@@ -1,6 +1,6 @@
 """The language and time zone of whoever reads."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime, tzinfo
 from urllib.parse import unquote
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
@@ -8,9 +8,10 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 from aiohttp import web
 
 from events.times import EPOCH, MILLISECOND, to_datetime
-from gateway.http import Refused
+from gateway.http import Refused, languages_of, locale_of
 from gateway.inbound import bad_message
-from rules.text import Locale
+from rules.languages import BUILT_IN, Languages
+from rules.text import Locale, Phrase
 
 # static/console.js sets both.
 LANGUAGE_COOKIE, ZONE_COOKIE = "sagwan_language", "sagwan_zone"
@@ -22,18 +23,19 @@ _LATEST = "9999-12-31T23:59:59.999"
 class Viewer:
     locale: Locale
     zone: tzinfo
+    languages: Languages = field(default_factory=lambda: BUILT_IN, compare=False, repr=False)
 
     @classmethod
     def of(cls, request: web.Request) -> "Viewer":
-        wish = request.cookies.get(LANGUAGE_COOKIE) or request.headers.get("Accept-Language", "")
+        locale = locale_of(request, request.cookies.get(LANGUAGE_COOKIE, ""))
         try:
             zone: tzinfo = ZoneInfo(unquote(request.cookies.get(ZONE_COOKIE, "UTC")))
         except (ZoneInfoNotFoundError, ValueError, OSError):
             zone = UTC
-        return cls("ko" if wish.lower().startswith("ko") else "en", zone)
+        return cls(locale, zone, languages_of(request))
 
-    def say(self, en: str, ko: str) -> str:
-        return ko if self.locale == "ko" else en
+    def say(self, en: str | Phrase, ko: str | None = None, **values: object) -> str:
+        return self.languages.translate(self.locale, en, ko, **values)
 
     def local(self, at: int) -> datetime:
         return to_datetime(at).astimezone(self.zone)

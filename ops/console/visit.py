@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 
 from aiohttp import web
+from babel import Locale
 from jinja2 import ChoiceLoader, Environment, FileSystemLoader, PackageLoader, StrictUndefined
 
 from events.times import from_iso, to_iso
-from gateway.http import came_over_https
+from gateway.http import APP, came_over_https
 from ops.console.viewer import Viewer
 from ops.staff.calls import Call
 from ops.staff.credentials import new_token
@@ -17,11 +18,10 @@ from ops.staff.roles import Staff
 from ops.staff.routing import Route, all_routes
 from ops.staff.words import Words, clock, shown
 from rules.features.app import App
+from rules.text import meaning, plural
 
 SESSION_COOKIE = "sagwan_session"
 """Holds a secret from the first page on, so that the login form can be tied to its browser too."""
-
-APP = web.AppKey("app", App)
 
 
 @dataclass(frozen=True)
@@ -32,10 +32,12 @@ class Visit(Call):
 
     @property
     def words(self) -> Words:
-        return Words(self.world.content, self.viewer.locale, self.viewer.zone)
+        return Words(
+            self.world.content, self.viewer.locale, self.viewer.zone, self.viewer.languages
+        )
 
     def render(self, template: str, *, status: int = 200, **values: object) -> web.Response:
-        """The template also gets `t(en, ko)`, `viewer`, `staff`, `url` and `csrf`."""
+        """The template also gets `t`, `viewer`, `staff`, `url` and `csrf`."""
         return render(self.request, self.staff, template, values, status)
 
 
@@ -87,7 +89,11 @@ def _templates(app: App) -> Environment:
         lstrip_blocks=True,
     )
     templates.filters |= {"number": "{:,}".format, "iso": to_iso, "ms": from_iso, "clock": clock}
-    templates.filters["shown"] = shown
+    templates.filters |= {
+        "shown": shown,
+        "language": lambda tag: Locale.parse(tag, "-").display_name,
+    }
+    templates.globals |= {"plural": plural, "meaning": meaning}
     return templates
 
 

@@ -3,12 +3,15 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import date, timedelta
+from functools import partial
 from typing import Any, NamedTuple
 
 from ops.analytics.queries import Asked
 from ops.console.viewer import Viewer
 from persistence.game.dashboards import MOST_DAYS, RETENTION_DAYS
 from rules.content import Content
+from rules.languages import BUILT_IN, Languages
+from rules.text import plural
 
 FEWEST_DAYS = 14
 MOST_VERSIONS = 4
@@ -41,10 +44,12 @@ def names_in(content: Content, viewer: Viewer) -> dict[str, str]:
 
 
 class Charts:
-    def __init__(self, asked: dict[str, Asked], content: Content, viewer: Viewer) -> None:
+    def __init__(
+        self, asked: dict[str, Asked], content: Content, viewer: Viewer, known: Languages = BUILT_IN
+    ) -> None:
         self._rows = {name: one.rows for name, one in asked.items()}
         self._levels = [name.removeprefix("level_") for name in asked["funnel"].columns[1:]]
-        self._content, self._say = content, viewer.say
+        self._content, self.say = content, partial(known.translate, viewer.locale)
         self._names = names_in(content, viewer)
 
     def players(self, today: date = date.max) -> list[Bar]:
@@ -59,13 +64,14 @@ class Charts:
         for back in reversed(range(span)):
             day = str(last - timedelta(back))
             players, new = counts.get(day, (0, 0))
-            note = self._say(f"{players:,} players, {new:,} new", f"{players:,}명, 신규 {new:,}명")
+            both = plural("{count:,} player, {new:,} new", "{count:,} players, {new:,} new")
+            note = self.say(both, count=players, new=new)
             bars.append(Bar(day, (players - new, new), note=note))
         return bars
 
     def retention(self, today: date) -> Grid:
         """A day that is not over yet is blank, since its share would be too low."""
-        columns = [(self._say(f"Day {days}", f"{days}일 후"), "") for days in RETENTION_DAYS]
+        columns = [(self.say("Day {days}", days=days), "") for days in RETENTION_DAYS]
         rows = []
         for first_day, cohort, *returned in self._rows["retention"]:
             age = (today - date.fromisoformat(first_day)).days
@@ -76,10 +82,10 @@ class Charts:
 
     def funnel(self) -> list[Bar]:
         counts = self._rows["funnel"][0]
-        labels = [self._say(f"Level {level}", f"레벨 {level}") for level in self._levels]
+        labels = [self.say("Level {level}", level=level) for level in self._levels]
         return [
             Bar(label, [count], f"{count / counts[0]:.0%}", f"{count:,}")
-            for label, count in zip([self._say("Created", "생성"), *labels], counts, strict=True)
+            for label, count in zip([self.say("Created"), *labels], counts, strict=True)
             if counts[0]
         ]
 

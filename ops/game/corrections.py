@@ -36,7 +36,7 @@ HOUR_MS = 3_600_000
 Kind = Literal["grant_xp", "take_back_xp", "refund_sp", "undo_advancement", "ban", "unban", "note"]
 Xp = Annotated[int, Meta(ge=1, le=MAX_XP)]
 
-NOT_BANNED = refusal("WRONG_STATE", "This player is not banned.", "이용 정지 상태가 아닙니다.")
+NOT_BANNED = refusal("WRONG_STATE", "This player is not banned.")
 
 
 class Proposal(Value, frozen=True, kw_only=True):

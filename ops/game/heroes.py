@@ -33,9 +33,7 @@ CATCH_UP_S = 2
 Cursor = Annotated[str, Meta(pattern=r"^[0-9]{1,15}-[0-9]{1,12}$")]
 Version = Annotated[int, Meta(ge=1, lt=2**31)]
 
-NOT_YET = refusal(
-    "NOT_FOUND", "The hero did not exist yet at that time.", "그 시점에는 아직 없던 영웅입니다."
-)
+NOT_YET = refusal("NOT_FOUND", "The hero did not exist yet at that time.")
 
 
 class Entry(Value, frozen=True):
@@ -110,7 +108,7 @@ def page(
 def _entry(moment: Moment, words: Words, hero_id: str, fold_match: bool) -> Entry:
     commit, kind, match_id = moment.commit, moment.kind, moment.match_id
     if commit is None:
-        kind, told = "damaged", [words.say("This record is damaged", "손상된 기록입니다")]
+        kind, told = "damaged", [words.say("This record is damaged")]
     elif moment.summary is not None and fold_match:
         told = match_in_brief(moment.summary, words)
     else:

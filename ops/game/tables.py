@@ -79,4 +79,4 @@ def print_history(
             line.append(f". {one_line(remarked(unsaid.pop(record.version), words))}", "italic")
         out.print(line, soft_wrap=True)
     if day is None:
-        out.print(words.say("Nothing was recorded that fits.", "해당하는 기록이 없습니다."))
+        out.print(words.say("Nothing was recorded that fits."))

@@ -26,16 +26,12 @@ Roles = Annotated[frozenset[Role], Meta(min_length=1)]
 BAD_NAME = refusal(
     "BAD_MESSAGE",
     "A name has up to 64 letters, digits and `._-@`, and begins with a letter or a digit.",
-    "이름은 문자나 숫자로 시작하며, 문자, 숫자, `._-@`로 64자까지 쓸 수 있습니다.",
 )
 NAME_TAKEN = refusal(
     "WRONG_STATE",
     "That name is taken. A revoked account keeps its name, so that the audit log stays clear.",
-    "이미 사용 중인 이름입니다. 감사 로그를 위해, 해지된 계정의 이름도 다시 쓸 수 없습니다.",
 )
-NO_SUCH_ACCOUNT = refusal(
-    "NOT_FOUND", "There is no such account, or it was revoked.", "없거나 해지된 계정입니다."
-)
+NO_SUCH_ACCOUNT = refusal("NOT_FOUND", "There is no such account, or it was revoked.")
 
 
 class AccountView(Value, frozen=True, omit_defaults=True):

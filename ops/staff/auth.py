@@ -25,18 +25,10 @@ GUESSES_FROM_AN_ADDRESS = 30
 WRONG_TOKENS_A_MINUTE = 200
 LOCAL_AUDIENCE = "command line"
 
-NOT_STAFF = refusal(
-    "UNAUTHORIZED",
-    "This needs a staff token, as `Authorization: Bearer TOKEN`.",
-    "운영자 토큰이 필요합니다. (`Authorization: Bearer TOKEN`)",
-)
-WRONG_LOGIN = refusal(
-    "UNAUTHORIZED", "The name or the password is wrong.", "이름 또는 비밀번호가 올바르지 않습니다."
-)
+NOT_STAFF = refusal("UNAUTHORIZED", "This needs a staff token, as `Authorization: Bearer TOKEN`.")
+WRONG_LOGIN = refusal("UNAUTHORIZED", "The name or the password is wrong.")
 TOO_MANY_GUESSES = refusal(
-    "RATE_LIMITED",
-    "Too many wrong attempts. Please try again in ten minutes.",
-    "실패한 시도가 너무 많습니다. 10분 후에 다시 시도해주세요.",
+    "RATE_LIMITED", "Too many wrong attempts. Please try again in ten minutes."
 )
 
 

@@ -4,6 +4,7 @@ import asyncio
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import UTC
 from typing import TypeVar
 
 import msgspec
@@ -11,7 +12,7 @@ from aiohttp import web
 
 from actors.runtime.world import World
 from events.times import from_iso
-from gateway.http import Refused, json_body
+from gateway.http import Refused, json_body, locale_of
 from gateway.inbound import bad_message, explain
 from gateway.services import Services
 from ops.serving.node import Node
@@ -60,8 +61,7 @@ class Call:
 
     @property
     def words(self) -> Words:
-        korean = self.request.headers.get("Accept-Language", "").lower().startswith("ko")
-        return Words(self.world.content, "ko" if korean else "en")
+        return Words(self.world.content, locale_of(self.request), UTC, self.world.app.languages)
 
     def part(self, name: str) -> str:
         """What stands for `{name}` in the route's path."""

@@ -4,9 +4,9 @@ from functools import partial
 
 from aiohttp import web
 
-from gateway.http import Refused, client_address, json_reply, reason_for, status_of
+from gateway.http import APP, Refused, client_address, json_reply, reason_for, status_of
 from ops.console import login
-from ops.console.visit import APP, Visit, render
+from ops.console.visit import Visit, render
 from ops.staff.auth import NOT_STAFF
 from ops.staff.calls import Call, StaffServices
 from ops.staff.local import PROOF_PATH, proof
@@ -73,13 +73,7 @@ async def _bearer(shared: StaffServices, request: web.Request) -> Staff | None:
 
 async def _answer(route: Route, call: Call) -> web.StreamResponse:
     if not call.staff.may(route.role):
-        raise Refused(
-            refusal(
-                "FORBIDDEN",
-                f"This needs the {route.role} role.",
-                f"{route.role} 권한이 필요합니다.",
-            )
-        )
+        raise Refused(refusal("FORBIDDEN", "This needs the {role} role.", role=route.role))
     if not all(part.isprintable() for part in call.request.match_info.values()):
         raise web.HTTPNotFound
     given = [call.query(route.query)] if route.query else []

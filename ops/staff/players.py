@@ -29,11 +29,9 @@ SCRUB_PAUSE_S = 0.2
 
 logger = structlog.get_logger()
 
-NO_SUCH_PLAYER = refusal("NOT_FOUND", "There is no such player.", "플레이어를 찾을 수 없습니다.")
+NO_SUCH_PLAYER = refusal("NOT_FOUND", "There is no such player.")
 EXPORT_RUNNING = refusal(
-    "RATE_LIMITED",
-    "Another export is being made. Please try again in a moment.",
-    "다른 내보내기가 진행 중입니다. 잠시 후 다시 시도해주세요.",
+    "RATE_LIMITED", "Another export is being made. Please try again in a moment."
 )
 
 

@@ -1,7 +1,7 @@
 """Any event, in a sentence for support."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import msgspec
@@ -14,50 +14,33 @@ from events.match import MatchEnded, MatchStarted, Seeded
 from events.recovery import Recovered, Restored
 from ops.staff.words import Words
 from rules.features.app import App
-from rules.text import Text
+from rules.text import Phrase
 
 logger = structlog.get_logger()
 
-ENGINE: dict[type[Event], Text] = {
-    room.RoomCreated: Text("Room {code} was opened for {mode}", "{mode} 방이 열렸습니다 ({code})"),
-    room.PlayerJoined: Text("{player_id} joined the room", "{player_id} 님이 방에 들어왔습니다"),
-    room.PlayerDisconnected: Text(
-        "{player_id} lost the connection", "{player_id} 님의 연결이 끊어졌습니다"
-    ),
-    room.PlayerReconnected: Text("{player_id} came back", "{player_id} 님이 다시 접속했습니다"),
-    room.CharacterChanged: Text(
-        "The character of {player_id} changed", "{player_id} 님의 캐릭터가 바뀌었습니다"
-    ),
-    room.HostChanged: Text("{host_id} is the host", "{host_id} 님이 방장이 되었습니다"),
-    room.RoomClosed: Text("The room was closed", "방이 닫혔습니다"),
-    MatchStarted: Text(
-        "Match {match_id} of {mode} began", "{mode} 경기가 시작되었습니다 ({match_id})"
-    ),
-    Seeded: Text("The match got its random seed", "경기의 난수 시드가 정해졌습니다"),
-    LetterBounced: Text(
-        "{receiver} refused {letter}: {code}", "{receiver}에서 {letter} 요청을 거절했습니다: {code}"
-    ),
-    Restored: Text("Set to an earlier state", "이전 상태로 되돌렸습니다"),
-    Recovered: Text(
-        "Repaired after damage; versions {lost_from} to {lost_to} are lost",
-        "손상된 기록을 복구했습니다 (버전 {lost_from}~{lost_to} 유실)",
-    ),
+ENGINE: dict[type[Event], Phrase] = {
+    room.RoomCreated: Phrase("Room {code} was opened for {mode}"),
+    room.PlayerJoined: Phrase("{player_id} joined the room"),
+    room.PlayerDisconnected: Phrase("{player_id} lost the connection"),
+    room.PlayerReconnected: Phrase("{player_id} came back"),
+    room.CharacterChanged: Phrase("The character of {player_id} changed"),
+    room.HostChanged: Phrase("{host_id} is the host"),
+    room.RoomClosed: Phrase("The room was closed"),
+    MatchStarted: Phrase("Match {match_id} of {mode} began"),
+    Seeded: Phrase("The match got its random seed"),
+    LetterBounced: Phrase("{receiver} refused {letter}: {code}"),
+    Restored: Phrase("Set to an earlier state"),
+    Recovered: Phrase("Repaired after damage; versions {lost_from} to {lost_to} are lost"),
 }
 _LEAVINGS = {
-    "left": Text("{player_id} left the room", "{player_id} 님이 방에서 나갔습니다"),
-    "timeout": Text(
-        "{player_id} lost the seat by staying away",
-        "{player_id} 님이 오래 접속하지 않아 퇴장되었습니다",
-    ),
-    "repair": Text(
-        "{player_id} lost the seat, since the room was damaged",
-        "방의 기록이 손상되어 {player_id} 님이 퇴장되었습니다",
-    ),
+    "left": Phrase("{player_id} left the room"),
+    "timeout": Phrase("{player_id} lost the seat by staying away"),
+    "repair": Phrase("{player_id} lost the seat, since the room was damaged"),
 }
 _ENDINGS = {
-    "victory": Text("The match ended: victory", "경기가 끝났습니다: 승리"),
-    "defeat": Text("The match ended: defeat", "경기가 끝났습니다: 패배"),
-    "abandoned": Text("The match ended: abandoned", "경기가 끝났습니다: 중단"),
+    "victory": Phrase("The match ended: victory"),
+    "defeat": Phrase("The match ended: defeat"),
+    "abandoned": Phrase("The match ended: abandoned"),
 }
 
 
@@ -65,9 +48,7 @@ def sentence(event: Event, app: App, words: Words) -> str:
     """Its personal text must have been revealed. Without a sentence, its name and its fields."""
     tell = _sentences_of(app).get(type(event))
     try:
-        told = (
-            _filled(tell, event, words) if isinstance(tell, Text) else tell and tell(event, words)
-        )
+        told = tell and tell(event, words)
     except Exception:  # A mistake in a feature's sentence must not hide the history.
         logger.exception("sentence failed", type=name_of(event))
         told = None
@@ -80,14 +61,14 @@ def spelled_out(event: Event) -> str:
     return " ".join([name_of(event), *pairs])
 
 
-def _filled(template: Text, event: Event, words: Words) -> str:
-    return template.say(words.locale).format_map(msgspec.structs.asdict(event))
+def _filled(template: Phrase, event: Event, words: Words) -> str:
+    return words.say(template, **msgspec.structs.asdict(event))
 
 
 @cache
-def _sentences_of(app: App) -> dict[type[Event], Text | Callable[[Any, Words], str | None]]:
-    found: dict[type[Event], Text | Callable[[Any, Words], str | None]] = {
-        **ENGINE,
+def _sentences_of(app: App) -> dict[type[Event], Callable[[Any, Words], str | None]]:
+    found: dict[type[Event], Callable[[Any, Words], str | None]] = {
+        **{kind: partial(_filled, template) for kind, template in ENGINE.items()},
         room.PlayerLeft: lambda event, words: _filled(_LEAVINGS[event.reason], event, words),
         MatchEnded: lambda event, words: _filled(_ENDINGS[event.outcome], event, words),
     }

@@ -32,10 +32,8 @@ MOST_STREAMS = 50
 
 Version = Annotated[int, Meta(ge=0, lt=2**31)]
 
-NO_SUCH_STREAM = refusal("NOT_FOUND", "There is no such stream.", "그런 스트림은 없습니다.")
-NO_SUCH_MOMENT = refusal(
-    "NOT_FOUND", "The stream has no such version or time.", "스트림에 없는 버전이나 시점입니다."
-)
+NO_SUCH_STREAM = refusal("NOT_FOUND", "There is no such stream.")
+NO_SUCH_MOMENT = refusal("NOT_FOUND", "The stream has no such version or time.")
 
 
 class Damage(Value, frozen=True):
@@ -157,7 +155,7 @@ def of_player(connection: Connection, player_id: str) -> list[str]:
 
 
 def sentences(connection: Connection, events: Iterable[Event], words: Words) -> list[str]:
-    told = revealed(connection, tuple(events), words.say("(erased)", "(삭제됨)"))
+    told = revealed(connection, tuple(events), words.say("(erased)"))
     return [sentence(event, app_of(connection), words) for event in told]
 
 
@@ -202,7 +200,7 @@ def _in_brief(found: browsing.Found) -> browsing.Found:
 def _told(connection: Connection, found: browsing.Found, words: Words) -> Told:
     stream, version, commit, caller, problem, match_id = found
     if commit is None:
-        said = words.say(f"This record is damaged: {problem}", f"손상된 기록입니다: {problem}")
+        said = words.say("This record is damaged: {problem}", problem=problem)
         return Told(stream, version, [said], damage=problem)
     return Told(
         stream,

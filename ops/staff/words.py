@@ -1,13 +1,14 @@
 """The language and the time zone in which staff are told what happened."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, tzinfo
 from typing import Any
 
 import msgspec
 
 from events.times import to_datetime
-from rules.text import Locale
+from rules.languages import BUILT_IN, Languages
+from rules.text import Locale, Phrase
 
 
 @dataclass(frozen=True)
@@ -16,9 +17,10 @@ class Words:
     """Today's, in which a sentence can look up the names of things."""
     locale: Locale = "en"
     zone: tzinfo = UTC
+    languages: Languages = field(default_factory=lambda: BUILT_IN, compare=False, repr=False)
 
-    def say(self, en: str, ko: str) -> str:
-        return ko if self.locale == "ko" else en
+    def say(self, en: str | Phrase, ko: str | None = None, **values: object) -> str:
+        return self.languages.translate(self.locale, en, ko, **values)
 
     def time(self, at: int) -> str:
         return f"{to_datetime(at).astimezone(self.zone):%Y-%m-%d %H:%M %Z}"

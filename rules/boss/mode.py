@@ -94,16 +94,12 @@ def _pick_up_ball(scene: LairScene) -> None:
 
 
 def _no_such_phase(phases: int) -> Refusal:
-    return refusal(
-        "WRONG_STATE",
-        f"This boss has phases 1 to {phases}.",
-        f"이 보스의 페이즈는 1부터 {phases}까지입니다.",
-    )
+    return refusal("WRONG_STATE", "This boss has phases 1 to {phases}.", phases=phases)
 
 
 def _not_reached(phase: int) -> Refusal:
     return refusal(
         "WRONG_STATE",
-        f"You have not reached phase {phase} yet, but you can practise it.",
-        f"아직 {phase}페이즈에 도달하지 않았습니다. 연습 모드로는 도전할 수 있습니다.",
+        "You have not reached phase {phase} yet, but you can practise it.",
+        phase=phase,
     )

@@ -20,6 +20,7 @@ from rules.features.feature import Feature
 from rules.features.folding import BadApp
 from rules.features.messages import Command, Correction
 from rules.features.model import Model
+from rules.languages import FOLDER, Languages
 from rules.room.commands import A
 from rules.room.rooms import Rooms
 
@@ -55,6 +56,12 @@ class App:
     def __init__(self, *features: Feature) -> None:
         _check(features)
         self.features = {feature.name: feature for feature in features}
+        try:
+            self.languages = Languages(
+                FOLDER, *(f for one in features for f in one.translation_folders)
+            )
+        except (OSError, ValueError) as error:
+            raise BadApp(f"translations cannot be read: {error}") from None
         self.character = next((feature for feature in features if feature.character), None)
         """The feature whose streams take seats, if any."""
         modes = [mode for feature in features for mode in feature.modes]

@@ -93,6 +93,7 @@ class Feature(Streams[S]):
         self.start_tasks: list[Callable[[Any], Awaitable[None]]] = []
         self.folders: dict[str, Traversable] = {}
         self.template_folders: list[Traversable] = []
+        self.translation_folders: list[Traversable] = []
         self.sources: dict[str, list[Any]] = {"projections": [], "routes": [], "commands": []}
         """Objects, or the names of modules and packages that are imported when they are needed."""
 
@@ -223,6 +224,10 @@ class Feature(Streams[S]):
         """For staff. Each is a `Routes`, or names a module or package that has `routes`."""
         self.sources["routes"] += sources
         self.template_folders += [templates] if templates else []
+
+    def translations(self, folder: Traversable) -> None:
+        """A folder of files such as `fr.po`, with this feature's messages or Sagwan's own."""
+        self.translation_folders.append(folder)
 
     def commands(self, *modules: str) -> None:
         """Commands for `sagwan`. Each names a module or package with a Typer called `app`."""

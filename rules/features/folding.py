@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import Any, Generic
 
+from msgspec.structs import asdict
 from typing_extensions import TypeVar
 
 from events.base import Event
-from rules.text import Text
 
 S = TypeVar("S", default=Any)
 E = TypeVar("E", bound=Event)
@@ -22,18 +22,19 @@ class Folding(Generic[S]):
         self.name, self.state = name, state
         self.event_types: list[type[Event]] = []
         self.folds: dict[type[Event], Callable[[S, Any], S]] = {}
-        self.sentences: dict[type[Event], Text | Callable[[Any, Any], str | None]] = {}
+        self.sentences: dict[type[Event], Callable[[Any, Any], str | None]] = {}
 
     def event(
         self, kind: type[E], en: str | None = None, ko: str | None = None
     ) -> Callable[[Callable[[S, E], S]], Callable[[S, E], S]]:
         """Declares an event, and decorates its fold: `(state, event) -> state`.
 
-        `en` and `ko` are its sentence for support, with its fields in braces.
+        `en` and `ko` are its sentence for support, with its fields in braces. Without `ko`, Korean
+        comes from a `.po` file.
         """
         self.events(kind)
         if en is not None:
-            self.sentences[kind] = Text(en, ko or en)
+            self.sentences[kind] = lambda told, words: words.say(en, ko).format_map(asdict(told))
         return register(self.name, self.folds, kind)
 
     def events(self, *kinds: type[Event]) -> None:

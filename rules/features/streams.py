@@ -19,8 +19,8 @@ V = TypeVar("V")
 Decide = Callable[[S, M, Context], Decision]
 Who = Literal["owner", "followers", "anyone"]
 
-NOT_FOUND = refusal("NOT_FOUND", "There is no such thing.", "대상을 찾을 수 없습니다.")
-FORBIDDEN = refusal("FORBIDDEN", "You may not do that.", "권한이 없습니다.")
+NOT_FOUND = refusal("NOT_FOUND", "There is no such thing.")
+FORBIDDEN = refusal("FORBIDDEN", "You may not do that.")
 
 
 class Rule(NamedTuple):

@@ -12,18 +12,13 @@ from rules.hero.state import changed
 from rules.refusal import Decision, Refusal, refusal
 
 PREVIEW_IS_STALE = refusal(
-    "STATE_CHANGED",
-    "The hero has changed since the preview. Please look at it again.",
-    "미리 보기 이후 영웅이 변경되었습니다. 다시 확인해주세요.",
+    "STATE_CHANGED", "The hero has changed since the preview. Please look at it again."
 )
-NO_SP_SPENT = refusal("WRONG_STATE", "This hero has spent no SP.", "사용한 SP가 없습니다.")
-NOT_ADVANCED = refusal(
-    "NOT_ADVANCED_YET", "This hero has not advanced.", "전직하지 않은 영웅입니다."
-)
+NO_SP_SPENT = refusal("WRONG_STATE", "This hero has spent no SP.")
+NOT_ADVANCED = refusal("NOT_ADVANCED_YET", "This hero has not advanced.")
 CLASS_WITHDRAWN = refusal(
     "INVALID_CLASS",
     "The hero's class is not in today's content, so its stats cannot be worked out.",
-    "현재 콘텐츠에 없는 직업이라 능력치를 계산할 수 없습니다.",
 )
 
 
@@ -60,6 +55,4 @@ def undo_advancement(character: Character, content: Content) -> Decision:
 
 
 def _only_has(xp: int) -> Refusal:
-    return refusal(
-        "WRONG_STATE", f"This hero has only {xp:,} XP.", f"보유 경험치가 {xp:,}뿐입니다."
-    )
+    return refusal("WRONG_STATE", "This hero has only {xp:,} XP.", xp=xp)

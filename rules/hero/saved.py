@@ -42,12 +42,10 @@ class Arrival(Value, frozen=True):
 def arrive(command: ImportHero, content: Content) -> Arrival | Refusal:
     saved, cap = command.saved, content.progression.level_cap
     if saved.base_class not in content.classes:
-        return refusal("INVALID_CLASS", "class is not in the content", "없는 직업입니다.")
+        return refusal("INVALID_CLASS", "class is not in the content")
     if not 1 <= saved.level <= cap:
         return refusal(
-            "BAD_MESSAGE",
-            f"level {saved.level} is not between 1 and {cap}",
-            f"레벨은 1에서 {cap} 사이여야 합니다.",
+            "BAD_MESSAGE", "level {level} is not between 1 and {cap}", level=saved.level, cap=cap
         )
     form = form_of(content, saved.base_class, None, tier=1)
     created = HeroCreated(saved.id, command.player_id, saved.base_class, *form)

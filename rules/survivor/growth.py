@@ -16,11 +16,7 @@ from rules.survivor.hand import hand_of
 from rules.survivor.hero import refit
 from rules.survivor.progress import RunScene
 
-NO_SKILLS = refusal(
-    "WRONG_STATE",
-    "In a survivor run you only move and jump.",
-    "서바이버 모드에서는 이동과 점프만 할 수 있습니다.",
-)
+NO_SKILLS = refusal("WRONG_STATE", "In a survivor run you only move and jump.")
 
 
 def loot(scene: RunScene, fallen: Body) -> None:

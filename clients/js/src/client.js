@@ -13,7 +13,7 @@ import { Intents } from "./storage.js";
  * @typedef {object} Options
  * @property {string} [deviceId] A guest's secret, of 16 to 128 characters.
  * @property {string | (() => Promise<string>)} [token] A function is called again on expiry.
- * @property {"ko" | "en"} [locale] The language of error messages.
+ * @property {string} [locale] The language of error messages: "en", "ko", or one that the server adds.
  * @property {import("./storage.js").Store} [storage] Keeps a pending advancement over a reload.
  * @property {import("./link.js").SocketClass} [WebSocket] Needed before Node 22.
  * @property {number} [timeoutMs] For a whole call: 30 s.

@@ -102,7 +102,7 @@ export type GuestLogin = { deviceId: string };
 /** The sum of a share of the caster's attack, a share of the target's max HP, and points. */
 export type Heal = { type: "heal"; attackPct: number; maxHpPct: number; points: number };
 export type Healed = { type: "Healed"; source: string; target: string; amount: number; hp: number; maxHp: number; cause: string };
-export type Hello = { type: "hello"; token: string; locale?: "en" | "ko" | null; resume?: Record<string, number> | null; instance?: string | null; resumeAt?: Record<string, string> | null };
+export type Hello = { type: "hello"; token: string; locale?: string | null; resume?: Record<string, number> | null; instance?: string | null; resumeAt?: Record<string, string> | null };
 export type HeroCreated = { type: "HeroCreated"; hero: string; playerId: string; class: string; stats: Stats; skills: Skills; image: string; bot?: boolean };
 /** One of the player's own heroes was imported or repaired or, with no `hero`, quarantined. */
 export type HeroInfo = { type: "hero_info"; heroId: string; hero: HeroView | null; at?: string | null };

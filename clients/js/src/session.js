@@ -17,7 +17,7 @@ import { backOffMs, pause } from "./servers.js";
  * @typedef {object} Settings
  * @property {string | null} token
  * @property {((url: string) => Promise<string>) | null} logIn Gets a fresh token for that server.
- * @property {"ko" | "en" | undefined} locale
+ * @property {string | undefined} locale
  * @property {number} silenceMs
  * @property {SocketClass} WebSocket
  */

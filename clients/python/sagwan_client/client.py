@@ -34,7 +34,7 @@ class Client:
         *,
         device_id: str | None = None,
         token: str | TokenSource | None = None,
-        locale: Literal["ko", "en"] | None = None,
+        locale: str | None = None,
         resume: Mapping[str, int] | None = None,
         resume_at: Mapping[str, datetime] | None = None,
         timeout_s: float = TIMEOUT_S,

@@ -6,7 +6,7 @@ from events.base import Value
 from gateway.http import Refused, status_of
 from ops.analytics import queries
 from ops.analytics.formats import numeric_columns
-from ops.analytics.freshness import describe
+from ops.analytics.freshness import sentences
 from ops.analytics.queries import FormatName, Sql
 from ops.console.visit import Visit
 from ops.staff.rooms import open_rooms
@@ -36,7 +36,7 @@ async def run(visit: Visit) -> web.Response:
             return await queries.export(visit, draft.sql, draft.format)
         answer = await queries.ask(visit, draft.sql, queries.ON_A_PAGE)
     except Refused as refused:
-        problem = refused.reason.message.say(visit.viewer.locale)
+        problem = refused.reason.say(visit.viewer.locale, visit.viewer.languages)
         return await _query_page(visit, draft.sql, status_of(refused.reason), problem=problem)
     return await _query_page(visit, draft.sql, answer=answer, numeric=numeric_columns(answer))
 
@@ -55,6 +55,5 @@ async def _query_page(visit: Visit, sql: str, code: int = 200, **result: object)
 
 
 async def freshness_of(visit: Visit) -> str:
-    return describe(await visit.database.read(status, visit.world.now_ms())).say(
-        visit.viewer.locale
-    )
+    now = await visit.database.read(status, visit.world.now_ms())
+    return " ".join(sentences(now, visit.viewer.say))

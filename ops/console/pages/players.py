@@ -17,11 +17,7 @@ routes = Routes()
 
 TAB = Tab(10, "Players", "플레이어")
 
-NOT_CONFIRMED = refusal(
-    "BAD_MESSAGE",
-    "That is not this player's id, so nothing was erased.",
-    "플레이어 ID가 일치하지 않아 삭제하지 않았습니다.",
-)
+NOT_CONFIRMED = refusal("BAD_MESSAGE", "That is not this player's id, so nothing was erased.")
 
 
 class Search(Value, frozen=True):

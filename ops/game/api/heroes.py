@@ -21,9 +21,7 @@ from persistence.game.timeline import Kind
 from rules.refusal import refusal
 
 NO_SUCH_VERSION = refusal(
-    "NOT_FOUND",
-    "The hero has not reached that version, or a repair gave it up.",
-    "아직 없거나 복구 과정에서 사라진 버전입니다.",
+    "NOT_FOUND", "The hero has not reached that version, or a repair gave it up."
 )
 
 routes = Routes()

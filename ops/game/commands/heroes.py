@@ -8,6 +8,7 @@ from typer import Argument, Option
 
 from ops.command_line.options import HeroArgument, Lang, Zone, time_option
 from ops.command_line.terminal import DEFAULT_DB, Db, Failure, Json, out, print_json
+from persistence.apps import chosen_app
 
 app = typer.Typer()
 
@@ -111,7 +112,7 @@ def history(
             for record in records:
                 print_json(record)
         else:
-            words = Words(served_content(connection), lang, zone or UTC)
+            words = Words(served_content(connection), lang, zone or UTC, chosen_app().languages)
             remarks = timeline.remarks(connection, hero_id)
             print_history(records, hero_id, fold_combat=not wanted, words=words, remarks=remarks)
 
@@ -149,7 +150,6 @@ def diff(
 
 
 def _event_name(text: str) -> str:
-    from persistence.apps import chosen_app
 
     for name in chosen_app().codec.types:
         if name.casefold() == text.casefold():

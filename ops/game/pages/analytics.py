@@ -28,7 +28,7 @@ async def dashboards(visit: Visit) -> web.Response:
         "dashboards.html",
         cut=cut,
         asked=asked,
-        charts=Charts(asked, visit.world.content, visit.viewer),
+        charts=Charts(asked, visit.world.content, visit.viewer, visit.viewer.languages),
         today=to_datetime(visit.world.now_ms()).date(),
         freshness=freshness,
     )

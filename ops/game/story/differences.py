@@ -18,11 +18,11 @@ class Line(Value, frozen=True):
 def lines_of(hero: Character, words: Words) -> list[Line]:
     say = words.say
     lines = [
-        Line("class", say("Class", "직업"), words.hero_class(hero.current_class)),
-        Line("tier", say("Tier", "강화 단계"), hero.tier),
-        Line("level", say("Level", "레벨"), hero.level),
+        Line("class", say("Class"), words.hero_class(hero.current_class)),
+        Line("tier", say("Tier"), hero.tier),
+        Line("level", say("Level"), hero.level),
         Line("xp", "XP", hero.xp),
-        Line("sp", say("Unspent SP", "남은 SP"), hero.sp),
+        Line("sp", say("Unspent SP"), hero.sp),
     ]
     for stat, value in msgspec.to_builtins(hero.stats).items():
         lines.append(Line(f"stats.{stat}", words.term(stat), value))
@@ -30,7 +30,7 @@ def lines_of(hero: Character, words: Words) -> list[Line]:
         label = say(f"SP on {words.term(stat)}", f"{words.term(stat)} SP")
         lines.append(Line(f"spUpgrades.{stat}", label, points))
     for slot, skill in msgspec.to_builtins(hero.skills).items():
-        label = say(f"Skill {slot.upper()}", f"{slot.upper()} 스킬")
+        label = say("Skill {slot}", slot=slot.upper())
         lines.append(Line(f"skills.{slot}", label, words.cause(skill)))
     return lines
 

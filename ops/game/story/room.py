@@ -6,6 +6,7 @@ from events.base import Event
 from events.combat import Died, Respawned
 from events.match import MatchEnded, MatchStarted, XpAwarded
 from ops.game.story.words import Words
+from rules.text import Text
 
 
 def sentence(
@@ -24,26 +25,20 @@ def sentence(
 
 def _seat(event: Event, words: Words, code: str | None) -> str | None:
     say = words.say
-    place = say(f"room {code}", f"{code} 방") if code else say("the room", "방")
+    place = say("room {code}", code=code) if code else say("the room")
     match event:
         case room.PlayerJoined():
-            return say(f"Joined {place if code else 'a room'}", f"{place}에 들어갔습니다")
+            return say("Joined {place}", place=place) if code else say("Joined a room")
         case room.PlayerLeft(reason="left"):
-            return say(f"Left {place}", f"{place}에서 나갔습니다")
+            return say("Left {place}", place=place)
         case room.PlayerLeft(reason="repair"):
-            return say(
-                f"Lost the seat in {place}, whose records were damaged",
-                f"기록이 손상되어 {place}이 닫혔습니다",
-            )
+            return say("Lost the seat in {place}, whose records were damaged", place=place)
         case room.PlayerLeft():
-            return say(
-                f"Lost the seat in {place} by staying away",
-                f"오래 접속하지 않아 {place}에서 퇴장되었습니다",
-            )
+            return say("Lost the seat in {place} by staying away", place=place)
         case room.PlayerDisconnected():
-            return say("Lost the connection", "연결이 끊어졌습니다")
+            return say("Lost the connection")
         case room.PlayerReconnected():
-            return say("Came back", "다시 접속했습니다")
+            return say("Came back")
         case _:
             return None
 
@@ -53,25 +48,21 @@ def _match(event: Event, words: Words, hero_id: str, killer: str | None) -> str 
     match event:
         case MatchStarted(match_id=match_id):
             mode = words.term(event.mode)
-            return say(
-                f"{mode} match {match_id} began", f"{mode} 경기가 시작되었습니다 ({match_id})"
-            )
+            return say("{mode} match {match_id} began", mode=mode, match_id=match_id)
         case MatchEnded():
             outcome = words.term(event.outcome)
-            return say(f"The match ended: {outcome}", f"경기가 끝났습니다: {outcome}")
+            return say("The match ended: {outcome}", outcome=outcome)
         case WaveCleared():
-            return say(f"Cleared wave {event.wave}", f"{event.wave}번째 웨이브를 막았습니다")
+            return say("Cleared wave {wave}", wave=event.wave)
         case XpAwarded():
-            return say(f"Earned {event.amount:,} XP", f"{event.amount:,} XP를 보상으로 받았습니다")
+            return say("Earned {amount:,} XP", amount=event.amount)
         case Died() if event.target == hero_id:
-            unknown = (
-                say("the boss", "보스") if event.source == boss.BOSS else say("an enemy", "적")
-            )
+            unknown = say("the boss") if event.source == boss.BOSS else say("an enemy")
             enemy = words.enemy(killer) if killer else unknown
             cause = words.cause(event.cause)
-            return say(f"Fell to {enemy} ({cause})", f"{enemy}에게 쓰러졌습니다 ({cause})")
+            return say("Fell to {enemy} ({cause})", enemy=enemy, cause=cause)
         case Respawned() if event.body == hero_id:
-            return say("Returned to the fight", "부활했습니다")
+            return say("Returned to the fight")
         case _:
             return None
 
@@ -81,19 +72,16 @@ def _boss(event: Event, words: Words) -> str | None:
     match event:
         case boss.LairOpened(phase=phase):
             name = words.enemy(event.boss)
-            practice = say(" (practice, which pays no XP)", " (연습 모드, XP 없음)")
-            faced = say(
-                f"Faced {name} from phase {phase}", f"{name}에게 {phase}페이즈부터 도전했습니다"
-            )
+            practice = say(" (practice, which pays no XP)")
+            faced = say("Faced {name} from phase {phase}", name=name, phase=phase)
             return faced + (practice if event.practice else "")
         case boss.PhaseCleared(phase=phase):
-            cleared = say(f"Cleared phase {phase}", f"{phase}페이즈를 돌파했습니다")
-            unpaid = say(" (no XP: practice, or paid before)", " (XP 없음: 연습이거나 이미 지급됨)")
+            cleared = say("Cleared phase {phase}", phase=phase)
+            unpaid = say(" (no XP: practice, or paid before)")
             return cleared + ("" if event.paid else unpaid)
         case boss.DeathExplained():
-            return say(
-                f"The player was told: “{event.en}”", f"플레이어에게 표시된 설명: “{event.ko}”"
-            )
+            told = Text(event.en, event.ko).say(words.locale)
+            return say("The player was told: “{told}”", told=told)
         case _:
             return None
 
@@ -103,19 +91,16 @@ def _survivor(event: Event, words: Words) -> str | None:
     match event:
         case survivor.CardsOffered() | survivor.AwakeningsOffered():
             cards = ", ".join(map(words.cause, event.cards))
-            return say(f"Was offered {cards}", f"선택지가 나왔습니다: {cards}")
+            return say("Was offered {cards}", cards=cards)
         case survivor.CardPicked(level=level):
             card = words.cause(event.card)
             if event.from_chest:
-                return say(
-                    f"The chest raised {card} to level {level}",
-                    f"상자로 {card} 카드가 강화되었습니다 (레벨 {level})",
-                )
-            return say(f"Picked {card}, level {level}", f"{card} 카드를 골랐습니다 (레벨 {level})")
+                return say("The chest raised {card} to level {level}", card=card, level=level)
+            return say("Picked {card}, level {level}", card=card, level=level)
         case survivor.ChestOpened():
-            return say("Opened a chest", "상자를 열었습니다")
+            return say("Opened a chest")
         case survivor.Awakened():
             old, new = words.cause(event.active), words.cause(event.card)
-            return say(f"{old} awakened into {new}", f"카드가 각성했습니다: {old} → {new}")
+            return say("{old} awakened into {new}", old=old, new=new)
         case _:
             return None

@@ -22,9 +22,9 @@ def sentence(event: Event, plain: staff.Words) -> str | None:
     words, hero_id = Words.of(plain), getattr(event, "hero", "")
     match event:
         case hero.Seated(room_id=id):
-            return words.say(f"Took a seat in room {id}", f"{id} 방에 앉았습니다")
+            return words.say("Took a seat in room {id}", id=id)
         case hero.Unseated(room_id=id):
-            return words.say(f"Gave up the seat in room {id}", f"{id} 방에서 일어났습니다")
+            return words.say("Gave up the seat in room {id}", id=id)
     if told := room.sentence(event, words, hero_id, None, None):
         return f"{hero_id}: {told}" if hero_id else told
     return of_hero.sentence(event, words)

@@ -13,15 +13,16 @@ from ops.staff.sentences import spelled_out
 from ops.staff.words import clock
 from persistence.game.timeline import MatchSummary
 from persistence.streams.records import Record
+from rules.text import Phrase
 
 _FIGURES = {
-    "dealt": ("dealt", "가한 피해"),
-    "taken": ("taken", "받은 피해"),
-    "healed": ("healed", "회복"),
-    "kills": ("kills", "처치"),
-    "falls": ("falls", "사망"),
-    "skills": ("skills", "스킬"),
-    "xp": ("XP", "XP"),
+    "dealt": Phrase("dealt"),
+    "taken": Phrase("taken"),
+    "healed": Phrase("healed"),
+    "kills": Phrase("kills"),
+    "falls": Phrase("falls"),
+    "skills": Phrase("skills"),
+    "xp": Phrase("XP"),
 }
 
 
@@ -45,13 +46,13 @@ def sentences(
 
 def match_in_brief(match: MatchSummary, words: Words) -> list[str]:
     say, mode, size = words.say, words.term(match.mode), match.party_size
-    party = "alone" if size == 1 else f"in a party of {size}"
-    played = say(f"Played {mode} {party}", f"{mode} {size}인 경기")
+    party = say("Played {mode} in a party of {size}", mode=mode, size=size)
+    played = say("Played {mode} alone", mode=mode) if size == 1 else party
     if match.outcome is None:
-        end = say("still going", "진행 중")
+        end = say("still going")
     else:
         outcome, length = words.term(match.outcome), clock(match.duration_ms or 0)[:-2]
-        end = say(f"{outcome} after {length}", f"{length} 만에 {outcome}")
+        end = say("{outcome} after {length}", outcome=outcome, length=length)
     figures = {"dealt": match.damage_dealt, "taken": match.damage_taken, "kills": match.kills}
     return [f"{played}: {end}", _fought(figures | {"falls": match.deaths, "xp": match.xp}, words)]
 
@@ -98,8 +99,8 @@ def _figures(event: Event, hero_id: str) -> dict[str, int]:
 
 def _fought(tally: Mapping[str, int], words: Words) -> str:
     parts = [
-        f"{words.say(*label)} {tally[key]:,}" for key, label in _FIGURES.items() if tally.get(key)
+        f"{words.say(label)} {tally[key]:,}" for key, label in _FIGURES.items() if tally.get(key)
     ]
     if not parts:
-        return words.say("No blows were exchanged", "전투 기록이 없습니다")
-    return words.say("Fought: ", "전투: ") + ", ".join(parts)
+        return words.say("No blows were exchanged")
+    return words.say("Fought: ") + ", ".join(parts)

@@ -3,25 +3,27 @@
 from collections.abc import Mapping
 from typing import Protocol, Self
 
+from msgspec.structs import asdict
+
 from events.character import Stats
 from ops.staff import words as staff
 from rules.content import Content
-from rules.text import Text
+from rules.text import Phrase, Text
 
 _TERMS = {
-    "hp": Text("HP", "체력"),
-    "attack": Text("Attack", "공격력"),
-    "attackSpeed": Text("Attack speed", "공격속도"),
-    "attackIntervalMs": Text("Attack interval (ms)", "공격 간격 (ms)"),
-    "speed": Text("Speed", "이동속도"),
-    "range": Text("Range", "사거리"),
-    "arena": Text("Arena", "아레나"),
-    "boss": Text("Boss", "보스"),
-    "survivor": Text("Survivor", "서바이버"),
-    "victory": Text("victory", "승리"),
-    "defeat": Text("defeat", "패배"),
-    "abandoned": Text("abandoned", "중단"),
-    "basic": Text("basic attack", "기본 공격"),
+    "hp": Phrase("HP"),
+    "attack": Phrase("Attack"),
+    "attackSpeed": Phrase("Attack speed"),
+    "attackIntervalMs": Phrase("Attack interval (ms)"),
+    "speed": Phrase("Speed"),
+    "range": Phrase("Range"),
+    "arena": Phrase("Arena"),
+    "boss": Phrase("Boss"),
+    "survivor": Phrase("Survivor"),
+    "victory": Phrase("victory"),
+    "defeat": Phrase("defeat"),
+    "abandoned": Phrase("abandoned"),
+    "basic": Phrase("basic attack"),
 }
 
 
@@ -37,10 +39,10 @@ class Words(staff.Words):
 
     @classmethod
     def of(cls, words: staff.Words) -> Self:
-        return cls(words.content, words.locale, words.zone)
+        return cls(words.content, words.locale, words.zone, words.languages)
 
     def term(self, key: str) -> str:
-        return _TERMS[key].say(self.locale) if key in _TERMS else key
+        return self.say(_TERMS[key]) if key in _TERMS else key
 
     def hero_class(self, key: str) -> str:
         return _name(self, key, self.content.classes, self.content.advancements)
@@ -56,10 +58,7 @@ class Words(staff.Words):
         return _name(self, key, self.content.skills, self.content.cards, *patterns)
 
     def stats(self, stats: Stats) -> str:
-        return self.say(
-            f"{stats.hp} HP, {stats.attack} attack every {stats.attack_interval_ms} ms",
-            f"체력 {stats.hp}, 공격력 {stats.attack}, 공격 간격 {stats.attack_interval_ms}ms",
-        )
+        return self.say("{hp} HP, {attack} attack every {attack_interval_ms} ms", **asdict(stats))
 
 
 def _name(words: Words, key: str, *tables: Mapping[str, _Named]) -> str:

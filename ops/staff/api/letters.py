@@ -16,9 +16,7 @@ from persistence.db.database import Connection
 from persistence.mail import outbox, parked
 from rules.refusal import refusal
 
-NO_SUCH_LETTER = refusal(
-    "NOT_FOUND", "No such letter waits for an admin.", "처리를 기다리는 해당 전달이 없습니다."
-)
+NO_SUCH_LETTER = refusal("NOT_FOUND", "No such letter waits for an admin.")
 
 routes = Routes()
 

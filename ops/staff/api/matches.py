@@ -20,10 +20,8 @@ from persistence.rooms import recordings
 from persistence.streams import contents
 from rules.refusal import refusal
 
-NO_SUCH_MATCH = refusal("NOT_FOUND", "There is no such match.", "그런 경기는 없습니다.")
-NOT_IN_MATCH = refusal(
-    "NOT_FOUND", "That commit is not part of such a match.", "그 커밋은 해당 경기의 것이 아닙니다."
-)
+NO_SUCH_MATCH = refusal("NOT_FOUND", "There is no such match.")
+NOT_IN_MATCH = refusal("NOT_FOUND", "That commit is not part of such a match.")
 _COMPRESS_OFF_LOOP_BYTES = 16 * 1024
 
 routes = Routes()

@@ -24,13 +24,12 @@ from persistence.integrity.verify import Finding, verify
 from persistence.mail import parked
 from persistence.repair import records
 from rules.refusal import refusal
+from rules.text import meaning
 
 MAX_LISTED = 200
 MAX_FINDINGS = 10_000
 
-BUSY = refusal(
-    "WRONG_STATE", "Another check or repair is running.", "다른 검사나 복구가 진행 중입니다."
-)
+BUSY = refusal("WRONG_STATE", "Another check or repair is running.")
 
 routes = Routes()
 
@@ -96,7 +95,7 @@ def _open(call: Call, path: Path, cleanup: ExitStack) -> Database:
         return cleanup.enter_context(files.opened_for(call.database, path))
     except StoreError as error:
         raise Refused(
-            refusal("BAD_MESSAGE", str(error), f"백업을 쓸 수 없습니다: {error}")
+            refusal("BAD_MESSAGE", meaning("a backup cannot be used", "{error}"), error=error)
         ) from None
 
 

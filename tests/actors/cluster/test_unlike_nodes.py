@@ -62,11 +62,13 @@ async def visit_each_node(cluster, http):
     sites = [Site(http, node.url) for node in cluster.nodes]
     mina = await sites[-1].player()
     for site in sites:
-        before, mina = mina, await site.connect(mina)
+        before, mina = mina, await site.connect(mina, locale="ko")
         await before.closed()
         assert before.seen[-1]["code"] == "SESSION_REPLACED"
         spend = {"heroId": mina.hero_id, "stat": "hp", "points": 1}
-        assert await mina.refused("spend_sp", **spend | {"points": 999}) == "NOT_ENOUGH_SP"
+        refused = await mina.ask("spend_sp", **spend | {"points": 999})
+        assert refused["code"] == "NOT_ENOUGH_SP"
+        assert refused["message"].startswith("SP가 부족합니다. (필요 999, ")
         await site.grant(mina.hero_id, 5250)
         await mina.ok("reset_sp", heroId=mina.hero_id)
         await mina.ok("spend_sp", **spend)

@@ -72,7 +72,7 @@ class Viewer {
     this.#moments.spreadOver(lengthMs);
     scrubber.max = String(lengthMs);
     write(byId("length"), clock(lengthMs));
-    const state = status === "running" ? say("Still running", "진행 중") : "";
+    const state = status === "running" ? say("Still running") : "";
     write(byId("outcome"), match?.outcome ? outcomeText(match.outcome) : state);
     byId("outcome").hidden = !byId("outcome").textContent;
 
@@ -157,7 +157,7 @@ class Viewer {
     scrubber.valueAsNumber = Math.floor(t);
     scrubber.ariaValueText = clock(t);
     write(byId("now"), clock(t));
-    write(byId("play"), player.playing ? say("Pause", "일시정지") : say("Play", "재생"));
+    write(byId("play"), player.playing ? say("Pause") : say("Play"));
   }
 }
 
@@ -171,37 +171,34 @@ async function share(link) {
     () => true,
     () => false,
   );
-  const label = copied ? say("Copied", "복사됨") : say("Copy this link", "이 링크를 복사하세요");
+  const label = copied ? say("Copied") : say("Copy this link");
   write(byId("shared"), `${label}: ${link}`);
 }
 
 async function watch() {
-  const unreachable = say(
-    "The server does not answer. Trying again…",
-    "서버가 응답하지 않습니다. 다시 시도하는 중…",
-  );
+  const unreachable = say("The server does not answer. Trying again…");
   const source = new Source((reached) => notify("reach", reached ? null : unreachable));
   const catalog = await source.catalog();
   if (catalog.contentVersion !== byId("replay").dataset.content) {
-    const en =
-      "This match's content cannot be read, so its names and looks are today's. What happened is exact.";
-    const ko =
-      "이 경기의 콘텐츠를 읽을 수 없어 이름과 모습은 현재 것을 씁니다. 일어난 일은 그대로입니다.";
-    notify("content", say(en, ko));
+    const warning = say(
+      "This match's content cannot be read, so its names and looks are today's. What happened is exact.",
+    );
+    notify("content", warning);
   }
   const viewer = new Viewer(catalog, new URLSearchParams(location.search));
   for await (const page of source.pages()) {
     viewer.take(page);
     if (!page.damage) continue;
-    const { stream, version, problem } = page.damage;
-    const en = `The replay stops early: ${stream} is damaged at version ${version} (${problem}).`;
-    const ko = `${stream}의 버전 ${version}이(가) 손상되어 그 앞까지만 볼 수 있습니다 (${problem}).`;
-    notify("damage", say(en, ko), "bad");
+    const warning = say(
+      "The replay stops early: {stream} is damaged at version {version} ({problem}).",
+      page.damage,
+    );
+    notify("damage", warning, "bad");
   }
 }
 
 watch().catch((error) => {
-  const en = "The rest of the match could not be loaded. Please load the page again.";
-  notify("reach", say(en, "경기의 나머지를 불러오지 못했습니다. 페이지를 새로 고쳐주세요."), "bad");
+  const warning = say("The rest of the match could not be loaded. Please load the page again.");
+  notify("reach", warning, "bad");
   if (!(error instanceof Refused)) throw error;
 });

@@ -27,7 +27,7 @@ export function momentsIn(commit, view, before, catalog, nameOf) {
       view.match?.mode === "survivor" ? catalog.spirits : catalog.enemies,
       killer,
     );
-    return say(`killed by ${name}`, `${name}에게 쓰러짐`);
+    return say("killed by {name}", { name });
   };
 
   return commit.events.flatMap((event) => {
@@ -42,9 +42,9 @@ export function momentsIn(commit, view, before, catalog, nameOf) {
 /** @param {"victory" | "defeat" | "abandoned"} outcome */
 export function outcomeText(outcome) {
   return {
-    victory: say("Victory", "승리"),
-    defeat: say("Defeat", "패배"),
-    abandoned: say("Abandoned", "중단됨"),
+    victory: say("Victory"),
+    defeat: say("Defeat"),
+    abandoned: say("Abandoned"),
   }[outcome];
 }
 
@@ -56,32 +56,32 @@ function describe(event, catalog) {
   const { cards, classes } = catalog;
   switch (event.type) {
     case "WaveStarted":
-      return say(`Wave ${event.wave}`, `${event.wave}웨이브`);
+      return say("Wave {wave}", { wave: event.wave });
     case "PhaseChanged":
-      return say(`Phase ${event.phase}`, `${event.phase}페이즈`);
+      return say("Phase {phase}", { phase: event.phase });
     case "LastEnemyEntered":
-      return say("The last enemy enters", "마지막 적 등장");
+      return say("The last enemy enters");
     case "CardPicked":
       return cardText(catalog, event.card, event.level);
     case "Awakened":
-      return say(`awakened ${nameIn(cards, event.card)}`, `${nameIn(cards, event.card)} 각성`);
+      return say("awakened {name}", { name: nameIn(cards, event.card) });
     case "PlayerAdvanced": {
       const name = nameIn(classes, event.advancedClass);
-      if (event.tier === 2) return say(`enhanced as ${name}`, `${name} 강화`);
-      return say(`advanced to ${name}`, `${name} 전직`);
+      if (event.tier === 2) return say("enhanced as {name}", { name });
+      return say("advanced to {name}", { name });
     }
     case "PlayerDisconnected":
-      return say("lost the connection", "연결 끊김");
+      return say("lost the connection");
     case "PlayerReconnected":
-      return say("reconnected", "다시 연결됨");
+      return say("reconnected");
     case "PlayerLeft":
       return {
-        left: say("left", "나감"),
-        timeout: say("timed out", "시간 초과로 퇴장"),
-        repair: say("was released by a repair", "복구 작업으로 퇴장"),
+        left: say("left"),
+        timeout: say("timed out"),
+        repair: say("was released by a repair"),
       }[event.reason];
     case "Recovered":
-      return say("The record is lost from here on", "여기부터 기록이 유실됨");
+      return say("The record is lost from here on");
     case "MatchEnded":
       return outcomeText(event.outcome);
     default:

@@ -58,7 +58,7 @@ export class Party {
       const body = match.bodies[hero];
       row.ariaPressed = String(hero === followed);
       health.className = body?.hp === 0 ? "mono bad" : "mono";
-      write(health, body ? `${body.hp} / ${body.build.stats.hp}` : say("gone", "나감"));
+      write(health, body ? `${body.hp} / ${body.build.stats.hp}` : say("gone"));
       write(build, body ? this.#describe(body, match) : "");
     }
   }

@@ -1,10 +1,15 @@
 /** The page's language, and small pieces of its text. */
 
+// The catalog and the renderer have only these two.
 /** @type {"ko" | "en"} */
 export const locale = document.documentElement.lang === "ko" ? "ko" : "en";
 
-/** @type {(en: string, ko: string) => string} */
-export const say = (en, ko) => (locale === "ko" ? ko : en);
+/** @type {Record<string, string>} */
+const translations = JSON.parse(document.getElementById("translations")?.textContent ?? "{}");
+
+/** @type {(en: string, values?: Record<string, unknown>) => string} */
+export const say = (en, values = {}) =>
+  (translations[en] ?? en).replace(/\{(\w+)\}/g, (_, name) => String(values[name]));
 
 /**
  * What the catalog calls something. It may be of other content than the match, and not know it.

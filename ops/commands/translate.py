@@ -1,0 +1,70 @@
+"""`sagwan translate`."""
+
+import ast
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any, BinaryIO
+
+import typer
+from babel import UnknownLocaleError
+from babel.messages import Catalog
+from babel.messages.extract import extract_from_dir
+from babel.messages.pofile import PoFileError, read_po, write_po
+
+from ops.command_line.terminal import Failure
+from rules.languages import SCRIPT
+
+_OWN = [Path(__file__).parents[2] / top for top in ("actors", "gateway", "ops", "rules", "sagwan")]
+_MARKS: dict[str, Any] = {"say": (1,), "t": (1,), "Phrase": (1,), "refusal": (2,), "event": (2,)}
+_MARKS |= {"plural": (1, 2), "meaning": ((1, "c"), 2)}
+"""Which arguments of each call are a message, and which is its context."""
+
+app = typer.Typer()
+
+
+@app.command()
+def translate(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="Such as fr.po or pt_BR.po.")],
+    source: Annotated[
+        list[Path] | None,
+        typer.Option(exists=True, file_okay=False, help="Your package. By default, Sagwan's."),
+    ] = None,
+) -> None:
+    """Write a language's file, or bring it up to date with the messages in the source."""
+    if file.suffix != ".po":
+        raise Failure(f"{file} must be named for its language, such as fr.po")
+    try:
+        lines = file.read_bytes().splitlines() if file.exists() else []
+        catalog = read_po(lines, file.stem, abort_invalid=True)
+        if catalog.locale is None:
+            raise UnknownLocaleError(file.stem)
+        catalog.update(marked_in(source or _OWN), no_fuzzy_matching=True)
+        # Of the header, only what is needed to read the file: dates would change with each run.
+        needed = ("Language", "Plural-Forms", "Content-Type")
+        header = [f'"{name}: {value}\\n"' for name, value in catalog.mime_headers if name in needed]
+        file.parent.mkdir(parents=True, exist_ok=True)
+        with file.open("wb") as out:
+            out.write("\n".join(['msgid ""', 'msgstr ""', *header, "\n"]).encode())
+            write_po(out, catalog, 0, omit_header=True, sort_output=True)
+    except (OSError, SyntaxError, ValueError, PoFileError, UnknownLocaleError) as error:
+        raise Failure(f"{file}: {error}") from None
+    left = sum(not (one.string and all(one.string)) for one in catalog if one.id)
+    typer.echo(f"{file}: {left} of {len(catalog)} messages are still to translate.")
+
+
+def marked_in(folders: list[Path]) -> Catalog:
+    methods: list[tuple[str, Any]] = [("new-project/**", "ignore"), ("**.py", _calls)]
+    methods += [("**.html", "jinja2.ext:babel_extract"), ("**/static/**.js", "javascript")]
+    found = Catalog()
+    for folder in folders:
+        for name, _, message, _, context in extract_from_dir(folder, methods, keywords=_MARKS):
+            found.add(message, context=SCRIPT if name.endswith(".js") else context)
+    return found
+
+
+def _calls(file: BinaryIO, *_: object, **__: object) -> Iterator[tuple[object, ...]]:
+    """Babel's own reader of Python loses a message whose values name a mark, such as `event`."""
+    for call in ast.walk(ast.parse(file.read(), file.name)):
+        if isinstance(call, ast.Call) and (name := ast.unparse(call.func).split(".")[-1]) in _MARKS:
+            texts = (getattr(argument, "value", None) for argument in call.args)
+            yield call.lineno, name, [one if isinstance(one, str) else None for one in texts], []

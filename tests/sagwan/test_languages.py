@@ -1,0 +1,240 @@
+"""A language is one `.po` file: Sagwan's own, and those that a feature brings."""
+
+import shutil
+from functools import partial
+from pathlib import Path
+
+import msgspec
+import pytest
+from babel.messages.pofile import read_po
+
+from actors.cluster.serialization import pack, unpack
+from rules.hero.refusals import not_enough_sp
+from rules.languages import BUILT_IN, FOLDER, Languages, placeholders
+from rules.room.refusals import ROOM_FULL
+from sagwan import App, BadApp, Command, Event, Feature, Refusal, Text, Value, plural, refusal
+from sagwan.game import FEATURES
+from sagwan.staff import Words
+from tests.support.staff import HOSTILE, Console
+from tests.support.waiting import until
+from tests.support.wire import ADMIN_TOKEN
+
+LANGUAGES = Path(__file__).with_name("translations")
+
+
+class Bells(Value):
+    rung: int = 0
+
+
+class Ring(Command):
+    times: int
+
+
+class Rang(Event):
+    times: int
+
+
+bells = Feature("bells", state=Bells, owner="player")
+bells.translations(LANGUAGES)
+bells.event(Rang, "Rang {times}")(lambda state, event: Bells(state.rung + event.times))
+
+
+@bells.command(Ring)
+def ring(state, command, context):
+    if command.times < 0:
+        return refusal("BACKWARDS", "A bell cannot be unrung.", "종은 되돌릴 수 없습니다.")
+    if command.times > 9:
+        too_many = plural("{count} ring too many.", "{count} rings too many.")
+        return refusal("TOO_LOUD", too_many, count=command.times - 9)
+    return [Rang(command.times)]
+
+
+app = App(*FEATURES, bells)
+
+
+async def overspend(player):
+    return (await player.ask("spend_sp", heroId=player.hero_id, stat="hp", points=3))["message"]
+
+
+def test_the_korean_file_has_each_marked_message_and_no_other(sagwan, tmp_path):
+    updated = Path(shutil.copy(FOLDER / "ko.po", tmp_path))
+
+    assert sagwan("translate", updated).status == 0
+
+    assert updated.read_text("utf-8") == (FOLDER / "ko.po").read_text("utf-8"), "make translations"
+    with updated.open("rb") as file:
+        catalog = read_po(file)
+    assert list(catalog.obsolete) == []
+    left_out = {}
+    for message in list(catalog)[1:]:
+        english = message.id if message.pluralizable else (message.id,)
+        korean = BUILT_IN["ko"][message.context, english[0]].forms
+        if differing := placeholders(*korean) ^ placeholders(*english):
+            left_out[english[0]] = [name for name, *_ in differing]
+    assert left_out == {"level {level} is not between 1 and {cap}": ["level"]}
+
+
+async def test_players_are_refused_in_a_third_language_or_else_in_english(serve):
+    site = await serve(app=app)
+    mina = await site.player(locale="ru")
+
+    assert await overspend(mina) == "Нужно 3 SP, есть 0."
+    assert (await mina.ask("get_room", roomId="none"))["message"] == "There is no such room."
+    assert (await mina.ask("ring", times=-1))["message"] == "Звон не вернуть."
+    said = [(await mina.ask("ring", times=9 + extra))["message"] for extra in (21, 2, 5)]
+    assert said == ["21 лишний звонок.", "2 лишних звонка.", "5 лишних звонков."]
+
+
+@pytest.mark.parametrize(
+    ("locale", "times", "message"),
+    [
+        ("ko", -1, "종은 되돌릴 수 없습니다."),
+        ("ko", 11, "2번 초과했습니다."),
+        ("en", 10, "1 ring too many."),
+        ("en", 11, "2 rings too many."),
+    ],
+)
+async def test_a_features_korean_is_inline_or_in_its_own_file(serve, locale, times, message):
+    mina = await (await serve(app=app)).connect(locale=locale)
+    assert (await mina.ask("ring", times=times))["message"] == message
+
+
+async def test_a_hello_in_a_language_that_the_app_lacks_is_told_which_there_are(site):
+    mina = await site.open(await site.log_in())
+
+    await mina.send("hello", token=mina.token, locale="ru")
+
+    error = await mina.message("error", code="BAD_MESSAGE")
+    assert error["message"] == f"Bad message: `locale` is one of {', '.join(BUILT_IN)}"
+    await mina.send("hello", token=mina.token)
+    await mina.message("welcome")
+
+
+async def test_a_refusal_made_on_another_node_is_in_the_players_language(serve, postgres, nats):
+    store = postgres.new_database()
+    one, two = [await serve(app=app, db=store, nats=nats.url) for _ in "12"]
+    streams = [f"bells-{n}" for n in range(200)]
+    here, there = one.server.node.directory, two.server.node.directory
+    await until(lambda: all(here.owns(each) != there.owns(each) for each in streams))
+    await until(lambda: any(map(there.owns, streams)))
+
+    mina = await one.connect(locale="ru")
+    while not there.owns(f"bells-{mina.id}"):
+        mina = await one.connect(locale="ru")
+
+    assert (await mina.ask("ring", times=11))["message"] == "2 лишних звонка."
+
+
+def test_a_refusal_without_its_phrase_keeps_its_english_and_korean():
+    path, fields = msgspec.to_builtins(pack(not_enough_sp(3, 0)))
+    released = unpack((path, {"code": fields["code"], "message": fields["message"]}))
+
+    assert released.say("ko", app.languages) == "SP가 부족합니다. (필요 3, 보유 0)"
+    assert released.say("ru", app.languages) == "That takes 3 SP, and you have 0."
+    assert Refusal("ROOM_FULL", Text("The room is full.", "방이 가득 찼습니다.")) == ROOM_FULL
+
+
+async def test_staff_read_pages_and_sentences_in_a_third_language(serve, sagwan, db):
+    site = await serve(app=app)
+    mina = await site.player(name=HOSTILE[:20])
+    await mina.ok("ring", times=2)
+    console, russian = Console(site), {"Accept-Language": "ru-RU"}
+    await console.log_in()
+
+    page = (await console.get(f"/console/players/{mina.id}", headers=russian)).html
+    headers = russian | {"Authorization": f"Bearer {ADMIN_TOKEN}"}
+    reply = await site.http.get(f"{site.url}/v1/staff/players/{mina.id}/history", headers=headers)
+    history = ("--db", db, "--app", f"{__name__}:app", "--lang", "ru")
+    printed = sagwan("stream", "history", f"hero-{mina.hero_id}", *history).out
+
+    assert '<html lang="ru"' in page
+    assert "<h2>История</h2>" in page
+    for english in ("Log out", ">Players</a>"):  # A message with no translation, and a tab.
+        assert english in page
+    for told in (page, await reply.text()):
+        assert "Звонков: 2" in told
+        assert "Создан как Warrior" in told  # Content is in English and Korean only.
+    assert "Создан как Warrior" in printed
+    assert 'data-language="ru" lang="ru">русский<' in (await console.get("/console/live")).html
+
+
+def test_the_command_line_names_the_languages_that_it_has(sagwan, db):
+    done = sagwan("history", "Mina", "--db", db, "--lang", "ru")
+    assert done.status == 2
+    assert "'ru' is not one of 'en', " in done.err
+
+
+@pytest.mark.parametrize(
+    ("header", "locale"),
+    [
+        ("KO-kr", "ko"),
+        ("en;q=0.5, ko;q=0.8", "ko"),
+        ("de, ru;q=0.9, ko;q=0.9", "ru"),
+        ("ko;q=0, de", "en"),
+        ("kok", "en"),
+        ("ko;q=nan, ;;, *, ru ; q=0.1", "ru"),
+        ("", "en"),
+    ],
+)
+async def test_accept_language_gives_the_best_language_on_offer(serve, header, locale):
+    site, headers = await serve(app=app), {"Accept-Language": header}
+
+    page = await (await site.http.get(f"{site.url}/console", headers=headers)).text()
+    error = await (await site.http.post(f"{site.url}/v1/auth/guest", headers=headers)).json()
+
+    assert f'<html lang="{locale}"' in page
+    first_word = {"en": "Bad", "ko": "잘못된", "ru": "Неверное"}[locale]
+    assert error["message"].startswith(first_word)
+
+
+def test_what_fills_a_placeholder_stays_text():
+    say, hostile = Words(None, "ko").say, "{staff.__class__} {0} %s {"
+
+    assert say("By {staff}", staff=hostile) == f"처리자 {hostile}"
+    assert say(hostile, hostile) == refusal("NO", hostile, hostile).say("ru") == hostile
+    assert say("") == ""
+
+
+async def test_a_page_escapes_translations_and_what_fills_them(serve):
+    console = Console(await serve(app=app))
+    await console.log_in()
+
+    reply = await console.get("/console/query?format=<img>", headers={"Accept-Language": "ru"})
+
+    assert "Неверное &lt;сообщение&gt;: " in reply.html
+    assert "&lt;img&gt;" in reply.html
+    assert "<img>" not in reply.html
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "problem"),
+    [
+        ("fr.po", 'msgid "By {staff}"\nmsgstr "Par {staf}"', "fr.po: .*unknown placeholder"),
+        ("fr.po", 'msgid "By {staff}"\nmsgstr "Par {staff"', "fr.po: .*'}'"),
+        ("fr.po", "Bonjour", "fr.po: .*Unknown"),
+        ("french.po", "", "french.po: unknown locale"),
+    ],
+)
+def test_a_faulty_file_stops_the_app_at_start(tmp_path, name, text, problem):
+    (tmp_path / name).write_text(text)
+    feature = Feature("words")
+    feature.translations(tmp_path)
+    with pytest.raises(BadApp, match=problem):
+        App(feature)
+
+
+def test_translate_writes_a_studios_file_and_keeps_what_was_translated(sagwan, tmp_path):
+    source, file = tmp_path / "shop.py", tmp_path / "translations" / "pt_BR.po"
+    translate = partial(sagwan, "translate", file, "--source", tmp_path)
+    source.write_text('refusal("NO", "Sold out.")\nwords.say("Got {x}", x=name(event.x))')
+    assert "2 of 2 messages are still to translate" in translate().out
+    file.write_text(file.read_text().replace('out."\nmsgstr ""', 'out."\nmsgstr "Esgotado."'))
+
+    assert "1 of 2" in translate().out
+
+    say = partial(Languages(file.parent).translate, "pt-BR")
+    assert (say("Sold out."), say("Got {x}", x=1)) == ("Esgotado.", "Got 1")
+    source.write_text("")
+    translate()
+    assert '#~ msgstr "Esgotado."' in file.read_text()
+    assert "unknown locale" in sagwan("translate", tmp_path / "french.po").err
