@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from actors.runtime.containment import tell_player
 from actors.runtime.host import Host
 from actors.runtime.messages import PREVIEW_IS_STALE, Accepted, Order, Unchanged
 from actors.runtime.registry import Registry
@@ -25,7 +24,6 @@ class FeatureActor(Host[Any]):
         self.checks_events = True
         self._feature, self._id = self.app.features[self.kind], id_of(stream)
         self._caller = ""
-        self._to_tell: Iterable[str] = ()
 
     async def execute(
         self, command: object, cause: Cause | None = None, along: Sequence[Change] = ()
@@ -60,17 +58,14 @@ class FeatureActor(Host[Any]):
     def changes(self, state: Any, commit: Commit) -> Iterable[Change]:
         feature, before = self._feature, self.journal.state
         now = feature.roles(self._id, state)
-        self._to_tell = changed = roles.changed(feature.roles(self._id, before), now)
+        changed = roles.changed(feature.roles(self._id, before), now)
+        self.to_tell += changed
         yield from roles.assign(self.stream, commit.version, changed)
         kind, _, player_id = self._caller.partition(":")
         if kind == "player" and player_id not in now and player_id not in changed:
             yield roles.note_visit(commit, player_id)
         if (due_at := feature.due_at(state)) != feature.due_at(before):
             yield timers.change(self.stream, due_at)
-
-    def on_committed(self, state: Any, commit: Commit) -> None:
-        for player_id in self._to_tell:
-            tell_player(self.world, player_id)
 
     def due_at(self) -> float | None:
         """If its timer is far off, the actor stops meanwhile, and `Upkeep` wakes it in time."""

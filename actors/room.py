@@ -11,7 +11,6 @@ from prometheus_client import Histogram
 from actors.rooms import room_log
 from actors.rooms.absences import Absences
 from actors.rooms.companion import CRASHED, Proposal, Written
-from actors.runtime.containment import tell_player
 from actors.runtime.host import Host
 from actors.runtime.journal import Draft
 from actors.runtime.messages import Accepted, Nudge, Read
@@ -87,6 +86,9 @@ class RoomActor(Host[Room]):
             if isinstance(event, PlayerJoined):
                 yield lobby.take_seat(event.player_id, state.id, event.hero)
                 yield roles.note_visit(commit, event.player_id)
+                # Another connection may have asked. With a character, its stream tells this one.
+                if not event.hero:
+                    self.to_tell.append(event.player_id)
             elif isinstance(event, PlayerLeft):
                 yield lobby.free_seat(event.player_id, state.id)
         yield lobby.unlist_room(state.id) if state.closed else lobby.list_room(state, self.app)
@@ -112,11 +114,6 @@ class RoomActor(Host[Room]):
         self.checks_events = bool(self._rooms.parts[state.mode])
         if state.match_version == commit.version:
             self._clock, self._match_content, self._inputs = 0, self.world.content, {}
-        for event in commit.events:
-            # Tell the player's connection, which may not be the one that asked to join. With a
-            # character, that character's stream does so.
-            if type(event) is PlayerJoined and not event.hero:
-                tell_player(self.world, event.player_id)
         room_log.report(self.app, state, commit)
 
     async def execute(

@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 
 import structlog
 
-from actors.runtime.containment import seal_off
+from actors.runtime.containment import seal_off, tell_player
 from actors.runtime.journal import Draft, Journal
 from actors.runtime.loop_actor import LoopActor
 from actors.runtime.mail import Mail
@@ -54,6 +54,9 @@ class Host(LoopActor, Generic[S]):
         self.journal: Journal[S] = Journal(self.world, self.app.models[self.kind], stream)
         self.checks_events = False
         """Whether to refuse, at some cost, what could be stored but not read back."""
+        self.to_tell: list[str] = []
+        """Players whose connections must look again at what they follow, once a commit is known to
+        be on disk. If its result is unknown, they are told after the reload."""
         self.loop = asyncio.get_running_loop()
         self._mail = Mail(self.world, stream, self.execute, directory.tell)
         self._timer: asyncio.TimerHandle | None = None
@@ -124,6 +127,7 @@ class Host(LoopActor, Generic[S]):
         try:
             if not self.journal.loaded:
                 await self.journal.load()
+                self._tell_players()
                 await self.on_loaded()
             reply: object
             if type(message) is Request:
@@ -195,6 +199,8 @@ class Host(LoopActor, Generic[S]):
             self.world.writer.features.advance(draft.features)
         for receiver in draft.receivers:
             self.directory.tell(receiver, Nudge.MAIL)
+        if self.to_tell:
+            self._tell_players()
         self.on_committed(draft.state, draft.commit)
         if draft.is_watched:
             self._tell_observers(draft)
@@ -214,6 +220,10 @@ class Host(LoopActor, Generic[S]):
     def _checked(self, send: Send) -> Send:
         self.app.require_deliverable(send)
         return send
+
+    def _tell_players(self) -> None:
+        while self.to_tell:
+            tell_player(self.world, self.to_tell.pop())
 
     def _tell_observers(self, draft: Draft[S]) -> None:
         for event in draft.commit.events:

@@ -5,11 +5,13 @@ from prometheus_client.parser import text_string_to_metric_families
 
 LOAD_EVERYTHING = """
 import importlib, pathlib, prometheus_client
+import sagwan.game, sagwan.testing
 for folder in ("actors", "gateway", "ops", "persistence"):
     for file in pathlib.Path(folder).rglob("*.py"):
         if "prometheus_client" in file.read_text(encoding="utf-8"):
             importlib.import_module(".".join(file.with_suffix("").parts))
-print(prometheus_client.generate_latest().decode())
+with sagwan.testing.Game(sagwan.game.app):
+    print(prometheus_client.generate_latest().decode())
 """
 
 

@@ -75,7 +75,11 @@ async def test_writes_that_come_together_share_one_transaction(database):
     transactions, writer = [], Writer(database)
     with database.writing() as connection:
         pass
-    event.listen(connection, "commit", transactions.append)
+    if connection.dialect.name == "sqlite":  # Its transactions go past SQLAlchemy.
+        driver = connection.connection.driver_connection
+        driver.set_trace_callback(lambda sql: sql == "COMMIT" and transactions.append(sql))
+    else:
+        event.listen(connection, "commit", transactions.append)
     streams = [f"hero-{number}" for number in range(600)]
     await asyncio.gather(*(writer.write(log.append(*rows_of(stream, 1))) for stream in streams))
     assert len(transactions) == 1

@@ -12,6 +12,7 @@ from persistence.nodes.status import status
 from persistence.projector.running import caught_up
 from rules.features.streams import Rewind
 from sagwan import Restored
+from tests.actors.test_host import fail_next_write
 from tests.sagwan import shop
 from tests.support import stores
 from tests.support.waiting import until
@@ -60,6 +61,16 @@ async def test_a_follower_sees_only_their_own_time_and_not_what_is_the_owners(op
     await jun.message("stream_info", stream=stream, view=None)
     assert await jun.refused("get_wallet", walletId=mina.id) == "FORBIDDEN"
     assert [commit["version"] for commit in jun.commits(stream)] == [2, 3, 4]
+
+
+async def test_a_commit_of_unknown_result_begins_and_ends_a_feed_too(open_shop, monkeypatch):
+    site = await open_shop()
+    mina, jun = await site.connect(), await site.connect()
+    await mina.ok("earn", gold=5)
+    for friends, view in (([jun.id], {"motto": "", "gold": None}), ([], None)):
+        fail_next_write(site.server.node, monkeypatch, after_committing=True)
+        assert await mina.refused("befriend", friends=friends) == "UNAVAILABLE"
+        await jun.message("stream_info", stream=f"wallet-{mina.id}", view=view)
 
 
 async def test_a_letter_arrives_or_bounces_before_the_reply_of_a_command_that_waits(

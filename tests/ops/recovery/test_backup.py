@@ -7,6 +7,7 @@ from persistence.backup import files, tables
 from persistence.backup.restore import restore
 from persistence.db import migrate
 from persistence.errors import StoreError
+from sagwan import game
 from tests.support.stores import connected, damage, findings, rows, spoil
 
 
@@ -161,7 +162,9 @@ def test_a_store_of_the_first_revision_is_backed_up_and_restored(small_store, tm
     assert sagwan("backup", tmp_path / "b", "--db", old).status == 0
     written = (tmp_path / "b").read_bytes()
     assert sagwan("restore", tmp_path / "b", "--db", tmp_path / "new.db").status == 0
-    assert everything(tmp_path / "new.db") == everything(small_store)
+    # Such a store lists no seats of the past, and may hold data of the whole built-in game.
+    upgraded = {"stream_players": [], "features": sorted((name,) for name in game.app.features)}
+    assert everything(tmp_path / "new.db") == everything(small_store) | upgraded
     spoil(small_store, "hero-h2", 3)
     assert sagwan("repair", "--from", tmp_path / "b", "--db", small_store).status == 0
     assert (tmp_path / "b").read_bytes() == written

@@ -265,7 +265,7 @@ def test_an_old_content_version_comes_back_from_a_backup_or_is_given_up(
 ):
     stream = f"content-{builtin().version}"
     monkeypatch.setattr(
-        "ops.command_line.lookup.builtin", lambda: replace(builtin(), version="0" * 12)
+        "ops.command_line.lookup.builtin", lambda _: replace(builtin(), version="0" * 12)
     )
     spoiling = f"UPDATE contents SET content = '[]' WHERE version = '{builtin().version}'"
     for remedy in (["--from", backup], ["--accept-loss", stream]):
