@@ -86,7 +86,8 @@ class RoomActor(Host[Room]):
             if isinstance(event, PlayerJoined):
                 yield lobby.take_seat(event.player_id, state.id, event.hero)
                 yield roles.note_visit(commit, event.player_id)
-                # Another connection may have asked. With a character, its stream tells this one.
+                # The join may be an older connection's, so tell the current one. If the seat has a
+                # character, that one's stream does so.
                 if not event.hero:
                     self.to_tell.append(event.player_id)
             elif isinstance(event, PlayerLeft):

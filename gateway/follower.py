@@ -60,6 +60,7 @@ class Follower:
         self, resume: Mapping[str, int], resume_at: Mapping[str, datetime] | None = None
     ) -> None:
         self.services.world.feed.subscribe(player_topic(self.player_id), self._on_change)
+        self.services.texts.listeners.add(self._on_erased)
         found = {feed: await feed.hold_all() for feed in self._feeds.values()}
         room = await self._hold_room()
         known = await self._in_history(resume, resume_at or {})
@@ -130,6 +131,7 @@ class Follower:
 
     def stop(self) -> None:
         self.services.world.feed.unsubscribe(player_topic(self.player_id), self._on_change)
+        self.services.texts.listeners.discard(self._on_erased)
         self.cursors.unfollow_all()
         if self.room_id is not None:
             self._directory.tell(room_stream(self.room_id), Nudge.WAKE)
@@ -238,6 +240,10 @@ class Follower:
         self.add_chore(self._review)  # First, since the player may have lost the right to a feed.
         self.cursors.doubt()  # This notice may mean that the store has lost commits.
 
+    def _on_erased(self, ids: Collection[str]) -> None:
+        for feed in self._feeds.values():
+            feed.refresh(ids)
+
     async def _review(self) -> None:
         for feed in self._feeds.values():
             await feed.review()
@@ -258,8 +264,8 @@ class Follower:
         }
         for feed in self._feeds.values():
             fields |= feed.sync(room)
-        if parts := rooms.part_views(room, self.player_id, self.services.world.content):
-            fields["parts"] = await self.services.texts.reveal(parts)
+        if parts := await self.services.part_views(room, self.player_id):
+            fields["parts"] = parts
         sync = self._protocol.GameStateSync(
             room=await self.services.room_view(room),
             match=mode.public(room.match) if room.match else None,
@@ -281,6 +287,8 @@ class Follower:
         for feed in self._feeds.values():
             feed.on_room_commit(commit)
         for event in commit.events:
+            if type(event) in self._app.rooms.hidden_events:
+                self.request_sync()
             if type(event) not in _NOTICED:
                 continue
             if not isinstance(event, PlayerLeft):

@@ -4,7 +4,7 @@ from typing import Any
 
 from actors.runtime.messages import Accepted, Withdrawn
 from actors.runtime.receipts import confirm, digest_of, outcome_of_letter, recall
-from events.streams import kind_of
+from events.streams import id_of, kind_of
 from gateway import outbound
 from gateway.caller import Caller, Outcome, Reply
 from gateway.follower import Follower
@@ -15,6 +15,7 @@ from persistence.streams.rows import Cause
 from rules.features.messages import Command
 from rules.features.personal import texts_in, with_texts
 from rules.refusal import Refusal
+from rules.room.state import Room
 
 
 class FeedBroken(Exception):
@@ -69,9 +70,17 @@ class Handlers:
             taken = await outcome_of_letter(self._directory, accepted.commit)
             if isinstance(taken, Refusal):
                 return taken
-            if taken is not None:
+            if taken is not None and self._may_see(taken):
                 return await self._shown(command, taken) | reply
         return reply
+
+    def _may_see(self, accepted: Accepted[Any]) -> bool:
+        assert accepted.commit is not None
+        stream, state = accepted.commit.stream, accepted.state
+        if isinstance(state, Room):
+            return state.seat_of(self._player_id) is not None
+        feature = self._world.app.features[kind_of(stream)]
+        return feature.shows(id_of(stream), state, self._player_id)
 
     async def _shown(self, command: Command, accepted: Accepted[Any]) -> Reply:
         """A client that follows the stream has the commit before it gets the ack."""

@@ -1,7 +1,11 @@
 """What all connections share."""
 
+from collections.abc import Awaitable, Callable
+
+import structlog
+
 from actors.directory import Directory
-from events.streams import id_of, kind_of
+from events.streams import room_stream
 from gateway.limits import Limits
 from gateway.login import Logins, Tokens
 from gateway.matchmaker import Matchmaker
@@ -10,6 +14,8 @@ from gateway.texts import Texts
 from gateway.views import RoomView, view_of_room
 from rules.features.context import Context
 from rules.room.state import Room
+
+logger = structlog.get_logger()
 
 
 class Services:
@@ -26,15 +32,24 @@ class Services:
         return await self.texts.reveal(view_of_room(room, seats.view if seats else lambda _: None))
 
     async def view(self, stream: str, state: object, version: int, player_id: str) -> object:
-        """A stream of any kind, as this player may see it."""
+        """A stream of any kind, as this player may see it. None if the feature's view raises."""
         if isinstance(state, Room):
             return await self.room_view(state)
-        world = self.world
+        world, (kind, _, id) = self.world, stream.partition("-")
         context = Context(
-            id=id_of(stream),
-            version=version,
-            now=world.now_ms(),
-            content=world.content,
-            player_id=player_id,
+            id=id, version=version, now=world.now_ms(), content=world.content, player_id=player_id
         )
-        return await self.texts.reveal(world.app.features[kind_of(stream)].view_of(state, context))
+        return await self._shown(stream, world.app.features[kind].view_of, state, context)
+
+    def part_views(self, room: Room, player_id: str) -> Awaitable[object]:
+        views, content = self.world.app.rooms.part_views, self.world.content
+        return self._shown(room_stream(room.id), views, room, player_id, content)
+
+    async def _shown(self, stream: str, make: Callable[..., object], *arguments: object) -> object:
+        """A bug in one view must not keep its player from connecting."""
+        try:
+            view = make(*arguments)
+        except Exception:
+            logger.exception("a view failed", stream=stream)
+            return None
+        return await self.texts.reveal(view)

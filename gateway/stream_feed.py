@@ -1,7 +1,7 @@
 """Keeps a connected player up to date on the streams of one feature that they own or follow."""
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any, ClassVar
 
 from actors.runtime.messages import Look, Seen
@@ -104,6 +104,13 @@ class StreamFeed:
             ):
                 await self._present(stream)
 
+    def refresh(self, ids: Collection[str]) -> None:
+        """Sends the views of these streams again, after text in them was erased."""
+        for stream in self.followed:
+            if id_of(stream) in ids:
+                self._changed[stream] = None
+                self.following.add_chore(self._send_views)
+
     async def seen(self, stream: str) -> Seen | None:
         """The stream's state, or None in quarantine. Raises `Unavailable` if no answer comes."""
         seen = await self.look(stream)
@@ -153,11 +160,15 @@ class StreamFeed:
         streams, self._changed = self._changed, {}
         for stream in streams:
             seen = await self.seen(stream) if stream in self.cursors else None
-            if seen is not None and self._is_for_the_player(stream, seen.state):
-                await self.cursors.send_through(stream, seen.version)
-                if not self.cursors.has_sent(stream, seen.version + 1):
-                    self._changed.pop(stream, None)
-                self.following.link.send(await self.info(stream, seen, None))
+            if seen is None:
+                continue
+            if not self._is_for_the_player(stream, seen.state):
+                self.following.add_chore(self.review)  # The notice of that may have been lost.
+                continue
+            await self.cursors.send_through(stream, seen.version)
+            if not self.cursors.has_sent(stream, seen.version + 1):
+                self._changed.pop(stream, None)
+            self.following.link.send(await self.info(stream, seen, None))
 
     def _is_for_the_player(self, stream: str, state: object) -> bool:
         role = self.feature.roles(id_of(stream), state).get(self.following.player_id)

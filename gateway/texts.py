@@ -8,7 +8,7 @@ from cachetools import TTLCache
 
 from persistence.accounts import personal
 from persistence.db.database import Database
-from rules.features.personal import Reference, with_texts
+from rules.features.personal import Reference, texts_in, with_texts
 
 T = TypeVar("T")
 
@@ -23,15 +23,15 @@ class Texts:
             MAX_CACHED, MAX_AGE_S, asyncio.get_running_loop().time
         )
         self.on_erased: Callable[[list[str]], None] = lambda _: None
+        self.listeners: set[Callable[[set[str]], None]] = set()
 
     async def reveal(self, value: T) -> T:
         """The view, with each reference replaced by its text, or by None if that was erased."""
-        known: dict[str, str | None] = {}
-        revealed = with_texts(value, lambda _, key: known.setdefault(key, self._cache.get(key)))
-        if missing := [key for key, text in known.items() if text is None]:
-            known |= await self.of(missing)
-            return with_texts(value, lambda _, key: known[key])
-        return revealed
+        try:
+            return with_texts(value, lambda _, key: self._cache[key])
+        except KeyError:
+            known = await self.of(texts_in(value).values())
+            return with_texts(value, lambda _, key: known.get(key))
 
     async def of(self, references: Iterable[str]) -> dict[str, str]:
         """The text of each reference that is not erased. Any other string stands for itself."""
@@ -45,9 +45,13 @@ class Texts:
         return found | {key: key for key, place in places.items() if place is None}
 
     def forget(self, ids: list[str]) -> None:
-        """Clears the cache after an erasure, on every node. `ids` are the player's streams'."""
-        self.clear()
+        """Does `drop` on every node."""
+        self.drop(ids)
         self.on_erased(ids)
 
-    def clear(self) -> None:
+    def drop(self, ids: Iterable[str]) -> None:
+        """Clears the cache after text was erased from the streams with these ids."""
         self._cache.clear()
+        erased = set(ids)
+        for listener in self.listeners:
+            listener(erased)

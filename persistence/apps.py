@@ -42,13 +42,16 @@ def load_app(name: str) -> App:
     if name != DEFAULT_APP:
         _search_working_folder(module.partition(".")[0])
     try:
-        found = getattr(import_module(module), attribute, None)
+        loaded = import_module(module)
     except ModuleNotFoundError as error:
+        if (top := str(error.name).partition(".")[0]) in PACKAGES and _is_loose(top):
+            raise _clash(Path(top).resolve(), top) from error
         if not f"{module}.".startswith(f"{error.name}."):
             raise
         raise BadApp(f"--app {name}: no module {module} is installed or in this folder") from None
-    if not isinstance(found, App):
-        raise BadApp(f"--app {name}: {module} has no App called {attribute}")
+    if not isinstance(found := getattr(loaded, attribute, None), App):
+        file = getattr(loaded, "__file__", None) or module
+        raise BadApp(f"--app {name}: {file} has no App called {attribute}")
     return found
 
 
@@ -66,8 +69,17 @@ def _search_working_folder(package: str) -> None:
     for name in PACKAGES:
         spec = PathFinder.find_spec(name, [str(here)])
         if spec is not None and spec.origin is not None:
-            raise BadApp(
-                f"{spec.origin} has the name of Sagwan's own package `{name}`, so only one of them "
-                "can be imported; rename it, or move it into your game's package"
-            )
+            raise _clash(spec.origin, name)
     sys.path.append(str(here))
+
+
+def _is_loose(folder: str) -> bool:
+    """A folder with no `__init__.py` hides nothing, but our package of that name hides it."""
+    return Path.cwd().resolve() != _HOME and Path(folder).is_dir()
+
+
+def _clash(path: object, package: str) -> BadApp:
+    return BadApp(
+        f"{path} has the name of Sagwan's own package `{package}`, so only one of them can be "
+        "imported; rename it, or move it into your game's package"
+    )

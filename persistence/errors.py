@@ -49,10 +49,12 @@ class TooNew(StoreError):
     """A commit is sound, but this release cannot read it. That is no damage."""
 
     def __init__(self, stream: str, version: int, problem: str) -> None:
-        super().__init__(
-            f"{stream} needs a newer release of Sagwan at version {version}: {problem}"
-        )
+        super().__init__(f"{stream} needs a newer release at version {version}: {problem}")
         self.stream, self.version, self.problem = stream, version, problem
+
+
+class FoldFailed(TooNew):
+    """A fold raised on a sound commit, so the fault is the program's and not the store's."""
 
 
 class Withheld(StoreError):

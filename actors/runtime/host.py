@@ -3,10 +3,10 @@
 import asyncio
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from typing import Any, Generic, TypeVar
 
 import structlog
+from cachetools import LRUCache, cached
 
 from actors.runtime.containment import seal_off, tell_player
 from actors.runtime.journal import Draft, Journal
@@ -28,7 +28,7 @@ from events.base import Commit, Event
 from events.mail import Bounced, Letter
 from events.streams import kind_of
 from persistence.db.changes import Change
-from persistence.errors import CommandIdTaken, Damaged, SeatTaken, StoreError, TooNew
+from persistence.errors import CommandIdTaken, Damaged, FoldFailed, SeatTaken, StoreError, TooNew
 from persistence.mail import outbox, parked
 from persistence.streams.rows import Cause
 from rules.features.context import Decision, Send
@@ -180,11 +180,13 @@ class Host(LoopActor, Generic[S]):
         state, commit = draft.state, draft.commit
         draft.changes += self.changes(state, commit)
         letters += self.letters(state, commit)
+        # Number 0 is never a reaction's, since a command that waits is answered by that letter.
+        first = 0 if letters or self.kind not in app.waiting_kinds else 1
         if not types.isdisjoint(app.watched_events):
             draft.is_watched = True
-            letters += map(self._checked, app.react(state, commit, content))
-        for receiver, letter in letters:
-            posted = outbox.drafted(commit, len(draft.receivers), receiver, letter)
+            letters += map(self._checked, app.react(state, commit, content, self.world.ids.seed()))
+        for number, (receiver, letter) in enumerate(letters, first):
+            posted = outbox.drafted(commit, number, receiver, letter)
             draft.changes.append(parked.post(posted, type(letter), commit.at, writer.withheld))
             draft.receivers.append(receiver)
             types.add(type(letter))
@@ -213,7 +215,7 @@ class Host(LoopActor, Generic[S]):
         def refer(path: str, text: str) -> str:
             if text not in references:
                 raise TypeError(f"{path} holds personal text that the command did not bring")
-            return references[text]
+            return text and references[text]  # So that a rule can tell an empty text.
 
         return with_texts(command, refer)
 
@@ -241,9 +243,10 @@ class Host(LoopActor, Generic[S]):
             self._retire()
             return QUARANTINED
         if isinstance(error, TooNew):
-            _report_once(str(error))
+            _report_once(error)
             self._retire()  # Trying again would not help.
-            return UNAVAILABLE
+            # A refusal for good lets the player connect, and go on with their other streams.
+            return QUARANTINED if isinstance(error, FoldFailed) else UNAVAILABLE
         if isinstance(error, StoreError):
             log.warning("store failed; reloading", error=str(error))
         else:
@@ -292,6 +295,6 @@ class Host(LoopActor, Generic[S]):
             self.actor_ref.tell(Nudge.WAKE)
 
 
-@lru_cache(maxsize=1024)  # Its client resends, and its mail wakes it every second.
-def _report_once(problem: str) -> None:
-    logger.error("stream needs a newer release", error=problem)
+@cached(LRUCache(1024), key=str)  # Resends and the outbox's scan would repeat it every second.
+def _report_once(error: TooNew) -> None:
+    logger.error("stream needs a newer release", error=str(error), exc_info=error.__cause__)

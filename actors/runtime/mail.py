@@ -7,6 +7,7 @@ import structlog
 
 from actors.runtime.messages import COMMAND_ID_REUSED, Accepted, Nudge
 from actors.runtime.world import World
+from events.base import name_of
 from persistence.db.changes import Change
 from persistence.errors import Conflict, StoreError
 from persistence.mail import outbox, parked
@@ -55,15 +56,15 @@ class Mail:
 
     async def _deliver(self, posted: Posted) -> None:
         world, removal = self._world, outbox.remove(posted)
-        outcome = await self._execute(world.app.decode_letter(posted.text), posted.cause, [removal])
+        letter = world.app.decode_letter(posted.text)
+        outcome = await self._execute(letter, posted.cause, [removal])
         if isinstance(outcome, Refusal) and outcome != COMMAND_ID_REUSED:
             message = {"en": outcome.message.en, "ko": outcome.message.ko}
             at, withheld = world.now_ms(), world.writer.withheld
             bounce = parked.bounce(posted, world.app, outcome.code, at, withheld, message)
             await world.writer.write([removal, *bounce])
-            logger.info(
-                "letter refused", stream=self._stream, sender=posted.sender, code=outcome.code
-            )
+            about = {"letter": name_of(letter), "sender": posted.sender, "code": outcome.code}
+            logger.info("letter refused", stream=self._stream, **about)
             self._tell(posted.sender, Nudge.MAIL)
         elif isinstance(outcome, Refusal) or outcome.commit is None:
             await world.writer.write([removal])  # The letter needed no commit, or is a repeat.

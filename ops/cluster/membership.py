@@ -26,7 +26,7 @@ PROJECTING_PARTITION = 0
 
 class NamesErased(Value, frozen=True):
     hero_ids: list[str]
-    """Only a node of the first release reads them. A later one forgets every text."""
+    """Of the streams that lost text, of any kind. The first release gave the field its name."""
 
 
 @asynccontextmanager
@@ -74,7 +74,7 @@ def attach(lease_keeper: LeaseKeeper, url: str, texts: Texts) -> None:
     lease_keeper.url = url
     # If this message is lost, the other nodes forget the names when their caches expire.
     texts.on_erased = lambda ids: lease_keeper.peers.send_to_all(NamesErased(ids))
-    lease_keeper.peers.on(NamesErased, lambda *_: texts.clear())
+    lease_keeper.peers.on(NamesErased, lambda _, erased: texts.drop(erased.hero_ids))
 
 
 async def _project_in_turn(lease_keeper: LeaseKeeper, world: World) -> None:

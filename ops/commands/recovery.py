@@ -43,7 +43,7 @@ def verify(db: Db = DEFAULT_DB, as_json: Json = False) -> None:
         files.require_intact(Path(database.name))
         advice = "Use another backup, or run `sagwan repair` on a copy of this one."
     if not is_damaged:
-        advice = "None is damage: verify again with a newer release of Sagwan."
+        advice = "None is damage: verify again with a newer release of Sagwan or the app."
     if not as_json:
         out.print(f"\nFindings: {count:,}. {advice}" if count else "No damage found.")
     raise typer.Exit(1 if count else 0)
@@ -164,5 +164,5 @@ def _verdict(results: Counter[str]) -> str:
             "Failing that, `--accept-loss STREAM` goes on with the loss named above."
         )
     if results["newer"]:
-        return "\nOnly a newer release of Sagwan can check the streams that were left as they are."
+        return "\nOnly a newer release can check the streams that were left as they are."
     return "\nNo damage remains." if results else "No damage found."

@@ -1,7 +1,7 @@
 """A running game without its sockets. A server holds one, and so does a simulator."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 
@@ -67,12 +67,12 @@ async def projector_of(world: World, *, warn: bool = True) -> AsyncIterator[None
     ):
         for feature in world.app.features.values() if warn else ():
             for task in feature.start_tasks:
-                stack.callback(asyncio.create_task(_run(feature.name, task(world))).cancel)
+                stack.callback(asyncio.create_task(_run(feature.name, task, world)).cancel)
         yield
 
 
-async def _run(feature: str, task: Awaitable[None]) -> None:
+async def _run(feature: str, task: Callable[[World], Awaitable[None]], world: World) -> None:
     try:
-        await task
+        await task(world)
     except Exception:
         logger.exception("a feature's task failed", feature=feature)

@@ -27,7 +27,7 @@ from persistence.storages import storages
 from persistence.streams import backfill, caches, contents, log
 
 EVERY_STREAM = "all"
-NEEDS_NEWER_RELEASE = "left as it is; upgrade Sagwan"
+NEEDS_NEWER_RELEASE = "left as it is; upgrade Sagwan or the app"
 
 Result = Literal["repaired", "recovered", "remains"]
 """Repaired with nothing lost; recovered with a loss that was accepted; or still damaged."""
@@ -229,7 +229,7 @@ def _examine(store: Connection, stream: str) -> list[Finding]:
 
 
 def _confirm(store: Connection, reported: Finding) -> list[Finding]:
-    """A closed room that is lost whole has left no trace but the word of its heroes."""
+    """A closed room that is lost whole is known only from the streams that refer to it."""
     stream = reported.stream
     found = _examine(store, stream)
     vanished = reported.problem == lost(stream).problem and not log.recorded_head(store, stream)

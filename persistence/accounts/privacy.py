@@ -51,13 +51,15 @@ def streams_of(connection: Connection, player_id: str) -> list[Held]:
 
 
 def erase(connection: Connection, player_id: str) -> list[str]:
-    """Erases a player's personal data, and returns the ids of the streams that they own.
+    """Erases a player's personal data, and returns the ids of the streams that may have held any.
 
     The log holds nothing personal, so it is not changed.
     """
-    theirs = streams_of(connection, player_id)
-    for held in theirs:
-        connection.execute(personal.delete().where(_is_theirs(held)))
+    ids = [
+        id_of(held.stream)
+        for held in streams_of(connection, player_id)
+        if connection.execute(personal.delete().where(_is_theirs(held))).rowcount or held.owns
+    ]
     connection.execute(
         players.update()
         .where(players.c.player_id == player_id)
@@ -68,7 +70,7 @@ def erase(connection: Connection, player_id: str) -> list[str]:
         .where(staff_audit.c.player_id == player_id, staff_audit.c.action != ERASE)
         .values(reason=None, ticket=None)
     )
-    return [id_of(held.stream) for held in theirs if held.owns]
+    return ids
 
 
 def _is_theirs(held: Held) -> ColumnElement[bool]:

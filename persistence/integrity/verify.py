@@ -14,7 +14,7 @@ from persistence.integrity import guards, quarantine, traces
 from persistence.projector.drift import drifted
 from persistence.storages import storages
 from persistence.streams import caches, contents, log, snapshots
-from persistence.streams.replay import fold
+from persistence.streams.replay import blaming_damage_first, fold
 from persistence.streams.rows import Head
 
 Part = Literal[
@@ -104,7 +104,8 @@ def examine(connection: Connection, stream: str) -> list[Finding]:
         if kind_of(stream) == contents.KIND:
             contents.text_of(connection, id_of(stream))
             return []
-        findings = list(_examine_stream(connection, stream))
+        with blaming_damage_first(connection, stream, Head()):
+            findings = list(_examine_stream(connection, stream))
     except Damaged as damage:
         return [_finding(damage)]
     except TooNew as newer:

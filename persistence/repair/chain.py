@@ -9,7 +9,7 @@ from sqlalchemy import Connection, select
 
 from events.codec import Codec
 from persistence.db.schema import commits
-from persistence.errors import Damaged
+from persistence.errors import Damaged, FoldFailed
 from persistence.streams.replay import fold
 from persistence.streams.rows import COLUMNS, Head, Row, unseal
 from persistence.streams.tail import Position
@@ -59,7 +59,7 @@ class Chain:
 
     def add(self, stored: Stored | None) -> bool:
         if stored is not None:
-            with suppress(Damaged):
+            with suppress(Damaged, FoldFailed):
                 self.state = fold(
                     self._model, self.state, unseal(stored.row, self.head, self._codec)
                 )

@@ -14,7 +14,7 @@ from persistence.apps import app_of
 from persistence.backup.restore import RESTORED_THROUGH
 from persistence.db import settings
 from persistence.db.schema import commits, personal, quarantine
-from persistence.errors import Damaged
+from persistence.errors import Damaged, FoldFailed
 from persistence.repair.chain import STORED, Chain, Rows, Stored
 from persistence.storages import storages
 from persistence.streams import log, snapshots
@@ -140,7 +140,7 @@ def _cached(store: Connection, model: Model[Any], stream: str) -> tuple[Any, int
     """The state and version that a snapshot beyond the damage leads to. 0 if there is none."""
     state, head = snapshots.load(store, model, stream) or (None, Head())
     version = head.version
-    with suppress(Damaged):
+    with suppress(Damaged, FoldFailed):
         for _, _, commit in log.walk(store, stream, head) if version else ():
             state, version = fold(model, state, commit), commit.version
     return state, version

@@ -60,7 +60,7 @@ class RoomStorage(Storage):
             left = PlayerLeft(seat.player_id, seat.hero_id, "repair")
             leaving = Commit(damage.stream, damage.version, at, None, (left,))
             with suppress(Exception):  # A reaction that needs the state must not stop all this.
-                for n, send in enumerate(self.app.react(room, leaving, content)):
+                for n, send in enumerate(self.app.react(room, leaving, content, seat.player_id)):
                     number = crc32(f"{seat.player_id} {n}".encode()) >> 1
                     changes.append(outbox.post(sender, number, *send))
         return changes

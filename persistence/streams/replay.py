@@ -1,13 +1,17 @@
 """Any stream's state, now or at any moment, from its events."""
 
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from traceback import extract_tb
 from typing import Generic, TypeVar
 
 from sqlalchemy import Connection
 
 from events.base import Commit
 from events.recovery import recovery_in
-from persistence.errors import Damaged
+from persistence.errors import FoldFailed
 from persistence.streams import keyframes, log, snapshots
 from persistence.streams.rows import Head
 from rules.features.model import Model
@@ -33,7 +37,7 @@ def replay(
     use_snapshot: bool = True,
 ) -> Replayed[S]:
     """Fold up to the last commit that is within both `version` and `at`, whatever the times of
-    those before it. Raises `Damaged` rather than guess."""
+    those before it. Raises `Damaged` or `TooNew` rather than guess."""
     last_version = log.NO_END if version is None else version
     last_at = log.NO_END if at is None else at
     state: S | None = None
@@ -46,10 +50,11 @@ def replay(
         if keyframe is not None:
             state, head, _ = keyframe
     snapshot_version = head.version
-    for commits, last in log.stretches(connection, stream, head, last_version, last_at):
-        for commit in commits:
-            state = fold(model, state, commit)
-        head = last
+    with blaming_damage_first(connection, stream, head):
+        for commits, last in log.stretches(connection, stream, head, last_version, last_at):
+            for commit in commits:
+                state = fold(model, state, commit)
+            head = last
     return Replayed(state, head, snapshot_version)
 
 
@@ -59,5 +64,18 @@ def fold(model: Model[S], state: S | None, commit: Commit) -> S | None:
     try:
         return model.fold(state, commit)
     except Exception as error:
-        problem = f"its events do not follow from those before: {error!r}"
-        raise Damaged(commit.stream, commit.version, problem) from error
+        problem = f"its fold raises {error!r} in {extract_tb(error.__traceback__)[-1].name}"
+        raise FoldFailed(commit.stream, commit.version, problem) from error
+
+
+@contextmanager
+def blaming_damage_first(connection: Connection, stream: str, after: Head) -> Iterator[None]:
+    """Turns `FoldFailed` into `Damaged` if the rest of the chain is broken.
+
+    A row that was changed and hashed anew passes its own check, and fails only the next one's.
+    """
+    try:
+        yield
+    except FoldFailed:
+        deque(log.walk(connection, stream, after), maxlen=0)
+        raise

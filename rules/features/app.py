@@ -90,6 +90,9 @@ class App:
         self.observers = _by_event(feature.observers for feature in features)
         self.event_types = frozenset(self.codec.forms)
         self.watched_events = {*self.reactions, *self.observers}
+        self.waiting_kinds = {
+            one.name for one in features if any(rule.waits for rule in one.rules.values())
+        }
         self._companions = {mode.companion.kind for mode in modes if mode.companion}
         self.partition_of: Callable[[str], int] = lru_cache(maxsize=2**14)(self._partition_of)
 
@@ -178,12 +181,16 @@ class App:
         except msgspec.ValidationError as error:
             raise TypeError(f"a field of {name_of(send.letter)} does not fit: {error}") from None
 
-    def react(self, state: object, commit: Commit, content: object) -> Iterator[Send]:
+    def react(
+        self, state: object, commit: Commit, content: object, seed: object = ""
+    ) -> Iterator[Send]:
         """The letters that features send in answer to a commit. `state` is as it leaves it."""
+        stream, version, now = commit.stream, commit.version, commit.at
+        dice = f"{seed} {stream} {version}"
+        context = Context(id=id_of(stream), version=version, now=now, content=content, seed=dice)
         for event in commit.events:
             for react in self.reactions.get(type(event), ()):
-                where = {"id": id_of(commit.stream), "version": commit.version, "now": commit.at}
-                yield from react(state, event, Context(content=content, **where))  # type: ignore[arg-type]
+                yield from react(state, event, context)
 
     def _partition_of(self, stream: str) -> int:
         """A companion shares its room's partition, because the two commit in one transaction."""
@@ -206,7 +213,9 @@ def joined(name: str, kinds: list[type[Struct]], **always: type) -> Any:
 
 
 def _events_of(feature: Feature) -> list[type[Event]]:
-    return [*feature.event_types, *(kind for part in feature.parts for kind in part.event_types)]
+    """Each once, since its streams and its parts of matches may share one."""
+    declared = (kind for one in (feature, *feature.parts) for kind in one.event_types)
+    return list(dict.fromkeys(declared))
 
 
 def _letters_of(feature: Feature) -> list[Any]:
@@ -231,7 +240,7 @@ def _check(features: tuple[Feature, ...]) -> None:
         if not isinstance(feature, Feature):
             raise BadApp(f"an App is made of features, and {feature!r} is none; unpack a list")
         sent = [*feature.takes(Command), *feature.handlers]
-        sent += [kind for part in feature.parts for kind in part.actions]
+        sent += {kind for part in feature.parts for kind in part.actions}
         rows: list[Any] = [row for _, declared in feature.projection_types for row in declared]
         for claims, names in (
             (kinds, [feature.name]),
@@ -250,6 +259,9 @@ def _check(features: tuple[Feature, ...]) -> None:
     for feature in features:
         missing = [f"the feature {name}" for name in feature.needs if name not in kinds]
         missing += [f"the mode {part.mode}" for part in feature.parts if part.mode not in modes]
+        heard = [*feature.reactions, *feature.observers]
+        heard += [kind for part in feature.parts for kind in part.folds]
+        missing += [f"the event {name}" for name in map(name_of, heard) if name not in events]
         if missing:
             raise BadApp(f"the feature {feature.name} needs {' and '.join(missing)}")
 

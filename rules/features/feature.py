@@ -117,11 +117,11 @@ class Feature(Streams[S]):
         The state and context are those of the event's stream, after its commit. The letters are
         posted in that commit's transaction, so each reaction happens exactly once.
         """
-        return register(self.name, self.reactions, kind)
+        return register(self.name, self.reactions, self._declared(kind, Event))
 
     def observer(self, kind: type[Event]) -> Callable[[F], F]:
         """Decorates `(state, event, commit)`, for logs and metrics. A kill may skip a call."""
-        return register(self.name, self.observers, kind)
+        return register(self.name, self.observers, self._declared(kind, Event))
 
     def handler(
         self, kind: type[Command], *, shows_state: bool = True, **replies: Any
@@ -131,6 +131,7 @@ class Feature(Streams[S]):
         It returns a `Refusal`, what `caller.send` gave it, or a dict of the ack's fields, whose
         types `replies` declares. Without `shows_state`, the ack of a commit holds no view.
         """
+        self._declared(kind, Command)
         return register(self.name, self.handlers, kind, lambda f: Handler(f, replies, shows_state))
 
     def letters(self, *kinds: type) -> None:

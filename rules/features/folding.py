@@ -1,16 +1,25 @@
 """A state and the events that change it: what a feature and a part of a match have in common."""
 
+import re
 from collections.abc import Callable
-from typing import Any, Generic
+from string import Formatter
+from typing import Any, Generic, get_origin
 
 from msgspec.structs import asdict
 from typing_extensions import TypeVar
 
 from events.base import Event
+from rules.features.messages import Command, Correction
 
 S = TypeVar("S", default=Any)
 E = TypeVar("E", bound=Event)
 F = TypeVar("F", bound=Callable[..., Any])
+
+_RESERVED_FIELDS: dict[type, tuple[str, ...]] = {
+    Command: ("id",),
+    Correction: ("id", "reason", "ticket", "expected_version"),
+}
+"""The engine's own, which stand beside a message's fields in its JSON."""
 
 
 class BadApp(TypeError):
@@ -33,13 +42,17 @@ class Folding(Generic[S]):
         comes from a `.po` file.
         """
         self.events(kind)
+        for text in filter(None, (en, ko)):
+            for _, field, *_ in Formatter().parse(text):
+                if field and re.split(r"\W", field)[0] not in kind.__struct_fields__:
+                    raise BadApp(f"{kind.__name__} has no field {field}, for {text!r}")
         if en is not None:
             self.sentences[kind] = lambda told, words: words.say(en, ko).format_map(asdict(told))
         return register(self.name, self.folds, kind)
 
     def events(self, *kinds: type[Event]) -> None:
         """Declares events that have no fold of their own."""
-        self.event_types += kinds
+        self.event_types += (self._declared(kind, Event) for kind in kinds)
 
     def sentence(self, *kinds: type[Event]) -> Callable[[F], F]:
         """Decorates `(event, words) -> str | None`, for a sentence that needs code."""
@@ -62,6 +75,17 @@ class Folding(Generic[S]):
         if type(after) is not self.state:
             raise TypeError(f"{fold.__name__} must return the new state, not {after!r}")
         return after
+
+    def _declared(self, kind: Any, base: type) -> Any:
+        """Raises `BadApp` unless `kind` is a subclass of `base` that keeps the engine's fields."""
+        declared = get_origin(kind) or kind
+        if not (isinstance(declared, type) and issubclass(declared, base)):
+            name = getattr(kind, "__name__", kind)
+            raise BadApp(f"{name}, in {self.name}, must be a subclass of {base.__name__}")
+        for field in _RESERVED_FIELDS.get(base, ()):
+            if field in declared.__annotations__:
+                raise BadApp(f"{declared.__name__}, in {self.name}, may not have a field `{field}`")
+        return kind
 
 
 def register(

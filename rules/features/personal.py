@@ -55,6 +55,10 @@ def texts_in(value: object) -> dict[str, str]:
     return found
 
 
+def holds_text(kind: type[Struct]) -> bool:
+    return bool(_fields_to_visit(kind))
+
+
 def _walk(value: Any, change: Callable[[str, str], Any], path: str, *, is_personal: bool) -> Any:
     if isinstance(value, str):
         return change(path.removeprefix("."), value) if is_personal else value

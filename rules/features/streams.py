@@ -1,7 +1,7 @@
 """A kind of actor as pure functions: its decisions, its timer, its view and who may see it."""
 
 from collections.abc import Callable, Iterable
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 import msgspec
 from typing_extensions import TypeVar
@@ -17,6 +17,7 @@ from rules.refusal import Refusal, refusal
 M = TypeVar("M", default=Any)
 V = TypeVar("V")
 Decide = Callable[[S, M, Context], Decision]
+Ring = Callable[[S, Context], Decision]
 Who = Literal["owner", "followers", "anyone"]
 
 NOT_FOUND = refusal("NOT_FOUND", "There is no such thing.")
@@ -56,6 +57,8 @@ class Streams(Folding[S]):
         owner: Literal["player"] | Callable[[S], str | None] | None,
     ) -> None:
         super().__init__(name, state)
+        if not (owner in (None, "player") or callable(owner)):
+            raise BadApp(f'the owner of {name} is "player" or a function, and not {owner!r}')
         self.owner = owner
         self.not_found, self.forbidden = NOT_FOUND, FORBIDDEN
         """The refusals of a stream that is not there, and of a player who may not. Replace them
@@ -86,6 +89,8 @@ class Streams(Folding[S]):
         `creates` lets it begin a stream that it names. `who` is by default the owner, or else the
         followers, or else anyone. With `waits`, it is answered by what comes of its first letter.
         """
+        if who not in (None, *get_args(Who)):
+            raise BadApp(f"`who`, in {self.name}, is one of {get_args(Who)}, and not {who!r}")
         field = f"{self.name}_id"
         if to is None and field in self._struct(kind, Command).__struct_fields__:
             to = lambda command: getattr(command, field)  # noqa: E731
@@ -125,11 +130,11 @@ class Streams(Folding[S]):
         )
         return decide
 
-    def timer(self, due_at: Callable[[S], int | None]) -> Callable[[F], F]:
+    def timer(self, due_at: Callable[[S], int | None]) -> Callable[[Ring[S]], Ring[S]]:
         """Decorates `(state, context) -> Decision`, which runs at the wall time that the state
         gives, also after a restart. It must move that time, or clear it."""
 
-        def entry(ring: Callable[[S, Context], Decision]) -> Rule:
+        def entry(ring: Ring[S]) -> Rule:
             self._due_at = due_at
             return Rule(lambda state, _, context: ring(state, context))
 
@@ -155,7 +160,7 @@ class Streams(Folding[S]):
         return players
 
     def ended(self, has_ended: Callable[[S], bool]) -> Callable[[S], bool]:
-        """Decorates `(state) -> bool`. A stream that has ended takes nothing more."""
+        """Decorates `(state) -> bool`. A stream that has ended takes only corrections."""
         self._has_ended = has_ended
         return has_ended
 
@@ -181,7 +186,7 @@ class Streams(Folding[S]):
             raise TypeError(f"{self.name} has no rule for {type(message).__name__}")
         if state is None and not rule.creates and self.owner != "player":
             return self.not_found
-        if state is not None and self._has_ended(state):
+        if self.has_ended(state) and not isinstance(message, Correction | Rewind):
             return self.not_found
         is_founding = state is None and self.owner != "player"
         state = self.initial() if state is None else state
@@ -198,6 +203,14 @@ class Streams(Folding[S]):
         state = self.initial() if state is None else state
         context.is_owner = self.owner_of(context.id, state) == context.player_id
         return self._view(state, context)
+
+    def shows(self, id: str, state: S, player_id: str) -> bool:
+        """Whether the player has a role in the stream, or could get its view by a command."""
+        context = Context(id=id, player_id=player_id)
+        addressed = (rule for rule in self.rules.values() if rule.to is not None)
+        return player_id in self.roles(id, state) or any(
+            self._allows(rule, state, context) for rule in addressed
+        )
 
     def owner_of(self, id: str, state: S) -> str | None:
         return id if self.owner == "player" else (self.owner and self.owner(state)) or None
@@ -249,6 +262,4 @@ class Streams(Folding[S]):
     def _struct(self, kind: type, base: type) -> Any:
         if self.state is None:
             raise BadApp(f"{self.name} needs a `state` to decide on {kind.__name__}")
-        if not issubclass(kind, base):
-            raise BadApp(f"{kind.__name__}, in {self.name}, must be a subclass of {base.__name__}")
-        return kind
+        return self._declared(kind, base)

@@ -7,7 +7,7 @@ from typing_extensions import TypeVar
 
 from events.base import Event
 from rules.features.context import Decision, MatchContext
-from rules.features.folding import BadApp, E, Folding, S, register
+from rules.features.folding import E, Folding, S, register
 from rules.features.messages import Command
 
 K = TypeVar("K", default=Any)
@@ -32,7 +32,7 @@ class MatchPart(Folding[S]):
 
     def on(self, kind: type[E]) -> Callable[[Callable[[S, E], S]], Callable[[S, E], S]]:
         """Decorates the fold of an event that is the room's or another feature's."""
-        return register(self.name, self.folds, kind)
+        return register(self.name, self.folds, self._declared(kind, Event))
 
     def start(self, step: Step[S]) -> Step[S]:
         """Decorates `(state, context) -> Decision`. Its events join the match's first commit, and
@@ -47,9 +47,7 @@ class MatchPart(Folding[S]):
 
     def action(self, kind: type[K]) -> Callable[[Action[S, K]], Action[S, K]]:
         """Decorates `(state, command, context) -> Decision`, for a command of a seated player."""
-        if not issubclass(kind, Command):
-            raise BadApp(f"{kind.__name__}, in {self.name}, must be a subclass of Command")
-        return register(self.name, self.actions, kind)
+        return register(self.name, self.actions, self._declared(kind, Command))
 
     def amend(self, rule: Amend[S]) -> Amend[S]:
         """Decorates `(state, events, context) -> events`, which changes the mode's own rules. It

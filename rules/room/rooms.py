@@ -12,6 +12,7 @@ from events.room import PlayerLeft, RoomClosed
 from events.streams import match_id_of, room_stream
 from rules.features.context import Decision, MatchContext, Send
 from rules.features.model import Model
+from rules.features.personal import holds_text
 from rules.refusal import Refusal
 from rules.room import decisions, refusals
 from rules.room.commands import (
@@ -54,6 +55,10 @@ class Rooms:
             if mode.inputs
             for control in mode.inputs.controls
         }
+        self.hidden_events = {
+            kind for part in parts for kind in part.folds if kind.private or holds_text(kind)
+        }
+        """Those that change a part in a way that clients cannot fold, so its view is sent anew."""
         self._rules = rules
         types = {name: self._type_of(name, character_type) for name in self.modes}
         self.model = RoomModel(types, self.fold)

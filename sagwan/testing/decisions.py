@@ -12,6 +12,7 @@ from rules.features.app import App
 from rules.features.context import Context, Decision, Send
 from rules.features.feature import Feature
 from rules.features.messages import Command, Correction
+from rules.features.model import Model
 from rules.features.streams import Due
 from rules.refusal import Refusal
 from sagwan.testing.content import content_of
@@ -75,12 +76,7 @@ class Scenario:
         model = self._app.model_of(stream)
         commit = Commit(stream, self._version + 1, now, t, self._app.as_stored(events))
         state = model.fold(self._state, commit)
-        try:
-            restored = model.decode(msgspec.json.encode(state))
-        except (TypeError, msgspec.ValidationError) as error:
-            raise TypeError(f"a snapshot cannot hold {state!r}: {error}") from None
-        if restored != state:
-            raise TypeError(f"a snapshot would turn {state!r} into {restored!r}")
+        require_storable(model, state)
         self._state, self._version = state, commit.version
         return commit
 
@@ -164,6 +160,15 @@ def given(
     `content` is a folder of a designer's files, or content that has been loaded.
     """
     return StreamScenario(app, feature, events, id, content)
+
+
+def require_storable(model: Model[S], state: S) -> None:
+    try:
+        restored = model.decode(msgspec.json.encode(state))
+    except (TypeError, msgspec.ValidationError) as error:
+        raise TypeError(f"a snapshot cannot hold {state!r}: {error}") from None
+    if restored != state:
+        raise TypeError(f"a snapshot would turn {state!r} into {restored!r}")
 
 
 def as_received(message: M) -> M | Refusal:

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Coroutine, Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from random import Random
 from typing import Any, Self, TypeVar
 
@@ -53,8 +53,10 @@ class Game:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
-        self.close()
+    def __exit__(self, failure: object, *_: object) -> None:
+        with closing(self):
+            if failure is None:
+                History(self._site.disk)  # It raises for a state that does not fit its type.
 
     def close(self) -> None:
         self._cleanup.close()

@@ -8,6 +8,7 @@ from events.streams import id_of, kind_of
 from persistence.projector import reading
 from persistence.streams import log
 from rules.features.feature import Feature
+from sagwan.testing.decisions import require_storable
 from sagwan.testing.simulator.store import Disk
 
 S = TypeVar("S")
@@ -30,6 +31,7 @@ class History:
                 states = self.versions[stream] = [None]
                 for commit in self.commits[stream]:
                     states.append(self.app.model_of(stream).fold(states[-1], commit))
+                require_storable(self.app.model_of(stream), states[-1])
 
     def states(self, feature: Feature[S] | str) -> dict[str, S]:
         """The last state of each of its streams, by id. `"room"` gives the rooms."""

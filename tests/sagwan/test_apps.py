@@ -88,13 +88,29 @@ def test_a_feature_that_is_declared_wrongly_says_how():
     class Needy(Value):
         gold: int
 
-    part = Feature("traits")
+    class Numbered(Command):
+        id: int
+
+    class Reasoned(Correction):
+        reason: str
+
+    part, deaf, wallet = Feature("traits"), Feature("deaf"), Feature("wallet", state=Empty)
     part.extend("survivor", Empty)
+    deaf.reaction(shop.GoldChanged)(lambda *_: [])
     for declare, said in [
         (lambda: Feature("my-wallet"), "cannot name a feature"),
         (lambda: Feature("wallet", state=Needy), "needs a default"),
         (lambda: Feature("wallet").command(shop.Earn), "needs a `state`"),
         (lambda: Feature("wallet", state=Empty).letter(shop.Earn), "subclass of Letter"),
+        (lambda: Feature("wallet", state=Empty, owner="Player"), '"player" or a function'),
+        (lambda: wallet.command(shop.Earn, who="everyone"), "not 'everyone'"),
+        (lambda: wallet.event(Needy), "Needy, in wallet, must be a subclass of Event"),
+        (lambda: wallet.event(shop.buy), "buy, in wallet, must be a subclass of Event"),
+        (lambda: wallet.command(shop.buy), "buy, in wallet, must be a subclass of Command"),
+        (lambda: wallet.event(shop.GoldChanged, "Got {gold:,}"), "GoldChanged has no field gold"),
+        (lambda: wallet.command(Numbered), "may not have a field `id`"),
+        (lambda: wallet.correction(Reasoned), "may not have a field `reason`"),
+        (lambda: App(deaf), "deaf needs the event GoldChanged"),
         (lambda: App(game.FEATURES), "unpack a list"),
         (lambda: App(game.arena), "arena needs the feature combat"),
         (lambda: App(part), "traits needs the mode survivor"),
@@ -180,6 +196,7 @@ def test_every_command_takes_app_and_the_variable_does_the_same(sagwan, monkeypa
         ("guilds", "MODULE:ATTRIBUTE"),
         ("nowhere:app", "no module nowhere"),
         ("hill:hill", "no App called hill"),
+        ("json:app", "json/__init__.py has no App"),
     ],
 )
 def test_an_app_that_cannot_be_found_is_named(sagwan, name, said):

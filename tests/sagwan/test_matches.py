@@ -1,10 +1,12 @@
 """A studio's own mode, and its part in a built-in one, on a real server."""
 
+import pytest
+
 import hill
 import sagwan.game
 from ops.content import builtin
 from persistence.nodes.status import status
-from sagwan import App
+from sagwan import App, Command, Event, Feature, Name, Personal, Value
 from sagwan.testing import Game
 from tests.sagwan.test_streams import has_gold
 from tests.support import stores
@@ -108,3 +110,43 @@ async def test_inputs_actions_and_rooms_cross_nodes(serve, postgres, nats):
         assert (await player.ok("get_room", roomId=room["id"]))["status"] == "playing"
         await player.send("walk", x=0, y=1)
         await player.event("Turned", playerId=player.id, heading=[0, 1])
+
+
+class Table(Value):
+    cards: int = 0
+    taunt: Personal | None = None
+
+
+class Draw(Command):
+    pass
+
+
+class Taunt(Command):
+    text: Name
+
+
+class Dealt(Event):
+    private = True
+
+
+class Taunted(Event):
+    text: Personal
+
+
+@pytest.mark.parametrize("mode", ["arena", "survivor"])
+async def test_one_action_serves_two_modes_and_a_change_that_no_client_can_fold_is_sent(
+    serve, mode
+):
+    poker = Feature("poker")
+    for part in (poker.extend("arena", Table), poker.extend("survivor", Table)):
+        part.action(Draw)(lambda *_: [Dealt()])
+        part.action(Taunt)(lambda _, taunt, __: [Taunted(taunt.text)])
+        part.event(Dealt)(lambda state, _: Table(state.cards + 1))
+        part.event(Taunted)(lambda state, event: Table(state.cards, event.text))
+    room, mina = await (await serve(app=App(*sagwan.game.FEATURES, poker))).party(1, mode)
+    await mina.ok("start_match", roomId=room["id"])
+    await mina.message("game_state_sync", parts={"poker": {"cards": 0, "taunt": None}})
+    await mina.ok("draw")
+    await mina.message("game_state_sync", parts={"poker": {"cards": 1, "taunt": None}})
+    await mina.ok("taunt", text="Boo")
+    await mina.message("game_state_sync", parts={"poker": {"cards": 1, "taunt": "Boo"}})

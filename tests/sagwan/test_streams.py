@@ -11,7 +11,8 @@ from actors.runtime.world import Timings
 from persistence.nodes.status import status
 from persistence.projector.running import caught_up
 from rules.features.streams import Rewind
-from sagwan import Restored
+from sagwan import App, Command, Correction, Event, Feature, Personal, Restored, Value
+from sagwan.testing import Game, Refused
 from tests.actors.test_host import fail_next_write
 from tests.sagwan import shop
 from tests.support import stores
@@ -140,6 +141,7 @@ async def test_personal_text_is_in_no_commit_and_goes_with_whoever_wrote_it(open
         line["text"]["text"] for line in map(json.loads, exported.splitlines()) if "text" in line
     ] == ["secret-of-jun"]
     await site.call(f"/v1/staff/players/{jun.id}/erase", {}, ADMIN_TOKEN)
+    await mina.message("stream_info", view={"motto": None, "gold": 0})
     assert stores.rows(either_db, "SELECT text FROM personal") == [("secret-of-mina",)]
     assert (await mina.ask("get_wallet", walletId=mina.id))["wallet"]["motto"] is None
 
@@ -249,7 +251,61 @@ async def test_all_of_it_crosses_nodes_and_survives_the_loss_of_one(open_shop, p
     assert (await jun.ask("set_motto", walletId=mina.id, motto="Hi"))["wallet"]["motto"] == "Hi"
     await mina.ok("give", id="gift", to=jun.id, gold=3)
     await has_gold(jun, 3)
+    sora = await two.connect()
+    await mina.ok("befriend", friends=[sora.id])
+    await sora.ok("set_motto", walletId=mina.id, motto="Bye")
+    await mina.message("stream_info", view={"motto": "Bye", "gold": -3})
+    await two.call(f"/v1/staff/players/{sora.id}/erase", {}, ADMIN_TOKEN)
+    await mina.message("stream_info", view={"motto": None, "gold": -3})
     await two.stop()
     await until(lambda: one.server.node.directory.owns(f"wallet-{mina.id}"))
     assert (await mina.ask("give", id="gift", to=jun.id, gold=3))["wallet"]["gold"] == -3
     assert (await jun.ask("earn", gold=1))["wallet"]["gold"] == 4
+
+
+async def test_a_feed_ends_at_once_though_the_notice_of_that_is_lost(open_shop, monkeypatch):
+    site = await open_shop()
+    mina, jun = await site.connect(), await site.connect()
+    await mina.ok("befriend", friends=[jun.id])
+    await jun.message("stream_info", view={"motto": "", "gold": None})
+    monkeypatch.setattr("actors.runtime.host.tell_player", lambda *_: None)
+    await mina.ok("befriend", friends=[])
+    await jun.message("stream_info", stream=f"wallet-{mina.id}", view=None)
+
+
+class Diary(Value):
+    last: Personal | None = None
+    is_closed: bool = False
+
+
+class Write(Command):
+    text: Personal
+
+
+class Written(Event):
+    text: Personal | None
+
+
+class Closed(Event):
+    is_closed: bool
+
+
+class Reopen(Correction):
+    pass
+
+
+def test_a_rule_can_tell_an_empty_text_and_support_can_reopen_what_has_ended():
+    diary = Feature("diary", state=Diary, owner="player")
+    diary.event(Written)(lambda _, event: Diary(event.text))
+    diary.event(Closed)(lambda state, event: Diary(state.last, event.is_closed))
+    diary.command(Write)(lambda _, write, __: [Written(write.text) if write.text else Closed(True)])
+    diary.correction(Reopen)(lambda *_: [Closed(False)])
+    diary.ended(lambda state: state.is_closed)
+    with Game(App(diary)) as game:
+        mina = game.player("Mina")
+        mina.send(Write("Dear diary"))
+        assert mina.send(Write(""))["diary"] == {"last": "Dear diary", "isClosed": True}
+        with pytest.raises(Refused, match="NOT_FOUND"):
+            mina.send(Write("Again"))
+        game.correct(diary, mina.id, Reopen())
+        assert mina.views == {f"diary-{mina.id}": {"last": "Dear diary", "isClosed": False}}

@@ -101,6 +101,14 @@ class Storm(Site):
         await asyncio.sleep(STORM_S - clock())
         self.weather.stormy = False
 
+    async def rest(self) -> None:
+        heads, quiet_s = None, 0
+        while quiet_s < QUIET_S:
+            is_over = not any(one.room and one.room.status == "playing" for one in self.players)
+            quiet_s = quiet_s + 1 if is_over and self.is_ready and heads == self.disk.heads else 0
+            heads = dict(self.disk.heads)
+            await asyncio.sleep(1)
+
     # What is the same for all.
 
     async def run(self) -> Report:
@@ -136,7 +144,7 @@ class Storm(Site):
         try:
             async with asyncio.timeout(self.recovery_s):
                 await lives
-                await self._quiet()
+                await self.rest()
         except TimeoutError:
             self.witness.expect(False, "play has not come to rest, or a node is not ready again")
         except Exception as error:
@@ -181,14 +189,6 @@ class Storm(Site):
 
     def _heal_later(self, server: Server) -> None:
         outside(self.weather.rng.uniform(0.1, 2 * self.timings.lease_s), server.heal)
-
-    async def _quiet(self) -> None:
-        heads, quiet_s = None, 0
-        while quiet_s < QUIET_S:
-            is_over = not any(one.room and one.room.status == "playing" for one in self.players)
-            quiet_s = quiet_s + 1 if is_over and self.is_ready and heads == self.disk.heads else 0
-            heads = dict(self.disk.heads)
-            await asyncio.sleep(1)
 
 
 def run_seed(disk: Disk, make: Callable[[], Storm], *, log: bool = False) -> Report:

@@ -58,3 +58,14 @@ def test_a_loose_module_with_one_of_our_names_gets_a_clear_error(sagwan, tmp_pat
 
     assert done.returncode != 0
     assert f"{loose} has the name of Sagwan's own package" in done.stdout + done.stderr
+
+
+def test_so_does_a_loose_folder_that_our_package_hides(tmp_path):
+    (tmp_path / "rules").mkdir()
+    (tmp_path / "rules/mine.py").write_text("")
+    (tmp_path / "game.py").write_text("import rules.mine")
+
+    program = [SCRIPTS / "sagwan", "protocol", "--app", "game:app"]
+    done = subprocess.run(program, cwd=tmp_path, capture_output=True, text=True)
+
+    assert "has the name of Sagwan's own package `rules`" in " ".join(done.stderr.split())

@@ -287,6 +287,7 @@ def test_sqlite_is_opened_with_one_positional_argument(pytestconfig):
         file.read_text(encoding="utf-8")
         for folder in folders.split()
         for file in (pytestconfig.rootpath / folder).rglob("*.py")
+        if ".peers" not in file.parts
     )
     calls = [
         node
