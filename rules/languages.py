@@ -1,15 +1,18 @@
 """The server's messages in each language that has a `.po` file."""
 
+import re
+from codecs import BOM_UTF8
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from gettext import c2py
 from importlib.resources import files
 from importlib.resources.abc import Traversable
-from io import BytesIO
 from string import Formatter
 from typing import Any, NamedTuple
 
 from babel import Locale, UnknownLocaleError
+from babel.messages import Catalog, Message
 from babel.messages.pofile import PoFileError, read_po
 
 from rules.text import Phrase
@@ -17,6 +20,11 @@ from rules.text import Phrase
 FOLDER = files("rules") / "translations"
 SCRIPT = "script"
 """The context of the messages that the console's JavaScript says."""
+
+_CHARSET = re.compile(rb'"Content-Type:.*charset=(?!CHARSET)([\w-]+)', re.IGNORECASE)
+_LINE = re.compile(r'(?:(msgctxt|msgid|msgid_plural|msgstr|msgstr\[\d\]) +)?"(?:[^"\\]|\\.)*"')
+_FOLLOWS = {"msgstr": "msgid", "msgid_plural": "msgid", "msgstr[0]": "msgid_plural"}
+_FOLLOWS |= {f"msgstr[{n + 1}]": f"msgstr[{n}]" for n in range(9)}
 
 
 class Translation(NamedTuple):
@@ -34,9 +42,11 @@ class Languages(dict[str, Messages]):
     def __init__(self, *folders: Traversable) -> None:
         super().__init__(en={})
         for folder in folders:
-            for file in sorted((f for f in folder.iterdir() if f.name.endswith(".po")), key=str):
-                tag, messages = _read(file.name, file.read_bytes())
-                self.setdefault(tag, {}).update(messages)
+            for file in sorted(folder.iterdir(), key=str):
+                # macOS and editors leave hidden files, such as `._fr.po`, beside the real ones.
+                if file.name.lower().endswith(".po") and not file.name.startswith("."):
+                    tag, messages = _messages(file, file.read_bytes())
+                    self.setdefault(tag, {}).update(messages)
 
     def translate(self, tag: str, en: str | Phrase, ko: str | None = None, /, **values: Any) -> str:
         """What has no translation stays English. Without values, braces are plain text."""
@@ -59,24 +69,90 @@ def placeholders(*texts: str) -> set[tuple[str | None, ...]]:
     return {part[1:] for text in texts for part in Formatter().parse(text) if part[1] is not None}
 
 
-@cache
-def _read(name: str, text: bytes) -> tuple[str, Messages]:
-    """Raises ValueError now, for what would otherwise fail in front of a player."""
+def read_catalog(file: Traversable, data: bytes) -> Catalog:
+    """Raises ValueError, with the path and the line, for what would be misread or fail later."""
     try:
-        locale = Locale.parse(name.removesuffix(".po"))
-        catalog = read_po(BytesIO(text), locale, abort_invalid=True)
-        form_for, messages = c2py(catalog.plural_expr), {}
-        for message in catalog:
-            english, forms = _forms(message.id), _forms(message.string)
-            if message.id and all(forms) and not message.fuzzy:
-                if not placeholders(*forms) <= placeholders(*english):
-                    raise ValueError(
-                        f"the translation of {english[0]!r} has an unknown placeholder"
-                    )
-                messages[message.context, english[0]] = Translation(forms, form_for)
-    except (ValueError, PoFileError, UnknownLocaleError) as error:
-        raise ValueError(f"{name}: {error}") from None
-    return str(locale).replace("_", "-"), messages
+        locale = _locale_of(file.name)
+        lines, starts = _checked_lines(data)
+        try:
+            catalog = read_po(lines, locale, abort_invalid=True)
+            c2py(catalog.plural_expr)
+        except PoFileError as error:
+            raise _at(error.lineno + 1, str(error).removesuffix(f" on {error.lineno}")) from None
+        except ValueError as error:
+            raise _at(min(starts, default=1), f"the header is faulty: {error}") from None
+        # Of two entries for one message, Babel keeps the first. The header has no line number.
+        if repeated := set(starts[1:]) - {message.lineno for message in catalog}:
+            raise _at(min(repeated), "this msgid is already in the file")
+        for message in filter(_is_translated, catalog):
+            try:
+                if not placeholders(*_forms(message.string)) <= placeholders(*_forms(message.id)):
+                    raise ValueError("it has an unknown placeholder")
+            except ValueError as error:
+                raise _at(message.lineno, f"the translation of {message.id!r}: {error}") from None
+    except ValueError as error:
+        raise ValueError(f"{file}: {error}") from None
+    catalog.locale = locale  # The file's name wins over its header.
+    return catalog
+
+
+def _locale_of(name: str) -> Locale:
+    stem, _, suffix = name.partition(".")
+    if suffix.lower() == "po":
+        with suppress(ValueError, UnknownLocaleError):
+            return Locale.parse(stem.replace("-", "_"))
+    raise ValueError("unknown locale; name the file for its language, such as fr.po or pt_BR.po")
+
+
+def _checked_lines(data: bytes) -> tuple[list[str], list[int]]:
+    """The lines, and the number of each that has a msgid in use.
+
+    Babel checks neither quotes, escapes nor the order of keywords: it drops what does not fit.
+    """
+    declared = None if data.startswith(BOM_UTF8) else _CHARSET.search(data)
+    charset = declared[1].decode() if declared else "utf-8"
+    lines, starts, previous = [], [], None
+    for number, raw in enumerate(data.removeprefix(BOM_UTF8).splitlines(), 1):
+        try:
+            line = raw.decode(charset).strip()
+        except (UnicodeError, LookupError):
+            problem = f"it cannot be read as {charset}; save the file as UTF-8, with charset=utf-8"
+            raise _at(number, problem) from None
+        # `#~|` is gettext's note of an obsolete message's earlier English, which Babel refuses.
+        lines.append(line := "" if line.startswith("#~|") else line)
+        if not (text := line.removeprefix("#~").lstrip()):
+            continue
+        if line.startswith("#") and not line.startswith("#~"):
+            previous = None
+        elif not (found := _LINE.fullmatch(text)):
+            raise _at(number, f'expected a line such as msgstr "text", and found: {line}')
+        elif unknown := re.search(r'\\[^abfnrtv"]', text.replace("\\\\", "")):
+            raise _at(number, f"unknown escape {unknown[0]}; write the character itself")
+        elif keyword := found[1]:
+            if _FOLLOWS.get(keyword, previous) != previous:
+                raise _at(number, f"{keyword} must come right after {_FOLLOWS[keyword]}")
+            if keyword == "msgid" and text == line:
+                starts.append(number)
+            previous = keyword
+    return lines, starts
+
+
+def _at(line: int | None, problem: str) -> ValueError:
+    return ValueError(f"line {line}: {problem}")
+
+
+@cache
+def _messages(file: Traversable, data: bytes) -> tuple[str, Messages]:
+    catalog = read_catalog(file, data)
+    form_for = c2py(catalog.plural_expr)
+    return str(catalog.locale).replace("_", "-"), {
+        (one.context, _forms(one.id)[0]): Translation(_forms(one.string), form_for)
+        for one in filter(_is_translated, catalog)
+    }
+
+
+def _is_translated(message: Message) -> bool:
+    return bool(message.id) and all(_forms(message.string)) and not message.fuzzy
 
 
 def _forms(text: Any) -> tuple[str, ...]:

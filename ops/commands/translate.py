@@ -2,17 +2,17 @@
 
 import ast
 from collections.abc import Iterator
+from io import BytesIO
 from pathlib import Path
 from typing import Annotated, Any, BinaryIO
 
 import typer
-from babel import UnknownLocaleError
 from babel.messages import Catalog
 from babel.messages.extract import extract_from_dir
-from babel.messages.pofile import PoFileError, read_po, write_po
+from babel.messages.pofile import write_po
 
 from ops.command_line.terminal import Failure
-from rules.languages import SCRIPT
+from rules.languages import SCRIPT, read_catalog
 
 _OWN = [Path(__file__).parents[2] / top for top in ("actors", "gateway", "ops", "rules", "sagwan")]
 _MARKS: dict[str, Any] = {"say": (1,), "t": (1,), "Phrase": (1,), "refusal": (2,), "event": (2,)}
@@ -31,23 +31,22 @@ def translate(
     ] = None,
 ) -> None:
     """Write a language's file, or bring it up to date with the messages in the source."""
-    if file.suffix != ".po":
-        raise Failure(f"{file} must be named for its language, such as fr.po")
     try:
-        lines = file.read_bytes().splitlines() if file.exists() else []
-        catalog = read_po(lines, file.stem, abort_invalid=True)
-        if catalog.locale is None:
-            raise UnknownLocaleError(file.stem)
+        catalog = read_catalog(file, file.read_bytes() if file.exists() else b"")
         catalog.update(marked_in(source or _OWN), no_fuzzy_matching=True)
-        # Of the header, only what is needed to read the file: dates would change with each run.
+        catalog.charset = "utf-8"  # The file's own may lack a character of the English.
+        # Keep only the headers that are needed to read the file: dates would change with each run.
         needed = ("Language", "Plural-Forms", "Content-Type")
         header = [f'"{name}: {value}\\n"' for name, value in catalog.mime_headers if name in needed]
+        out = BytesIO()
+        out.write("\n".join(['msgid ""', 'msgstr ""', *header, "\n"]).encode())
+        write_po(out, catalog, 0, omit_header=True, sort_output=True)
         file.parent.mkdir(parents=True, exist_ok=True)
-        with file.open("wb") as out:
-            out.write("\n".join(['msgid ""', 'msgstr ""', *header, "\n"]).encode())
-            write_po(out, catalog, 0, omit_header=True, sort_output=True)
-    except (OSError, SyntaxError, ValueError, PoFileError, UnknownLocaleError) as error:
+        file.write_bytes(out.getvalue())
+    except (OSError, SyntaxError) as error:
         raise Failure(f"{file}: {error}") from None
+    except ValueError as error:
+        raise Failure(str(error)) from None
     left = sum(not (one.string and all(one.string)) for one in catalog if one.id)
     typer.echo(f"{file}: {left} of {len(catalog)} messages are still to translate.")
 
@@ -63,7 +62,7 @@ def marked_in(folders: list[Path]) -> Catalog:
 
 
 def _calls(file: BinaryIO, *_: object, **__: object) -> Iterator[tuple[object, ...]]:
-    """Babel's own reader of Python loses a message whose values name a mark, such as `event`."""
+    """Babel's own extractor misses a message if an argument uses a name of `_MARKS`: `event.x`."""
     for call in ast.walk(ast.parse(file.read(), file.name)):
         if isinstance(call, ast.Call) and (name := ast.unparse(call.func).split(".")[-1]) in _MARKS:
             texts = (getattr(argument, "value", None) for argument in call.args)

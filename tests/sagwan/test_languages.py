@@ -1,5 +1,6 @@
 """A language is one `.po` file: Sagwan's own, and those that a feature brings."""
 
+import re
 import shutil
 from functools import partial
 from pathlib import Path
@@ -206,21 +207,86 @@ async def test_a_page_escapes_translations_and_what_fills_them(serve):
     assert "<img>" not in reply.html
 
 
+HISTORY = 'msgid "History"\n'
+DAYS = 'msgid "day"\nmsgid_plural "days"\n'
+
+
+def po_header(line):
+    return f'msgid ""\nmsgstr ""\n"{line}\\n"\n\n'
+
+
+LATIN = po_header("Content-Type: text/plain; charset=iso-8859-1")
+FRENCH = 'msgid "Café"\nmsgstr "Thé \\"à\\" \\\\u"\n'
+
+
 @pytest.mark.parametrize(
     ("name", "text", "problem"),
     [
-        ("fr.po", 'msgid "By {staff}"\nmsgstr "Par {staf}"', "fr.po: .*unknown placeholder"),
-        ("fr.po", 'msgid "By {staff}"\nmsgstr "Par {staff"', "fr.po: .*'}'"),
-        ("fr.po", "Bonjour", "fr.po: .*Unknown"),
-        ("french.po", "", "french.po: unknown locale"),
+        ("fr.po", 'msgid "By {staff}"\nmsgstr "Par {staf}"', "line 1: .*unknown placeholder"),
+        ("fr.po", '\nmsgid "By {staff}"\nmsgstr "Par {staff"', "line 2: .*'}'"),
+        ("fr.po", "Bonjour", "line 1: expected .* found: Bonjour"),
+        ("fr.po", HISTORY + 'msgstr "Historique', "line 2: expected"),
+        ("fr.po", HISTORY + "msgstr Historique", "line 2: expected"),
+        ("fr.po", HISTORY + 'msgstr "Historique" # ok', "line 2: expected"),
+        ("fr.po", HISTORY + 'msgstr "Historique\\"', "line 2: expected"),
+        ("fr.po", HISTORY + 'msgstr "Histo" "rique"', "line 2: expected"),
+        ("fr.po", HISTORY + "msgstr “Historique”", "line 2: expected"),
+        ("fr.po", HISTORY + 'msgstr ""\r\n"Historique', "line 3: expected"),
+        ("fr.po", '#~ msgid "Gone"\n#~ msgstr "Parti', "line 2: expected"),
+        ("fr.po", HISTORY + 'msgstr "Histo\\u2026"', r"line 2: unknown escape \\u"),
+        ("fr.po", HISTORY + 'msgstr "A"\nmsgstr "B"', "line 3: msgstr must come right after msgid"),
+        ("fr.po", DAYS + 'msgstr "jour"', "line 3: msgstr must"),
+        ("fr.po", DAYS + 'msgstr[0] "jour"\nmsgstr[0] "jours"', r"line 4: msgstr\[0\] must"),
+        ("fr.po", "\n" + HISTORY, "line 2: missing msgstr for msgid 'History'$"),
+        ("fr.po", (HISTORY + 'msgstr "A"\n') * 2, "line 3: this msgid is already"),
+        ("fr.po", po_header("Plural-Forms: nplurals=INTEGER;"), "line 1: the header"),
+        ("fr.po", po_header("Plural-Forms: nplurals=2; plural=x;"), "line 1: the header"),
+        ("fr.po", po_header("Content-Type: text/plain; charset=nope"), "line 1: .* read as nope"),
+        ("fr.po", HISTORY + 'msgstr "\udce9"', "line 2: it cannot be read as utf-8"),
+        ("french.po", "", "unknown locale; .* such as fr.po"),
+        ("fr.old.po", "", "unknown locale"),
     ],
 )
-def test_a_faulty_file_stops_the_app_at_start(tmp_path, name, text, problem):
-    (tmp_path / name).write_text(text)
+def test_a_faulty_file_stops_the_app_and_is_not_rewritten(sagwan, tmp_path, name, text, problem):
+    file, data = tmp_path / name, text.encode(errors="surrogateescape")
+    file.write_bytes(data)
     feature = Feature("words")
     feature.translations(tmp_path)
-    with pytest.raises(BadApp, match=problem):
+    with pytest.raises(BadApp, match=f"{name}: {problem}"):
         App(feature)
+
+    done = sagwan("translate", file, "--source", tmp_path)
+
+    assert done.status == 1
+    assert re.search(f"{name}: {problem}", done.err)
+    assert file.read_bytes() == data
+
+
+@pytest.mark.parametrize(
+    ("name", "tag", "data"),
+    [
+        ("fr.po", "fr", FRENCH.encode("utf-8-sig")),
+        ("fr.po", "fr", (LATIN + FRENCH).encode("latin-1")),
+        ("fr.po", "fr", (LATIN + FRENCH).encode("utf-8-sig")),
+        ("fr.po", "fr", (po_header("Content-Type: text/plain; charset=CHARSET") + FRENCH).encode()),
+        ("fr.po", "fr", (po_header("Language: ") + FRENCH).encode()),
+        ("fr.po", "fr", FRENCH.replace("\n", "\r").encode()),
+        ("fr.po", "fr", (FRENCH + '#~| msgid "A"\n#~ msgid "B"\n#~ msgstr "C"').encode()),
+        ("fr.PO", "fr", FRENCH.encode()),
+        ("pt-BR.po", "pt-BR", FRENCH.encode()),
+    ],
+)
+def test_a_file_reads_the_same_however_it_was_saved(sagwan, tmp_path, name, tag, data):
+    (file := tmp_path / name).write_bytes(data)
+    (tmp_path / f"._{name}").write_bytes(b"\0\5\x16\7Mac OS X\xff")
+    (tmp_path / "shop.py").write_text('say("Café")\nsay("Loading…")', "utf-8")
+    assert Languages(tmp_path).translate(tag, "Café") == 'Thé "à" \\u'
+
+    assert "1 of 2" in sagwan("translate", file, "--source", tmp_path).out
+
+    assert Languages(tmp_path).translate(tag, "Café") == 'Thé "à" \\u'
+    assert 'msgid "Loading…"' in file.read_text("utf-8")
+    assert "charset=utf-8" in file.read_text("utf-8")
 
 
 def test_translate_writes_a_studios_file_and_keeps_what_was_translated(sagwan, tmp_path):
