@@ -2,30 +2,25 @@
 
 import re
 from collections.abc import Iterable
-from itertools import chain
+from itertools import tee
 
 from rich import box
 from rich.table import Table
 from rich.text import Text
 
-from events.match import MatchStarted
 from ops.command_line.terminal import Failure
 from persistence.db.database import Connection
-from persistence.game import fights
+from persistence.rooms import recordings
 from rules.audit import Verdict, gather, judge
 
 
 def audit_match(connection: Connection, match_id: str) -> list[Verdict]:
-    room = fights.room_commits(connection, match_id)
-    if (first := next(room, None)) is None:
+    if (opening := recordings.opening_of(connection, match_id)) is None:
         raise Failure(f"no match has the id {match_id!r}")
-    mode = next(event.mode for event in first.events if isinstance(event, MatchStarted))
-    if mode != "boss":
+    if (mode := opening[1].mode) != "boss":
         raise Failure(f"only a boss fight can be audited, and the mode of {match_id} is {mode}")
-    try:
-        return judge(gather(chain([first], room), fights.boss_commits(connection, match_id)))
-    except LookupError as error:
-        raise Failure(f"the record of {match_id} is incomplete: {error}") from error
+    steps, answered = tee(recordings.whole(connection, match_id))
+    return judge(gather((step[0] for step in steps), (step[1] for step in answered if step[1:])))
 
 
 def report(verdicts: Iterable[Verdict]) -> Table:

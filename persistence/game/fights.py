@@ -1,4 +1,4 @@
-"""One fight's commits, out of the stream of a room that may have played many."""
+"""One side of a fight, kept for older programs. `recordings.whole` gives both."""
 
 from collections.abc import Iterator
 

@@ -1,8 +1,12 @@
 import pytest
 from msgspec.structs import replace
 
+from ops.game.audit import audit_match
 from ops.serving.loops import run_virtually
 from persistence.db.database import Access, Database
+from persistence.game import fights
+from persistence.streams import log
+from rules.audit import gather, judge
 from tests.support.damage import tamper
 from tests.support.game import game_on
 from tests.support.lair import NORCIEL, with_boss
@@ -30,6 +34,26 @@ def test_simulated_fights_repeat_exactly_and_pass_the_audit(sagwan, db):
     shortest = min(event["windupMs"] for event in told if event["type"] == "Telegraphed")
     assert audit.lines[0]["figures"]["shortestWindupMs"] == shortest
     assert f"shortest windup {shortest} ms" in sagwan("audit", second, "--db", db).out
+
+
+def test_an_audit_reads_a_fight_once_and_agrees_with_its_two_streams(sagwan, db, monkeypatch):
+    match, _ = matches(sagwan(*SIMULATE, 12, "--mode", "boss", "--runs", 2, "--db", db))
+    walk_from, walked = log.walk_from, []
+
+    def counted(connection, stream, *rest):
+        walked.append(stream)
+        return walk_from(connection, stream, *rest)
+
+    with Database(db, Access.READ) as database, database.reading() as connection:
+        apart = gather(
+            fights.room_commits(connection, match), fights.boss_commits(connection, match)
+        )
+        monkeypatch.setattr(log, "walk_from", counted)
+
+        assert audit_match(connection, match) == judge(apart)
+
+    assert apart.attacks
+    assert walked.count(f"boss-{match}") == 1
 
 
 def test_an_unfair_fight_exits_1_and_names_the_principle(sagwan, db):
