@@ -22,7 +22,7 @@ DryRun = Annotated[
 def carry_out(
     db: str, path: str, body: dict[str, object], *, dry_run: bool, yes: bool, as_json: bool
 ) -> None:
-    """Previews a correction under a staff path, asks, and makes it. An empty id is filled in."""
+    """Previews a correction through the staff API, asks, and makes it. An empty id is filled in."""
     from ops.staff.client import ApiError, post
 
     body = body | {"id": body["id"] or secrets.token_hex(8)}

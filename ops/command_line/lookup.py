@@ -50,9 +50,10 @@ def _owner_of(connection: Connection, hero_id: str) -> str | None:
 
 
 def served_content(connection: Connection) -> Any:
-    """That of the last server to start."""
+    """The content of the last server to start."""
     version = settings.get(connection, SERVED_CONTENT)
     default = builtin(app_of(connection))
-    if version is None or version == default.version:  # Then a damaged copy stops no repair.
+    # Skip the store's copy where possible, so that damage to it cannot block a repair.
+    if version is None or version == default.version:
         return default
     return contents.load(connection, version, default)

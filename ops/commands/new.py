@@ -24,7 +24,7 @@ def new(
         if any(folder.iterdir()):
             raise Failure(f"{folder} is not empty; name a new or an empty folder")
         for source in TEMPLATE.rglob("*"):
-            # pip compiles what it installs. Copying only the bytes leaves out a read-only mode.
+            # Skip pip's .pyc files. Copy no permissions, since the template may be read-only.
             if source.is_file() and source.suffix != ".pyc":
                 target = folder / source.relative_to(TEMPLATE)
                 target.parent.mkdir(exist_ok=True)

@@ -19,7 +19,7 @@ app = typer.Typer()
 
 MAX_ANSWER_BYTES = 250 * 10**6
 CATCH_UP_MS = 2000
-"""A commit that has waited longer has no projector to wait for."""
+"""If a commit is still not projected after this long, assume that no projector is running."""
 POLL_S = 0.05
 
 _BY_SUFFIX = {".csv": "csv", ".json": "json", ".jsonl": "json", ".parquet": "parquet"}

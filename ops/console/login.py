@@ -41,7 +41,8 @@ def ask_to_log_in(request: web.Request) -> web.Response:
 async def require_own_form(request: web.Request) -> None:
     secret = request.cookies.get(SESSION_COOKIE)
     given = (await request.post()).get("csrf")
-    # A sibling site could plant a cookie, and so know its token. The browser's word rules it out.
+    # A site on a sibling subdomain could set our cookie, and so work out the CSRF token.
+    # So the browser's Sec-Fetch-Site header must also say that the form is from this origin.
     same_origin = request.headers.get("Sec-Fetch-Site", "same-origin") == "same-origin"
     if not (
         same_origin and secret and hmac.compare_digest(ascii(given), ascii(csrf_token(secret)))

@@ -49,7 +49,7 @@ class Builder:
         self._decimal_mark: DecimalMark = decimal_mark
 
     def build(self, annotation: Any, raw: object, path: KeyPath = ()) -> Any:
-        """The value, which is worthless if the call added to `problems`."""
+        """Do not use the result if the call added to `problems`."""
         before = len(self.problems)
         try:
             value = self._build(annotation, raw, path)

@@ -46,7 +46,7 @@ def _default_files(app: App) -> Iterator[Traversable]:
 def _for_editing(file: Traversable) -> bytes:
     if file.name.endswith(".xlsx"):
         return read_bytes(file)
-    # Without the mark, Excel reads a CSV in the system's code page and garbles Hangul.
+    # Without a BOM, Excel reads a CSV in the system's code page and garbles Hangul.
     mark = codecs.BOM_UTF8 if file.name.endswith(".csv") else b""
     return mark + decode(read_bytes(file)).encode()
 

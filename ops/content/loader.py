@@ -1,4 +1,4 @@
-"""Reads a folder into an app's content, led by its types: each field is the file of that name."""
+"""Reads a folder into an app's content. Each field of its type comes from the file of that name."""
 
 import hashlib
 from collections.abc import Iterable

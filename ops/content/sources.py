@@ -89,7 +89,7 @@ class TableSource:
         return value
 
     def _stray_columns(self) -> Iterator[Finding]:
-        """A designer's own column is welcome, unless it may be a misspelling of an absent one."""
+        """An extra column is allowed, unless it looks like a misspelling of a missing one."""
         names = [leaf.column.name for leaf in self._leaves]
         absent = [name for name in names if name not in self._table.headers]
         for header in self._table.other_headers if absent else ():

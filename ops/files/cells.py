@@ -56,7 +56,7 @@ def parse_bool(text: str) -> bool:
 
 
 def parse_int(text: str, decimal_mark: DecimalMark = ".") -> int:
-    """Reads `1200`, `1,200`, `1 200`, `1200.00` and `1.2E+03`. The mark is the table's."""
+    """Reads `1200`, `1,200`, `1 200`, `1200.00` and `1.2E+03`. The decimal mark is the table's."""
     number = _parse(text, three_digits_after="," if decimal_mark == "." else ".", whole=True)
     if number != number.to_integral_value():
         raise ValueError(f"{text!r} is not a whole number")

@@ -55,7 +55,7 @@ def parse_records(
 
 
 def _records(text: str, columns: Sequence[Column]) -> list[tuple[int, object]]:
-    """By their place in an array, or in JSON lines by their line."""
+    """Each record with its number: its place in an array, or its line in JSON lines."""
     try:
         values = limited(_values(text))
     except json.JSONDecodeError as error:
@@ -114,7 +114,7 @@ def _unwrap(value: object, columns: Sequence[Column]) -> Sequence[object]:
 
 
 def _is_record(value: object, columns: Sequence[Column]) -> bool:
-    """An id says nothing, since the export itself may have one."""
+    """Whether it has a required column other than the id, which the export itself may have."""
     telling = spellings([each for each in columns[1:] if each.required])
     return isinstance(value, _Object) and any(normalise(key) in telling for key, _ in value)
 

@@ -1,4 +1,4 @@
-"""What a sheet shows for a number or a date, under the formats that ids are given."""
+"""What a sheet shows for a number or a date, under the cell formats that people use for ids."""
 
 import re
 from datetime import date

@@ -14,8 +14,8 @@ MAX_BYTES = 32 * 2**20
 
 _UTFS = ("utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be")
 _ENCODINGS = [*_UTFS, "cp949", "cp932", "gbk", "cp1251"]
-"""With more to choose from, a short CP949 file passes for Big5."""
-# Asking a match for its `alphabets` would take many seconds in a large file.
+"""Kept short: with more candidates, a short CP949 file is mistaken for Big5."""
+# Patterns, since the library's `alphabets` would take many seconds on a large file.
 _ASCII, _HANJA = re.compile(r"[ -~]"), re.compile(r"[\u4e00-\u9fff]")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
 
@@ -51,15 +51,15 @@ def detect_encoding(data: bytes) -> str:
 
 
 def _rank(match: charset_normalizer.CharsetMatch) -> tuple[int, ...]:
-    """The library's own order decides ties. Alone, it misreads many short CP949 files."""
+    """The library's own ranking misreads many short CP949 files, so it only breaks ties."""
     encoding, text = match.encoding, str(match)
     pairs = len(match.raw) - len(text)
     return (
         encoding == "utf_8",  # Bytes are seldom valid UTF-8 by chance.
-        bool(_ASCII.search(text)),  # Most pass for UTF-16, but then no comma or digit is left.
+        bool(_ASCII.search(text)),  # Text misread as UTF-16 has no commas or digits left.
         pairs,
-        encoding == "cp932" and pairs > 2,  # In CP949, Japanese is nothing but rare syllables.
-        encoding == "cp949" and not _HANJA.search(text),  # And half of Chinese is Hanja.
+        encoding == "cp932" and pairs > 2,  # Japanese also decodes as CP949, into rare syllables.
+        encoding == "cp949" and not _HANJA.search(text),  # Chinese read as CP949 is half Hanja.
     )
 
 

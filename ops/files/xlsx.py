@@ -21,7 +21,7 @@ class Formatted(str):
     value: Any
 
     def shown(self) -> str:
-        """Raises `ValueError` if that cannot be told, or if digits are lost."""
+        """The text that the sheet shows. Raises `ValueError` if it is unsure, or lacks digits."""
         if isinstance(self.value, bool):
             return self.upper()
         if isinstance(self.value, int | float):
@@ -51,7 +51,7 @@ def read_sheets(data: bytes) -> list[list[list[str]]]:
 
 
 def _visible_sheets(results: Any, formulas: Any) -> Iterator[list[list[str]]]:
-    cells = 0  # Those left out between others count too, since openpyxl fills them in.
+    cells = 0  # Gaps between cells count too, since openpyxl fills them in.
     for sheet, sources in zip(results.worksheets, formulas.worksheets, strict=True):
         if sheet.sheet_state != "visible":
             continue

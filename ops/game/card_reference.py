@@ -57,5 +57,5 @@ def _figures(card: Card) -> Iterator[str]:
 
 
 def _text(words: str) -> str:
-    """A designer's words stay words, and stay in their cell."""
+    """Escapes a designer's text, so that it is not read as Markdown and stays in its cell."""
     return re.sub(r"[\\|<>`*_\[\]&]", r"\\\g<0>", " ".join(words.split()))

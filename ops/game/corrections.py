@@ -52,7 +52,7 @@ class Correction(Proposal, frozen=True, kw_only=True):
     """For a note, its text."""
     ticket: Ticket | None = None
     expected_version: heroes.Version | None = None
-    """The preview's."""
+    """The version that the preview was made on."""
 
 
 async def preview(call: Call, hero_id: str, proposal: Proposal) -> Effect:

@@ -60,7 +60,7 @@ def protocol_schema(app: App | None = None) -> Schema:
     for name, members in unions.items():
         definitions[name] = {"anyOf": [{"$ref": _REF + names[kind]} for kind in members]}
 
-    # The engine's classes serve every app, so they leave open what this one has fixed.
+    # The engine's classes allow any match and mode. Narrow them to this app's.
     if matches:
         choices = [*({"$ref": _REF + names[kind]} for kind in matches), {"type": "null"}]
         definitions["GameStateSync"]["properties"]["match"] = {"anyOf": choices}
@@ -99,7 +99,7 @@ def _classes_in(node: object, seen: set[int]) -> Iterator[Kind]:
 
 
 def _public_names(kinds: list[Kind]) -> dict[Kind, str]:
-    """Sagwan's classes keep their names in every app. A studio's gives way to any other."""
+    """Sagwan's classes keep their names in every app. On a clash, a studio's class is renamed."""
     uses = Counter(map(_own_name, kinds))
     taken: dict[str, Kind] = {}
     for kind in kinds:

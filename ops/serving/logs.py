@@ -12,7 +12,7 @@ Level = Literal["debug", "info", "warning", "error"]
 
 
 class _Lines:
-    """A line that cannot be written is dropped. A full disk is when actors most need to go on."""
+    """Drops a line that cannot be written, so that a full disk does not make an actor fail."""
 
     def __init__(self, file: TextIO) -> None:
         self._file = file
@@ -73,5 +73,5 @@ def _configure(level: Level, *filters: Processor, readable: bool) -> None:
         )
     )
     logging.basicConfig(handlers=[libraries], level=logging.WARNING, force=True)
-    # This one quotes malformed requests, headers and all.
+    # Silenced, since it logs malformed requests with their headers, which may hold a token.
     logging.getLogger("aiohttp.server").setLevel(logging.CRITICAL)

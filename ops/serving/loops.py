@@ -12,7 +12,8 @@ T = TypeVar("T")
 SWITCH_INTERVAL_S = 0.001
 """How long a database thread may wait for the GIL. Python's own 5 ms would dominate a commit."""
 YOUNG_OBJECTS = 20_000
-"""At Python's own 700, whatever waits for a commit is traced again and again, and grows old."""
+"""How many new objects start a garbage collection. At Python's own 700, objects that wait for a
+commit survive several collections, and end up in the oldest generation, the slowest to collect."""
 
 
 def run(main: Coroutine[Any, Any, T]) -> T:
@@ -47,7 +48,7 @@ class VirtualLoop(asyncio.SelectorEventLoop):
         self, when: float, callback: Callable[..., object], *args: object, context: Any = None
     ) -> asyncio.TimerHandle:
         def ring() -> None:
-            # asyncio rings up to 1 ns early. An actor would set its timer again, for ever.
+            # asyncio fires up to 1 ns early. An actor would then set the same timer for ever.
             self._clock.now = max(self._clock.now, when)
             callback(*args)
 

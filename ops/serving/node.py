@@ -44,7 +44,7 @@ async def running(
 
 @asynccontextmanager
 async def kept_up(directory: Directory, *, resume_rooms: bool) -> AsyncIterator[Node]:
-    count_failures_from_zero(catalog_of(directory.world.app))  # Also if another node projects.
+    count_failures_from_zero(catalog_of(directory.world.app))  # Even if another node projects.
     upkeep = Upkeep(directory)
     await upkeep.start(resume_rooms)
     sweeping = asyncio.create_task(upkeep.run())

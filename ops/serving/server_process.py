@@ -1,4 +1,4 @@
-"""`sagwan serve` as a child process, for those who mean to kill it."""
+"""`sagwan serve` as a child process, for code that needs to kill and restart it."""
 
 import asyncio
 import os

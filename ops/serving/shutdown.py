@@ -1,4 +1,4 @@
-"""Ends a stopping server whatever its store does. That is a kill, which loses nothing."""
+"""Forces a stopping server to exit if its store hangs. Like any kill, that loses nothing."""
 
 import asyncio
 import os

@@ -40,7 +40,7 @@ TOKEN_S = 600
 """It is made for one request, but the server's clock may be ahead of ours."""
 PROOF_S = 5
 GLANCE_S = 0.01
-"""The first wait for the lock, which a running server will never give up."""
+"""The first wait for the lock. It is short, since a running server never gives the lock up."""
 FIND_S = 15
 """How long to wait for a server that is starting, or for another command to finish."""
 SILENCE_S = 3600

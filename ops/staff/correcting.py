@@ -32,7 +32,7 @@ Ticket = Annotated[str, Meta(min_length=1, max_length=200, pattern=PRINTABLE)]
 
 
 class Proposal(Value, frozen=True, kw_only=True):
-    """The correction's own fields stand beside these."""
+    """The correction's own fields are sent in the same object as these."""
 
     kind: Id
 
@@ -42,7 +42,7 @@ class Request(Proposal, frozen=True, kw_only=True):
     reason: Reason
     ticket: Ticket | None = None
     expected_version: Version | None = None
-    """The preview's."""
+    """The version that the preview was made on."""
 
 
 class GoBack(Correction, frozen=True, tag="rewind"):
@@ -168,7 +168,7 @@ async def _order(call: Call, stream: str, correction: Correction) -> object:
 def _player_concerned(
     connection: Connection, feature: Feature, stream: str, state: Any, figures: dict[str, Any]
 ) -> str | None:
-    """Whose erasure takes the reason with it. In a shared stream, a field may name them."""
+    """The player whose erasure erases the reason. In a shared stream, a field may name them."""
     owner = feature.owner_of(id_of(stream), feature.initial() if state is None else state)
     if feature.owner == "player":
         return owner

@@ -28,7 +28,7 @@ async def password_hash(password: str) -> str:
 
 
 async def password_fits(stored: str | None, password: str) -> bool:
-    """Takes as long with no hash as with one, so that its time gives no account away."""
+    """Takes as long with no hash as with one, so that timing does not show which accounts exist."""
     if stored is None:
         await password_hash(password)
         return False

@@ -52,7 +52,7 @@ async def _visit(shared: StaffServices, route: Route, request: web.Request) -> w
         staff = by_token or await login.visitor(shared, request)
         if staff is None:
             return login.ask_to_log_in(request)
-        # A browser never adds a bearer token by itself, so only a cookie can be ridden on.
+        # Only a cookie needs the CSRF check: a browser never sends a bearer token by itself.
         if route.method == "POST" and by_token is None:
             await login.require_own_form(request)
         return await _answer(route, Visit(request, shared, staff))

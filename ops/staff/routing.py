@@ -1,4 +1,4 @@
-"""The one way to declare a staff route or a console page. Neither can be had without a role."""
+"""The one way to declare a staff route or a console page. Each must name the role it needs."""
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace

@@ -144,7 +144,7 @@ def history(connection: Connection, player_id: str, words: Words, before: int | 
 
 
 def of_player(connection: Connection, player_id: str) -> list[str]:
-    """Those that they own or follow now, but for their characters."""
+    """The streams that the player owns or follows now, except those of their characters."""
     app = app_of(connection)
     own = [one.stream(player_id) for one in app.features.values() if one.owner == "player"]
     held = (

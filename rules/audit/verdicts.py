@@ -15,7 +15,7 @@ Figures = dict[str, int | float | None]
 """A figure is None if the fight gave nothing to measure."""
 
 LUCK_SIGMAS = 3.5
-"""Fair dice leave the expected share by more than this in fewer than 1 fight in 4,000."""
+"""Fair dice stray this many standard deviations in fewer than 1 fight in 4,000."""
 ENOUGH_PATTERNS = 12
 """A phase with fewer patterns than this may simply have ended before its new one came up."""
 

@@ -43,7 +43,7 @@ def _awakening(report: Report, content: Content) -> BossAwoke:
 
 
 def _take(turn: Turn, hit: Struck) -> None:
-    """A blow stops at the end of its phase, and what else lands on that tick is lost."""
+    """Damage stops at the HP that ends the phase, and later hits of that tick do nothing."""
     boss = turn.boss
     if not hit.amount or boss.stance == "dead" or _is_changing(turn):
         return

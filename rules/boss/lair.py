@@ -36,7 +36,7 @@ class Lair(Value, frozen=True, tag="boss"):
 
 
 def evolve(old: Lair, event: Event, t: int) -> Lair:
-    if type(event) not in _LAIR_EVENTS:  # Most of a tick's events are not.
+    if type(event) not in _LAIR_EVENTS:  # A shortcut for most of a tick's events.
         return old
     match event:
         case events.BossAnswered():

@@ -1,4 +1,4 @@
-"""The room's side of its talk with the boss: what it reports, and what it makes of the answer."""
+"""The room's side of a boss tick: what it reports to the boss, and how it applies the answer."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any

@@ -70,7 +70,7 @@ def _areas(turn: Turn, form: Form, target: Point) -> Iterator[Area]:
     aim = way(stand, target) if stand != target else RIGHT
 
     def along(start: Point, px: int) -> Point:
-        """So far along the aim, but on the target's screen and in the arena."""
+        """The point at a distance along the aim, kept on the target's screen and in the arena."""
         x, y = shifted(target, kept_in(turn.screen, way(target, shifted(start, resized(aim, px)))))
         return clamp(x, 0, turn.fight.width), clamp(y, 0, turn.fight.height)
 

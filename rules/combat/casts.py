@@ -16,7 +16,7 @@ from rules.content.parts import Area, Dash, Drop, Shoot, Single, Step, Trail
 def begin_cast(
     scene: AnyScene, caster: Body, skill: Skill, aim: Point, ready_at: int | None = None
 ) -> Cast:
-    """Whether the caster may is for the caller to check. The first steps come on the next tick."""
+    """The caller checks that the cast is allowed. The first steps come on the next tick."""
     t, here = scene.t, scene.place(caster)
     offset = way(here, aim) if aim != here else RIGHT
     aim = shifted(here, kept_in(scene.content.combat.screen, offset))

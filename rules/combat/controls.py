@@ -21,7 +21,7 @@ FULL_TILT = 1000
 
 
 def heading_of(direction: Direction) -> Point:
-    """A client's direction in thousandths, and no longer than 1. Floats go no further than this."""
+    """A client's direction in thousandths, and no longer than 1. Rules use no floats after this."""
     x, y = (int(max(-1, min(1, n)) * FULL_TILT) if isfinite(n) else 0 for n in direction)
     too_long = distance_squared((0, 0), (x, y)) > FULL_TILT**2
     return resized((x, y), FULL_TILT) if too_long else (x, y)

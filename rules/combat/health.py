@@ -11,7 +11,7 @@ from rules.combat.state import Body
 
 
 def hurt(scene: AnyScene, hit: Hit) -> int:
-    """Invulnerability stops all; boosts multiply; shields absorb. Returns what got through."""
+    """Applies invulnerability, boosts, `Mode.weigh`, then shields. Returns what got through."""
     target = scene.living(hit.target)
     if target is None or target.has("invulnerable", scene.t):
         return 0

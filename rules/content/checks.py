@@ -1,4 +1,4 @@
-"""What can be wrong between tables whose every cell is in order."""
+"""Checks across tables, for content whose cells are each valid."""
 
 from collections import Counter
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""The figures behind a survivor run, but for the cards: stage, hero, growth and enemies."""
+"""The figures behind a survivor run: stage, hero, growth and enemies. The cards are in `cards`."""
 
 from typing import Annotated, Literal
 

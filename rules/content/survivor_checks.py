@@ -74,7 +74,8 @@ def _levels(card: Card, content: Content) -> Faults:
     wanted = "one value" if card.max_level == 1 else f"one value, or {MAX_LEVEL} with | between"
     for name in uneven:
         yield name, f"needs {wanted}, and has {len(figures[name])}"
-    if list(card.copies) != sorted(card.copies):  # A shot in flight refers to its copy.
+    # A shot in flight refers to the copy that fired it, which must still exist after a level-up.
+    if list(card.copies) != sorted(card.copies):
         yield "copies", "cannot fall from one level to the next"
     for level in () if uneven else range(2, card.max_level + 1):
         if all(at(figure, level) == at(figure, level - 1) for figure in figures.values()):

@@ -23,7 +23,7 @@ def form_of(content: Content, base_class: str, advanced_class: str | None, tier:
     return _form(content.classes[base_class], path, index)
 
 
-@lru_cache(maxsize=256)  # Every command checks its hero's form against today's balance.
+@lru_cache(maxsize=256)  # Cached, since every command works out its hero's form.
 def _form(base: BaseClass, path: AdvancedClass | None, index: int | None) -> Form:
     if path is None:
         stats = Stats(base.hp, base.attack, base.attack_interval_ms, base.speed, base.range)

@@ -1,4 +1,4 @@
-"""What the cards make of each blow, given or taken."""
+"""How the cards change each blow, given or taken."""
 
 from msgspec.structs import replace
 

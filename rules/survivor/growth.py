@@ -31,7 +31,7 @@ def loot(scene: RunScene, fallen: Body) -> None:
 
 
 def grow(scene: RunScene, hero: Body) -> None:
-    """One chest or one level, so that there is never more than one offer."""
+    """Handles one chest or one level at a time, so that there is never more than one offer."""
     run, survivor = scene.fight.progress, scene.content.survivor
     if scene.t < run.answered_at + survivor.growth.offer_gap_ms:
         return

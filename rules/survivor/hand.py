@@ -20,7 +20,7 @@ class Held(NamedTuple):
 
 
 class Hand:
-    """Follows from its arguments alone and never changes, so one serves every tick until a pick."""
+    """Immutable, and made from its arguments alone, so it is reused until the next pick."""
 
     def __init__(self, held: tuple[Held, ...], synergy: Synergy) -> None:
         self.held = held

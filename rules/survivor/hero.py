@@ -30,7 +30,7 @@ def restyle(scene: RunScene, character: Character) -> None:
 
 
 def refit(scene: RunScene) -> None:
-    """After a change of cards. A new heart comes full."""
+    """Updates the body after a change of cards. Any gain in max HP also heals that much."""
     hero, stats = scene.bodies[scene.fight.progress.hero], _stats(scene)
     if stats != hero.build.stats:
         hp = min(stats.hp, hero.hp + max(0, stats.hp - hero.max_hp))

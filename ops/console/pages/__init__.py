@@ -1,1 +1,1 @@
-"""The console's pages. Each module's `routes` are found by themselves."""
+"""The console's pages. Each module's `routes` are discovered automatically."""

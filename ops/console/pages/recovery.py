@@ -38,7 +38,7 @@ async def mend(visit: Visit) -> web.Response:
     form = await visit.form(RepairForm)
     if form.accept_loss is None:
         order = Order(backup=form.backup)
-    else:  # Its button stands only beside the description of that loss.
+    else:  # The page offers this button only beside the description of what would be lost.
         found = [each for each in workshop_of(visit).findings if each.stream == form.accept_loss]
         order = Order(found, form.backup, (form.accept_loss,))
     return await _page(visit, await repair(visit, order), form.backup)

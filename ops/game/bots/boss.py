@@ -88,7 +88,7 @@ def _footwork(me: Body, t: int, there: Point) -> Point:
 
 
 def _step(course: Point, me: Body) -> Point:
-    """Where two thoughts' walking would lead."""
+    """How far a skilled bot walks along the course in the time of two decisions."""
     return resized(course, me.build.stats.speed * 2 * _THINK_MS["skilled"] // 1000)
 
 

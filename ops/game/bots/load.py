@@ -143,7 +143,7 @@ class Load:
             self.tally.playing -= len(bots)
 
     async def _start(self, clients: list[Client], room_id: str) -> Room:
-        room = await clients[0].get_room(room_id)  # The role may have passed in an outage.
+        room = await clients[0].get_room(room_id)  # The host may have changed in an outage.
         host = next((client for client in clients if client.player_id == room.host_id), clients[0])
         return await self.tally.timed(host.start_match(room_id))
 

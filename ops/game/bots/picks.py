@@ -24,7 +24,7 @@ def answer_offer(level: Level, run: SurvivorProgress, seed: int, content: Conten
 
 
 def _worth(card: Card, held: dict[str, int], content: Content) -> int:
-    """Some weapons, something to stay alive with, and then the shortest way to an awakening."""
+    """Prefers a few weapons, then a card for survival, then the shortest way to an awakening."""
     awakenings = [one for one in content.cards.values() if one.kind == "awakening"]
     paired = {one.active for one in awakenings if not held.keys().isdisjoint(one.passives)}
     if card.kind != "passive":

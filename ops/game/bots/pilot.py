@@ -66,7 +66,7 @@ class Pilot:
                 if pressed is not None:
                     self.press(pressed)
                 if action is not None:
-                    with suppress(Refused):  # What it saw was a moment old.
+                    with suppress(Refused):  # The match may have moved on since the bot looked.
                         await self.act(action)
 
     def press(self, pressed: Input) -> None:

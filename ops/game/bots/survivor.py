@@ -34,7 +34,7 @@ class _Foe(NamedTuple):
 
 
 class SurvivorMind(Mind):
-    """It foresees each move and takes the safest. A novice looks up far less often."""
+    """It predicts each move's result and takes the safest. A novice decides far less often."""
 
     def think(self, match: Match, t: int, boss: Boss | None = None) -> Intent:
         me, run = match.bodies.get(self._hero_id), match.progress

@@ -1,4 +1,4 @@
-"""Holds what the bots were told against what the store holds."""
+"""Compares what the bots were told with what is in the store."""
 
 from collections.abc import Iterator, Sequence
 from functools import cache

@@ -42,7 +42,7 @@ CAST: dict[Mode, list[Part]] = {
 
 
 def _require_free(port: int) -> None:
-    """Before the show has begun or made a store. The server reports any other cause itself."""
+    """Refuses a port in use before a store is made. The server reports other errors itself."""
     try:
         socket.create_server((os.environ.get("SAGWAN_HOST", "127.0.0.1"), port)).close()
     except OSError as error:
@@ -93,7 +93,8 @@ class Show:
             for party in parties:
                 for bot in party.bots:
                     await bot.order("leave_room", roomId=room_id_of(party.match_id))
-                    await bot.client.get_hero(bot.hero_id)  # Answered only after its mail.
+                    # A hero answers only after taking its letters, so this waits for them.
+                    await bot.client.get_hero(bot.hero_id)
             resent = await resend_everything(bots)
         self._review(parties, resent)
 

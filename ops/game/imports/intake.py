@@ -76,7 +76,7 @@ async def take_in(call: Call, entries: Sequence[Entry]) -> list[Report]:
     created = await asyncio.gather(*(_create(call, entry, owners) for entry in new))
     beaten = {entry.id for entry, done in zip(new, created, strict=True) if not done}
     for place, entry in enumerate(entries):
-        if entry.id in beaten:  # By another import, or by a failure of the store.
+        if entry.id in beaten:  # Another import came first, or the store failed.
             present = await call.database.read(_already_there, entry)
             if present is None:
                 raise Unavailable("the store did not take every hero; run the import again")

@@ -43,7 +43,7 @@ _NOTHING = {"", "-", "–", "—", "null", "none", "nil", "n/a", "na", "nan", "\
 """How people and database exports write an empty cell."""
 
 _NO_ACCOUNT = {"", "-", "NULL", "NONE", "N/A", "\\N"}
-"""Fewer, because an account may well be called `nan`."""
+"""The same for an account, but fewer: one may well be called `nan`."""
 _BREAKS = re.compile(r"[\t\r\n]+")
 _decode_points = msgspec.json.Decoder(dict[str, int | float | str | None]).decode
 
@@ -130,7 +130,7 @@ class _Cells:
         return classes.get(normalise(text or ""), "")
 
     def _points(self) -> SpUpgrades:
-        """Beside a whole `spUpgrades`, a field such as `hp` is the hero's stat, and is not read."""
+        """If the row has `spUpgrades`, a field such as `hp` is the hero's stat: ignore it."""
         if (text := self._text(_POINTS)) is not None:
             self._cells = self._cells | dict.fromkeys(_STATS, "")
             try:

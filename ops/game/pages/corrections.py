@@ -1,4 +1,4 @@
-"""The two steps of a correction: its preview, then the deed."""
+"""The two steps of a correction: previewing it, then making it."""
 
 from aiohttp import web
 from msgspec import to_builtins
@@ -22,7 +22,7 @@ class Draft(Correction, frozen=True, kw_only=True):
 @routes.post("/console/heroes/{id}/previews", role="support")
 async def preview(visit: Visit) -> web.Response:
     draft = await visit.form(Draft)
-    # The form keeps what was typed for another kind.
+    # The form also sends what was typed for another kind of correction, so drop that.
     xp = draft.xp if draft.kind.endswith("_xp") else None
     draft = replace(draft, xp=xp, hours=draft.hours if draft.kind == "ban" else None)
     effect = await corrections.preview(visit, visit.part("id"), draft)

@@ -29,7 +29,7 @@ async def _names_in(call: Call, commits: list[Commit]) -> Mapping[str, str]:
 
 commits = partial(matches.commits, names_in=_names_in)
 routes.get("/v1/staff/matches/{id}/commits", role="support", replaces=True)(commits)
-# The page's script has a cookie, and no token.
+# The same under /console, since the page's script has a cookie and no bearer token.
 routes.get("/console/matches/{id}/commits", role="support")(commits)
 routes.get("/console/matches/{id}/catalog", role="support")(matches.catalog_of_match)
 

@@ -1,1 +1,1 @@
-"""The staff API. Each module's `routes` are found by themselves."""
+"""The staff API. Each module's `routes` are discovered automatically."""

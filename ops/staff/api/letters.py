@@ -43,7 +43,7 @@ async def carry_out(call: Call, order: LetterOrder) -> None:
             apply(connection, [outbox.add(taken, at)])
         else:
             parked.drop(connection, taken, at)
-        details = asdict(order) | {"letter": taken.text}  # A dropped letter is kept only here.
+        details = asdict(order) | {"letter": taken.text}  # A dropped letter survives only here.
         apply(connection, [call.audit(f"{details.pop('action')}_letter", details, hero_id=hero_id)])
 
     await call.database.write(write)

@@ -67,7 +67,7 @@ async def commits(call: Call, names_in: NamesIn | None = None) -> web.Response:
 
 @routes.get("/v1/staff/matches/{id}/catalog", role="support")
 async def catalog_of_match(call: Call) -> object:
-    """That of the match's own content or, if this release cannot read it, of today's."""
+    """The catalog of the match's own content, or of today's if this release cannot read that."""
     _, started = await opening(call)
     own = await call.database.read(_stored_catalog, started.content_version, call.world.content)
     return own or call.world.app.catalog(call.world.content)

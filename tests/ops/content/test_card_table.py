@@ -34,7 +34,7 @@ def problems(folder):
     return "\n".join(map(str, caught.value.findings))
 
 
-def test_the_table_opens_in_excel_with_the_seven_columns_of_the_design(folder):
+def test_the_table_opens_in_excel_with_seven_korean_columns_first(folder):
     lines = (folder / "cards.csv").read_bytes().decode().splitlines()
     assert lines[0].startswith(f"\ufeffID,분류,이름,영문명,카테고리,동작방식,{LINKS},")
     assert len(lines) == 61

@@ -1,4 +1,4 @@
-"""The figures here are worked out from the design documents, not from the code."""
+"""Each class's stats and skills at each tier. The figures are literal, to check the formulas."""
 
 import pytest
 

@@ -183,7 +183,7 @@ PASSIVES = {
 }
 
 
-def test_the_table_has_the_sixty_cards_of_the_design():
+def test_the_table_has_twenty_actives_twenty_passives_and_twenty_awakenings():
     numbers = [f"{n:02}" for n in range(1, 21)]
     assert list(CARDS) == [prefix + n for prefix in ("A", "P", "AW") for n in numbers]
     assert [*ACTIVES, *PASSIVES, *AWAKENINGS] == list(CARDS)

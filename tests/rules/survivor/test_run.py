@@ -71,7 +71,7 @@ def test_a_platform_is_safe_from_walkers_but_not_from_fliers():
     assert {hit.source for hit in run.events(Damaged, target="hero")} == {flier}
 
 
-def test_enemies_are_as_the_design_says_and_grow_over_the_run():
+def test_enemies_have_four_sizes_of_hp_and_hit_harder_as_the_run_goes_on():
     spirits = CONTENT.spirits.values()
     assert {spirit.hp for spirit in spirits} == {40, 60, 120, 400}
     assert all(100 <= spirit.speed <= 175 for spirit in spirits)
