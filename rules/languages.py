@@ -45,7 +45,7 @@ class Languages(dict[str, Messages]):
             for file in sorted(folder.iterdir(), key=str):
                 # macOS and editors leave hidden files, such as `._fr.po`, beside the real ones.
                 if file.name.lower().endswith(".po") and not file.name.startswith("."):
-                    tag, messages = _messages(file, file.read_bytes())
+                    tag, messages = _messages(str(file), file.read_bytes())
                     self.setdefault(tag, {}).update(messages)
 
     def translate(self, tag: str, en: str | Phrase, ko: str | None = None, /, **values: Any) -> str:
@@ -69,10 +69,10 @@ def placeholders(*texts: str) -> set[tuple[str | None, ...]]:
     return {part[1:] for text in texts for part in Formatter().parse(text) if part[1] is not None}
 
 
-def read_catalog(file: Traversable, data: bytes) -> Catalog:
+def read_catalog(path: str, data: bytes) -> Catalog:
     """Raises ValueError, with the path and the line, for what would be misread or fail later."""
     try:
-        locale = _locale_of(file.name)
+        locale = _locale_of(re.split(r"[/\\]", path)[-1])
         lines, starts = _checked_lines(data)
         try:
             catalog = read_po(lines, locale, abort_invalid=True)
@@ -91,7 +91,7 @@ def read_catalog(file: Traversable, data: bytes) -> Catalog:
             except ValueError as error:
                 raise _at(message.lineno, f"the translation of {message.id!r}: {error}") from None
     except ValueError as error:
-        raise ValueError(f"{file}: {error}") from None
+        raise ValueError(f"{path}: {error}") from None
     catalog.locale = locale  # The file's name wins over its header.
     return catalog
 
@@ -142,8 +142,8 @@ def _at(line: int | None, problem: str) -> ValueError:
 
 
 @cache
-def _messages(file: Traversable, data: bytes) -> tuple[str, Messages]:
-    catalog = read_catalog(file, data)
+def _messages(path: str, data: bytes) -> tuple[str, Messages]:
+    catalog = read_catalog(path, data)
     form_for = c2py(catalog.plural_expr)
     return str(catalog.locale).replace("_", "-"), {
         (one.context, _forms(one.id)[0]): Translation(_forms(one.string), form_for)

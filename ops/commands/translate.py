@@ -32,7 +32,7 @@ def translate(
 ) -> None:
     """Write a language's file, or bring it up to date with the messages in the source."""
     try:
-        catalog = read_catalog(file, file.read_bytes() if file.exists() else b"")
+        catalog = read_catalog(str(file), file.read_bytes() if file.exists() else b"")
         catalog.update(marked_in(source or _OWN), no_fuzzy_matching=True)
         catalog.charset = "utf-8"  # The file's own may lack a character of the English.
         # Keep only the headers that are needed to read the file: dates would change with each run.
