@@ -8,10 +8,11 @@ from functools import cache
 from gettext import c2py
 from importlib.resources import files
 from importlib.resources.abc import Traversable
+from pathlib import PurePath
 from string import Formatter
 from typing import Any, NamedTuple
 
-from babel import Locale, UnknownLocaleError
+from babel import Locale, UnknownLocaleError, get_locale_identifier, parse_locale
 from babel.messages import Catalog, Message
 from babel.messages.pofile import PoFileError, read_po
 
@@ -72,7 +73,7 @@ def placeholders(*texts: str) -> set[tuple[str | None, ...]]:
 def read_catalog(path: str, data: bytes) -> Catalog:
     """Raises ValueError, with the path and the line, for what would be misread or fail later."""
     try:
-        locale = _locale_of(re.split(r"[/\\]", path)[-1])
+        locale = _locale_of(path)
         lines, starts = _checked_lines(data)
         try:
             catalog = read_po(lines, locale, abort_invalid=True)
@@ -96,11 +97,15 @@ def read_catalog(path: str, data: bytes) -> Catalog:
     return catalog
 
 
-def _locale_of(name: str) -> Locale:
-    stem, _, suffix = name.partition(".")
-    if suffix.lower() == "po":
+def _tag_of(path: str) -> str:
+    """As the file is named, since Babel's own name for `zh_CN` is one that no client sends."""
+    return get_locale_identifier(parse_locale(PurePath(path).stem.replace("-", "_")), sep="-")
+
+
+def _locale_of(path: str) -> Locale:
+    if path.lower().endswith(".po") and "." not in PurePath(path).stem:
         with suppress(ValueError, UnknownLocaleError):
-            return Locale.parse(stem.replace("-", "_"))
+            return Locale.parse(_tag_of(path), sep="-")
     raise ValueError("unknown locale; name the file for its language, such as fr.po or pt_BR.po")
 
 
@@ -145,7 +150,7 @@ def _at(line: int | None, problem: str) -> ValueError:
 def _messages(path: str, data: bytes) -> tuple[str, Messages]:
     catalog = read_catalog(path, data)
     form_for = c2py(catalog.plural_expr)
-    return str(catalog.locale).replace("_", "-"), {
+    return _tag_of(path), {
         (one.context, _forms(one.id)[0]): Translation(_forms(one.string), form_for)
         for one in filter(_is_translated, catalog)
     }

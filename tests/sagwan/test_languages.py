@@ -274,6 +274,7 @@ def test_a_faulty_file_stops_the_app_and_is_not_rewritten(sagwan, tmp_path, name
         ("fr.po", "fr", (FRENCH + '#~| msgid "A"\n#~ msgid "B"\n#~ msgstr "C"').encode()),
         ("fr.PO", "fr", FRENCH.encode()),
         ("pt-BR.po", "pt-BR", FRENCH.encode()),
+        ("zh_CN.po", "zh-CN", FRENCH.encode()),
     ],
 )
 def test_a_file_reads_the_same_however_it_was_saved(sagwan, tmp_path, name, tag, data):
