@@ -12,8 +12,9 @@ from gateway.inbound import bad_message
 from gateway.protocol import protocol_of
 from gateway.services import Services
 from persistence.streams.rows import Cause
+from rules.features.feature import Handler
 from rules.features.messages import Command
-from rules.features.personal import texts_in, with_texts
+from rules.features.personal import holds_text, texts_in, with_texts
 from rules.refusal import Refusal
 from rules.room.state import Room
 
@@ -32,46 +33,51 @@ class Handlers:
         self._sender = self._directory.sender(self._caller)
 
     async def reply_to(self, command: Command) -> outbound.Message | Refusal:
+        handler, database = self._protocol.handlers[type(command)], self._world.database
+        if isinstance(cause := self._cause_of(command), Refusal):
+            return cause
         try:
-            outcome = await self._outcome_of(command)
+            outcome: Outcome = await handler.handle(
+                Caller(self._follower, self._sender.stamp(cause)), command
+            )
+            if isinstance(outcome, Refusal):
+                outcome = await confirm(database, self._sender, cause, outcome)
+            elif not isinstance(outcome, Accepted):
+                outcome = await recall(database, cause) or outcome
         except Withdrawn as error:
             raise FeedBroken from error
         except Exception:
             self._sender.note_unknown_outcome()
             raise
-        if isinstance(outcome, Accepted):
-            outcome = await self._reply_to_commit(command, outcome)
-        if isinstance(outcome, Refusal):
-            return outcome
-        shown = outcome if self._protocol.handlers[type(command)].shows_state else {}
+        if not isinstance(outcome, Accepted):
+            reply = outcome
+        elif type(command) in self._world.app.waiting_commands:
+            reply = await self._after_its_letter(outcome, handler)
+        else:
+            reply = await self._shown(outcome, handler)
+        if isinstance(reply, Refusal):
+            return reply
+        shown = reply if handler.shows_state else {}
         ack: outbound.Message = self._protocol.Ack(command.id, **shown)
         return ack
 
-    async def _outcome_of(self, command: Command) -> Outcome:
-        texts, database = texts_in(command), self._world.database
-        if texts and any("\0" in text for text in texts.values()):  # PostgreSQL cannot store it.
+    def _cause_of(self, command: Command) -> Cause | Refusal:
+        if not holds_text(type(command)):
+            return Cause(self._caller, command.id, digest_of(command))
+        texts = texts_in(command)
+        if any("\0" in text for text in texts.values()):  # PostgreSQL cannot store it.
             return bad_message("text may not hold a NUL")
-        body = with_texts(command, lambda *_: "") if texts else command
-        cause = Cause(self._caller, command.id, digest_of(body), texts or None)
-        caller = Caller(self._follower, self._sender.stamp(cause))
-        outcome: Outcome = await self._protocol.handlers[type(command)].handle(caller, command)
-        if isinstance(outcome, Refusal):
-            return await confirm(database, self._sender, cause, outcome)
-        if isinstance(outcome, Accepted):
-            return outcome
-        return await recall(database, cause) or outcome
+        digest = digest_of(with_texts(command, lambda *_: ""))
+        return Cause(self._caller, command.id, digest, texts or None)
 
-    async def _reply_to_commit(self, command: Command, accepted: Accepted[Any]) -> Reply | Refusal:
-        assert accepted.commit is not None, "`Caller.send` makes a reply of one with no commit"
-        reply = await self._shown(command, accepted)
-        feature = self._world.app.features.get(kind_of(accepted.commit.stream))
-        rule = feature.rules.get(type(command)) if feature else None
-        if rule is not None and rule.waits:
-            taken = await outcome_of_letter(self._directory, accepted.commit)
-            if isinstance(taken, Refusal):
-                return taken
-            if taken is not None and self._may_see(taken):
-                return await self._shown(command, taken) | reply
+    async def _after_its_letter(self, accepted: Accepted[Any], handler: Handler) -> Reply | Refusal:
+        assert accepted.commit is not None
+        reply = await self._shown(accepted, handler)
+        taken = await outcome_of_letter(self._directory, accepted.commit)
+        if isinstance(taken, Refusal):
+            return taken
+        if taken is not None and self._may_see(taken):
+            return await self._shown(taken, handler) | reply
         return reply
 
     def _may_see(self, accepted: Accepted[Any]) -> bool:
@@ -82,16 +88,16 @@ class Handlers:
         feature = self._world.app.features[kind_of(stream)]
         return feature.shows(id_of(stream), state, self._player_id)
 
-    async def _shown(self, command: Command, accepted: Accepted[Any]) -> Reply:
+    async def _shown(self, accepted: Accepted[Any], handler: Handler) -> Reply:
         """A client that follows the stream has the commit before it gets the ack."""
         state, commit = accepted.state, accepted.commit
-        assert commit is not None
+        assert commit is not None, "`Caller.send` makes a reply of one with no commit"
         if not self._follower.has_shown(commit):
             try:
                 await self._follower.show(commit, state)
             except Exception as error:
                 raise FeedBroken from error
-        if not self._protocol.handlers[type(command)].shows_state:
+        if not handler.shows_state:
             return {}
         view = await self._services.view(commit.stream, state, commit.version, self._player_id)
         return {kind_of(commit.stream): view}

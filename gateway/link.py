@@ -40,9 +40,10 @@ class Link:
         self._frames: list[bytes] = []
         self._unsent_bytes = 0
         self._has_frames, self._is_drained = Wakeup(), Wakeup()
-        self._clock = asyncio.get_running_loop().time
+        loop = asyncio.get_running_loop()
+        self._clock, self._call_soon = loop.time, loop.call_soon
         self._spoke_at = self._clock()
-        self.closing: asyncio.Future[int] = asyncio.get_running_loop().create_future()
+        self.closing: asyncio.Future[int] = loop.create_future()
 
     def send(self, message: outbound.Message) -> None:
         self.send_frame(outbound.encode(message))
@@ -62,9 +63,10 @@ class Link:
             self._frames.clear()
             self.close(TRY_AGAIN)
             return
+        if not self._frames:  # One turn later, so that an ack is sent along with its events.
+            self._call_soon(self._has_frames.notify)
         self._frames.append(frame)
         self._unsent_bytes += len(frame)
-        self._has_frames.notify()
 
     async def keep_alive(self) -> None:
         """Sends a heartbeat as a message, since a browser's script cannot see WebSocket pings."""
@@ -93,7 +95,6 @@ class Link:
             while self._frames or not self.closing.done():
                 if not self._frames:
                     await self._has_frames.wait()
-                await asyncio.sleep(0)  # Yield once, so that an ack is sent along with its events.
                 while self._frames:
                     frames, self._frames = self._frames, []
                     await self._socket.send(frames)

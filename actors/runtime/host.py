@@ -181,7 +181,7 @@ class Host(LoopActor, Generic[S]):
         draft.changes += self.changes(state, commit)
         letters += self.letters(state, commit)
         # Number 0 is never a reaction's, since a command that waits is answered by that letter.
-        first = 0 if letters or self.kind not in app.waiting_kinds else 1
+        first = 0 if letters or self.kind not in app.waiting_commands.values() else 1
         if not types.isdisjoint(app.watched_events):
             draft.is_watched = True
             letters += map(self._checked, app.react(state, commit, content, self.world.ids.seed()))

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from actors.rooms.admission import Admission
@@ -53,6 +54,6 @@ class World:
     recent: Recent = field(default_factory=Recent)
     admission: Admission = field(default_factory=Admission)
 
-    @property
+    @cached_property
     def app(self) -> App:
         return self.database.app

@@ -1,6 +1,7 @@
 """Heroes as clients and staff see them."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 from msgspec import field
 from msgspec.structs import astuple
@@ -38,6 +39,7 @@ class HeroSync(Value, frozen=True):
     """The time between basic attacks, in ms."""
 
 
+@lru_cache(maxsize=2**14)  # Every ack of a hero's command has it.
 def name_of_hero(hero_id: str) -> str:
     """A reference to the hero's name, which is stored outside the log."""
     return str(Reference(hero_stream(hero_id), 1, NAME))

@@ -90,9 +90,10 @@ class App:
         self.observers = _by_event(feature.observers for feature in features)
         self.event_types = frozenset(self.codec.forms)
         self.watched_events = {*self.reactions, *self.observers}
-        self.waiting_kinds = {
-            one.name for one in features if any(rule.waits for rule in one.rules.values())
+        self.waiting_commands = {
+            kind: one.name for one in features for kind, rule in one.rules.items() if rule.waits
         }
+        """Those that are answered by their first letter, each with its feature."""
         self._companions = {mode.companion.kind for mode in modes if mode.companion}
         self.partition_of: Callable[[str], int] = lru_cache(maxsize=2**14)(self._partition_of)
 

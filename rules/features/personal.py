@@ -55,6 +55,7 @@ def texts_in(value: object) -> dict[str, str]:
     return found
 
 
+@cache
 def holds_text(kind: type[Struct]) -> bool:
     return bool(_fields_to_visit(kind))
 
