@@ -38,6 +38,6 @@ class Commit(Value, frozen=True):
     events: tuple[Event, ...]
 
 
-def name_of(tagged: msgspec.Struct | type[msgspec.Struct]) -> str:
+def name_of(event: msgspec.Struct | type[msgspec.Struct]) -> str:
     """The name under which an event, a letter or a command is stored or sent."""
-    return str(tagged.__struct_config__.tag)
+    return str(event.__struct_config__.tag)

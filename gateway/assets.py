@@ -36,19 +36,19 @@ def client_folder(in_wheel: str, in_checkout: str) -> Path:
     return here / in_wheel if (here / in_wheel).is_dir() else here.parent / "clients" / in_checkout
 
 
-def add_assets(server: web.Application, app: App | None = None) -> None:
+def add_assets(app: web.Application, game: App | None = None) -> None:
     """The files are read once, here, so no request ever names a path on disk."""
-    features = (app or chosen_app()).features.values()
+    features = (game or chosen_app()).features.values()
     folders = {path: folder for feature in features for path, folder in feature.folders.items()}
     for prefix, folder in (folders | {"/sdk": client_folder("sdk", "js/src")}).items():
         choose = _choosing(dict(_files_in(folder)))
-        server.router.add_get(prefix + "/{name:.*}", choose)
-        server.router.add_get(prefix, choose)
+        app.router.add_get(prefix + "/{name:.*}", choose)
+        app.router.add_get(prefix, choose)
 
     async def go_home(_request: web.Request) -> web.Response:
         raise web.HTTPFound(next(iter(folders), "/console"))
 
-    server.router.add_get("/", go_home)
+    app.router.add_get("/", go_home)
 
 
 def _files_in(folder: Traversable, prefix: str = "") -> Iterator[tuple[str, Handler]]:

@@ -17,7 +17,7 @@ from persistence.errors import Damaged, StoreError
 from rules.features.app import App
 from rules.languages import BUILT_IN, Languages
 from rules.refusal import Refusal
-from rules.text import Locale
+from rules.text import LanguageTag
 
 T = TypeVar("T")
 
@@ -84,7 +84,7 @@ def languages_of(request: web.Request) -> Languages:
     return request.app[APP].languages if APP in request.app else BUILT_IN
 
 
-def locale_of(request: web.Request, chosen: str = "") -> Locale:
+def locale_of(request: web.Request, chosen: str = "") -> LanguageTag:
     """The language that was `chosen`, or else the best of `Accept-Language`, or else English."""
     wishes = (_WISH.fullmatch(wish) for wish in [chosen, *_listed(request, "Accept-Language")])
     ranked = sorted(filter(None, wishes), key=lambda wish: -float(wish[2] or 1))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from datetime import datetime
-from typing import Annotated, Generic
+from typing import Annotated, Any, Generic
 
 import msgspec
 from msgspec import Meta
@@ -17,7 +17,7 @@ from rules.features.messages import Id as Id
 from rules.features.messages import Message as Message
 from rules.features.messages import Version as Version
 from rules.refusal import Refusal, refusal
-from rules.text import Locale
+from rules.text import LanguageTag
 
 N = TypeVar("N", default=str)
 """The name of one of an app's modes."""
@@ -25,7 +25,7 @@ N = TypeVar("N", default=str)
 
 class Hello(Message, frozen=True, tag="hello"):
     token: str
-    locale: Locale | None = None
+    locale: LanguageTag | None = None
     resume: dict[str, Version] | None = None
     instance: Id | None = None
     """Random, and the same on every connection of one running client."""
@@ -43,7 +43,20 @@ class Command(messages.Command, frozen=True):
     id: Id
 
 
-class CreateRoom(Command, Generic[N], frozen=True, kw_only=True, tag="create_room"):
+class _Seating(msgspec.StructMeta):
+    """Takes `mode` by position too, which msgspec refuses after an optional field. Decoding does
+    not come this way."""
+
+    __signature__: Any = None
+    __match_args__ = ("id", "hero_id", "mode")
+
+    def __call__(cls, id: str, hero_id: str | None = None, mode: str = "") -> Any:
+        return super().__call__(id, hero_id=hero_id, mode=mode)
+
+
+class CreateRoom(
+    Command, Generic[N], metaclass=_Seating, frozen=True, kw_only=True, tag="create_room"
+):
     hero_id: Id | None = None
     mode: N
 
@@ -53,7 +66,9 @@ class JoinRoom(Command, frozen=True, tag="join_room"):
     hero_id: Id | None = None
 
 
-class QuickJoin(Command, Generic[N], frozen=True, kw_only=True, tag="quick_join"):
+class QuickJoin(
+    Command, Generic[N], metaclass=_Seating, frozen=True, kw_only=True, tag="quick_join"
+):
     hero_id: Id | None = None
     mode: N
 

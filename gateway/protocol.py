@@ -36,8 +36,9 @@ class Protocol:
         self.Welcome = _message(
             "Welcome",
             "welcome",
-            {"player_id": str, "room": room | None, "versions": dict[str, int]}
-            | self._added("welcome_fields"),
+            {"player_id": str}
+            | self._added("welcome_fields")
+            | {"room": room | None, "versions": dict[str, int]},
             {"versions_at": dict[str, str], "views": dict[str, Any]},
         )
         self.GameStateSync = self._sync(room)
@@ -71,8 +72,8 @@ class Protocol:
         return command[Literal[modes]] if getattr(command, "__parameters__", ()) else command
 
     def _replies(self, room: Any) -> dict[str, Any]:
-        fields = {"room": room, "rooms": list[room]}
-        claims = Claims("field of `ack`", ["id", "type", *fields])
+        fields: dict[str, Any] = {}
+        claims = Claims("field of `ack`", ["id", "type", "room", "rooms"])
         for name, feature in self._app.features.items():
             own = {name: feature.view_type} if name in self.feeds else {}
             for handler in feature.handlers.values():
@@ -80,12 +81,12 @@ class Protocol:
             for field in own:
                 claims.add(camel_case(field), name)
             fields |= own
-        return fields
+        return fields | {"room": room, "rooms": list[room]}
 
     def _sync(self, room: Any) -> Any:
         rooms = self._app.rooms
         states = {mode.state for mode in rooms.modes.values()}
-        required = {"room": room, "match": _one_of(states) | None, "versions": dict[str, int]}
+        required = {"room": room, "match": _one_of(states) | None}
         for mode in rooms.modes.values():
             if mode.companion:
                 required[mode.companion.kind] = (
@@ -97,7 +98,7 @@ class Protocol:
         if views:
             fields = [(name, kind | None, None) for name, kind in views.items()]
             optional["parts"] = msgspec.defstruct("MatchParts", fields, omit_defaults=True)
-        required |= self._added("sync_fields")
+        required |= self._added("sync_fields") | {"versions": dict[str, int]}
         return _message("GameStateSync", "game_state_sync", required, optional)
 
     def _added(self, fields: str) -> dict[str, Any]:

@@ -4,8 +4,8 @@ Nothing in the project uses these names. Each stays for good, since a studio's p
 """
 
 import sys
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Callable, Sequence
+from functools import partial, wraps
 from importlib import import_module
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
@@ -125,6 +125,7 @@ NAMES = {
     "actors.cluster.lease_keeper": {
         "Steward": "actors.cluster.lease_keeper:LeaseKeeper",
     },
+    "actors.cluster.nats_bus": {"NatsBus.pump": "sagwan.game.released:pump"},
     "actors.cluster.ownership": {
         "Tenure": "actors.cluster.ownership:Ownership",
     },
@@ -132,6 +133,8 @@ NAMES = {
         "KINDS": "sagwan.game.released:KINDS",
         "Directory.hero": "actors.hero:read_hero",
     },
+    "actors.rooms.companion": {"Proposal.boss": ".state"},
+    "actors.runtime.loop_actor": {"Mailbox.bell": ".wakeup"},
     "actors.runtime.messages": {
         "Press": "rules.room.inputs:Press",
     },
@@ -156,7 +159,7 @@ NAMES = {
     "gateway.game.names": {
         "MAX_AGE_S": "gateway.texts:MAX_AGE_S",
         "MAX_CACHED": "gateway.texts:MAX_CACHED",
-        "NameCache": "gateway.game.names:HeroNames",
+        "NameCache": "sagwan.game.released:NameCache",
     },
     "gateway.handlers": {
         "MAX_HEROES": "gateway.game.commands:MAX_HEROES",
@@ -275,11 +278,12 @@ NAMES = {
     },
     "persistence.game.timeline": {
         "Place": "persistence.game.timeline_index:SortKey",
-        "Moment.place": ".sort_key",
     },
     "persistence.integrity.traces": {
         "heroes_among": "persistence.game.roster:heroes_among",
     },
+    "persistence.mail.outbox": {"Posted.letter": "sagwan.game.released:letter"},
+    "persistence.projections.days": {"HeroDays.today": "sagwan.game.released:today"},
     "persistence.projector.definition": {
         "OWNER_COLUMNS": "sagwan.game.released:OWNER_COLUMNS",
     },
@@ -299,6 +303,18 @@ NAMES = {
 }
 """By the module that had them, under its name of today. `Class.name` is a method or a property, and
 its target may be `.name` on the same object."""
+
+KEYWORDS = {
+    "actors.cluster.directory": {"ClusterDirectory.__init__": {"tenure": "ownership"}},
+    "ops.cluster.membership": {"attach": {"steward": "lease_keeper", "names": "texts"}},
+    "ops.console.login": {"add_to": {"desk": "shared"}, "visitor": {"desk": "shared"}},
+    "ops.console.visit": {"Visit.__init__": {"desk": "shared"}},
+    "ops.serving.server": {"Server.__init__": {"steward": "lease_keeper"}},
+    "ops.staff.calls": {"Call.__init__": {"desk": "shared"}},
+    "ops.staff.dispatch": {"add_staff_routes": {"desk": "shared"}},
+    "ops.staff.local": {"listed": {"desk": "shared"}},
+}
+"""Renamed parameters. Each function gets a wrapper, so list none that a command or a tick calls."""
 
 SHORT_PATHS = {
     "accepted": "actors.messages:Accepted",
@@ -329,7 +345,8 @@ class _Finder(MetaPathFinder):
             return ModuleSpec(name, _Alias(MODULES[name]))
         if package in MODULES:
             return ModuleSpec(name, _Alias(f"{MODULES[package]}.{module}"))
-        spec = PathFinder.find_spec(name, path) if name in NAMES else None
+        is_listed = name in NAMES or name in KEYWORDS
+        spec = PathFinder.find_spec(name, path) if is_listed else None
         if spec is not None and spec.origin is not None:
             spec.loader = _WithOldNames(name, spec.origin)
         return spec
@@ -351,14 +368,28 @@ class _WithOldNames(SourceFileLoader):
     def exec_module(self, module: ModuleType) -> None:
         super().exec_module(module)
         vars(module)["__getattr__"] = partial(_old_name, module.__name__)
-        for name, target in NAMES[module.__name__].items():
+        for name, target in NAMES.get(module.__name__, {}).items():
             if "." in name:
                 owner, member = name.split(".")
                 setattr(getattr(module, owner), member, _OldMember(target))
+        for name, renamed in KEYWORDS.get(module.__name__, {}).items():
+            owner, _, member = name.rpartition(".")
+            holder = getattr(module, owner) if owner else module
+            setattr(holder, member, _with_old_keywords(getattr(holder, member), renamed))
+
+
+def _with_old_keywords(function: Callable[..., Any], renamed: dict[str, str]) -> Any:
+    @wraps(function)
+    def call(*args: Any, **named: Any) -> Any:
+        old = {new: named.pop(name) for name, new in renamed.items() if name in named}
+        return function(*args, **named | old)
+
+    vars(call)["renamed"] = renamed
+    return call
 
 
 def _old_name(module: str, name: str) -> Any:
-    if name not in NAMES[module]:
+    if name not in NAMES.get(module, ()):
         raise AttributeError(f"module {module!r} has no attribute {name!r}")
     return resolve_name(NAMES[module][name])
 

@@ -6,7 +6,7 @@ from msgspec.structs import force_setattr
 
 from events.base import Event, Value
 from rules.languages import BUILT_IN, Languages
-from rules.text import Locale, Phrase, Text
+from rules.text import LanguageTag, Phrase, Text
 
 _UNWORDED = Text("", "")
 
@@ -29,7 +29,7 @@ class Refusal(Value, frozen=True, omit_defaults=True):
     def retryable(self) -> bool:
         return self.code in ("RATE_LIMITED", "UNAVAILABLE")
 
-    def say(self, locale: Locale, languages: Languages = BUILT_IN) -> str:
+    def say(self, locale: LanguageTag, languages: Languages = BUILT_IN) -> str:
         if locale == "ko" and self.message.ko != self.message.en:
             return self.message.ko
         return languages.translate(locale, self.phrase or self.message.en, **dict(self.values))

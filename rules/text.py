@@ -1,16 +1,20 @@
 """Words as values: in English and Korean, or in English and ready to be translated."""
 
+from typing import Literal
+
 from events.base import Value
 
-Locale = str
+LanguageTag = str
 """A language's tag, such as `ko` or `pt-BR`."""
+Locale = Literal["en", "ko"]
+"""The languages that every app has."""
 
 
 class Text(Value, frozen=True):
     en: str
     ko: str
 
-    def say(self, locale: Locale) -> str:
+    def say(self, locale: LanguageTag) -> str:
         return self.ko if locale == "ko" else self.en
 
 

@@ -50,11 +50,11 @@ def pack(message: object, app: App | None = None) -> Any:
             raise TypeError(f"{type(message).__name__} cannot travel between nodes")
 
 
-def unpack(packed: Any, app: App | None = None) -> Any:
+def unpack(parcel: Any, app: App | None = None) -> Any:
     app = app or chosen_app()
-    match packed:
+    match parcel:
         case None | str() | int():
-            return packed
+            return parcel
         case "nudge", value:
             return Nudge(value)
         case "request", command, cause, along:
@@ -66,7 +66,7 @@ def unpack(packed: Any, app: App | None = None) -> Any:
             return Commit(stream, version, at, t, app.codec.decode(events))
         case name, {"stamp": _} as values if name == _CAUSE:
             return msgspec.convert(values, StampedCause)
-    kind, values = _type_called(packed[0]), packed[1:]
+    kind, values = _type_called(parcel[0]), parcel[1:]
     if _is_open(kind):
         return kind(*(unpack(value, app) for value in values))
     form = app.rooms.model.types[values[0]["mode"]] if kind is Room else app.concrete(kind)

@@ -22,7 +22,8 @@ from rules.room.state import Room
 
 
 class HeroFeed(StreamFeed):
-    welcome_fields: ClassVar = {"heroes": list[HeroView], "quarantined": list[str]}
+    # `room` is the engine's, and is named only to keep the place that it was released in.
+    welcome_fields: ClassVar = {"heroes": list[HeroView], "room": None, "quarantined": list[str]}
     sync_fields: ClassVar = {"heroes": dict[str, HeroSync]}
     messages = (PlayerInfo, HeroInfo, PlayerAdvanced)
 

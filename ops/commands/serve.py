@@ -51,14 +51,6 @@ def serve(
     token_seconds: Annotated[
         int, Option(envvar="SAGWAN_TOKEN_SECONDS", min=1, help="How long a player's token lasts.")
     ] = 86_400,
-    request_seconds: Annotated[
-        int,
-        Option(
-            envvar="SAGWAN_REQUEST_SECONDS",
-            min=1,
-            help="How long an HTTP connection may stay idle, or take to send a request.",
-        ),
-    ] = 20,
     allow_origin: Annotated[
         list[str] | None,
         Option(envvar="SAGWAN_ALLOW_ORIGIN", help="A site whose pages may log players in."),
@@ -68,6 +60,14 @@ def serve(
     ] = 0,
     log_level: Annotated[Level, Option(envvar="SAGWAN_LOG_LEVEL")] = "info",
     as_json: Json = False,
+    request_seconds: Annotated[
+        int,
+        Option(
+            envvar="SAGWAN_REQUEST_SECONDS",
+            min=1,
+            help="How long an HTTP connection may stay idle, or take to send a request.",
+        ),
+    ] = 20,
     max_rooms: Annotated[
         int | None,
         Option(envvar="SAGWAN_MAX_ROOMS", min=1, help="Refuse new rooms while this many are open."),

@@ -11,7 +11,7 @@ from events.times import EPOCH, MILLISECOND, to_datetime
 from gateway.http import Refused, languages_of, locale_of
 from gateway.inbound import bad_message
 from rules.languages import BUILT_IN, Languages
-from rules.text import Locale, Phrase
+from rules.text import LanguageTag, Phrase
 
 # static/console.js sets both.
 LANGUAGE_COOKIE, ZONE_COOKIE = "sagwan_language", "sagwan_zone"
@@ -21,7 +21,7 @@ _LATEST = "9999-12-31T23:59:59.999"
 
 @dataclass(frozen=True)
 class Viewer:
-    locale: Locale
+    locale: LanguageTag
     zone: tzinfo
     languages: Languages = field(default_factory=lambda: BUILT_IN, compare=False, repr=False)
 

@@ -102,7 +102,7 @@ def page(
         before=SortKey(*map(int, before.split("-"))) if before else None,
     )
     entries = [_entry(moment, words, hero_id, match_id is None) for moment in moments[:PAGE]]
-    return Page(entries, "{}-{}".format(*moments[PAGE - 1].sort_key) if moments[PAGE:] else None)
+    return Page(entries, "{}-{}".format(*moments[PAGE - 1].place) if moments[PAGE:] else None)
 
 
 def _entry(moment: Moment, words: Words, hero_id: str, fold_match: bool) -> Entry:

@@ -8,14 +8,14 @@ import msgspec
 
 from events.times import to_datetime
 from rules.languages import BUILT_IN, Languages
-from rules.text import Locale, Phrase
+from rules.text import LanguageTag, Phrase
 
 
 @dataclass(frozen=True)
 class Words:
     content: Any
     """Today's, in which a sentence can look up the names of things."""
-    locale: Locale = "en"
+    locale: LanguageTag = "en"
     zone: tzinfo = UTC
     languages: Languages = field(default_factory=lambda: BUILT_IN, compare=False, repr=False)
 

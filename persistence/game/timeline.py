@@ -42,7 +42,7 @@ class MatchSummary(Value, frozen=True):
 
 
 class Moment(Value, frozen=True):
-    sort_key: SortKey
+    place: SortKey
     kind: str
     stream: str
     version: int
@@ -54,7 +54,7 @@ class Moment(Value, frozen=True):
     remark: Remark | None
     summary: MatchSummary | None
     at: int = 0
-    """The commit's own time. The time in `sort_key` is earlier if the server's clock ran ahead."""
+    """The commit's own time. The time in `place` is earlier if the server's clock ran ahead."""
 
 
 def page(
@@ -70,7 +70,7 @@ def page(
 ) -> list[Moment]:
     """Lists each match as a single entry or, with `match_id`, what happened within that match.
 
-    `since` and `until` filter by each commit's own time. `before` is the `sort_key` of the last
+    `since` and `until` filter by each commit's own time. `before` is the `place` of the last
     entry of the previous page.
     """
     period = Period(since, ALWAYS.latest if until is None else until)

@@ -1,7 +1,7 @@
 // Generated from the server's types by `make protocol`. Do not edit.
 
 export type Absorbed = { type: "Absorbed"; source: string; target: string; amount: number; shield: string; left: number };
-export type Ack = { type: "ack"; id: string; room?: RoomView | null; rooms?: RoomView[] | null; hero?: HeroView | null };
+export type Ack = { type: "ack"; id: string; hero?: HeroView | null; room?: RoomView | null; rooms?: RoomView[] | null };
 export type Advanced = { type: "Advanced"; advancedClass: string; stats: Stats; baseStats: Stats; skills: Skills; image: string };
 export type Advancement = { type: "advancement"; id: string; heroId: string; advancedClass: string; tier: 1 | 2; expectedVersion?: number | null };
 export type AdvancementOpened = { type: "AdvancementOpened"; choices: string[] };
@@ -94,7 +94,7 @@ export type Fade = { inMs: number; outMs: number };
 /** What a pattern does from one phase on. */
 export type Form = { fromPhase: number; windupMs: number; blows: (Swing | Charge | Hurl)[]; varianceMs: number };
 export type GameEvent = RoomCreated | PlayerJoined | PlayerLeft | PlayerDisconnected | PlayerReconnected | CharacterChanged | HostChanged | RoomClosed | MatchStarted | MatchEnded | Recovered | HeroCreated | XpGained | LeveledUp | AdvancementOpened | SpSpent | SpReset | Advanced | Enhanced | Rebalanced | Seated | Unseated | XpTakenBack | LevelLowered | AdvancementUndone | TierReset | XpAwarded | PlayerAdvanced | Spawned | Refitted | Respawned | Despawned | Steered | Moved | Dashed | Dodged | ParryRaised | Attacked | SkillUsed | Interrupted | Launched | Pierced | Veered | Landed | StatusApplied | Absorbed | Parried | Damaged | Healed | Died | ArenaOpened | WaveStarted | WaveCleared | RespawnScheduled | BossAwoke | Noticed | Pursued | Telegraphed | Reaimed | ComboLinked | BossOpened | Shaken | PhaseChanged | LairOpened | BossAnswered | Pulled | BallThrown | BallPickedUp | BlowLanded | DeathExplained | PhaseCleared | RunOpened | Jumped | SteppedOff | JumpQueued | Evaded | Summoned | RunXpGained | RunLeveledUp | CardsOffered | CardPicked | ChestDropped | ChestOpened | AwakeningsOffered | Awakened | SynergyReached | LastEnemyEntered;
-export type GameStateSync = { type: "game_state_sync"; room: RoomView; match: Match | null; versions: Record<string, number>; boss: Boss | null; heroes: Record<string, HeroSync>; versionsAt?: Record<string, string> };
+export type GameStateSync = { type: "game_state_sync"; room: RoomView; match: Match | null; boss: Boss | null; heroes: Record<string, HeroSync>; versions: Record<string, number>; versionsAt?: Record<string, string> };
 export type GetHero = { type: "get_hero"; id: string; heroId: string };
 export type GetRoom = { type: "get_room"; id: string; roomId: string };
 export type Growth = { baseXp: number; xpPerLevel: number; offerSize: number; offerGapMs: number; activeSlots: number; passiveSlots: number; earlyActivePct: number; lateActivePct: number; lateLevel: number; consolationHp: number; awakeningMs: number; classXpPct: number; victoryClassXp: number };
@@ -273,7 +273,7 @@ export type Volley = { chancePct: number; targets: number };
 export type WaveCleared = { type: "WaveCleared"; wave: number; nextWaveAt?: number | null };
 export type WaveStarted = { type: "WaveStarted"; wave: number; enemies: number };
 export type Weapon = { damage: number; firstMs: number; intervalMs: number; range: number; arcDegrees: number };
-export type Welcome = { type: "welcome"; playerId: string; room: RoomView | null; versions: Record<string, number>; heroes: HeroView[]; quarantined: string[]; versionsAt?: Record<string, string>; views?: Record<string, unknown> };
+export type Welcome = { type: "welcome"; playerId: string; heroes: HeroView[]; room: RoomView | null; quarantined: string[]; versions: Record<string, number>; versionsAt?: Record<string, string>; views?: Record<string, unknown> };
 export type XpAwarded = { type: "XpAwarded"; hero: string; amount: number };
 export type XpGained = { type: "XpGained"; amount: number; xp: number; source: string; matchId?: string | null };
 export type XpTakenBack = { type: "XpTakenBack"; amount: number; xp: number };

@@ -39,6 +39,8 @@ class Link:
         else:
             self._late_held = text
 
+    send_move = send_held  # Its name in the first release.
+
     def heard(self) -> None:
         """Extends the silence deadline, but not for every frame: that costs more than decoding."""
         now = self._loop.time()

@@ -32,7 +32,7 @@ class Erasure(Value, frozen=True):
 @routes.get("/console/players", role="support", tab=TAB, query=Search)
 async def find(visit: Visit, search: Search) -> web.Response:
     found = await visit.database.read(finding.players_called, search.q)
-    return visit.render("players.html", text=search.q, players=found)
+    return visit.render("sagwan/players.html", text=search.q, players=found)
 
 
 @routes.get("/console/players/{id}", role="support")

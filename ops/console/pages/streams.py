@@ -39,7 +39,7 @@ async def show(visit: Visit, when: When) -> web.Response:
     feature = app.features.get(kind_of(stream))
     players = await read(storages(app)[kind_of(stream)].players_of, stream)
     return visit.render(
-        "stream.html",
+        "sagwan/stream.html",
         now=now,
         fields=streams.flattened(now.state),
         changes=changes,

@@ -42,4 +42,4 @@ async def editor(visit: Visit) -> web.Response:
 @routes.get("/console/live", role="staff", replaces=True)
 async def rooms(visit: Visit) -> web.Response:
     names = names_in(visit.world.content, visit.viewer)
-    return await analytics.rooms(visit, "live_heroes.html", names=names, hero_in=hero_in)
+    return await analytics.rooms(visit, "sagwan/live_heroes.html", names=names, hero_in=hero_in)

@@ -31,7 +31,9 @@ async def preview(visit: Visit) -> web.Response:
     )
     # With its id in the form, a double click or a reload acts once.
     correction = replace(draft, id=new_token(), expected_version=effect.version)
-    return visit.render("hero_preview.html", hero=hero, form=to_builtins(correction), effect=effect)
+    return visit.render(
+        "sagwan/hero_preview.html", hero=hero, form=to_builtins(correction), effect=effect
+    )
 
 
 @routes.post("/console/heroes/{id}/corrections", role="support")

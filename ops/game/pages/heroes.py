@@ -108,9 +108,9 @@ async def show_player(visit: Visit) -> web.Response:
     hero_ids = await visit.database.read(roster.heroes_of, visit.part("id"))
     found = await visit.database.read(described, dict.fromkeys(hero_ids[-MAX_FOUND:], "player"))
     words = Words.of(visit.words)
-    return await player_pages.show(visit, "hero_player.html", found=found, words=words)
+    return await player_pages.show(visit, "sagwan/hero_player.html", found=found, words=words)
 
 
 @routes.get("/console/audit", role="admin", replaces=True)
 async def show_audit_log(visit: Visit) -> web.Response:
-    return await audit_log(visit, "hero_audit.html")
+    return await audit_log(visit, "sagwan/hero_audit.html")
