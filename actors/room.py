@@ -115,7 +115,7 @@ class RoomActor(Host[Room]):
         self.checks_events = bool(self._rooms.parts[state.mode])
         if state.match_version == commit.version:
             self._clock, self._match_content, self._inputs = 0, self.world.content, {}
-        room_log.report(self.app, state, commit)
+        room_log.report(state, commit, self.app)
 
     async def execute(
         self, command: object, cause: Cause | None = None, along: Sequence[Change] = ()

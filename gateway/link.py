@@ -10,7 +10,7 @@ from gateway import outbound
 from gateway.limits import Limits
 from rules.languages import BUILT_IN, Languages
 from rules.refusal import Refusal
-from rules.text import Locale
+from rules.text import LanguageTag
 
 NORMAL = 1000
 REFUSED = 1008
@@ -36,7 +36,7 @@ class Socket(Protocol):
 class Link:
     def __init__(self, socket: Socket, limits: Limits, languages: Languages = BUILT_IN) -> None:
         self._socket, self._limits, self.languages = socket, limits, languages
-        self.locale: Locale = "en"
+        self.locale: LanguageTag = "en"
         self._frames: list[bytes] = []
         self._unsent_bytes = 0
         self._has_frames, self._is_drained = Wakeup(), Wakeup()

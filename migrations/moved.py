@@ -316,6 +316,13 @@ KEYWORDS = {
 }
 """Renamed parameters. Each function gets a wrapper, so list none that a command or a tick calls."""
 
+CONSTANTS = {
+    "actors.boss": {"BossActor.snapshot_every": 100},
+    "actors.hero": {"HeroActor.snapshot_every": 32},
+    "actors.room": {"RoomActor.snapshot_every": 200},
+}
+"""What a class had as a constant, and its base now works out for each instance."""
+
 SHORT_PATHS = {
     "accepted": "actors.messages:Accepted",
     "if_unchanged": "rules.hero.commands:IfUnchanged",
@@ -345,7 +352,7 @@ class _Finder(MetaPathFinder):
             return ModuleSpec(name, _Alias(MODULES[name]))
         if package in MODULES:
             return ModuleSpec(name, _Alias(f"{MODULES[package]}.{module}"))
-        is_listed = name in NAMES or name in KEYWORDS
+        is_listed = name in NAMES or name in KEYWORDS or name in CONSTANTS
         spec = PathFinder.find_spec(name, path) if is_listed else None
         if spec is not None and spec.origin is not None:
             spec.loader = _WithOldNames(name, spec.origin)
@@ -372,6 +379,10 @@ class _WithOldNames(SourceFileLoader):
             if "." in name:
                 owner, member = name.split(".")
                 setattr(getattr(module, owner), member, _OldMember(target))
+        for name, value in CONSTANTS.get(module.__name__, {}).items():
+            owner, member = name.split(".")
+            kind = getattr(module, owner)
+            setattr(kind, member, _OldConstant(value, getattr(kind, member)))
         for name, renamed in KEYWORDS.get(module.__name__, {}).items():
             owner, _, member = name.rpartition(".")
             holder = getattr(module, owner) if owner else module
@@ -404,3 +415,11 @@ class _OldMember:
         if self._target.startswith("."):
             return getattr(instance, self._target[1:])
         return resolve_name(self._target).__get__(instance, owner)
+
+
+class _OldConstant:
+    def __init__(self, value: object, now: property) -> None:
+        self._value, self._now = value, now
+
+    def __get__(self, instance: object, owner: type) -> Any:
+        return self._value if instance is None else self._now.__get__(instance, owner)

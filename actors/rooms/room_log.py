@@ -5,6 +5,7 @@ import structlog
 from events.base import Commit
 from events.match import MatchEnded, MatchStarted
 from events.room import HostChanged, PlayerJoined, PlayerLeft, RoomClosed
+from persistence.apps import chosen_app
 from rules.features.app import App
 from rules.room.state import Room
 
@@ -20,13 +21,14 @@ _REPORTED = {
 }
 
 
-def report(app: App, room: Room, commit: Commit) -> None:
+def report(room: Room, commit: Commit, app: App | None = None) -> None:
     for event in commit.events:
         if type(event) not in _REPORTED:
             continue
         log = logger.bind(stream=commit.stream, room=room.id)
         match event:
             case PlayerJoined():
+                app = app or chosen_app()
                 seats = app.character.character if app.character and event.hero else None
                 about = seats.describe(event.character) if seats else {}
                 log.info("player joined", player=event.player_id, **about)

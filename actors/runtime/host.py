@@ -51,7 +51,9 @@ class Host(LoopActor, Generic[S]):
         super().__init__()
         self.directory, self.world, self.stream = directory, directory.world, stream
         self.app, self.kind = self.world.app, kind_of(stream)
-        self.journal: Journal[S] = Journal(self.world, self.app.models[self.kind], stream)
+        self.journal: Journal[S] = Journal(
+            self.world, self.app.models[self.kind], stream, self.snapshot_every
+        )
         self.checks_events = False
         """Whether to refuse, at some cost, what could be stored but not read back."""
         self.to_tell: list[str] = []
@@ -80,6 +82,10 @@ class Host(LoopActor, Generic[S]):
     def undo(self, bounced: Bounced) -> Decision:
         """What to do about one of its own letters that will never take effect."""
         return []
+
+    @property
+    def snapshot_every(self) -> int:
+        return self.app.models[self.kind].snapshot_every
 
     @property
     def content(self) -> Any:
@@ -166,13 +172,12 @@ class Host(LoopActor, Generic[S]):
         self.adopt(draft)
         return Accepted(draft.state, draft.commit)
 
-    def draft(self, decided: Sequence[Event | Send], cause: Cause | None) -> Draft[S]:
-        app, writer, types = self.app, self.world.writer, {*map(type, decided)}
-        events: Sequence[Any] = decided
+    def draft(self, events: Sequence[Any], cause: Cause | None) -> Draft[S]:
+        app, writer, types = self.app, self.world.writer, {*map(type, events)}
         letters: list[tuple[str, Letter]] = []
         if Send in types:
-            events = [event for event in decided if type(event) is not Send]
-            letters = [self._checked(send) for send in decided if isinstance(send, Send)]
+            letters = [self._checked(send) for send in events if isinstance(send, Send)]
+            events = [event for event in events if type(event) is not Send]
         if self.checks_events or not types <= app.event_types:
             events = app.as_stored(events)
         content = self.content
