@@ -50,7 +50,7 @@ class _Seating(msgspec.StructMeta):
     __signature__: Any = None
     __match_args__ = ("id", "hero_id", "mode")
 
-    def __call__(cls, id: str, hero_id: str | None = None, mode: str = "") -> Any:
+    def __call__(cls, id: str = "", hero_id: str | None = None, mode: str = "") -> Any:
         return super().__call__(id, hero_id=hero_id, mode=mode)
 
 
