@@ -12,6 +12,7 @@ from events.hero import Advanced, Enhanced, hero_stream
 from events.mail import Bounced, Letter
 from persistence.db.changes import Change
 from persistence.game import roster
+from rules.content import Content
 from rules.hero import decisions
 from rules.hero.refusals import NO_SUCH_HERO
 from rules.hero.state import Hero
@@ -25,8 +26,17 @@ async def read_hero(directory: Registry, hero_id: str) -> Hero | Refusal:
 
 
 class HeroActor(Host[Hero]):
+    _balanced_for: Content | None = None
+
+    async def on_loaded(self) -> None:
+        self._balanced_for = None
+
     def decide(self, command: object) -> Decision:
-        return decisions.decide(self.journal.state, command, self.content)
+        hero, content = self.journal.state, self.content
+        is_balanced = self._balanced_for is content
+        if not is_balanced and hero and not decisions.rebalance(hero.character, content):
+            self._balanced_for = content
+        return decisions.decide(hero, command, content, is_balanced=is_balanced)
 
     def undo(self, bounced: Bounced) -> Decision:
         return decisions.undo(self.journal.state, bounced)

@@ -142,6 +142,8 @@ class RoomActor(Host[Room]):
         return None
 
     def due_at(self) -> float | None:
+        if self._next_tick_at is not None and self._timer is not None:
+            return self._next_tick_at  # That tick looks at all the rest again.
         room, now = self.journal.state, self.loop.time()
         if room is None or room.closed:
             return None

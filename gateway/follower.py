@@ -51,6 +51,7 @@ class Follower:
         self._news_after = 0
         self.room_id: str | None = None
         self.controls = Controls(self._directory, player_id)
+        self._noticed = self._protocol.noticed_events
         self._feeds = {
             name: feed(self, self._app.features[name])
             for name, feed in self._protocol.feeds.items()
@@ -281,6 +282,8 @@ class Follower:
             if (feed := self._feeds.get(kind)) is not None:
                 feed.on_commit(commit)
             return
+        if self._noticed.isdisjoint(map(type, commit.events)):  # As in nearly every tick.
+            return
         self._companions.notice(commit)
         if commit.version <= self._news_after:
             return
@@ -289,13 +292,11 @@ class Follower:
         for event in commit.events:
             if type(event) in self._app.rooms.hidden_events:
                 self.request_sync()
-            if type(event) not in _NOTICED:
-                continue
-            if not isinstance(event, PlayerLeft):
+            if isinstance(event, MatchStarted | MatchEnded):
                 self.controls.let_go()
                 if isinstance(event, MatchStarted) and self._app.rooms.parts[event.mode]:
                     self.request_sync()  # A part's initial state is in no event, so send it.
-            elif event.player_id == self.player_id:
+            elif isinstance(event, PlayerLeft) and event.player_id == self.player_id:
                 self._leave_room()
                 self.add_chore(self.take_seat)  # The player may already have a new seat.
 
@@ -309,6 +310,3 @@ class Follower:
         if chore not in self.chores:
             self.chores.append(chore)
             self._on_chore()
-
-
-_NOTICED = {PlayerLeft, MatchStarted, MatchEnded}

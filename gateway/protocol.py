@@ -7,6 +7,8 @@ from typing import Any, Literal
 import msgspec
 
 from events.base import name_of
+from events.match import MatchEnded, MatchStarted
+from events.room import PlayerLeft
 from gateway import inbound, outbound, room_commands
 from gateway.caller import Caller, Outcome
 from gateway.stream_feed import StreamFeed
@@ -26,6 +28,10 @@ class Protocol:
             for name, feature in app.features.items()
             if feature.model and not app.is_companion(feature.stream(""))
         }
+        self.noticed_events = {PlayerLeft, MatchStarted, MatchEnded}.union(
+            app.rooms.hidden_events, *(feed.room_events for feed in self.feeds.values())
+        )
+        """Those of a room that a connection acts on, beside passing them on."""
         self.handlers = self._handlers()
         self.inbound: list[Any] = [inbound.Hello, inbound.Ping, *map(self._concrete, self.handlers)]
         self.inbound += app.rooms.inputs

@@ -1,7 +1,5 @@
 """What all connections share."""
 
-from collections.abc import Awaitable, Callable
-
 import structlog
 
 from actors.directory import Directory
@@ -39,17 +37,17 @@ class Services:
         context = Context(
             id=id, version=version, now=world.now_ms(), content=world.content, player_id=player_id
         )
-        return await self._shown(stream, world.app.features[kind].view_of, state, context)
-
-    def part_views(self, room: Room, player_id: str) -> Awaitable[object]:
-        views, content = self.world.app.rooms.part_views, self.world.content
-        return self._shown(room_stream(room.id), views, room, player_id, content)
-
-    async def _shown(self, stream: str, make: Callable[..., object], *arguments: object) -> object:
-        """A bug in one view must not keep its player from connecting."""
         try:
-            view = make(*arguments)
-        except Exception:
+            view = world.app.features[kind].view_of(state, context)
+        except Exception:  # A bug in one view must not keep its player from connecting.
             logger.exception("a view failed", stream=stream)
             return None
         return await self.texts.reveal(view)
+
+    async def part_views(self, room: Room, player_id: str) -> dict[str, object]:
+        try:
+            views = self.world.app.rooms.part_views(room, player_id, self.world.content)
+        except Exception:
+            logger.exception("a view failed", stream=room_stream(room.id))
+            return {}
+        return await self.texts.reveal(views)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from typing import Any, ClassVar
 
 from actors.runtime.messages import Look, Seen
-from events.base import Commit
+from events.base import Commit, Event
 from events.streams import id_of
 from gateway import outbound
 from gateway.following import Following
@@ -31,6 +31,8 @@ class StreamFeed:
     """The types of what `sync` adds to `game_state_sync`."""
     messages: ClassVar[tuple[type[outbound.Message], ...]] = ()
     """The types of any other messages that it sends."""
+    room_events: ClassVar[tuple[type[Event], ...]] = ()
+    """The types that `on_room_commit` looks for."""
 
     def __init__(self, following: Following, feature: Feature) -> None:
         self.following, self.feature = following, feature
@@ -63,7 +65,7 @@ class StreamFeed:
         self.following.add_chore(self._send_views)
 
     def on_room_commit(self, commit: Commit) -> None:
-        """Sees each commit of the player's room that is news to them."""
+        """Sees each commit of the player's room that is new and holds any of `room_events`."""
 
     def sync(self, room: Room) -> dict[str, Any]:
         return {}

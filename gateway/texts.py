@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from cachetools import TTLCache
+from cachetools import FIFOCache
 
 from persistence.accounts import personal
 from persistence.db.database import Database
@@ -19,9 +19,8 @@ MAX_AGE_S = 60
 class Texts:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._cache: TTLCache[str, str] = TTLCache(
-            MAX_CACHED, MAX_AGE_S, asyncio.get_running_loop().time
-        )
+        # It is emptied by a timer, since a `TTLCache` would look at the clock for every ack.
+        self._cache: FIFOCache[str, str] = FIFOCache(MAX_CACHED)
         self.on_erased: Callable[[list[str]], None] = lambda _: None
         self.listeners: set[Callable[[set[str]], None]] = set()
 
@@ -40,6 +39,8 @@ class Texts:
         places = {key: Reference.parse(key) for key in keys if key not in found}
         if wanted := [place for place in places.values() if place is not None]:
             stored = await self._database.read(personal.texts_at, wanted)
+            if stored and not self._cache:
+                asyncio.get_running_loop().call_later(MAX_AGE_S, self._cache.clear)
             self._cache.update(read := {str(place): text for place, text in stored.items()})
             found |= read
         return found | {key: key for key, place in places.items() if place is None}

@@ -38,9 +38,12 @@ class WebSocket:
 
     async def send(self, texts: Sequence[bytes]) -> None:
         """aiohttp makes a system call for each frame, and those are a fifth of a server's work."""
-        if self._socket.closed:
+        transport = self._transport
+        if transport is None or transport.is_closing() or self._socket.closed:
             raise ConnectionResetError("the WebSocket is closed")
-        await self._writer.write(b"".join([_header(len(text)) + text for text in texts]))
+        transport.write(b"".join([_header(len(text)) + text for text in texts]))
+        if transport.get_write_buffer_size():
+            await self._writer.drain()
 
     async def close(self, code: int) -> None:
         await self._socket.close(code=code)

@@ -17,13 +17,17 @@ class Absences:
 
     def roll_call(self, room: Room, now: float) -> RollCall | None:
         """None in the usual case, when all players are connected and the room's state says so."""
+        for seat in room.seats:
+            if not (seat.connected and self._presence.is_online(seat.player_id)):
+                break
+        else:
+            self._since = {}
+            return None
         self._since = {
             seat.player_id: self._since.get(seat.player_id, now)
             for seat in room.seats
             if not self._presence.is_online(seat.player_id)
         }
-        if not self._since and all(seat.connected for seat in room.seats):
-            return None
         overdue = (
             frozenset(player for player, since in self._since.items() if since + wait_s <= now)
             for wait_s in self._waits_s

@@ -173,30 +173,20 @@ class Host(LoopActor, Generic[S]):
         return Accepted(draft.state, draft.commit)
 
     def draft(self, events: Sequence[Any], cause: Cause | None) -> Draft[S]:
-        app, writer, types = self.app, self.world.writer, {*map(type, events)}
+        app, types, content = self.app, {*map(type, events)}, self.content
         letters: list[tuple[str, Letter]] = []
-        if Send in types:
-            letters = [self._checked(send) for send in events if isinstance(send, Send)]
-            events = [event for event in events if type(event) is not Send]
         if self.checks_events or not types <= app.event_types:
-            events = app.as_stored(events)
-        content = self.content
+            letters += (self._checked(send) for send in events if type(send) is Send)
+            events = app.as_stored([event for event in events if type(event) is not Send])
         draft = self.journal.draft(events, self.clock_of(events), content.version, cause)
-        state, commit = draft.state, draft.commit
-        draft.changes += self.changes(state, commit)
-        letters += self.letters(state, commit)
-        # Number 0 is never a reaction's, since a command that waits is answered by that letter.
-        first = 0 if letters or self.kind not in app.waiting_commands.values() else 1
-        if not types.isdisjoint(app.watched_events):
-            draft.is_watched = True
-            letters += map(self._checked, app.react(state, commit, content, self.world.ids.seed()))
-        for number, (receiver, letter) in enumerate(letters, first):
-            posted = outbox.drafted(commit, number, receiver, letter)
-            draft.changes.append(parked.post(posted, type(letter), commit.at, writer.withheld))
-            draft.receivers.append(receiver)
-            types.add(type(letter))
-        if self.kind in writer.features.pending or not types.isdisjoint(writer.features.pending):
-            draft.features = writer.features.changes([self.kind, *types], events)
+        draft.changes += self.changes(draft.state, draft.commit)
+        letters += self.letters(draft.state, draft.commit)
+        draft.is_watched = not types.isdisjoint(app.watched_events)
+        if letters or draft.is_watched:
+            types.update(self._post(draft, letters, content))
+        features = self.world.writer.features
+        if self.kind in features.pending or not types.isdisjoint(features.pending):
+            draft.features = features.changes([self.kind, *types], events)
             draft.changes += draft.features
         return draft
 
@@ -211,6 +201,23 @@ class Host(LoopActor, Generic[S]):
         self.on_committed(draft.state, draft.commit)
         if draft.is_watched:
             self._tell_observers(draft)
+
+    def _post(self, draft: Draft[S], own: list[tuple[str, Letter]], content: Any) -> list[type]:
+        """Adds the actor's letters to the draft, and those of reactions. Returns their types."""
+        app, world, commit = self.app, self.world, draft.commit
+        letters = own
+        if draft.is_watched:
+            reactions = app.react(draft.state, commit, content, world.ids.seed())
+            letters = [*own, *map(self._checked, reactions)]
+        # A command that waits is answered by letter 0, so that must not be a reaction's.
+        first = 1 if not own and self.kind in app.waiting_commands.values() else 0
+        for number, (receiver, letter) in enumerate(letters, first):
+            posted = outbox.drafted(commit, number, receiver, letter)
+            draft.changes.append(
+                parked.post(posted, type(letter), commit.at, world.writer.withheld)
+            )
+            draft.receivers.append(receiver)
+        return [type(letter) for _, letter in letters]
 
     def _with_references(self, command: object, texts: dict[str, str]) -> object:
         """The rules never see personal text, so they cannot put it in the log."""
@@ -273,6 +280,8 @@ class Host(LoopActor, Generic[S]):
     def _plan(self) -> None:
         due_at = self.due_at()
         if due_at is None:
+            if self._timer is not None and self.journal.state:
+                return  # It plans again when that rings.
             # Asking after a stream that does not exist must not fill memory with actors.
             due_at = self._used_at + (self.world.timings.idle_s if self.journal.state else 0)
             if self.loop.time() >= due_at:

@@ -15,5 +15,7 @@ class Wakeup:
         return self._waiter
 
     def notify(self) -> None:
-        if self._waiter is not None and not self._waiter.done():
-            self._waiter.set_result(None)
+        if (waiter := self._waiter) is not None:
+            self._waiter = None
+            if not waiter.cancelled():
+                waiter.set_result(None)

@@ -26,6 +26,7 @@ class HeroFeed(StreamFeed):
     welcome_fields: ClassVar = {"heroes": list[HeroView], "room": None, "quarantined": list[str]}
     sync_fields: ClassVar = {"heroes": dict[str, HeroSync]}
     messages = (PlayerInfo, HeroInfo, PlayerAdvanced)
+    room_events = (PlayerJoined, room_events.PlayerAdvanced)
 
     async def look(self, stream: str) -> Seen | Refusal:
         """Uses `Read` and not `Look`, which a node of the first release does not know."""

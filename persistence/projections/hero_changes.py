@@ -43,36 +43,37 @@ class HeroChange(TableRow):
     later_ms: str = ""
     """For each further commit of the run, a space and its time after `at_ms`."""
 
-    def has_room_for(self, at: int) -> bool:
-        """Times may fall within a stream, but never within a run."""
-        last_ms = int(self.later_ms.rpartition(" ")[2] or 0)
-        return len(self.later_ms) < _RUN_CHARACTERS and last_ms <= at - self.at_ms <= RUN_MS
-
 
 class HeroChanges(Projection):
     follows: ClassVar[str] = "hero"
-    edition = 2
+    edition = 3
 
     letter_at: int = -1
     run: HeroChange | None = None
     last_turn: int = 0
+    last_at: int = 0
 
     @on(*declared_in(hero), Recovered)
     def changed(self, event: Event, stamp: Stamp) -> Rows:
-        caller = stamp.caller or ""
+        caller, at = stamp.caller or "", stamp.at
         if caller.startswith("room-"):
-            self.letter_at = stamp.at
+            self.letter_at = at
         if type(event) in _TOLD_ELSEWHERE:
             return
         kind, run = _KIND_OF.get(type(event), "class"), self.run
-        turn = (2 if stamp.at == self.letter_at else 0) * TURNS + stamp.version
+        turn = stamp.version + 2 * TURNS if at == self.letter_at else stamp.version
         step = turn - self.last_turn if run and run.kind == kind else None
-        if run and step == 1 and run.has_room_for(stamp.at):
-            run.later_ms += f" {stamp.at - run.at_ms}"
+        if (
+            run
+            and step == 1
+            and self.last_at <= at <= run.at_ms + RUN_MS  # Times may fall, but not within a run.
+            and len(run.later_ms) < _RUN_CHARACTERS
+        ):
+            run.later_ms += f" {at - run.at_ms}"
             yield run
         elif step != 0:
-            self.run = HeroChange(id_of(stamp.stream), kind, stamp.at, turn, stamp.version)
+            self.run = HeroChange(id_of(stamp.stream), kind, at, turn, stamp.version)
             yield self.run
-        self.last_turn = turn
+        self.last_turn, self.last_at = turn, at
         if caller.startswith("staff:") and kind != "staff":
-            yield HeroChange(id_of(stamp.stream), "staff", stamp.at, turn, stamp.version)
+            yield HeroChange(id_of(stamp.stream), "staff", at, turn, stamp.version)

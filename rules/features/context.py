@@ -1,9 +1,10 @@
 """What a decision is given, and what it answers."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from hashlib import blake2b
 from typing import Any, NamedTuple
+
+from msgspec import Struct, field
 
 from events.base import Event
 from events.mail import Letter
@@ -23,10 +24,9 @@ class Send(NamedTuple):
 Decision = Sequence[Event | Send] | Refusal
 
 
-@dataclass(kw_only=True)
-class _Dice:
+class _Dice(Struct, kw_only=True):
     seed: int | str = 0
-    _draws: int = field(default=0, init=False)
+    _draws: int = 0
 
     def roll(self, sides: int) -> int:
         """From 0 to `sides` - 1. Put the result in an event, since a replay rolls nothing."""
@@ -37,8 +37,7 @@ class _Dice:
         return "".join(ID_ALPHABET[self.roll(len(ID_ALPHABET))] for _ in range(ID_LENGTH))
 
 
-@dataclass(kw_only=True)
-class Context(_Dice):
+class Context(_Dice, kw_only=True):
     """All that a rule may know beyond its state and its message."""
 
     id: str = ""
@@ -58,8 +57,7 @@ class Context(_Dice):
     """In a bounce, that of the refusal."""
 
 
-@dataclass(kw_only=True)
-class MatchContext(_Dice):
+class MatchContext(_Dice, kw_only=True):
     """All that a rule of a match may know. It has no wall time, since a match has its own clock."""
 
     t: int = 0

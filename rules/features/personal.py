@@ -5,7 +5,6 @@ letters and states carry the reference, and it becomes the text again in a view 
 """
 
 from collections.abc import Callable
-from copy import copy
 from functools import cache
 from typing import Annotated, Any, NamedTuple, TypeVar, get_args, get_origin
 
@@ -43,9 +42,9 @@ class Reference(NamedTuple):
         return cls(stream, int(version), field) if is_one else None
 
 
-def with_texts(value: T, change: Callable[[str, str], str | None], path: str = "") -> T:
+def with_texts(value: T, change: Callable[[str, str], str | None]) -> T:
     """The value with `change(path, text)` in the place of each personal text, at any depth."""
-    return _walk(value, change, path, is_personal=False)  # type: ignore[no-any-return]
+    return _walk(value, change, "", is_personal=False)  # type: ignore[no-any-return]
 
 
 def texts_in(value: object) -> dict[str, str]:
@@ -61,21 +60,25 @@ def holds_text(kind: type[Struct]) -> bool:
 
 
 def _walk(value: Any, change: Callable[[str, str], Any], path: str, *, is_personal: bool) -> Any:
-    if isinstance(value, str):
-        return change(path.removeprefix("."), value) if is_personal else value
     if isinstance(value, Struct):
         if plan := _fields_to_visit(type(value)):
-            value = copy(value)  # `replace` would run the checks of a `__post_init__` again.
+            # `replace` would run the checks of a `__post_init__` again.
+            value = value.__copy__()  # type: ignore[attr-defined]
         for name, is_marked in plan:
-            part = _walk(getattr(value, name), change, f"{path}.{name}", is_personal=is_marked)
-            force_setattr(value, name, part)
+            part, at = getattr(value, name), f"{path}.{name}" if path else name
+            if is_marked and isinstance(part, str):
+                force_setattr(value, name, change(at, part))
+            else:
+                force_setattr(value, name, _walk(part, change, at, is_personal=is_marked))
         return value
+    if isinstance(value, str):
+        return change(path, value) if is_personal else value
     if isinstance(value, dict):
         parts = _walk(list(value.values()), change, path, is_personal=is_personal)
         return dict(zip(value, parts, strict=True))
     if type(value) in (list, tuple, set, frozenset):
         return type(value)(
-            _walk(part, change, f"{path}.{index}", is_personal=is_personal)
+            _walk(part, change, f"{path}.{index}".removeprefix("."), is_personal=is_personal)
             for index, part in enumerate(value)
         )
     return value

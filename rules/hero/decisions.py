@@ -44,8 +44,13 @@ from rules.hero.state import Hero, changed
 from rules.refusal import Decision, Refusal
 
 
-def decide(hero: Hero | None, command: object, content: Content) -> Decision:
-    """Bring the hero up to today's balance, do what was asked, then enhance if that is due."""
+def decide(
+    hero: Hero | None, command: object, content: Content, *, is_balanced: bool = False
+) -> Decision:
+    """Bring the hero up to today's balance, do what was asked, then enhance if that is due.
+
+    A hero that `is_balanced` stays so under the same content, so a caller may remember that.
+    """
     if type(command) is CreateHero:
         return _create(command, content) if hero is None else refusals.HERO_EXISTS
     if type(command) is ImportHero:
@@ -63,7 +68,8 @@ def decide(hero: Hero | None, command: object, content: Content) -> Decision:
     if type(command) is Record:
         return [command.event]
 
-    if before := _rebalance(character, content):
+    before = [] if is_balanced else rebalance(character, content)
+    if before:
         character = reduce(changed, before, character)
     events = _decide(character, command, content)
     if isinstance(events, Refusal):
@@ -175,7 +181,7 @@ def _why_not_enhance(character: Character, content: Content) -> Refusal:
     return refusals.too_low_to_enhance(content.progression.enhancement_level)
 
 
-def _rebalance(character: Character, content: Content) -> list[Event]:
+def rebalance(character: Character, content: Content) -> list[Event]:
     known = content.advancements if character.advanced_class else content.classes
     if character.current_class not in known or character.base_class not in content.classes:
         return []  # A hero whose class was withdrawn stays as it was.

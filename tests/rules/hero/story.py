@@ -4,8 +4,8 @@ from msgspec.structs import replace
 
 from events.base import Commit
 from ops.content import builtin
-from rules.hero.commands import Advance, CreateHero, GrantXp, SpendSp
-from rules.hero.decisions import decide
+from rules.hero.commands import Advance, CreateHero, GrantXp, Record, SpendSp
+from rules.hero.decisions import decide, rebalance
 from rules.hero.state import fold
 from rules.refusal import Refusal
 
@@ -32,6 +32,8 @@ class Story:
         if not isinstance(decision, Refusal):
             self.commits.append(Commit("hero-h1", len(self.commits) + 1, 0, None, tuple(decision)))
             self.hero = fold(self.hero, self.commits[-1])
+            # The actor relies on this, and so checks the balance only once.
+            assert type(command) is Record or not rebalance(self.character, self.content)
         return decision
 
 
