@@ -19,8 +19,8 @@ from events.base import Commit, Event
 from events.match import MatchEnded, MatchStarted
 from events.room import PlayerJoined, PlayerLeft
 from persistence.db.changes import Change
-from persistence.db.writer import LATENCY_BUCKETS_S
 from persistence.errors import Damaged, StoreError, Unavailable
+from persistence.latencies import LATENCY_BUCKETS_S
 from persistence.rooms import lobby
 from persistence.streams import contents, roles
 from persistence.streams.rows import Cause, Head

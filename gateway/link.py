@@ -22,6 +22,8 @@ GOODBYE_S = 2
 
 
 class Socket(Protocol):
+    """It may also have `try_send(texts) -> bool`, which sends only if that needs no wait."""
+
     async def receive(self) -> str | bytes | None:
         """None once the connection has ended."""
 
@@ -39,6 +41,7 @@ class Link:
         self.locale: LanguageTag = "en"
         self._frames: list[bytes] = []
         self._unsent_bytes = 0
+        self._try_send = getattr(socket, "try_send", lambda _: False)
         self._has_frames, self._is_drained = Wakeup(), Wakeup()
         loop = asyncio.get_running_loop()
         self._clock, self._call_soon = loop.time, loop.call_soon
@@ -63,8 +66,8 @@ class Link:
             self._frames.clear()
             self.close(TRY_AGAIN)
             return
-        if not self._frames:  # One turn later, so that an ack is sent along with its events.
-            self._call_soon(self._has_frames.notify)
+        if not self._frames:  # Two turns later, so that an ack is sent along with its events.
+            self._call_soon(self._call_soon, self._flush)
         self._frames.append(frame)
         self._unsent_bytes += len(frame)
 
@@ -102,6 +105,15 @@ class Link:
                 self._spoke_at = self._clock()
                 self._is_drained.notify()
         self.close(NORMAL)
+
+    def _flush(self) -> None:
+        """Wakes the pump only for a socket that is backed up, since waking a task costs more."""
+        if self._frames and self._try_send(self._frames):
+            self._unsent_bytes -= sum(map(len, self._frames))
+            self._frames, self._spoke_at = [], self._clock()
+            self._is_drained.notify()
+        else:
+            self._has_frames.notify()
 
     async def say_goodbye(self, pumping: asyncio.Task[None]) -> None:
         self.close(NORMAL)

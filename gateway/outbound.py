@@ -1,5 +1,7 @@
 """What the server sends. The messages whose fields depend on the app are in `gateway.protocol`."""
 
+from itertools import filterfalse
+from operator import attrgetter
 from typing import Any
 
 import msgspec
@@ -8,6 +10,7 @@ from events.base import Commit, Event, Value
 from events.times import to_iso
 
 encode = msgspec.json.Encoder().encode
+_is_private = attrgetter("private")
 
 
 class Message(Value, frozen=True, tag_field="type"):
@@ -53,7 +56,7 @@ class Pong(Message, frozen=True, tag="pong"):
 
 
 def public(commit: Commit) -> Events:
-    events = [event for event in commit.events if not event.private]
+    events = [*filterfalse(_is_private, commit.events)]
     return Events(commit.stream, commit.version, to_iso(commit.at), commit.t, events)
 
 

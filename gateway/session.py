@@ -6,7 +6,7 @@ from collections.abc import Callable, Coroutine
 from typing import Any
 
 import structlog
-from prometheus_client import Gauge, Histogram
+from prometheus_client import Gauge
 
 from actors.runtime.messages import UNAVAILABLE
 from actors.runtime.wakeup import Wakeup
@@ -17,8 +17,8 @@ from gateway.limits import MAX_QUEUED_COMMANDS, TokenBucket
 from gateway.link import NORMAL, Link, Socket
 from gateway.protocol import protocol_of
 from gateway.services import Services
-from persistence.db.writer import LATENCY_BUCKETS_S
 from persistence.errors import StoreError
+from persistence.latencies import LatencyHistogram
 from rules.features.messages import Command
 from rules.refusal import Refusal, refusal
 
@@ -36,9 +36,7 @@ RATE_LIMITED = refusal("RATE_LIMITED", "Too many requests. Please slow down.")
 logger = structlog.get_logger()
 
 _CONNECTIONS = Gauge("sagwan_connections", "Open client connections")
-_COMMAND_SECONDS = Histogram(
-    "sagwan_command_seconds", "Time to answer a command", buckets=LATENCY_BUCKETS_S
-)
+_COMMAND_SECONDS = LatencyHistogram("sagwan_command_seconds", "Time to answer a command")
 
 
 class Session:

@@ -37,13 +37,18 @@ class WebSocket:
         return None
 
     async def send(self, texts: Sequence[bytes]) -> None:
-        """aiohttp makes a system call for each frame, and those are a fifth of a server's work."""
+        if self._socket.closed:
+            raise ConnectionResetError("the WebSocket is closed")
+        await self._writer.write(_framed(texts))
+
+    def try_send(self, texts: Sequence[bytes]) -> bool:
         transport = self._transport
         if transport is None or transport.is_closing() or self._socket.closed:
-            raise ConnectionResetError("the WebSocket is closed")
-        transport.write(b"".join([_header(len(text)) + text for text in texts]))
+            return False
         if transport.get_write_buffer_size():
-            await self._writer.drain()
+            return False
+        transport.write(_framed(texts))
+        return True
 
     async def close(self, code: int) -> None:
         await self._socket.close(code=code)
@@ -51,6 +56,11 @@ class WebSocket:
     def abort(self) -> None:
         if self._transport is not None:
             self._transport.abort()
+
+
+def _framed(texts: Sequence[bytes]) -> bytes:
+    """aiohttp makes a system call for each frame, and those are a fifth of a server's work."""
+    return b"".join([_header(len(text)) + text for text in texts])
 
 
 @lru_cache(maxsize=4096)

@@ -271,6 +271,7 @@ NAMES = {
         "owner_of": "persistence.game.roster:owner_of",
     },
     "persistence.db.engines": {"parse_location": "persistence.db.locations:parse_location"},
+    "persistence.db.writer": {"LATENCY_BUCKETS_S": "persistence.latencies:LATENCY_BUCKETS_S"},
     "persistence.game.models": {
         "ROOM": "sagwan.game:app.rooms.model",
         "MODELS": "sagwan.game:app.models",

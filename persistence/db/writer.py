@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import chain
 from time import perf_counter
 
-from prometheus_client import Counter, Histogram
+from prometheus_client import Counter
 from sqlalchemy import Connection
 from sqlalchemy.exc import IntegrityError
 
@@ -20,15 +20,13 @@ from persistence.errors import (
     Unavailable,
     VersionTaken,
 )
+from persistence.latencies import LatencyHistogram
 from persistence.streams import losses
 from persistence.streams.rows import Row
 
 WRITES_PER_BATCH = 1024
-LATENCY_BUCKETS_S = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5)
 
-_COMMIT_SECONDS = Histogram(
-    "sagwan_commit_seconds", "Time to put one batch on disk", buckets=LATENCY_BUCKETS_S
-)
+_COMMIT_SECONDS = LatencyHistogram("sagwan_commit_seconds", "Time to put one batch on disk")
 _FAILURES = Counter("sagwan_commit_failures", "Batches that failed with an unknown result")
 
 # SQLite names the columns of a broken constraint, and PostgreSQL the constraint.

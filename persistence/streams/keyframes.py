@@ -55,7 +55,9 @@ def save(model: Model[S], stream: str, keyframe: Keyframe[S]) -> Change:
     state, head, period = keyframe
     encoded = msgspec.json.encode(state)
     checksum = snapshots.checksum(model.shape, head, encoded, period)
-    return _save(stream, head.version, *period, zlib.compress(encoded), checksum)
+    deflate = zlib.compressobj(wbits=12, memLevel=4)  # The default's tables take long to set up.
+    packed = deflate.compress(encoded) + deflate.flush()
+    return _save(stream, head.version, *period, packed, checksum)
 
 
 def last(

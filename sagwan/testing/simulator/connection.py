@@ -95,8 +95,12 @@ class _ServerEnd:
         return frame
 
     async def send(self, texts: Sequence[bytes]) -> None:
+        self.try_send(texts)
+
+    def try_send(self, texts: Sequence[bytes]) -> bool:
         for text in texts:
             self._send(text)
+        return True
 
     def _send(self, text: bytes) -> None:
         connection = self._connection
