@@ -52,7 +52,7 @@ class NameCache(HeroNames):
         self._texts.forget(list(hero_ids))
 
     def drop(self, hero_ids: Iterable[str] = ()) -> None:
-        self._texts.clear()
+        self._texts.drop(hero_ids)
 
     clear = drop  # `membership.attach` takes this for a `Texts`.
 
