@@ -38,6 +38,8 @@ class Statement:
     columns: tuple[str, ...]
     sql: str | None = None
     """Takes the place of the verb's usual SQL. `{rows}` stands for a query of the values."""
+    sql_for_one: str | None = None
+    """The same for a lone row on SQLite, with `?1` for its first value."""
 
     def __call__(self, *values: object) -> "Change":
         return self, values
@@ -72,8 +74,9 @@ def apply(connection: Connection, changes: Iterable[Change]) -> None:
     for statement in sorted(rows_of, key=attrgetter("verb")):
         rows = rows_of[statement]
         if postgres:
-            arrays = tuple(list(column) for column in zip(*rows, strict=True))
-            connection.exec_driver_sql(_postgres_sql(statement), arrays)
+            is_one = len(rows) == 1  # Arrays take long to send, and are planned anew each time.
+            values = rows[0] if is_one else map(list, zip(*rows, strict=True))
+            connection.exec_driver_sql(_postgres_sql(statement, is_one), tuple(values))
             continue
         for start in range(0, len(rows), ROWS_PER_STATEMENT):
             some = rows[start : start + ROWS_PER_STATEMENT]
@@ -82,6 +85,8 @@ def apply(connection: Connection, changes: Iterable[Change]) -> None:
 
 @lru_cache(maxsize=512)
 def _sqlite_sql(statement: Statement, row_count: int) -> str:
+    if row_count == 1 and statement.sql_for_one:
+        return statement.sql_for_one
     row = f"({', '.join('?' * len(statement.columns))})"
     values = f"VALUES {', '.join([row] * row_count)}"
     if statement.verb is Verb.DELETE:
@@ -92,15 +97,17 @@ def _sqlite_sql(statement: Statement, row_count: int) -> str:
 
 
 @lru_cache(maxsize=512)
-def _postgres_sql(statement: Statement) -> str:
-    arrays = (f"%b::{_array_type(statement.table.c[name].type)}" for name in statement.columns)
-    return _sql(statement, f"SELECT * FROM unnest({', '.join(arrays)})")
+def _postgres_sql(statement: Statement, is_one: bool) -> str:
+    kinds = [_postgres_type(statement.table.c[name].type) for name in statement.columns]
+    if is_one:
+        return _sql(statement, f"VALUES ({', '.join(f'%b::{kind}' for kind in kinds)})")
+    return _sql(statement, f"SELECT * FROM unnest({', '.join(f'%b::{kind}[]' for kind in kinds)})")
 
 
-def _array_type(kind: TypeEngine[Any]) -> str:
+def _postgres_type(kind: TypeEngine[Any]) -> str:
     if isinstance(kind, LargeBinary):
-        return "bytea[]"
-    return "bigint[]" if isinstance(kind, Integer | BigInteger) else "text[]"
+        return "bytea"
+    return "bigint" if isinstance(kind, Integer | BigInteger) else "text"
 
 
 def _sql(statement: Statement, rows: str) -> str:

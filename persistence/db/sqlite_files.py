@@ -16,6 +16,8 @@ if sys.platform != "win32":
     import fcntl
 
 SUFFIXES = ("", "-wal", "-shm", ".lock")
+FINE_STEP_NS, COARSE_STEP_NS = 50_000_000, 2_000_000_000
+"""At most how far apart a file system's times are, if it keeps fractions of a second and if not."""
 
 logger = structlog.get_logger()
 
@@ -77,6 +79,8 @@ class Watch:
             raise
         self._size = self._files[str(store)].st_size
         self._others_writes = self._pragma("data_version")
+        self._folder = str(store.parent)
+        self._folder_changed_ns: int | None = None
         self._is_saved = False
         self.problem: str | None = None
         """Once set, it stays: only a restart makes the files and the process agree again."""
@@ -98,7 +102,7 @@ class Watch:
 
     def _find_problem(self) -> str | None:
         store = str(self._store)
-        for name in self._files:
+        for name in self._files if self._folder_may_have_changed() else (store,):
             if (now := self._stat_if_same(name)) is None:
                 return f"{name} was deleted or replaced"
             if name == store and now.st_size != self._size:
@@ -107,6 +111,22 @@ class Watch:
                 self._size = now.st_size
         # If the file was truncated and SQLite wrote on, its header is now zeros.
         return f"{self._store}-wal was emptied" if os.pread(self._wal, 4, 0) == bytes(4) else None
+
+    def _folder_may_have_changed(self) -> bool:
+        """Spares a stat of the `-wal`, after which Linux takes a tenth longer for a lone commit.
+
+        Removing or replacing a file changes its folder's time, unless both fall in one step of the
+        file system's clock. So a time is trusted only once that step is over.
+        """
+        try:
+            changed_ns = os.stat(self._folder).st_ctime_ns  # noqa: PTH116
+        except OSError:
+            return True
+        if changed_ns == self._folder_changed_ns:
+            return False
+        step_ns = FINE_STEP_NS if changed_ns % 10**9 else COARSE_STEP_NS
+        self._folder_changed_ns = changed_ns if time.time_ns() - changed_ns > step_ns else None
+        return True
 
     def _stat_if_same(self, name: str) -> os.stat_result | None:
         try:

@@ -38,6 +38,11 @@ _advance_head = Statement(
         parent_version = 0
     ) THEN hash END FROM given WHERE true
     ON CONFLICT (stream) DO UPDATE SET version = excluded.version, hash = excluded.hash""",
+    # For the above SQLite makes a temporary table, which a lone commit can do without.
+    """INSERT OR FAIL INTO heads (stream, version, hash) VALUES (?1, ?2, CASE WHEN coalesce(
+        (SELECT version = ?4 AND hash = ?5 FROM heads WHERE stream = ?1), ?4 = 0
+    ) THEN ?3 END)
+    ON CONFLICT (stream) DO UPDATE SET version = excluded.version, hash = excluded.hash""",
 )
 
 _in_stream = commits.c.stream == bindparam("stream")

@@ -5,6 +5,7 @@ import os
 import shutil
 import sqlite3
 import subprocess
+import time
 from contextlib import closing
 from pathlib import Path
 
@@ -14,9 +15,11 @@ from structlog.testing import capture_logs
 from ops.serving.server_process import ServerProcess
 from persistence.db import settings
 from persistence.db.database import Access, Database
+from persistence.db.sqlite_files import FINE_STEP_NS
 from persistence.errors import StoreBusy, Unavailable
 from tests.faults.mishaps import another_program, becomes
 from tests.support.stores import findings, rows
+from tests.support.waiting import until
 from tests.support.wire import ADMIN_TOKEN, Site
 
 ENV = {"SAGWAN_ADMIN_TOKEN": ADMIN_TOKEN}
@@ -72,8 +75,11 @@ async def test_with_its_wal_deleted_a_server_acks_nothing_more_and_keeps_what_it
 
 @pytest.mark.parametrize("suffix", ["", "-wal", "-shm", ".lock"])
 @pytest.mark.parametrize("change", [os.remove, replace_with_a_copy])
-def test_no_write_or_read_succeeds_once_a_file_is_another(db, suffix, change):
+@pytest.mark.parametrize("folder_rested_ns", [0, FINE_STEP_NS])
+def test_no_write_or_read_succeeds_once_a_file_is_another(db, suffix, change, folder_rested_ns):
     with Database(db, Access.WRITE) as database, capture_logs() as logs:
+        folder = Path(db).parent
+        asyncio.run(until(lambda: time.time_ns() - folder.stat().st_ctime_ns > folder_rested_ns))
         asyncio.run(database.write(settings.put, "acked", "yes"))
         change(db + suffix)
         for call in (database.write, database.write, database.read):
