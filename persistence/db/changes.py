@@ -75,8 +75,8 @@ def apply(connection: Connection, changes: Iterable[Change]) -> None:
         rows = rows_of[statement]
         if postgres:
             is_one = len(rows) == 1  # Arrays take long to send, and are planned anew each time.
-            values = rows[0] if is_one else map(list, zip(*rows, strict=True))
-            connection.exec_driver_sql(_postgres_sql(statement, is_one), tuple(values))
+            given = rows[0] if is_one else map(list, zip(*rows, strict=True))
+            connection.exec_driver_sql(_postgres_sql(statement, is_one), tuple(given))
             continue
         for start in range(0, len(rows), ROWS_PER_STATEMENT):
             some = rows[start : start + ROWS_PER_STATEMENT]
