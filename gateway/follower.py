@@ -52,7 +52,7 @@ class Follower:
         self.room_id: str | None = None
         self.controls = Controls(self._directory, player_id)
         self._noticed = self._protocol.noticed_events
-        self._feeds = {
+        self.feeds = {
             name: feed(self, self._app.features[name])
             for name, feed in self._protocol.feeds.items()
         }
@@ -62,7 +62,7 @@ class Follower:
     ) -> None:
         self.services.world.feed.subscribe(player_topic(self.player_id), self._on_change)
         self.services.texts.listeners.add(self._on_erased)
-        found = {feed: await feed.hold_all() for feed in self._feeds.values()}
+        found = {feed: await feed.hold_all() for feed in self.feeds.values()}
         room = await self._hold_room()
         known = await self._in_history(resume, resume_at or {})
         resume = {stream: place.version for stream, place in known.items()}
@@ -109,7 +109,7 @@ class Follower:
         self._catch_up_with_companion()
 
     def followed(self, feature: str) -> Collection[str]:
-        return self._feeds[feature].followed
+        return self.feeds[feature].followed
 
     def has_shown(self, commit: Commit) -> bool:
         return self.cursors.has_sent(commit.stream, commit.version)
@@ -118,7 +118,7 @@ class Follower:
         """Make sure that the client has a command's commit, before it gets the ack."""
         stream = commit.stream
         if stream not in self.cursors:
-            if (feed := self._feeds.get(kind_of(stream))) is not None:
+            if (feed := self.feeds.get(kind_of(stream))) is not None:
                 await feed.show(commit, state)
             elif any(
                 type(e) is PlayerJoined and e.player_id == self.player_id for e in commit.events
@@ -152,7 +152,7 @@ class Follower:
         }
         timed = {stream: place for stream, place in asked.items() if place.at is not None}
         lost = timed.keys() - await self._database.read(places.find, timed) if timed else set()
-        of_room = {stream for stream in asked if kind_of(stream) not in self._feeds}
+        of_room = {stream for stream in asked if kind_of(stream) not in self.feeds}
         if lost & of_room:
             lost |= of_room
         return {stream: place for stream, place in asked.items() if stream not in lost}
@@ -242,11 +242,11 @@ class Follower:
         self.cursors.doubt()  # This notice may mean that the store has lost commits.
 
     def _on_erased(self, ids: Collection[str]) -> None:
-        for feed in self._feeds.values():
+        for feed in self.feeds.values():
             feed.refresh(ids)
 
     async def _review(self) -> None:
-        for feed in self._feeds.values():
+        for feed in self.feeds.values():
             await feed.review()
         seated_in = await self._database.read(lobby.room_of, self.player_id)
         if self.room_id and seated_in is None:
@@ -263,7 +263,7 @@ class Follower:
             for other in sorted(rooms.modes.values(), key=lambda other: other is mode)
             if other.companion
         }
-        for feed in self._feeds.values():
+        for feed in self.feeds.values():
             fields |= feed.sync(room)
         if parts := await self.services.part_views(room, self.player_id):
             fields["parts"] = parts
@@ -279,7 +279,7 @@ class Follower:
     def _notice(self, commit: Commit) -> None:
         kind = kind_of(commit.stream)
         if kind != "room":
-            if (feed := self._feeds.get(kind)) is not None:
+            if (feed := self.feeds.get(kind)) is not None:
                 feed.on_commit(commit)
             return
         if self._noticed.isdisjoint(map(type, commit.events)):  # As in nearly every tick.
@@ -287,7 +287,7 @@ class Follower:
         self._companions.notice(commit)
         if commit.version <= self._news_after:
             return
-        for feed in self._feeds.values():
+        for feed in self.feeds.values():
             feed.on_room_commit(commit)
         for event in commit.events:
             if type(event) in self._app.rooms.hidden_events:

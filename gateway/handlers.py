@@ -99,5 +99,7 @@ class Handlers:
                 raise FeedBroken from error
         if not handler.shows_state:
             return {}
-        view = await self._services.view(commit.stream, state, commit.version, self._player_id)
-        return {kind_of(commit.stream): view}
+        if isinstance(state, Room):
+            return {"room": await self._services.room_view(state)}
+        kind = kind_of(commit.stream)
+        return {kind: await self._follower.feeds[kind].view(commit.stream, state, commit.version)}

@@ -49,6 +49,10 @@ class StreamFeed:
         seen: Seen | Refusal = await self.services.directory.ask(stream, Look())
         return seen
 
+    async def view(self, stream: str, state: Any, version: int) -> object:
+        """The stream as the player may see it, also in an ack."""
+        return await self.services.view(stream, state, version, self.following.player_id)
+
     async def greet(self, found: Mapping[str, Seen | None], welcome: dict[str, Any]) -> None:
         """Adds to the fields of `welcome`. A stream that is quarantined has None."""
         for stream, seen in found.items():
@@ -177,5 +181,4 @@ class StreamFeed:
         return role is not None and role.follows
 
     async def _view(self, stream: str, seen: Seen | None) -> object:
-        player_id = self.following.player_id
-        return seen and await self.services.view(stream, seen.state, seen.version, player_id)
+        return seen and await self.view(stream, seen.state, seen.version)

@@ -32,6 +32,12 @@ class Texts:
             known = await self.of(texts_in(value).values())
             return with_texts(value, lambda _, key: known.get(key))
 
+    async def one(self, reference: str) -> str | None:
+        try:
+            return self._cache[reference]
+        except KeyError:
+            return (await self.of([reference])).get(reference)
+
     async def of(self, references: Iterable[str]) -> dict[str, str]:
         """The text of each reference that is not erased. Any other string stands for itself."""
         keys = list(references)

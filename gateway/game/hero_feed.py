@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any, ClassVar
 
+from msgspec.structs import astuple
+
 from actors.hero import read_hero
 from actors.runtime.messages import Seen
 from events import room as room_events
@@ -13,10 +15,11 @@ from events.room import PlayerJoined
 from events.streams import id_of
 from gateway.game.messages import HeroInfo, PlayerAdvanced, PlayerInfo
 from gateway.game.names import HeroNames
-from gateway.game.views import HeroSync, HeroView, hero_sync, hero_view
+from gateway.game.views import HeroSync, HeroView, hero_sync, hero_view, name_of_hero
 from gateway.login import ACCOUNT_ERASED
 from gateway.stream_feed import StreamFeed
 from persistence.accounts import players
+from rules.hero.state import Hero
 from rules.refusal import Refusal
 from rules.room.state import Room
 
@@ -32,6 +35,11 @@ class HeroFeed(StreamFeed):
         """Uses `Read` and not `Look`, which a node of the first release does not know."""
         hero = await read_hero(self.services.directory, id_of(stream))
         return hero if isinstance(hero, Refusal) else Seen(hero, hero.character.version)
+
+    async def view(self, stream: str, state: Hero, version: int) -> HeroView:
+        """The feature's own view at half the cost, since it is the same for every player."""
+        name = await self.services.texts.one(name_of_hero(state.character.id))
+        return HeroView(*astuple(state.character), name=name)  # type: ignore[misc]
 
     async def greet(self, found: Mapping[str, Seen | None], welcome: dict[str, Any]) -> None:
         names = await HeroNames(self.services).of(map(id_of, found))
