@@ -8,7 +8,6 @@ from functools import cache
 from gettext import c2py
 from importlib.resources import files
 from importlib.resources.abc import Traversable
-from pathlib import PurePath
 from string import Formatter
 from typing import Any, NamedTuple
 
@@ -73,7 +72,7 @@ def placeholders(*texts: str) -> set[tuple[str | None, ...]]:
 def read_catalog(path: str, data: bytes) -> Catalog:
     """Raises ValueError, with the path and the line, for what would be misread or fail later."""
     try:
-        locale = _locale_of(path)
+        locale = Locale.parse(_tag_of(path), sep="-")
         lines, starts = _checked_lines(data)
         try:
             catalog = read_po(lines, locale, abort_invalid=True)
@@ -99,13 +98,12 @@ def read_catalog(path: str, data: bytes) -> Catalog:
 
 def _tag_of(path: str) -> str:
     """As the file is named, since Babel's own name for `zh_CN` is one that no client sends."""
-    return get_locale_identifier(parse_locale(PurePath(path).stem.replace("-", "_")), sep="-")
-
-
-def _locale_of(path: str) -> Locale:
-    if path.lower().endswith(".po") and "." not in PurePath(path).stem:
+    stem, _, suffix = re.split(r"[/\\]", path)[-1].partition(".")
+    if suffix.lower() == "po":
         with suppress(ValueError, UnknownLocaleError):
-            return Locale.parse(_tag_of(path), sep="-")
+            tag = get_locale_identifier(parse_locale(stem.replace("-", "_")), sep="-")
+            Locale.parse(tag, sep="-")
+            return tag
     raise ValueError("unknown locale; name the file for its language, such as fr.po or pt_BR.po")
 
 
