@@ -16,6 +16,7 @@ from actors.directory import Directory
 from actors.runtime.messages import UNAVAILABLE, Accepted, Nudge, Read, Request, Sender
 from actors.runtime.world import World
 from events.base import Value
+from events.codec import UnreadableEvents
 from persistence.nodes.withdrawals import unless_withdrawn
 
 HANDOVER_WAIT_S = 1.5
@@ -165,7 +166,10 @@ class ClusterDirectory(Directory):
     def _on_answer(self, peer: str, answer: Answer) -> None:
         self._answered.add(peer)
         if (awaited := self._awaited.get(answer.id)) is not None and not awaited.reply.done():
-            awaited.reply.set_result(unpack(answer.reply, self._app))
+            try:
+                awaited.reply.set_result(unpack(answer.reply, self._app))
+            except UnreadableEvents:  # From a newer release, on which the resend may succeed.
+                awaited.reply.set_result(UNAVAILABLE)
 
     def _on_ask(self, peer: str, ask: Ask) -> None:
         async def answer() -> None:

@@ -8,6 +8,7 @@ from actors.cluster.bus import Bus
 from actors.cluster.serialization import pack, unpack
 from actors.runtime.feed import Feed, Listener
 from events.base import Commit
+from events.codec import UnreadableEvents
 from events.streams import kind_of, partition_by_name
 from persistence.db.database import Database
 from persistence.streams import log
@@ -63,7 +64,11 @@ class ClusterFeed(Feed):
 
     def _hear(self, stream: str, message: bytes) -> None:
         version, packed = msgspec.msgpack.decode(message)
-        super().publish(stream, version, unpack(packed, self._app))
+        try:
+            commit = unpack(packed, self._app)
+        except UnreadableEvents:  # From a newer release. The log tells its listeners so.
+            commit = None
+        super().publish(stream, version, commit)
 
 
 def _subject(stream: str) -> str:

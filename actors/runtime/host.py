@@ -311,4 +311,5 @@ class Host(LoopActor, Generic[S]):
 
 @cached(LRUCache(1024), key=str)  # Resends and the outbox's scan would repeat it every second.
 def _report_once(error: TooNew) -> None:
-    logger.error("stream needs a newer release", error=str(error), exc_info=error.__cause__)
+    bug = error.__cause__ if isinstance(error, FoldFailed) else None
+    logger.error("stream needs a newer release", error=str(error), exc_info=bug)
