@@ -1,6 +1,7 @@
 """Bad data and bad code, each of which must harm only the letter, match or stream that has it."""
 
 from functools import cache
+from types import SimpleNamespace
 from unittest.mock import patch
 
 from actors.room import RoomActor
@@ -8,6 +9,7 @@ from events.base import Commit
 from events.codec import Codec
 from events.letters import PayXp
 from events.streams import kind_of
+from ops.game.bots import pilot
 from persistence.db.changes import apply
 from persistence.mail import outbox
 from sagwan.game import app
@@ -35,6 +37,8 @@ class Defects:
         sound_tick = RoomActor._tick
         stack.enter_context(patch.object(RoomActor, "_tick", tick))
         stack.enter_context(patch.object(app, "codec", self._codec))
+        # The bots are clients, which the server's release does not change.
+        stack.enter_context(patch.object(pilot, "chosen_app", lambda: SimpleNamespace(codec=CODEC)))
 
     def explain(self, error):
         """Whether an exception in a server's log is one of these defects."""
