@@ -23,8 +23,10 @@ class PayXp(mail.Letter, frozen=True, tag="PayXp"):
     match_id: str
 
 
-class RefreshCharacter(mail.Letter, frozen=True, tag="RefreshCharacter"):
+class RefreshCharacter(mail.Letter, frozen=True, tag="RefreshCharacter", omit_defaults=True):
     character: Character
+    on_seating: bool = False
+    """It then holds whatever its version, since the seat may have one that the store has lost."""
 
 
 class GiveXp(mail.Letter, frozen=True, tag="GiveXp"):

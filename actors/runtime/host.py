@@ -28,7 +28,15 @@ from events.base import Commit, Event
 from events.mail import Bounced, Letter
 from events.streams import kind_of
 from persistence.db.changes import Change
-from persistence.errors import CommandIdTaken, Damaged, FoldFailed, SeatTaken, StoreError, TooNew
+from persistence.errors import (
+    CommandIdTaken,
+    Damaged,
+    FoldFailed,
+    SeatTaken,
+    StoreError,
+    TooNew,
+    Unavailable,
+)
 from persistence.mail import outbox, parked
 from persistence.streams.rows import Cause
 from rules.features.context import Decision, Send
@@ -154,6 +162,8 @@ class Host(LoopActor, Generic[S]):
         self, command: object, cause: Cause | None = None, along: Sequence[Change] = ()
     ) -> Accepted[S | None] | Refusal:
         """`along` is written in the commit's transaction, if there is a commit."""
+        if not self.journal.loaded:
+            raise Unavailable("the store may have gone back since this was read")
         if cause is not None and cause.personal:
             command = self._with_references(command, cause.personal)
         events = self.undo(command) if type(command) is Bounced else self.decide(command)

@@ -60,6 +60,8 @@ class Writer:
         self.features = features.Record(database.app)
         self._last_acked: Row | None = None
         self._reconnections = 0
+        self._queue_is_stale = False
+        """Whether the writes that are queued were decided before a loss of commits was found."""
 
     def write(self, changes: Sequence[Change]) -> asyncio.Future[None]:
         """Apply all of the changes or none. The future is done when they are on disk.
@@ -84,6 +86,8 @@ class Writer:
     async def probe(self) -> None:
         """Raises `Unavailable` unless the store takes writes. It also looks for lost commits."""
         await self._database.write(self._probe)
+        if self._flushing is None:
+            self._queue_is_stale = False
 
     async def _flush(self) -> None:
         try:
@@ -110,6 +114,8 @@ class Writer:
         if isinstance(failure, Unavailable):
             self.failing = True
             _FAILURES.inc()
+            if self._queue_is_stale:
+                batch, self._waiting, self._queue_is_stale = batch + self._waiting, [], False
         elif isinstance(failure, ParentMissing):
             self.epoch += 1
         elif failure is None:
@@ -124,13 +130,15 @@ class Writer:
                 done.set_exception(failure)
 
     def _check_and_apply(self, connection: Connection, writes: list[Sequence[Change]]) -> None:
-        if self._has_reconnected(connection) and self._has_lost_commits(connection):
+        if self._has_reconnected(connection):
+            self._look_for_loss(connection)
+        if self._queue_is_stale:
             raise Unavailable("the store has lost commits that these changes may rest on")
         self._apply(connection, writes)
 
     def _probe(self, connection: Connection) -> None:
         self._has_reconnected(connection)
-        self._has_lost_commits(connection)
+        self._look_for_loss(connection)
         settings.touch(connection)
 
     def _has_reconnected(self, connection: Connection) -> bool:
@@ -142,14 +150,12 @@ class Writer:
         self.epoch += 1
         return True
 
-    def _has_lost_commits(self, connection: Connection) -> bool:
+    def _look_for_loss(self, connection: Connection) -> None:
         """A store that lost any commits has lost the newest, so only that one is checked."""
         row = self._last_acked
-        if row is None or not losses.check(connection, row.stream, row.head):
-            return False
-        self._last_acked = None
-        self.epoch += 1
-        return True
+        if row is not None and losses.check(connection, row.stream, row.head):
+            self._last_acked, self._queue_is_stale = None, True
+            self.epoch += 1
 
     def _apply(self, connection: Connection, writes: list[Sequence[Change]]) -> None:
         apply(connection, chain(*writes))

@@ -80,7 +80,8 @@ def decide(
 def letters(hero: Hero, _commit: Commit) -> Iterator[tuple[str, Letter]]:
     """Tells the room in which the hero sits of every change to it."""
     for room_id in hero.rooms:
-        yield room_stream(room_id), RefreshCharacter(hero.character)
+        on_seating = Seated in map(type, _commit.events)
+        yield room_stream(room_id), RefreshCharacter(hero.character, on_seating)
 
 
 def undo(hero: Hero | None, bounced: Bounced) -> Decision:

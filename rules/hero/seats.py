@@ -37,7 +37,8 @@ def refresh(room: Room, letter: RefreshCharacter, t: int, content: Content) -> D
     if seat is None:
         return []
     old = seat.character
-    if new.version <= old.version or replace(new, version=old.version) == old:
+    is_stale = new.version <= old.version and not letter.on_seating
+    if is_stale or replace(new, version=min(new.version, old.version)) == old:
         return []
     events: list[Event] = [CharacterChanged(seat.player_id, new.id, new)]
     if new.advanced_class and (new.advanced_class != old.advanced_class or new.tier > old.tier):

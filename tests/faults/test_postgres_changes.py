@@ -5,20 +5,26 @@ import signal
 import sys
 
 import pytest
+from msgspec.structs import replace
 from structlog.testing import capture_logs
 
 from actors.runtime import upkeep
-from actors.runtime.messages import UNAVAILABLE
+from actors.runtime.messages import UNAVAILABLE, Nudge
+from events.base import Commit
+from events.hero import Seated
+from events.letters import PayXp
 from ops.cluster.programs import Postgres
 from ops.serving.server_process import ServerProcess
 from persistence.db import postgres, settings
 from persistence.db.database import Access, Database
 from persistence.db.writer import Writer
 from persistence.errors import ParentMissing, Unavailable
+from persistence.mail import outbox
 from persistence.projector.running import caught_up
 from persistence.streams import log
 from persistence.streams.rows import Head
 from rules.hero.commands import GrantXp
+from rules.room.commands import OpenRoom
 from sagwan_client import Client
 from tests.faults.test_operations import BRISK, metrics_of, reads
 from tests.persistence.test_log import rows_of
@@ -95,6 +101,52 @@ async def test_no_actor_answers_from_lost_commits_once_one_has_met_the_loss(eith
         assert await game.directory.send("hero-h1", GrantXp(1)) == UNAVAILABLE
         assert [(await game.character(f"h{n}")).xp for n in (1, 2, 3)] == [0, 0, 5]
         assert (await game.do("hero-h1", GrantXp(1))).character.version == 2
+
+
+async def test_no_write_that_was_queued_before_a_loss_was_found_is_stored(either_db):
+    with Database(either_db, Access.WRITE) as database:
+        writer = Writer(database)
+        lost, queued, later = (log.append(*rows_of(f"hero-{name}", 1)) for name in "abc")
+        await writer.write(lost)
+        damage(either_db, "DELETE FROM commits", "DELETE FROM heads")
+        probing = asyncio.create_task(writer.probe())
+        with pytest.raises(Unavailable, match="lost commits"):
+            await writer.write(queued)
+        await probing
+        await writer.write(later)
+    assert rows(either_db, "SELECT stream FROM commits") == [("hero-c",)]
+
+
+async def test_a_letter_that_was_read_before_the_store_went_back_takes_no_effect(db, monkeypatch):
+    async with game_on(db) as game:
+        await game.new_hero()
+        letter = outbox.post(Commit("room-r", 1, 0, None, ()), 0, "hero-h1", PayXp(7, "m"))
+        await game.world.writer.write([letter])
+
+        def read_and_go_back(connection, stream):
+            mail = waiting_for(connection, stream)
+            damage(db, "DELETE FROM outbox")
+            game.world.writer.epoch += 1
+            return mail
+
+        waiting_for = outbox.waiting_for
+        monkeypatch.setattr(outbox, "waiting_for", read_and_go_back)
+        await game.directory.ask("hero-h1", Nudge.MAIL)
+        assert (await game.character("h1")).xp == 0
+
+
+async def test_a_seat_gives_up_a_character_that_the_store_has_lost(db):
+    async with game_on(db) as game:
+        await game.new_hero()
+        lost = replace(await game.character("h1"), version=9)
+        await game.do("room-r", OpenRoom("r", "CODE", "arena", "p1", lost))
+        await until(lambda: game.events("hero-h1", Seated))
+        await game.do("hero-h1", GrantXp(7))
+
+        async def seated_xp():
+            return (await game.room()).seats[0].character.xp
+
+        assert await until(seated_xp) == 7
 
 
 async def test_projections_miss_nothing_on_a_server_with_lower_transaction_ids(serve, own):
