@@ -23,11 +23,15 @@ async def test_on_a_slow_line_the_hero_runs_ahead_of_the_server_and_ends_where_i
         start = await mina.sees("seen.told")
         proxy.delay_s = 0.1
 
-        await mina.page.keyboard.down("ArrowRight")
-        await mina.sees("seen.hero.motion.vx && seen.drawn.x > seen.told.x + 15")
-        await mina.page.keyboard.up("ArrowRight")
+        async def runs_ahead():
+            await mina.page.keyboard.down("ArrowRight")
+            lead = await mina.sees("seen.hero.motion.vx && {px: seen.drawn.x - seen.told.x}")
+            await mina.page.keyboard.up("ArrowRight")
+            await mina.sees("!seen.hero.motion.vx && Math.abs(seen.drawn.x - seen.told.x) < 1")
+            return lead["px"] > 15
 
-        await mina.sees("!seen.hero.motion.vx && Math.abs(seen.drawn.x - seen.told.x) < 1")
+        # Each press measures the delay, and one that follows a stall of the server measures none.
+        await until(runs_ahead)
         assert (await mina.sees("seen.told"))["x"] > start["x"]
         await mina.page.close()
 
