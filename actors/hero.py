@@ -42,7 +42,7 @@ class HeroActor(Host[Hero]):
         return decisions.undo(self.journal.state, bounced)
 
     def letters(self, state: Hero, commit: Commit) -> Iterable[tuple[str, Letter]]:
-        return decisions.letters(state, commit)
+        return decisions.letters(state, commit) if state.rooms else ()
 
     def changes(self, state: Hero, commit: Commit) -> Iterable[Change]:
         if commit.version > 1:

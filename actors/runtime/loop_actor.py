@@ -39,8 +39,8 @@ class LoopFuture(pykka.Future[T]):
 
     _get_hook = None
 
-    def __init__(self) -> None:
-        self._future: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+    def __init__(self, future: asyncio.Future[T] | None = None) -> None:
+        self.future = future or asyncio.get_running_loop().create_future()
 
     def set_get_hook(self, func: "GetHookFunc[T]") -> None:
         super().__init__()  # Only hooks need what it sets up, at the cost of a whole message.
@@ -49,21 +49,21 @@ class LoopFuture(pykka.Future[T]):
     def get(self, *, timeout: float | None = None) -> T:
         if self._get_hook is not None:
             return super().get(timeout=timeout)
-        if not self._future.done():
+        if not self.future.done():
             raise pykka.Timeout("the reply has not come: ask with block=False, and await it")
-        return self._future.result()
+        return self.future.result()
 
     def set(self, value: Any = None) -> None:
-        if not self._future.done():  # The asker may have given up.
-            self._future.set_result(value)
+        if not self.future.done():  # The asker may have given up.
+            self.future.set_result(value)
 
     def set_exception(self, exc_info: "OptExcInfo | None" = None) -> None:
         error = (exc_info or sys.exc_info())[1]
-        if error is not None and not self._future.done():
-            self._future.set_exception(error)
+        if error is not None and not self.future.done():
+            self.future.set_exception(error)
 
     def __await__(self) -> Generator[Any, None, T]:
-        return self._future.__await__()
+        return self.future.__await__()
 
 
 class Mailbox:
@@ -147,8 +147,9 @@ class LoopActor(pykka.Actor):
 
 def ask(ref: pykka.ActorRef[Any], message: object) -> LoopFuture[Any]:
     """`ref.ask` for an actor that is known to be alive, at half the cost."""
-    reply: LoopFuture[Any] = LoopFuture()
-    ref.actor_inbox.put(Envelope(message, reply))
+    inbox: Any = ref.actor_inbox
+    reply: LoopFuture[Any] = LoopFuture(inbox.wakeup.new_future())
+    inbox.put(Envelope(message, reply))
     return reply
 
 

@@ -47,7 +47,7 @@ class Registry:
             reply = loop_actor.ask(self._ref(stream), message)
             self._deadlines.watch(reply)
             try:
-                return await reply
+                return await reply.future
             finally:
                 self._deadlines.forget(reply)
         except (MailboxFull, pykka.ActorDeadError):

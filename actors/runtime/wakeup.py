@@ -7,11 +7,11 @@ class Wakeup:
     """A wake-up is lost if no task is waiting, so check for work before you wait."""
 
     def __init__(self) -> None:
-        self._new_future = asyncio.get_running_loop().create_future
+        self.new_future = asyncio.get_running_loop().create_future
         self._waiter: asyncio.Future[None] | None = None
 
     def wait(self) -> asyncio.Future[None]:
-        self._waiter = self._new_future()
+        self._waiter = self.new_future()
         return self._waiter
 
     def notify(self) -> None:

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack
 from enum import Enum
 from pathlib import Path
+from types import NoneType
 from typing import Any, Self
 
 from filelock import FileLock, Timeout
@@ -33,6 +34,10 @@ OLDEST_SQLITE = (3, 32)
 """Before it a statement takes only 999 values."""
 
 _WRITER_LOCK = 0x5A67_0001
+
+# These change no value. Without an adapter, the driver searches for one each time, at some cost.
+sqlite3.register_adapter(bytes, bytes)
+sqlite3.register_adapter(NoneType, dict[None, None]().get)
 
 
 class Access(Enum):

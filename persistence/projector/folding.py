@@ -35,6 +35,8 @@ class Folding:
         # Without any projection that has failed on this stream, or that waits for a rebuild.
         self._running: dict[Entry, Projection] = {entry: entry.kind() for entry in self._entries}
         self._changed: dict[tuple[Entry, Layout, object], TableRow] = {}
+        self._latest: dict[Entry, TableRow] = {}
+        """Each one's last row in `_changed`. Most change one row again and again."""
         self._afresh = not new
         self._resumed = self._forgot = self._stopped = False
 
@@ -100,8 +102,9 @@ class Folding:
                     continue
                 try:
                     for row in handle(memory, event, stamp) or ():
-                        layout = entry.layouts[type(row)]
-                        self._changed[entry, layout, layout.key_of(row)] = row
+                        if row is not self._latest.get(entry):
+                            layout, self._latest[entry] = entry.layouts[type(row)], row
+                            self._changed[entry, layout, layout.key_of(row)] = row
                 except Exception as error:
                     if isinstance(error, Forgotten) and self._resumed:
                         del self._running[entry]
@@ -139,7 +142,7 @@ class Folding:
             (ledger.put_cursor, self.cursor()) if exists else ledger.drop_cursor(self.stream)
         )
         problems = self.problems
-        self._changed, self.problems, self._afresh = {}, [], False
+        self._changed, self._latest, self.problems, self._afresh = {}, {}, [], False
         return changes, problems
 
     def _clearing(self) -> Iterator[Change]:
