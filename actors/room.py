@@ -121,7 +121,7 @@ class RoomActor(Host[Room]):
         self, command: object, cause: Cause | None = None, along: Sequence[Change] = ()
     ) -> Accepted[Room | None] | Refusal:
         """Checks admission after the rules, whose refusal says more and uses no capacity."""
-        if type(command) is StartMatch and self.checks_events:
+        if isinstance(command, StartMatch) and self.checks_events:
             command = await self._supplied(command)
             if isinstance(command, Refusal):
                 return command
@@ -187,7 +187,7 @@ class RoomActor(Host[Room]):
                 if isinstance(state, Refusal):
                     return state
                 states.setdefault(part.name, {})[seat.player_id] = state or feature.initial()
-        return SuppliedStart(**asdict(start), states=states)
+        return SuppliedStart(**asdict(start) | {"states": states})
 
     async def _keep_time(self) -> None:
         if self.journal.state is None:

@@ -58,6 +58,8 @@ class Protocol:
         engines: list[Any] = [inbound.Hello, inbound.Ping, *room_commands.HANDLERS]
         claims = Claims("command", map(name_of, engines))
         handlers = dict(room_commands.HANDLERS) if self._app.rooms.modes else {}
+        if handlers:
+            handlers[self._start_match()] = handlers.pop(inbound.StartMatch)
         controls: set[type] = set()
         for name, feature in self._app.features.items():
             own = {
@@ -72,6 +74,26 @@ class Protocol:
                 claims.add(name_of(kind), name)
             handlers, controls = handlers | own, controls | inputs
         return handlers
+
+    def _start_match(self) -> Any:
+        """`start_match`, with the options of every feature. Its parts may share them."""
+        claims, added = Claims("field of `start_match`", room_commands.START_FIELDS), []
+        for name, feature in self._app.features.items():
+            for options in dict.fromkeys(part.options for part in feature.parts):
+                for one in msgspec.structs.fields(options):
+                    claims.add(one.encode_name, name)
+                    default = msgspec.field(
+                        default=one.default,
+                        default_factory=one.default_factory,
+                        name=one.encode_name,
+                    )
+                    added.append((one.name, one.type, default))
+        base = inbound.StartMatch
+        if not added:
+            return base
+        return msgspec.defstruct(
+            base.__name__, added, bases=(base,), module=base.__module__, tag=name_of(base)
+        )
 
     def _concrete(self, command: Any) -> Any:
         modes = tuple(sorted(self._app.rooms.modes))

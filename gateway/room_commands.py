@@ -3,6 +3,9 @@
 import asyncio
 from typing import Any
 
+import msgspec
+from msgspec.structs import astuple
+
 from events.streams import room_stream
 from gateway import inbound
 from gateway.caller import Caller, Outcome
@@ -14,6 +17,8 @@ from rules.refusal import Refusal
 from rules.room import commands
 from rules.room.refusals import ALREADY_IN_ROOM, NO_SUCH_ROOM, NOT_YOUR_ROOM
 from rules.room.state import Room
+
+START_FIELDS = ("type", *inbound.StartMatch.__struct_encode_fields__)
 
 
 async def _seat(
@@ -47,8 +52,23 @@ async def _leave(caller: Caller, command: inbound.LeaveRoom) -> Outcome:
 
 async def _start(caller: Caller, command: inbound.StartMatch) -> Outcome:
     seed = caller.services.world.ids.seed()
-    start = commands.StartMatch(caller.player_id, seed, command.phase, command.practice)
+    given = caller.player_id, seed, command.phase, command.practice
+    options = _options_in(command)
+    # A node that knows no options then fails, rather than start the match without them.
+    start = (
+        commands.SuppliedStart(*given, options=options) if options else commands.StartMatch(*given)
+    )
     return await _ask(caller, command.room_id, start)
+
+
+def _options_in(command: inbound.StartMatch) -> dict[str, Any]:
+    plain = type(command)(command.id, command.room_id)
+    fields = zip(command.__struct_encode_fields__, astuple(command), astuple(plain), strict=True)
+    return {
+        name: msgspec.to_builtins(value)
+        for name, value, default in fields
+        if name not in START_FIELDS and value != default
+    }
 
 
 async def _ask(caller: Caller, id_or_code: str, order: object) -> Outcome:

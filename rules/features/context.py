@@ -71,5 +71,7 @@ class MatchContext(_Dice, kw_only=True):
     """In a tick: by player, the last input since the tick before."""
     states: Mapping[str, Any] = field(default_factory=dict)
     """At the start: by player, their own state of this feature, if its owner is `"player"`."""
+    options: Any = None
+    """At the start: this part's own fields of `start_match`."""
     room: Any = None
     """The room, with its seats, their characters, and the mode's own `match`."""

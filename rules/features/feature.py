@@ -7,12 +7,13 @@ from typing import Any, Literal, NamedTuple, TypeVar
 
 from msgspec import Struct
 
-from events.base import Commit, Event, name_of
+from events.base import Commit, Event, Value, name_of
 from events.upcasters import Upcaster
 from rules.features.context import Context, Decision, Send
 from rules.features.folding import BadApp, E, F, S, register
 from rules.features.messages import Command, Control
 from rules.features.model import Model
+from rules.features.personal import holds_text
 from rules.features.streams import Streams
 from rules.room.mode import Inputs, Mode
 from rules.room.parts import MatchPart
@@ -145,16 +146,28 @@ class Feature(Streams[S]):
     # Rooms and matches.
 
     def mode(
-        self, name: str, state: type[P], *, max_players: int, input: type[Control] | None = None
+        self,
+        name: str,
+        state: type[P],
+        *,
+        max_players: int,
+        input: type[Control] | None = None,
+        options: type[Value] = Value,
     ) -> MatchPart[P]:
         """Adds a mode of match. Declare its events and rules on the part that this returns."""
         self.add_mode(Mode(name, max_players, inputs=Inputs(input) if input else None))
-        return self.extend(name, state)
+        return self.extend(name, state, options=options)
 
-    def extend(self, mode: str, state: type[P]) -> MatchPart[P]:
-        """Gives this feature a state, events and rules in each match of any feature's mode."""
+    def extend(self, mode: str, state: type[P], *, options: type[Value] = Value) -> MatchPart[P]:
+        """Gives this feature a state, events and rules in each match of any feature's mode.
+
+        The fields of `options` join those of `start_match`, and its `start` gets their values.
+        """
         _require_defaults(self.name, state)
-        self.parts.append(part := MatchPart(self.name, state, mode))
+        _require_defaults(self.name, options, "options")
+        if holds_text(options):
+            raise BadApp(f"the options of {self.name} cannot hold personal text")
+        self.parts.append(part := MatchPart(self.name, state, mode, options))
         return part
 
     def add_mode(self, mode: Mode[Any]) -> None:
@@ -244,9 +257,9 @@ class Feature(Streams[S]):
         return task
 
 
-def _require_defaults(feature: str, state: type) -> None:
+def _require_defaults(feature: str, state: type, role: str = "state") -> None:
     if not (isinstance(state, type) and issubclass(state, Struct)):
-        raise BadApp(f"the state of {feature} must be a subclass of Value")
+        raise BadApp(f"the {role} of {feature} must be a subclass of Value")
     try:
         state()
     except TypeError as error:

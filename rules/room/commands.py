@@ -2,6 +2,7 @@
 
 from typing import Any, Generic
 
+from msgspec import field
 from typing_extensions import TypeVar
 
 from events.base import C, Value
@@ -40,10 +41,12 @@ class StartMatch(SeatedCommand, frozen=True):
 
 
 class SuppliedStart(StartMatch, frozen=True, kw_only=True):
-    """What the room's actor makes of a `StartMatch`, once it has asked the players' streams."""
+    """A start with data for the features that take part in the match."""
 
-    states: dict[str, dict[str, Any]]
-    """By feature, and then by player."""
+    options: dict[str, Any] = field(default_factory=dict)
+    """The JSON of their fields in `start_match`, without those that have their defaults."""
+    states: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """By feature, and then by player. The room's actor adds these."""
 
 
 class Act(SeatedCommand, Generic[A], frozen=True):

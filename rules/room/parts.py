@@ -5,7 +5,7 @@ from typing import Any
 
 from typing_extensions import TypeVar
 
-from events.base import Event
+from events.base import Event, Value
 from rules.features.context import Decision, MatchContext
 from rules.features.folding import E, Folding, S, register
 from rules.features.messages import Command
@@ -20,9 +20,11 @@ Amend = Callable[[S, Sequence[Event], MatchContext], Sequence[Event]]
 class MatchPart(Folding[S]):
     """Its state begins afresh with each match. `MatchEnded`, from any of its rules, ends it."""
 
-    def __init__(self, feature: str, state: type[S], mode: str) -> None:
+    def __init__(
+        self, feature: str, state: type[S], mode: str, options: type[Value] = Value
+    ) -> None:
         super().__init__(feature, state)
-        self.mode = mode
+        self.mode, self.options = mode, options
         self.on_start: Step[S] = lambda *_: []
         self.on_tick: Step[S] = lambda *_: []
         self.actions: dict[type[Command], Action[S, Any]] = {}

@@ -1,6 +1,6 @@
 """Why a room says no."""
 
-from rules.refusal import refusal
+from rules.refusal import Refusal, refusal
 
 NO_SUCH_ROOM = refusal("NOT_FOUND", "There is no such room.")
 ROOM_EXISTS = refusal("WRONG_STATE", "This room exists already.")
@@ -13,3 +13,7 @@ MATCH_RUNNING = refusal("WRONG_STATE", "The match has begun.")
 NO_MATCH = refusal("WRONG_STATE", "You are not in a match.")
 NOT_IN_THIS_MODE = refusal("WRONG_STATE", "That cannot be done in this mode.")
 NEEDS_CHARACTER = refusal("BAD_MESSAGE", "This mode needs a `heroId`.")
+
+
+def no_such_option(field: str) -> Refusal:
+    return refusal("BAD_MESSAGE", "This mode takes no `{field}`.", field=field)

@@ -138,14 +138,19 @@ class Rooms:
             return refusals.NOT_HOST
         if room.running_match is not None:
             return refusals.MATCH_RUNNING
+        supplied = command if isinstance(command, SuppliedStart) else SuppliedStart("", 0)
+        taken = (part.options.__struct_encode_fields__ for part in self.parts[room.mode])
+        if unknown := set(supplied.options).difference(*taken):
+            return refusals.no_such_option(min(unknown))
         match_id = match_id_of(room.id, room.match_count + 1)
         events = self.modes[room.mode].start(room, match_id, command, content)
         if isinstance(events, Refusal) or not self.parts[room.mode]:
             return events
-        supplied = command.states if isinstance(command, SuppliedStart) else {}
 
         def start(part: MatchPart, state: object, context: MatchContext) -> Decision:
-            context.player_id, context.states = command.player_id, supplied.get(part.name, {})
+            context.player_id = command.player_id
+            context.states = supplied.states.get(part.name, {})
+            context.options = msgspec.convert(supplied.options, part.options)
             return part.on_start(state, context)
 
         # The parts go first, so that what they were supplied with can amend the mode's own start.

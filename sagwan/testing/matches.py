@@ -3,7 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Generic, Self, TypeVar
 
-from events.base import Event
+import msgspec
+
+from events.base import Event, Value
 from events.match import MatchStarted, Seeded
 from events.streams import room_stream
 from rules.features.app import App
@@ -69,7 +71,9 @@ class MatchScenario(Scenario, Generic[S]):
     def when_left(self, player: str) -> Self:
         return self._decide(Leave(player))
 
-    def _start(self, seats: Mapping[str, Any], states: Mapping[str, Any], seed: int) -> Self:
+    def _start(
+        self, seats: Mapping[str, Any], states: Mapping[str, Any], options: Value | None, seed: int
+    ) -> Self:
         for number, seat in enumerate(seats.items()):
             command = Join(*seat) if number else OpenRoom("one", "CODE", self._part.mode, *seat)
             if isinstance(refusal := self._decide(command).outcome, Refusal):
@@ -81,7 +85,9 @@ class MatchScenario(Scenario, Generic[S]):
             if one.owner == "player"
         }
         supplied.get(self._part.name, {}).update(states)
-        return self._decide(SuppliedStart(self._player(None), seed, states=supplied))
+        chosen = msgspec.to_builtins(options or {})
+        start = SuppliedStart(self._player(None), seed, options=chosen, states=supplied)
+        return self._decide(start)
 
     def _decide(self, command: object) -> Self:
         decision = self._app.rooms.decide(self._state, command, self._t, self._content)
@@ -98,15 +104,16 @@ def given_match(
     players: Sequence[str] | Mapping[str, Any],
     *,
     states: Mapping[str, Any] | None = None,
+    options: Value | None = None,
     seed: int = 0,
     content: Any = None,
 ) -> MatchScenario[S]:
     """A match that the first of the players has just started.
 
     For a mode that needs characters, `players` maps each to theirs. `states` are the players' own
-    states of the part's feature, which its start is given.
+    states of the part's feature, which its start is given, as are the `options`.
     """
     if isinstance(players, str) or not players:
         raise ValueError(f"`players` is a list of at least one id, and not {players!r}")
     seats = players if isinstance(players, Mapping) else dict.fromkeys(players)
-    return MatchScenario(app, part, content)._start(seats, states or {}, seed)
+    return MatchScenario(app, part, content)._start(seats, states or {}, options, seed)

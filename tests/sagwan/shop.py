@@ -1,7 +1,9 @@
 """A feature that uses every part of the interface, beside the built-in game."""
 
 from pathlib import Path
+from typing import Annotated
 
+from msgspec import Meta
 from msgspec.structs import replace
 
 import sagwan.game
@@ -226,7 +228,11 @@ class Concede(Command):
     pass
 
 
-stakes = wallet.extend("arena", Stakes)
+class Wager(Value):
+    gold_at_most: Annotated[int, Meta(ge=0)] = 1000
+
+
+stakes = wallet.extend("arena", Stakes, options=Wager)
 stakes.event(GoldBrought)(lambda state, event: Stakes(event.gold))
 stakes.action(Concede)(lambda state, command, context: [MatchEnded("defeat")])
 
@@ -235,7 +241,8 @@ stakes.action(Concede)(lambda state, command, context: [MatchEnded("defeat")])
 def bring(state, context):
     if context.states[context.player_id].gold < 0:
         return Refusal("IN_DEBT")
-    return [GoldBrought({player: own.gold for player, own in context.states.items()})]
+    most = context.options.gold_at_most
+    return [GoldBrought({player: min(own.gold, most) for player, own in context.states.items()})]
 
 
 @stakes.amend

@@ -1,13 +1,18 @@
 """A studio's own mode, and its part in a built-in one, on a real server."""
 
+import msgspec
 import pytest
 
 import hill
 import sagwan.game
+from actors.cluster.serialization import pack, unpack
 from ops.content import builtin
+from ops.protocol.schema import protocol_schema
 from persistence.nodes.status import status
-from sagwan import App, Command, Event, Feature, Name, Personal, Value
-from sagwan.testing import Game
+from rules.room.commands import SuppliedStart
+from sagwan import App, BadApp, Command, Event, Feature, Name, Personal, Refusal, Value
+from sagwan.testing import Game, given_match
+from tests.sagwan import shop
 from tests.sagwan.test_streams import has_gold
 from tests.support import stores
 from tests.support.waiting import until
@@ -27,6 +32,60 @@ async def test_a_feature_supplies_a_start_amends_a_rule_and_adds_a_command(open_
     await mina.event("MatchEnded", outcome="defeat")
     await has_gold(mina, 107)
     await has_gold(jun, 100)
+
+
+async def test_a_feature_adds_a_field_to_start_match(open_shop):
+    room, mina = await (await open_shop()).party(1)
+    await mina.ok("earn", gold=8)
+    assert await mina.refused("start_match", roomId=room["id"], goldAtMost=-1) == "BAD_MESSAGE"
+    for _ in ("sent", "resent"):
+        await mina.ok("start_match", id="once", roomId=room["id"], goldAtMost=3)
+    await mina.event("GoldBrought", gold={mina.id: 3})
+    other = await mina.refused("start_match", id="once", roomId=room["id"], goldAtMost=4)
+    assert other == "COMMAND_ID_REUSED"
+
+
+async def test_a_mode_refuses_the_options_of_another(open_shop):
+    room, mina = await (await open_shop()).party(1, "survivor")
+    assert await mina.refused("start_match", roomId=room["id"], goldAtMost=3) == "BAD_MESSAGE"
+    await mina.ok("start_match", roomId=room["id"], goldAtMost=1000)
+
+
+def test_options_are_in_the_schema_and_in_scenarios_and_cross_nodes():
+    fields = protocol_schema(shop.app)["$defs"]["StartMatch"]
+    assert fields["properties"]["goldAtMost"] == {"type": "integer", "minimum": 0, "default": 1000}
+    assert "goldAtMost" not in fields["required"]
+
+    start = SuppliedStart("mina", 1, options={"goldAtMost": 3})
+    sent = msgspec.msgpack.encode(pack(start, shop.app))
+    assert unpack(msgspec.msgpack.decode(sent), shop.app) == start
+
+    class Laps(Value):
+        laps: list[int] = []
+
+    race = Feature("race")
+    part = race.mode("race", Value, max_players=1, options=Laps)
+    part.start(lambda _, context: Refusal(f"LAPS_{sum(context.options.laps)}"))
+    given_match(App(race), part, ["mina"], options=Laps([2, 3])).then_refused("LAPS_5")
+
+
+@pytest.mark.parametrize(
+    ("field", "problem"),
+    [
+        (("practice", bool, False), "the engine and the feature odd both claim"),
+        (("gold_at_most", int, 0), "the feature wallet and the feature odd both claim"),
+        (("laps", int), "needs a default"),
+        (("title", Name, "x"), "cannot hold personal text"),
+    ],
+)
+def test_unfit_options_are_refused_at_start(field, problem):
+    def build():
+        odd = Feature("odd")
+        odd.extend("boss", Value, options=msgspec.defstruct("Odd", [field], bases=(Value,)))
+        protocol_schema(App(*shop.app.features.values(), odd))
+
+    with pytest.raises(BadApp, match=problem):
+        build()
 
 
 async def test_an_action_of_another_mode_is_refused(open_shop):

@@ -241,7 +241,10 @@ export class Client {
     return this.#ask("room", "leave_room", { roomId, ...options });
   }
 
-  /** @param {string} roomId @param {Once & { phase?: number, practice?: boolean }} [options] */
+  /**
+   * @param {string} roomId
+   * @param {Once & { phase?: number, practice?: boolean, [field: string]: unknown }} [options]
+   */
   startMatch(roomId, options) {
     return this.#ask("room", "start_match", { roomId, ...options });
   }

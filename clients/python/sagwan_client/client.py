@@ -172,9 +172,11 @@ class Client:
         phase: int | None = None,
         practice: bool | None = None,
         id: str | None = None,
+        **options: Any,
     ) -> Room:
-        """For the host only. `phase` and `practice` are for the boss."""
-        return await self._room("start_match", id, roomId=room_id, phase=phase, practice=practice)
+        """For the host only. `phase` and `practice` are for the boss, and `options` a feature's."""
+        fields = {"roomId": room_id, "phase": phase, "practice": practice} | options
+        return await self._room("start_match", id, **fields)
 
     async def use_skill(
         self, slot: Literal["w", "e"], x: float, y: float, *, id: str | None = None
