@@ -2,6 +2,7 @@
 
 import asyncio
 import sqlite3
+from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -50,7 +51,7 @@ class Report:
         return f"Seed {self.seed} failed:{shown}\nRepeat it with: {self.again}"
 
 
-class Storm(Site):
+class Storm(Site, ABC):
     """A subclass says what the players do, and what must hold beyond the engine's own checks."""
 
     # All waits are short, so that a few seconds of play see them run out.
@@ -79,9 +80,9 @@ class Storm(Site):
 
     # What a subclass supplies.
 
+    @abstractmethod
     async def live(self, player: Any) -> None:
         """Returns after the storm, once every call has had its answer."""
-        raise NotImplementedError
 
     def problems(self, history: History) -> Iterable[str]:
         return problems_in(self, history, [player.client for player in self.players])
