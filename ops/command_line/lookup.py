@@ -1,17 +1,36 @@
 """Finds what a command is about: the hero or player that a person means, and the content."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, tzinfo
 from typing import Any
 
+from gateway.http import Refused
 from ops.command_line.terminal import Failure
 from ops.content import builtin
+from ops.staff.words import Words
 from persistence.accounts import finding, players
 from persistence.apps import app_of
 from persistence.db import settings
-from persistence.db.database import Connection
+from persistence.db.database import Access, Connection, Database
 from persistence.storages import storages
 from persistence.streams import contents
 
 SERVED_CONTENT = "served_content"
+
+
+@contextmanager
+def reading(db: str) -> Iterator[Connection]:
+    """The store at one moment, whether or not a server runs on it. A refusal ends the command."""
+    try:
+        with Database(db, Access.READ) as database, database.reading() as connection:
+            yield connection
+    except Refused as refused:
+        raise Failure(refused.reason.message.en) from None
+
+
+def words_for(connection: Connection, lang: str = "en", zone: tzinfo | None = None) -> Words:
+    return Words(served_content(connection), lang, zone or UTC, app_of(connection).languages)
 
 
 def hero_called(connection: Connection, id_or_name: str) -> str:

@@ -70,11 +70,11 @@ def revoke(name: Name, db: Db = DEFAULT_DB, as_json: Json = False) -> None:
 @group.command("list")
 def list_accounts(db: Db = DEFAULT_DB, as_json: Json = False) -> None:
     """List the accounts."""
+    from ops.command_line.lookup import reading
     from ops.staff.accounts import view_of
     from persistence.accounts import staff
-    from persistence.db.database import Access, Database
 
-    with Database(db, Access.READ) as database, database.reading() as connection:
+    with reading(db) as connection:
         accounts = [view_of(account) for account in staff.accounts(connection)]
     table = Table("Name", "Roles", "Made", "Revoked", box=None, pad_edge=False)
     for account in accounts:
@@ -101,11 +101,11 @@ def log(
 ) -> None:
     """Show the latest entries of the audit log, oldest first."""
     from events.times import to_iso
+    from ops.command_line.lookup import reading
     from ops.staff.views import entry_view
     from persistence.accounts import audit_log
-    from persistence.db.database import Access, Database
 
-    with Database(db, Access.READ) as database, database.reading() as connection:
+    with reading(db) as connection:
         entries = audit_log.entries(connection, limit, staff=staff, player_id=player)
     for entry in reversed(entries):
         if as_json:

@@ -15,10 +15,10 @@ app = typer.Typer()
 @app.command()
 def status(db: Db = DEFAULT_DB, as_json: Json = False) -> None:
     """Show a store's nodes, their partitions and their load."""
-    from persistence.db.database import Access, Database
+    from ops.command_line.lookup import reading
     from persistence.nodes import status as store
 
-    with Database(db, Access.READ) as database, database.reading() as connection:
+    with reading(db) as connection:
         found = store.status(connection)
     if as_json:
         print_json(found)

@@ -1,9 +1,7 @@
 """`sagwan stream`: the state, the history and the corrections of any feature's stream."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from datetime import UTC
-from typing import TYPE_CHECKING, Annotated
+from contextlib import suppress
+from typing import Annotated
 from urllib.parse import quote
 
 import msgspec
@@ -13,10 +11,6 @@ from typer import Argument, Option
 from ops.command_line.correcting import DryRun, Once, Reason, Ticket, Yes, carry_out
 from ops.command_line.options import Lang, Zone, time_option
 from ops.command_line.terminal import DEFAULT_DB, Db, Failure, Json, one_line, out, print_json
-from persistence.apps import chosen_app
-
-if TYPE_CHECKING:
-    from persistence.db.database import Connection
 
 app = typer.Typer()
 group = typer.Typer(no_args_is_help=True)
@@ -34,10 +28,11 @@ def show(
     as_json: Json = False,
 ) -> None:
     """Show a stream's state, now or at any earlier moment."""
+    from ops.command_line.lookup import reading
     from ops.staff import streams
     from ops.staff.words import shown
 
-    with _reading(db) as connection:
+    with reading(db) as connection:
         found = streams.state_of(connection, stream, version=version, at=at)
     if as_json:
         print_json(found)
@@ -56,13 +51,12 @@ def history(
     stream: Stream, lang: Lang = "en", zone: Zone = None, db: Db = DEFAULT_DB, as_json: Json = False
 ) -> None:
     """List a stream's commits, oldest first."""
-    from ops.command_line.lookup import served_content
+    from ops.command_line.lookup import reading, words_for
     from ops.command_line.tables import print_commit
     from ops.staff import streams
-    from ops.staff.words import Words
 
-    with _reading(db) as connection:
-        words = Words(served_content(connection), lang, zone or UTC, chosen_app().languages)
+    with reading(db) as connection:
+        words = words_for(connection, lang, zone)
         after: int | None = 0
         while after is not None:
             page = streams.commits(connection, stream, words, after)
@@ -103,15 +97,3 @@ def _field(argument: str) -> tuple[str, object]:
             value = msgspec.json.decode(text) if name.endswith(":") else text
             return camel_case(name.removesuffix(":")), value
     raise typer.BadParameter(f"{argument!r} is neither FIELD=TEXT nor FIELD:=JSON")
-
-
-@contextmanager
-def _reading(db: str) -> Iterator["Connection"]:
-    from gateway.http import Refused
-    from persistence.db.database import Access, Database
-
-    try:
-        with Database(db, Access.READ) as database, database.reading() as connection:
-            yield connection
-    except Refused as refused:
-        raise Failure(refused.reason.message.en) from None

@@ -2,7 +2,6 @@
 
 import sys
 from contextlib import suppress
-from datetime import UTC
 from pathlib import Path
 from typing import Annotated
 from urllib.parse import quote
@@ -38,18 +37,13 @@ def history(
     as_json: Json = False,
 ) -> None:
     """List what happened to a player in every feature, newest first."""
-    from ops.command_line.lookup import player_called, served_content
+    from ops.command_line.lookup import player_called, reading, words_for
     from ops.command_line.tables import print_commit
     from ops.staff import streams
-    from ops.staff.words import Words
-    from persistence.db.database import Access, Database
 
-    with Database(db, Access.READ) as database, database.reading() as connection:
+    with reading(db) as connection:
         player_id = player_called(connection, player)
-        words, before = (
-            Words(served_content(connection), lang, zone or UTC, chosen_app().languages),
-            None,
-        )
+        words, before = words_for(connection, lang, zone), None
         while limit > 0:
             page = streams.history(connection, player_id, words, before)
             for entry in page.entries[:limit]:
@@ -116,8 +110,7 @@ def erase(
 
 
 def _path_of(db: str, player: str) -> str:
-    from ops.command_line.lookup import player_called
-    from persistence.db.database import Access, Database
+    from ops.command_line.lookup import player_called, reading
 
-    with Database(db, Access.READ) as database, database.reading() as connection:
+    with reading(db) as connection:
         return f"/v1/staff/players/{quote(player_called(connection, player), safe='')}"

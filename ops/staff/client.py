@@ -19,7 +19,7 @@ from gateway.http import errors_as_json
 from gateway.limits import MAX_FRAME_BYTES, Limits
 from gateway.login import Tokens
 from gateway.services import Services
-from ops.command_line.lookup import served_content
+from ops.command_line.lookup import reading, served_content
 from ops.command_line.terminal import Failure
 from ops.serving import logs, loops
 from ops.serving.node import running
@@ -139,7 +139,7 @@ async def _reach(db: str, http: aiohttp.ClientSession, stack: AsyncExitStack) ->
 
 def _listed(db: str) -> list[Listing]:
     try:
-        with Database(db, Access.READ) as database, database.reading() as connection:
+        with reading(db) as connection:
             return servers.listed(connection)
     except StoreError:  # Whoever has the lock may still be creating it.
         return []

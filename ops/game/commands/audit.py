@@ -16,11 +16,11 @@ def audit(
     as_json: Json = False,
 ) -> None:
     """Check a recorded boss fight against the twelve principles. Exits 1 if it was unfair."""
+    from ops.command_line.lookup import reading
     from ops.command_line.terminal import Failure, out, print_json
     from ops.game.audit import audit_match, report
-    from persistence.db.database import Access, Database
 
-    with Database(db, Access.READ) as database, database.reading() as connection:
+    with reading(db) as connection:
         verdicts = audit_match(connection, match.strip().removeprefix("boss-"))
     if as_json:
         for verdict in verdicts:

@@ -43,12 +43,11 @@ def correct(
     as_json: Json = False,
 ) -> None:
     """Put a hero right, ban its player, or leave a note. Shows a preview, and asks first."""
-    from ops.command_line.lookup import hero_called
-    from persistence.db.database import Access, Database
+    from ops.command_line.lookup import hero_called, reading
 
     if (xp is not None) != kind.endswith("-xp"):
         raise typer.BadParameter(f"{kind} {'takes none' if xp else 'needs it'}", param_hint="--xp")
-    with Database(db, Access.READ) as database, database.reading() as connection:
+    with reading(db) as connection:
         path = f"/v1/staff/heroes/{quote(hero_called(connection, hero), safe='')}"
     body: dict[str, object] = {"kind": kind.name, "xp": xp, "hours": hours}
     body |= {"id": once, "reason": reason, "ticket": ticket}

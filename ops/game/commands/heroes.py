@@ -1,6 +1,5 @@
 """Looking at heroes: `sagwan search`, `show`, `history` and `diff`."""
 
-from datetime import UTC
 from typing import Annotated
 
 import typer
@@ -23,12 +22,12 @@ def search(
     as_json: Json = False,
 ) -> None:
     """Find heroes."""
+    from ops.command_line.lookup import reading
     from ops.game.heroes import found_view
     from ops.game.tables import found_table
-    from persistence.db.database import Access, Database
     from persistence.game import search as store
 
-    with Database(db, Access.READ) as database, database.reading() as connection:
+    with reading(db) as connection:
         found = store.search(connection, text)
     if as_json:
         for each in found:
@@ -48,16 +47,15 @@ def show(
     """Show a hero, now or at any earlier moment."""
     from events.hero import hero_stream
     from gateway.game.views import hero_view
-    from ops.command_line.lookup import hero_called
+    from ops.command_line.lookup import hero_called, reading
     from ops.game.tables import hero_sheet
-    from persistence.db.database import Access, Database
     from persistence.game import roster
     from persistence.game.models import HERO
     from persistence.integrity import traces
     from persistence.streams import log
     from persistence.streams.replay import replay
 
-    with Database(db, Access.READ) as database, database.reading() as connection:
+    with reading(db) as connection:
         hero_id = hero_called(connection, hero)
         stream = hero_stream(hero_id)
         # From the first commit, so that what is shown has passed every hash.
@@ -96,15 +94,14 @@ def history(
 ) -> None:
     """List what happened to a hero, oldest first. Without --type or --json, combat is summed up."""
     from events.base import name_of
-    from ops.command_line.lookup import hero_called, served_content
+    from ops.command_line.lookup import hero_called, reading, words_for
     from ops.game.story.words import Words
     from ops.game.tables import print_history
-    from persistence.db.database import Access, Database
     from persistence.game import history as store
     from persistence.game import timeline
 
     wanted = {_event_name(text) for text in types or ()}
-    with Database(db, Access.READ) as database, database.reading() as connection:
+    with reading(db) as connection:
         hero_id = hero_called(connection, hero)
         records = store.history(connection, hero_id, since, until)
         records = (record for record in records if not wanted or name_of(record.event) in wanted)
@@ -112,7 +109,7 @@ def history(
             for record in records:
                 print_json(record)
         else:
-            words = Words(served_content(connection), lang, zone or UTC, chosen_app().languages)
+            words = Words.of(words_for(connection, lang, zone))
             remarks = timeline.remarks(connection, hero_id)
             print_history(records, hero_id, fold_combat=not wanted, words=words, remarks=remarks)
 
@@ -127,18 +124,17 @@ def diff(
 ) -> None:
     """Show what differs between a hero at two moments."""
     from events.hero import hero_stream
-    from ops.command_line.lookup import hero_called, served_content
+    from ops.command_line.lookup import hero_called, reading, words_for
     from ops.command_line.tables import differences_table
     from ops.game.story.differences import differences
     from ops.game.story.words import Words
-    from persistence.db.database import Access, Database
     from persistence.game.models import HERO
     from persistence.streams.replay import replay
 
-    with Database(db, Access.READ) as database, database.reading() as connection:
+    with reading(db) as connection:
         stream = hero_stream(hero_called(connection, hero))
         before, after = (replay(connection, HERO, stream, at=at).state for at in (since, until))
-        words = Words(served_content(connection))
+        words = Words.of(words_for(connection))
     if before is None or after is None:
         raise Failure("the hero did not exist yet at that time")
     found = differences(before.character, after.character, words)

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from gateway.limits import MAX_FRAME_BYTES
-from ops.command_line.lookup import served_content
+from ops.command_line.lookup import reading, served_content
 from ops.content import builtin
 from ops.game.imports.entry import MAX_BATCH, Entry, Report, refused
 from ops.game.imports.intake import Judge
@@ -25,7 +25,7 @@ Submit = Callable[[Sequence[Entry]], Awaitable[list[Report]]]
 def content_of(db: str) -> Any:
     """What the store's server runs, or ran last."""
     try:
-        with Database(db, Access.READ) as database, database.reading() as connection:
+        with reading(db) as connection:
             return served_content(connection)
     except NoStore:
         return builtin()
