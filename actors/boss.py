@@ -12,12 +12,11 @@ from actors.runtime.journal import Draft
 from actors.runtime.registry import Registry
 from events.base import Event
 from events.streams import id_of, room_id_of, room_stream
-from persistence.apps import app_of
 from persistence.db.database import Connection
 from persistence.errors import Damaged, StoreError, Unavailable
 from persistence.game.models import BOSS
 from persistence.streams import contents
-from persistence.streams.replay import replay
+from persistence.streams.replay import replay, replay_of
 from rules.boss import decisions
 from rules.boss.lair import Lair
 from rules.boss.state import Boss
@@ -100,9 +99,7 @@ class BossActor(Host[Boss]):
 
 
 def _is_behind_its_room(connection: Connection, stream: str) -> bool:
-    room = replay(
-        connection, app_of(connection).rooms.model, room_stream(room_id_of(id_of(stream)))
-    ).state
+    room = replay_of(connection, room_stream(room_id_of(id_of(stream)))).state
     match = room.match if room else None
     if match is None or match.id != id_of(stream) or not isinstance(match.progress, Lair):
         return False

@@ -10,7 +10,7 @@ from gateway.limits import MAX_CATCH_UP_MS
 from persistence.db.database import Database
 from persistence.errors import Damaged
 from persistence.streams import log
-from persistence.streams.replay import replay
+from persistence.streams.replay import replay_of
 from rules.room.state import Room
 
 
@@ -74,9 +74,8 @@ class CompanionFeed:
             return None, {}
         await self.send_through(room)
         stream, heard = newest
-        model = self._database.app.model_of(stream)
         try:
-            then = await self._database.read(lambda db: replay(db, model, stream, version=heard))
+            then = await self._database.read(replay_of, stream, version=heard)
         except Damaged:
             return None, {}
         self._follow(stream, heard)

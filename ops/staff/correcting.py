@@ -18,7 +18,7 @@ from ops.staff.calls import Call
 from ops.staff.streams import NO_SUCH_MOMENT, Difference, Version
 from persistence.accounts import players
 from persistence.db.database import Connection
-from persistence.streams.replay import replay
+from persistence.streams.replay import replay_of
 from persistence.streams.rows import Cause
 from rules.features.app import App
 from rules.features.context import Context
@@ -142,9 +142,7 @@ async def correct(call: Call, stream: str, correction: Correction, request: Requ
     done = unless_refused(await send_once(directory, stream, command, cause, [entry], sender))
     if done.commit is None:
         return Effect([], [], seen.version)
-    before = await call.database.read(
-        replay, call.world.app.model_of(stream), stream, version=done.commit.version - 1
-    )
+    before = await call.database.read(replay_of, stream, version=done.commit.version - 1)
     return await call.database.read(_effect, call, before.state, done.commit)
 
 
@@ -158,8 +156,7 @@ async def _order(call: Call, stream: str, correction: Correction) -> object:
     await call.database.read(streams.newest_version, stream)
     if not isinstance(correction, GoBack):
         return correction
-    model = call.world.app.model_of(stream)
-    then = await call.database.read(replay, model, stream, version=correction.to_version)
+    then = await call.database.read(replay_of, stream, version=correction.to_version)
     if then.state is None or then.head.version != correction.to_version:
         raise Refused(NO_SUCH_MOMENT)
     return Rewind(Restored.to(then.state))

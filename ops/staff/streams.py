@@ -20,7 +20,7 @@ from persistence.errors import Damaged, TooNew
 from persistence.integrity import quarantine
 from persistence.streams import browsing, log
 from persistence.streams.remarks import Remark, remark_on
-from persistence.streams.replay import replay
+from persistence.streams.replay import replay_of
 from rules.features.personal import Reference, texts_in, with_texts
 from rules.refusal import refusal
 
@@ -109,7 +109,7 @@ def state_of(
     if (version or 0) > newest:
         raise Refused(NO_SUCH_MOMENT)
     try:
-        then = replay(connection, app.model_of(stream), stream, version=version, at=at)
+        then = replay_of(connection, stream, version=version, at=at)
     except (Damaged, TooNew) as error:
         return State(stream, version or newest, newest, None, None, Damage.of(error))
     if at is not None and not then.head.version:

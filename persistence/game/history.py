@@ -28,7 +28,7 @@ from persistence.rooms.steps import steps
 from persistence.streams import keyframes, log
 from persistence.streams.periods import ALWAYS, Period
 from persistence.streams.records import Record, records_of
-from persistence.streams.replay import replay
+from persistence.streams.replay import replay_of
 from persistence.streams.rows import Head
 from rules.hero.state import Hero
 
@@ -132,9 +132,7 @@ def _commits_of(
     first, last = versions
     seated, match_id = True, ""
     if first != stay.joined:
-        room = replay(
-            connection, app_of(connection).rooms.model, stay.stream, version=first - 1
-        ).state
+        room = replay_of(connection, stay.stream, version=first - 1).state
         seated = room is not None and any(seat.hero == hero_id for seat in room.seats)
         match_id = room.match.id if room and room.match else ""
     for entry, answer in steps(connection, stay.stream, match_id, first, last):

@@ -10,12 +10,11 @@ from events.base import Commit
 from events.match import MatchStarted
 from events.streams import kind_of
 from persistence.accounts import privacy
-from persistence.apps import app_of
 from persistence.db.schema import commits, heads
 from persistence.errors import Damaged, TooNew
 from persistence.streams import log
 from persistence.streams.records import names
-from persistence.streams.replay import replay
+from persistence.streams.replay import replay_of
 from persistence.streams.roles import Held
 
 MOST_EXAMINED = 2000
@@ -153,9 +152,7 @@ def _in_room(connection: Connection, held: Held, version: int) -> Found | None:
     if version != held.version and MatchStarted not in map(type, found.commit.events):
         return None
     try:
-        room = replay(
-            connection, app_of(connection).rooms.model, held.stream, version=version
-        ).state
+        room = replay_of(connection, held.stream, version=version).state
     except (Damaged, TooNew) as error:
         return Found(held.stream, version, problem=error.problem)
     if room is None or room.seat_of(held.player_id) is None:

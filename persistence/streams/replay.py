@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from traceback import extract_tb
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from sqlalchemy import Connection
 
 from events.base import Commit
 from events.recovery import recovery_in
+from persistence.apps import app_of
 from persistence.errors import FoldFailed
 from persistence.streams import keyframes, log, snapshots
 from persistence.streams.rows import Head
@@ -56,6 +57,13 @@ def replay(
                 state = fold(model, state, commit)
             head = last
     return Replayed(state, head, snapshot_version)
+
+
+def replay_of(
+    connection: Connection, stream: str, *, version: int | None = None, at: int | None = None
+) -> Replayed[Any]:
+    """As `replay`, with the model that the store's app has for the stream."""
+    return replay(connection, app_of(connection).model_of(stream), stream, version=version, at=at)
 
 
 def fold(model: Model[S], state: S | None, commit: Commit) -> S | None:
