@@ -1,5 +1,6 @@
 """Putting a hero right. A correction is a new commit, with its audit entry in the transaction."""
 
+from collections.abc import Iterable
 from functools import reduce
 from typing import Annotated, Literal
 
@@ -8,7 +9,7 @@ from msgspec import Meta
 from actors.hero import read_hero
 from actors.runtime.messages import Accepted, Sender
 from actors.runtime.receipts import confirm, send_once, sender_of_one
-from events.base import Value
+from events.base import Event, Value
 from events.character import Character
 from events.hero import Banned, Noted, Unbanned, hero_stream
 from gateway.http import Refused, unless_refused
@@ -18,7 +19,7 @@ from ops.game.story.differences import differences
 from ops.game.story.telling import sentences
 from ops.game.story.words import Words
 from ops.staff.calls import Call
-from ops.staff.correcting import Effect, Reason, Ticket, cause_of
+from ops.staff.correcting import Effect, Reason, Request, Ticket, cause_of
 from persistence.accounts import bans
 from persistence.db.changes import Change
 from persistence.game.models import HERO
@@ -60,12 +61,7 @@ async def preview(call: Call, hero_id: str, proposal: Proposal) -> Effect:
     hero = unless_refused(await read_hero(call.node.directory, hero_id))
     command, _ = unless_refused(await _plan(call, hero, proposal))
     events = unless_refused(decide(hero, command, call.world.content))
-    before, after = hero.character, reduce(changed, events, hero.character)
-    return Effect(
-        sentences(events, Words.of(call.words), hero_id),
-        differences(before, after, Words.of(call.words)),
-        before.version,
-    )
+    return _effect(call, events, hero.character, reduce(changed, events, hero.character))
 
 
 async def correct(call: Call, hero_id: str, correction: Correction) -> tuple[Character, Effect]:
@@ -78,8 +74,13 @@ async def correct(call: Call, hero_id: str, correction: Correction) -> tuple[Cha
     done = unless_refused(outcome)
     after, events = done.state.character, done.commit.events if done.commit else ()
     before = await heroes.character(call, hero_id, version=after.version - 1)
-    told = sentences(events, Words.of(call.words), hero_id)
-    return after, Effect(told, differences(before, after, Words.of(call.words)), before.version)
+    return after, _effect(call, events, before, after)
+
+
+def _effect(call: Call, events: Iterable[Event], before: Character, after: Character) -> Effect:
+    words = Words.of(call.words)
+    told = sentences(events, words, before.id)
+    return Effect(told, differences(before, after, words), before.version)
 
 
 async def _send(
@@ -88,7 +89,8 @@ async def _send(
     hero_id, reason, ticket = hero.character.id, correction.reason, correction.ticket
     stream = hero_stream(hero_id)
     figures = {name: value for name in ("xp", "hours") if (value := getattr(correction, name))}
-    cause = cause_of(call, stream, correction, figures)
+    request = Request(kind=correction.kind, id=correction.id, reason=reason, ticket=ticket)
+    cause = cause_of(call, stream, request, figures)
     plan = await _plan(call, hero, correction)
     if isinstance(plan, Refusal):
         return await confirm(call.database, sender, cause, plan)

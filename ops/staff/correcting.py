@@ -1,7 +1,7 @@
 """Putting any stream right. A correction is a new commit, written with its audit entry."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, Protocol
+from typing import Annotated, Any
 
 import msgspec
 from msgspec import Meta
@@ -56,26 +56,13 @@ class Effect(Value, frozen=True):
     """Of the state that it starts from."""
 
 
-class Grounds(Protocol):
-    """What every correction is sent with."""
-
-    @property
-    def id(self) -> str: ...
-    @property
-    def kind(self) -> str: ...
-    @property
-    def reason(self) -> str: ...
-    @property
-    def ticket(self) -> str | None: ...
-
-
 def cause_of(
-    call: Call, stream: str, grounds: Grounds, figures: object, texts: Mapping[str, str] = {}
+    call: Call, stream: str, request: Request, figures: object, texts: Mapping[str, str] = {}
 ) -> Cause:
     """Text is stored where it can be erased, and stays out of the digest."""
-    written = {"reason": grounds.reason} | ({"ticket": grounds.ticket} if grounds.ticket else {})
-    digest = digest_of((grounds.kind, stream, figures))
-    return Cause(call.staff.caller, grounds.id, digest, written | dict(texts))
+    written = {"reason": request.reason} | ({"ticket": request.ticket} if request.ticket else {})
+    digest = digest_of((request.kind, stream, figures))
+    return Cause(call.staff.caller, request.id, digest, written | dict(texts))
 
 
 def kinds_of(feature: Feature | None) -> dict[str, type[Correction]]:

@@ -13,6 +13,7 @@ from ops.game import corrections, heroes
 from ops.game.corrections import Correction, Proposal, Xp
 from ops.game.story.differences import differences
 from ops.game.story.words import Words
+from ops.staff.api.streams import When
 from ops.staff.calls import Call, time_in
 from ops.staff.correcting import Reason, Ticket
 from ops.staff.routing import Routes
@@ -29,11 +30,6 @@ routes = Routes()
 
 class Search(Value, frozen=True):
     q: Annotated[str, Meta(max_length=256)]
-
-
-class When(Value, frozen=True):
-    at: str | None = None
-    version: heroes.Version | None = None
 
 
 class Span(Value, frozen=True):

@@ -90,16 +90,13 @@ async def compare(visit: Visit) -> web.Response:
         typed = (span.since, span.until)
         moments = [{"at": viewer.moment(text, end=True)} if text else {} for text in typed]
     before, after = [await heroes.character(visit, hero_id, **moment) for moment in moments]
+    words = Words.of(visit.words)
     return visit.render(
         "compare.html",
         hero=await HeroNames(visit.services).hero_view(after),
         span=span,
         before=before,
-        rows=zip(
-            lines_of(before, Words.of(visit.words)),
-            lines_of(after, Words.of(visit.words)),
-            strict=True,
-        ),
+        rows=zip(lines_of(before, words), lines_of(after, words), strict=True),
     )
 
 
