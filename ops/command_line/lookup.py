@@ -29,7 +29,7 @@ def reading(db: str) -> Iterator[Connection]:
         raise Failure(refused.reason.message.en) from None
 
 
-def words_for(connection: Connection, lang: str = "en", zone: tzinfo | None = None) -> Words:
+def words_for(connection: Connection, lang: str, zone: tzinfo | None) -> Words:
     return Words(served_content(connection), lang, zone or UTC, app_of(connection).languages)
 
 

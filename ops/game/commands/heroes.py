@@ -124,7 +124,7 @@ def diff(
 ) -> None:
     """Show what differs between a hero at two moments."""
     from events.hero import hero_stream
-    from ops.command_line.lookup import hero_called, reading, words_for
+    from ops.command_line.lookup import hero_called, reading, served_content
     from ops.command_line.tables import differences_table
     from ops.game.story.differences import differences
     from ops.game.story.words import Words
@@ -134,7 +134,7 @@ def diff(
     with reading(db) as connection:
         stream = hero_stream(hero_called(connection, hero))
         before, after = (replay(connection, HERO, stream, at=at).state for at in (since, until))
-        words = Words.of(words_for(connection))
+        words = Words(served_content(connection))
     if before is None or after is None:
         raise Failure("the hero did not exist yet at that time")
     found = differences(before.character, after.character, words)
