@@ -19,11 +19,15 @@ commit survive several collections, and end up in the oldest generation, the slo
 def run(main: Coroutine[Any, Any, T]) -> T:
     sys.setswitchinterval(SWITCH_INTERVAL_S)
     gc.set_threshold(YOUNG_OBJECTS)
-    if sys.platform == "win32":
-        return asyncio.run(main)
-    import uvloop
+    gc.freeze()  # A full collection would trace every module, for a tenth of a second.
+    try:
+        if sys.platform == "win32":
+            return asyncio.run(main)
+        import uvloop
 
-    return uvloop.run(main)
+        return uvloop.run(main)
+    finally:
+        gc.unfreeze()
 
 
 def run_virtually(main: Coroutine[Any, Any, T]) -> T:
