@@ -13,6 +13,7 @@ from itertools import chain
 from operator import attrgetter
 from typing import Any
 
+import msgspec
 from sqlalchemy import BigInteger, Connection, Integer, LargeBinary, Table
 from sqlalchemy.types import TypeEngine
 
@@ -74,8 +75,9 @@ def apply(connection: Connection, changes: Iterable[Change]) -> None:
     for statement in sorted(rows_of, key=attrgetter("verb")):
         rows = rows_of[statement]
         if postgres:
-            is_one = len(rows) == 1  # Arrays take long to send, and are planned anew each time.
-            given = rows[0] if is_one else map(list, zip(*rows, strict=True))
+            is_one = len(rows) == 1
+            # Many rows go as one JSON text, since the driver writes an array cell by cell.
+            given = rows[0] if is_one else [msgspec.json.encode(rows).decode()]
             connection.exec_driver_sql(_postgres_sql(statement, is_one), tuple(given))
             continue
         for start in range(0, len(rows), ROWS_PER_STATEMENT):
@@ -101,7 +103,11 @@ def _postgres_sql(statement: Statement, is_one: bool) -> str:
     kinds = [_postgres_type(statement.table.c[name].type) for name in statement.columns]
     if is_one:
         return _sql(statement, f"VALUES ({', '.join(f'%b::{kind}' for kind in kinds)})")
-    return _sql(statement, f"SELECT * FROM unnest({', '.join(f'%b::{kind}[]' for kind in kinds)})")
+    cells = (
+        f"decode(cells->>{at}, 'base64')" if kind == "bytea" else f"(cells->>{at})::{kind}"
+        for at, kind in enumerate(kinds)
+    )
+    return _sql(statement, f"SELECT {', '.join(cells)} FROM jsonb_array_elements(%s::jsonb) cells")
 
 
 def _postgres_type(kind: TypeEngine[Any]) -> str:
