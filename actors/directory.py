@@ -3,12 +3,14 @@
 from collections.abc import Mapping
 from typing import Any
 
+from actors.account import AccountActor
 from actors.feature import FeatureActor
 from actors.room import RoomActor
 from actors.runtime.host import Host
 from actors.runtime.messages import Read
 from actors.runtime.registry import Registry
 from actors.runtime.world import World
+from events.account import ACCOUNT
 from events.streams import room_stream
 from rules.features.app import App
 from rules.refusal import Refusal
@@ -18,7 +20,7 @@ from rules.room.state import Room
 
 def kinds_of(app: App) -> dict[str, type[Host[Any]]]:
     features = {name: one.actor or FeatureActor for name, one in app.features.items() if one.model}
-    return features | {"room": RoomActor}
+    return features | {"room": RoomActor, ACCOUNT: AccountActor}
 
 
 class Directory(Registry):

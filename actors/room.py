@@ -5,12 +5,13 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import structlog
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 from prometheus_client import Histogram
 
 from actors.rooms import room_log
 from actors.rooms.absences import Absences
 from actors.rooms.companion import CRASHED, Proposal, Written
+from actors.rooms.quick_start import QuickStart
 from actors.runtime.host import Host
 from actors.runtime.journal import Draft
 from actors.runtime.messages import Accepted, Nudge, Read
@@ -63,6 +64,7 @@ class RoomActor(Host[Room]):
         self._next_tick_at: float | None = None
         self._inputs: dict[str, Any] = {}
         self._absences = Absences(self.world)
+        self._quick_start = QuickStart(self.world)
         self._stall = _Stall()
         self._rooms = self.app.rooms
 
@@ -151,7 +153,8 @@ class RoomActor(Host[Room]):
             return now
         if not self._clock_runs(room):
             self._next_tick_at = None
-            return self._absences.next_deadline(now)
+            deadlines = (self._absences.next_deadline(now), self._starts_at(room, now))
+            return min((at for at in deadlines if at is not None), default=None)
         if self._next_tick_at is None:
             self._next_tick_at = now + TICK_S
         return self._next_tick_at
@@ -187,13 +190,15 @@ class RoomActor(Host[Room]):
                 if isinstance(state, Refusal):
                     return state
                 states.setdefault(part.name, {})[seat.player_id] = state or feature.initial()
-        return SuppliedStart(**asdict(start) | {"states": states})
+        return replace(SuppliedStart(**asdict(start)), states=states)
 
     async def _keep_time(self) -> None:
         if self.journal.state is None:
             return
         if roll := self._absences.roll_call(self.journal.state, self.loop.time()):
             await self.execute(roll)
+        if self._next_tick_at is None:
+            await self._start_if_due(self.journal.state)
         if self._clock_runs(self.journal.state) and self._next_tick_at is not None:
             lateness_s = self.loop.time() - self._next_tick_at
             if lateness_s >= -TIMER_SLACK_S:
@@ -201,6 +206,19 @@ class RoomActor(Host[Room]):
                 self.world.admission.overload.note_tick(self.loop.time(), lateness_s)
                 self._next_tick_at += TICK_S + (lateness_s if lateness_s > CATCH_UP_S else 0)
                 await self._tick()
+
+    def _starts_at(self, room: Room, now: float) -> float | None:
+        """In a mode for one, nobody waits for others."""
+        is_waiting = room.running_match is None and self._mode.max_players > 1
+        return self._quick_start.due_at(room, now) if is_waiting else None
+
+    async def _start_if_due(self, room: Room) -> None:
+        starts_at = self._starts_at(room, now := self.loop.time())
+        if starts_at is not None and starts_at <= now + TIMER_SLACK_S:
+            self._quick_start.put_off(now)  # In case it is refused.
+            outcome = await self.execute(StartMatch(str(room.host_id), self.world.ids.seed()))
+            if isinstance(outcome, Refusal):
+                logger.info("quick start refused", stream=self.stream, code=outcome.code)
 
     async def _tick(self) -> None:
         self._clock += TICK_MS

@@ -16,18 +16,23 @@ class RoomCreated(Event, frozen=True, tag="RoomCreated"):
     room_id: str
     code: str
     mode: str
+    code_only: bool = False
+    """The room is private."""
 
 
 class PlayerJoined(Event, Generic[C], frozen=True, tag="PlayerJoined"):
     player_id: str
     hero: str
     character: C
+    quick: bool = False
+    """By quick join."""
 
 
 class PlayerLeft(Event, frozen=True, tag="PlayerLeft"):
     player_id: str
     hero: str
-    reason: Literal["left", "timeout", "repair"]
+    reason: Literal["left", "timeout", "repair", "kicked", "removed"]
+    """`removed` is for a player who was banned or erased, which the others need not know."""
 
 
 class PlayerDisconnected(Event, frozen=True, tag="PlayerDisconnected"):

@@ -31,6 +31,10 @@ class Caller:
     def content(self) -> Any:
         return self.services.world.content
 
+    async def room_id(self, id_or_code: str) -> str | Refusal:
+        address = self._following.link.address
+        return await self.services.matchmaker.find(id_or_code, self.player_id, address)
+
     def new_id(self) -> str:
         return self.services.world.ids.new()
 

@@ -26,6 +26,7 @@ logger = structlog.get_logger()
 _STATUS = {
     "BAD_MESSAGE": 400,
     "UNAUTHORIZED": 401,
+    "LOGGED_OUT": 401,
     "FORBIDDEN": 403,
     "BANNED": 403,
     "NOT_FOUND": 404,
@@ -99,7 +100,7 @@ def reason_for(error: Exception, request: web.Request) -> Refusal:
         return error.reason
     if error is request.content.exception():
         return bad_message("the body is cut short, or not in its stated encoding")
-    if isinstance(error, StoreError):
+    if isinstance(error, StoreError | TimeoutError):
         logger.warning("request failed", path=request.path, error=str(error))
     else:
         logger.error("request failed", path=request.path, exc_info=error)
@@ -111,17 +112,23 @@ def status_of(reason: Refusal) -> int:
 
 
 def cross_origin(origins: Collection[str], paths: Collection[str]) -> Middleware:
-    """Lets games that are hosted elsewhere call these paths. They carry no cookies."""
+    """Lets games that are hosted elsewhere call these paths, and any below one that ends in `/`.
+
+    They carry no cookies.
+    """
+    folders = tuple(path for path in paths if path.endswith("/"))
 
     @web.middleware
     async def allow(request: web.Request, handler: Handler) -> web.StreamResponse:
         origin = request.headers.get("Origin")
-        if not origin or request.path not in paths or not {origin, "*"} & set(origins):
+        is_open = request.path in paths or request.path.startswith(folders)
+        if not (origin and is_open and {origin, "*"} & set(origins)):
             return await handler(request)
         asks_first = request.method == "OPTIONS"
         response = web.Response(status=204) if asks_first else await handler(request)
         response.headers["Access-Control-Allow-Origin"] = origin
-        response.headers["Access-Control-Allow-Headers"] = "Content-Type"
+        response.headers["Access-Control-Allow-Headers"] = "Authorization, Content-Type"
+        response.headers["Access-Control-Allow-Methods"] = "GET, POST, DELETE"
         response.headers["Vary"] = "Origin"
         return response
 
@@ -139,6 +146,11 @@ def body_deadline(within_s: float) -> Middleware:
         return await handler(request)
 
     return watch
+
+
+def bearer_token(request: web.Request) -> str | None:
+    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else None
 
 
 def client_address(request: web.Request, proxies: int) -> str:

@@ -22,6 +22,9 @@ from rules.text import LanguageTag
 N = TypeVar("N", default=str)
 """The name of one of an app's modes."""
 
+DOTTED = r"^[0-9]{1,10}(\.[0-9]{1,10}){0,7}$(?!\n)"
+Platform = Annotated[str, Meta(min_length=1, max_length=32, pattern=PRINTABLE)]
+
 
 class Hello(Message, frozen=True, tag="hello"):
     token: str
@@ -31,6 +34,17 @@ class Hello(Message, frozen=True, tag="hello"):
     """Random, and the same on every connection of one running client."""
     resume_at: dict[str, Annotated[datetime, Meta(tz=True)]] | None = None
     """The `at` of the commits in `resume`."""
+    client_version: Annotated[str, Meta(pattern=DOTTED)] | None = None
+    platform: Platform | None = None
+
+    def is_older_than(self, version: str) -> bool:
+        """A client that names no version is the oldest."""
+        return self.client_version is None or _numbers(self.client_version) < _numbers(version)
+
+
+def _numbers(version: str) -> list[int]:
+    """Padded, so that 1.2 and 1.2.0 are the same."""
+    return [*map(int, version.split(".")), *[0] * 8][:8]
 
 
 class Ping(Message, frozen=True, tag="ping"):
@@ -50,8 +64,8 @@ class _Seating(msgspec.StructMeta):
     __signature__: Any = None
     __match_args__ = ("id", "hero_id", "mode")
 
-    def __call__(cls, id: str = "", hero_id: str | None = None, mode: str = "") -> Any:
-        return super().__call__(id, hero_id=hero_id, mode=mode)
+    def __call__(cls, id: str = "", hero_id: str | None = None, mode: str = "", **more: Any) -> Any:
+        return super().__call__(id, hero_id=hero_id, mode=mode, **more)
 
 
 class CreateRoom(
@@ -59,6 +73,7 @@ class CreateRoom(
 ):
     hero_id: Id | None = None
     mode: N
+    private: bool = False
 
 
 class JoinRoom(Command, frozen=True, tag="join_room"):
@@ -79,6 +94,11 @@ class GetRoom(Command, frozen=True, tag="get_room"):
 
 class LeaveRoom(Command, frozen=True, tag="leave_room"):
     room_id: Id
+
+
+class Kick(Command, frozen=True, tag="kick"):
+    room_id: Id
+    player_id: Id
 
 
 class ListRooms(Command, Generic[N], frozen=True, tag="list_rooms"):
@@ -118,8 +138,9 @@ def read(decode: Callable[[str], Message], frame: str | bytes) -> Message | Malf
 
 def explain(error: Exception) -> str:
     """msgspec's error message, which names the field, without regexes or long values."""
+    detail = str(error).replace(f"matching regex {DOTTED!r}", "of dotted numbers, such as 1.4.2")
     detail = re.sub(
-        r"matching regex '.*'", "that is not blank and has no control characters", str(error)
+        r"matching regex '.*'", "that is not blank and has no control characters", detail
     )
     what, at, where = detail.rpartition(" - at ") if " - at " in detail else (detail, "", "")
     return what[:_MAX_DETAIL] + at + where.replace("$.", "")[:_MAX_DETAIL]

@@ -3,12 +3,16 @@
 import asyncio
 from dataclasses import dataclass
 
+from rules.refusal import refusal
+
 MAX_FRAME_BYTES = 64 * 1024
 MAX_LISTED_ROOMS = 50
 MAX_QUEUED_COMMANDS = 64
 """With this many unanswered, the server stops reading from the connection until it catches up."""
 MAX_CATCH_UP_MS = 60_000
 """A client that is further behind in a match gets the current state instead."""
+
+RATE_LIMITED = refusal("RATE_LIMITED", "Too many requests. Please slow down.")
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,7 @@ class Limits:
     """How many reverse proxies stand in front, and so how far X-Forwarded-For is believed."""
     request_s: float = 20
     """For the headers of a connection's next HTTP request to arrive, and again for its body."""
+    min_client_version: str | None = None
 
 
 class TokenBucket:

@@ -39,6 +39,8 @@ class Link:
     def __init__(self, socket: Socket, limits: Limits, languages: Languages = BUILT_IN) -> None:
         self._socket, self._limits, self.languages = socket, limits, languages
         self.locale: LanguageTag = "en"
+        self.address = ""
+        """For limits on guessing. It is never stored."""
         self._frames: list[bytes] = []
         self._unsent_bytes = 0
         self._try_send = getattr(socket, "try_send", lambda _: False)

@@ -1,20 +1,31 @@
-"""Turns a device's secret or a studio's account id into a player and a token."""
+"""Turns an identity into a player and a token, and tells whether a token still counts."""
 
+import asyncio
+import hmac
 from collections.abc import Callable
+from contextlib import suppress
 from hashlib import sha256
+from typing import Any
 
 import jwt
 
+from actors.account import ask_account
+from actors.runtime.messages import UNAVAILABLE
+from actors.runtime.registry import Registry
+from actors.runtime.sessions import keeps_accounts
 from actors.runtime.world import World
+from events.account import LoggedIn
 from events.base import Value
-from events.times import to_datetime
 from gateway.http import Refused
-from persistence.accounts import bans, players
-from persistence.accounts.players import LoginKind
+from persistence.accounts import access, bans, players
 from persistence.errors import Conflict
-from rules.refusal import Refusal, refusal
+from rules.account.access import ACCOUNT_ERASED as ACCOUNT_ERASED
+from rules.account.access import FIRST_LINK, UNAUTHORIZED, Grant, Identity, banned, refusal_of
+from rules.account.commands import NoteLogin
+from rules.refusal import Refusal
 
-ACCOUNT_ERASED = refusal("UNAUTHORIZED", "This account has been erased.")
+NOTE_WAIT_S = 1
+"""A login waits this long for its entry in the account's stream, and then goes on without."""
 
 _ALGORITHM = "HS256"
 
@@ -25,11 +36,15 @@ class Tokens:
     def __init__(self, secret: str, now_ms: Callable[[], int]) -> None:
         self._now_ms, self._key = now_ms, sha256(secret.encode()).digest()
 
-    def issue(self, audience: str, subject: str, lifetime_s: int) -> str:
+    def issue(self, audience: str, subject: str, lifetime_s: int, **more: object) -> str:
         claims = {"aud": audience, "sub": subject, "exp": self._now_ms() // 1000 + lifetime_s}
-        return jwt.encode(claims, self._key, _ALGORITHM)
+        return jwt.encode(claims | more, self._key, _ALGORITHM)
 
     def subject_of(self, audience: str, token: str) -> str | None:
+        claims = self.claims_of(audience, token)
+        return str(claims["sub"]) if claims else None
+
+    def claims_of(self, audience: str, token: str) -> dict[str, Any] | None:
         try:
             claims = jwt.decode(
                 token,
@@ -41,7 +56,11 @@ class Tokens:
             )
         except (jwt.InvalidTokenError, UnicodeError):
             return None
-        return str(claims["sub"]) if claims["exp"] * 1000 > self._now_ms() else None
+        return claims if claims["exp"] * 1000 > self._now_ms() else None
+
+    def digest(self, text: str) -> bytes:
+        """The same on every node, and not to be worked out without the secret."""
+        return hmac.digest(self._key, f"digest {text}".encode(), "sha256")
 
 
 class Login(Value, frozen=True):
@@ -49,43 +68,75 @@ class Login(Value, frozen=True):
     token: str
 
 
+def device(device_id: str) -> Identity:
+    return Identity("device", sha256(device_id.encode()).hexdigest())
+
+
 class Logins:
-    def __init__(self, world: World, tokens: Tokens, lifetime_s: int) -> None:
+    def __init__(
+        self, world: World, tokens: Tokens, lifetime_s: int, directory: Registry | None = None
+    ) -> None:
+        """With a `directory`, each login is noted in its account's stream."""
         self._world, self._tokens, self._lifetime_s = world, tokens, lifetime_s
+        self._directory = directory
 
     async def guest(self, device_id: str) -> Login:
-        return await self._log_in("device", sha256(device_id.encode()).hexdigest())
+        return await self.log_in(device(device_id))
 
     async def custom(self, external_id: str) -> Login:
-        return await self._log_in("custom", external_id)
+        return await self.log_in(Identity("custom", external_id))
+
+    async def log_in(self, identity: Identity) -> Login:
+        """An identity that is not known begins a new player."""
+        world = self._world
+        holder = await world.database.read(access.holder_of, identity)
+        player_id, link = holder or await self._register(identity)
+        now = await world.database.read(access.of, player_id, world.now_ms())
+        if now is None or link not in now.links:  # It was removed just now.
+            raise Refused(UNAVAILABLE)
+        if now.ban is not None:
+            raise Refused(banned(now.ban.until))
+        if self._directory is not None:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(NOTE_WAIT_S):
+                    note = NoteLogin(LoggedIn(link, identity.kind))
+                    await ask_account(self._directory, player_id, note)
+        claims = {"jti": world.ids.new(), "link": link, "gen": now.revocations.generation}
+        return Login(player_id, self._tokens.issue("player", player_id, self._lifetime_s, **claims))
+
+    def grant_of(self, token: str) -> Grant | None:
+        """What a sound token says. It may have been revoked: ask `refusal_of`."""
+        if (claims := self._tokens.claims_of("player", token)) is None:
+            return None
+        # Those of the first release have no id, and one player's differ only in their expiry.
+        id, link = claims.get("jti", str(claims["exp"])), claims.get("link", FIRST_LINK)
+        return Grant(claims["sub"], id, link, claims.get("gen", 0), claims["exp"] * 1000)
+
+    async def refusal_of(self, grant: Grant | None) -> Refusal | None:
+        if grant is None:
+            return UNAUTHORIZED
+        now = await self._world.database.read(access.of, grant.player_id, self._world.now_ms())
+        return refusal_of(grant, now)
 
     async def player_with(self, token: str) -> str | None:
-        player_id = self._tokens.subject_of("player", token)
-        if player_id is None:
-            return None
-        known = await self._world.database.read(players.can_log_in, player_id)
-        return player_id if known else None
+        """Also a player who is banned."""
+        reason = await self.refusal_of(grant := self.grant_of(token))
+        return grant.player_id if grant and (reason is None or reason.code == "BANNED") else None
 
     async def ban_on(self, player_id: str) -> Refusal | None:
         ban = await self._world.database.read(bans.in_force, player_id, self._world.now_ms())
-        if ban is None:
-            return None
-        if ban.until is None:
-            return refusal("BANNED", "This account is banned.")
-        end = f"{to_datetime(ban.until):%Y-%m-%d %H:%M} UTC"
-        return refusal("BANNED", "This account is banned until {end}.", end=end)
+        return None if ban is None else banned(ban.until)
 
-    async def _log_in(self, kind: LoginKind, login: str) -> Login:
+    async def _register(self, identity: Identity) -> access.Holder:
         world = self._world
-        player_id = await world.database.read(players.with_login, kind, login)
-        if player_id is None:
-            player_id = world.ids.new()
-            try:
-                await world.writer.write([players.register(player_id, world.now_ms(), kind, login)])
-            except Conflict:  # Two first logins raced, and the other won.
-                player_id = await world.database.read(players.with_login, kind, login)
-                if player_id is None:
-                    raise
-        if ban := await self.ban_on(player_id):
-            raise Refused(ban)
-        return Login(player_id, self._tokens.issue("player", player_id, self._lifetime_s))
+        player_id, now = world.ids.new(), world.now_ms()
+        changes = [players.register(player_id, now, identity.kind, identity.login)]
+        if keeps_accounts(world):  # Until then nothing is linked, and an erasure might miss it.
+            changes.append(access.first_link(player_id, now, identity))
+        try:
+            await world.writer.write(changes)
+        except Conflict:  # Another login or a link raced with this one, and won.
+            if (holder := await world.database.read(access.holder_of, identity)) is None:
+                raise
+            return holder
+        return access.Holder(player_id, FIRST_LINK)

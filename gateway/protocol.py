@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 import msgspec
 
+from events.account import ACCOUNT
 from events.base import name_of
 from events.match import MatchEnded, MatchStarted
 from events.room import PlayerLeft
@@ -26,7 +27,7 @@ class Protocol:
         self.feeds: dict[str, type[StreamFeed]] = {
             name: feature.feed or StreamFeed
             for name, feature in app.features.items()
-            if feature.model and not app.is_companion(feature.stream(""))
+            if feature.model and name != ACCOUNT and not app.is_companion(feature.stream(""))
         }
         self.noticed_events = {PlayerLeft, MatchStarted, MatchEnded}.union(
             app.rooms.hidden_events, *(feed.room_events for feed in self.feeds.values())
@@ -82,7 +83,7 @@ class Protocol:
             for options in dict.fromkeys(part.options for part in feature.parts):
                 for one in msgspec.structs.fields(options):
                     claims.add(one.encode_name, name)
-                    default = msgspec.field(
+                    default = msgspec.field(  # type: ignore[call-overload]
                         default=one.default,
                         default_factory=one.default_factory,
                         name=one.encode_name,

@@ -32,10 +32,12 @@ async def _seat(
         return ALREADY_IN_ROOM  # The seats table would refuse too, but fail a whole batch.
     matchmaker, who = caller.services.matchmaker, (caller.player_id, character, caller.cause)
     if isinstance(command, inbound.JoinRoom):
-        return await matchmaker.join(await matchmaker.room_id(command.room_id), *who)
+        if isinstance(room_id := await caller.room_id(command.room_id), Refusal):
+            return room_id
+        return await matchmaker.join(room_id, *who, by_code=room_id != command.room_id)
     if isinstance(command, inbound.QuickJoin):
         return await matchmaker.quick_join(command.mode, *who)
-    return await matchmaker.open(command.mode, *who)
+    return await matchmaker.open(command.mode, *who, private=command.private)
 
 
 async def _character(caller: Caller, id: str | None) -> Any:
@@ -48,6 +50,10 @@ async def _character(caller: Caller, id: str | None) -> Any:
 
 async def _leave(caller: Caller, command: inbound.LeaveRoom) -> Outcome:
     return await _ask(caller, command.room_id, commands.Leave(caller.player_id))
+
+
+async def _kick(caller: Caller, command: inbound.Kick) -> Outcome:
+    return await _ask(caller, command.room_id, commands.Kick(caller.player_id, command.player_id))
 
 
 async def _start(caller: Caller, command: inbound.StartMatch) -> Outcome:
@@ -72,17 +78,18 @@ def _options_in(command: inbound.StartMatch) -> dict[str, Any]:
 
 
 async def _ask(caller: Caller, id_or_code: str, order: object) -> Outcome:
-    room_id = await caller.services.matchmaker.room_id(id_or_code)
+    if isinstance(room_id := await caller.room_id(id_or_code), Refusal):
+        return room_id
     return await caller.send(room_stream(room_id), order)
 
 
 async def _get(caller: Caller, command: inbound.GetRoom) -> Outcome:
-    services = caller.services
-    room = await services.directory.room(await services.matchmaker.room_id(command.room_id))
+    services, room_id = caller.services, await caller.room_id(command.room_id)
+    room = room_id if isinstance(room_id, Refusal) else await services.directory.room(room_id)
     if isinstance(room, Refusal):
         return room
     if room.seat_of(caller.player_id) is None:
-        return NO_SUCH_ROOM if room.closed else NOT_YOUR_ROOM
+        return NO_SUCH_ROOM if room.closed or room.private else NOT_YOUR_ROOM
     return {"room": await services.room_view(room)}
 
 
@@ -90,7 +97,7 @@ async def _list(caller: Caller, command: inbound.ListRooms) -> Outcome:
     services = caller.services
     ids = await services.world.database.read(lobby.listed_rooms, command.mode, MAX_LISTED_ROOMS)
     found = await asyncio.gather(*map(services.directory.room, ids))
-    rooms = [room for room in found if isinstance(room, Room) and not room.closed]
+    rooms = [room for room in found if isinstance(room, Room) and not (room.closed or room.private)]
     return {"rooms": [await services.room_view(room) for room in rooms]}
 
 
@@ -100,6 +107,7 @@ _HANDLERS: dict[type[Command], Any] = {
     inbound.QuickJoin: _seat,
     inbound.GetRoom: _get,
     inbound.LeaveRoom: _leave,
+    inbound.Kick: _kick,
     inbound.ListRooms: _list,
     inbound.StartMatch: _start,
 }

@@ -1,47 +1,32 @@
-"""The routes of game clients: login, the catalog and the WebSocket."""
-
-from typing import Annotated
+"""The routes of game clients: their account, the catalog and the WebSocket."""
 
 from aiohttp import web
-from cachetools import LRUCache
-from msgspec import Meta
 
-from events.base import Value
-from gateway.http import Refused, client_address, json_body, json_reply
-from gateway.limits import MAX_FRAME_BYTES, TokenBucket
+from gateway.accounts.routes import AccountRoutes
+from gateway.http import client_address, json_reply
+from gateway.limits import MAX_FRAME_BYTES
 from gateway.link import GOODBYE_S, RESTARTING
 from gateway.services import Services
-from gateway.session import RATE_LIMITED, Session
+from gateway.session import Session
 from gateway.websocket import WebSocket
 
-CROSS_ORIGIN_PATHS = ("/v1/auth/guest", "/v1/catalog")
-MAX_TRACKED_ADDRESSES = 10_000
-
-
-class GuestLogin(Value, frozen=True):
-    device_id: Annotated[str, Meta(min_length=16, max_length=128)]
+CROSS_ORIGIN_PATHS = (
+    *(f"/v1/auth/{name}" for name in ("guest", "oidc", "recover", "recovery-codes", "logout")),
+    *("/v1/account", "/v1/account/", "/v1/catalog"),
+)
 
 
 class GameRoutes:
     def __init__(self, services: Services) -> None:
         self._services, self._limits = services, services.limits
         self._catalog = services.world.app.catalog(services.world.content)
-        self._login_buckets: LRUCache[str, TokenBucket] = LRUCache(MAX_TRACKED_ADDRESSES)
         self._sessions: set[Session] = set()
 
     def add_to(self, app: web.Application) -> None:
-        app.router.add_post("/v1/auth/guest", self._log_in_guest)
+        AccountRoutes(self._services).add_to(app)
         app.router.add_get("/v1/catalog", self._show_catalog)
         app.router.add_get("/v1/ws", self._connect)
         app.on_shutdown.append(self._close_sessions)
-
-    async def _log_in_guest(self, request: web.Request) -> web.Response:
-        address = client_address(request, self._limits.proxies)
-        bucket = self._login_buckets.setdefault(address, TokenBucket(self._limits.rate))
-        if not bucket.take():
-            raise Refused(RATE_LIMITED)
-        body = await json_body(request, GuestLogin)
-        return json_reply(await self._services.logins.guest(body.device_id))
 
     async def _show_catalog(self, _request: web.Request) -> web.Response:
         return json_reply(self._catalog)
@@ -57,6 +42,7 @@ class GameRoutes:
         )
         writer = await response.prepare(request)
         session = Session(self._services, WebSocket(response, writer, request.transport))
+        session.link.address = client_address(request, self._limits.proxies)
         self._sessions.add(session)
         try:
             await session.run()

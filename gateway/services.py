@@ -1,9 +1,12 @@
 """What all connections share."""
 
+from collections.abc import Iterable
+
 import structlog
 
 from actors.directory import Directory
 from events.streams import room_stream
+from gateway.accounts.providers import Oidc, Providers
 from gateway.limits import Limits
 from gateway.login import Logins, Tokens
 from gateway.matchmaker import Matchmaker
@@ -17,10 +20,13 @@ logger = structlog.get_logger()
 
 
 class Services:
-    def __init__(self, directory: Directory, secret: str, limits: Limits) -> None:
+    def __init__(
+        self, directory: Directory, secret: str, limits: Limits, oidc: Iterable[Oidc] = ()
+    ) -> None:
         self.directory, self.world, self.limits = directory, directory.world, limits
         self.tokens = Tokens(secret, self.world.now_ms)
-        self.logins = Logins(self.world, self.tokens, limits.token_s)
+        self.logins = Logins(self.world, self.tokens, limits.token_s, directory)
+        self.providers = Providers(oidc, self.world.now_ms)
         self.texts = Texts(self.world.database)
         self.matchmaker = Matchmaker(directory)
         self.frames = CommitFrames()

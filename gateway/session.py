@@ -11,14 +11,16 @@ from prometheus_client import Gauge
 from actors.runtime.messages import UNAVAILABLE
 from actors.runtime.wakeup import Wakeup
 from gateway import inbound, outbound
+from gateway.accounts.attendance import Attendance
 from gateway.follower import Follower
 from gateway.handlers import FeedBroken, Handlers
-from gateway.limits import MAX_QUEUED_COMMANDS, TokenBucket
+from gateway.limits import MAX_QUEUED_COMMANDS, RATE_LIMITED, TokenBucket
 from gateway.link import NORMAL, Link, Socket
 from gateway.protocol import protocol_of
 from gateway.services import Services
 from persistence.errors import StoreError
 from persistence.latencies import LatencyHistogram
+from rules.account.access import UNAUTHORIZED
 from rules.features.messages import Command
 from rules.refusal import Refusal, refusal
 
@@ -27,11 +29,8 @@ FRAMES_PER_TURN = 32
 SPARE_REPLIES_A_SECOND = 1
 """Allowed beyond the rate limit, so that a client whose inputs use it up keeps its heartbeat."""
 
-UNAUTHORIZED = refusal(
-    "UNAUTHORIZED", "The token is not valid, or has expired. Please log in again."
-)
 HELLO_FIRST = refusal("UNAUTHORIZED", "The first message must be `hello`, with a token.")
-RATE_LIMITED = refusal("RATE_LIMITED", "Too many requests. Please slow down.")
+UPGRADE_REQUIRED = refusal("UPGRADE_REQUIRED", "This version is too old. Please update the game.")
 
 logger = structlog.get_logger()
 
@@ -81,35 +80,38 @@ class Session:
         if hello is None:
             return
         self.link.locale = hello.locale or "en"
-        player_id = await self._services.logins.player_with(hello.token)
-        if player_id is None:
+        oldest = self._services.limits.min_client_version
+        if oldest is not None and hello.is_older_than(oldest):
+            self.link.dismiss(UPGRADE_REQUIRED)
+        elif (grant := self._services.logins.grant_of(hello.token)) is None:
             self.link.dismiss(UNAUTHORIZED)
-            return
-        if await self._turns_away_banned(player_id):
-            return
+        else:
+            attendance = Attendance(self._services, self.link, grant)
+            if not await attendance.is_turned_away():
+                with attendance.following():
+                    await self._play(grant.player_id, hello, attendance)
+
+    async def _play(self, player_id: str, hello: inbound.Hello, attendance: Attendance) -> None:
         self._log = logger.bind(player=player_id)
         presence = self._services.world.presence
         follower = Follower(self._services, self.link, player_id, self._has_work.notify)
         presence.arrive(player_id, self.link.dismiss, hello.instance)
         try:
-            # Check again: a ban issued just before we registered found no connection to close.
-            if await self._turns_away_banned(player_id):
+            # Check again: a ban or a logout just before we registered found nothing to close.
+            if await attendance.is_turned_away():
                 return
+            self._start(attendance.watch())
             self._start(self._work(follower, player_id, hello))
             self._start(self.link.keep_alive())
             self._start(_regularly(self._services.limits.sync_s, follower.request_sync))
             self._start(_regularly(self._services.limits.repeat_s, follower.controls.repeat))
-            await self._read(follower)
+            with attendance.session(hello):
+                await self._read(follower)
         finally:
             for task in self._tasks[1:]:  # Cancel first: none may run once the follower stops.
                 task.cancel()
             presence.depart(player_id, self.link.dismiss)
             follower.stop()
-
-    async def _turns_away_banned(self, player_id: str) -> bool:
-        if ban := await self._services.logins.ban_on(player_id):
-            self.link.dismiss(ban)
-        return ban is not None
 
     async def _await_hello(self) -> inbound.Hello | None:
         try:

@@ -12,13 +12,15 @@ V = TypeVar("V", default=Any)
 """The view of a seat's character."""
 
 
-class SeatView(Value, Generic[V], frozen=True):
+class SeatView(Value, Generic[V], frozen=True, omit_defaults=True):
     player_id: str
     connected: bool
     character: V
+    quick: bool = False
+    """They came by quick join and wait for a match, so the room will start one by itself."""
 
 
-class RoomView(Value, Generic[V], frozen=True):
+class RoomView(Value, Generic[V], frozen=True, omit_defaults=True):
     id: str
     code: str
     mode: str
@@ -28,11 +30,17 @@ class RoomView(Value, Generic[V], frozen=True):
     match_id: str | None
     t: int
     version: int
+    private: bool = False
 
 
 def view_of_room(room: Room, view: Callable[[Any], Any]) -> RoomView:
     players = [
-        SeatView(seat.player_id, seat.connected, seat.character and view(seat.character))
+        SeatView(
+            seat.player_id,
+            seat.connected,
+            seat.character and view(seat.character),
+            seat.quick_since is not None,
+        )
         for seat in room.seats
     ]
     match_id = room.match.id if room.match else None
@@ -46,4 +54,5 @@ def view_of_room(room: Room, view: Callable[[Any], Any]) -> RoomView:
         match_id,
         room.t,
         room.version,
+        room.private,
     )

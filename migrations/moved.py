@@ -70,6 +70,7 @@ MODULES = {
     "ops.staff.api.heroes": "ops.game.api.heroes",
     "ops.staff.corrections": "ops.game.corrections",
     "ops.staff.desk": "ops.staff.calls",
+    "ops.staff.guesses": "gateway.guesses",
     "ops.staff.heroes": "ops.game.heroes",
     "ops.story": "ops.game.story",
     "ops.terminal": "ops.command_line.terminal",
@@ -196,6 +197,10 @@ NAMES = {
         "Welcome": "sagwan.game.released:protocol.Welcome",
         "GameStateSync": "sagwan.game.released:protocol.GameStateSync",
     },
+    "gateway.routes": {
+        "GuestLogin": "gateway.accounts.views:GuestLogin",
+        "MAX_TRACKED_ADDRESSES": "gateway.accounts.routes:MAX_TRACKED_ADDRESSES",
+    },
     "gateway.services": {
         "Services.names": "sagwan.game.released:names",
     },
@@ -243,6 +248,9 @@ NAMES = {
     "ops.serving.server": {
         "Server.steward": ".lease_keeper",
     },
+    "ops.game.corrections": {
+        "MAX_BAN_HOURS": "rules.account.commands:MAX_BAN_HOURS",
+    },
     "ops.staff.api.recovery": {
         "Heroes": "ops.game.api.imports:Heroes",
         "import_heroes": "ops.game.api.imports:import_heroes",
@@ -250,6 +258,10 @@ NAMES = {
     "ops.staff.calls": {
         "Desk": "ops.staff.calls:StaffServices",
         "Call.desk": ".shared",
+    },
+    "ops.staff.players": {
+        "SCRUB_TRIES": "gateway.accounts.erasure:SCRUB_TRIES",
+        "SCRUB_PAUSE_S": "gateway.accounts.erasure:SCRUB_PAUSE_S",
     },
     "ops.staff.views": {
         "found_view": "ops.game.heroes:found_view",

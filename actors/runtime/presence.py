@@ -23,6 +23,10 @@ class Presence:
     def __len__(self) -> int:
         return len(self._connections)
 
+    def here(self) -> list[str]:
+        """The players who are connected to this node."""
+        return list(self._connections)
+
     def is_online(self, player_id: str) -> bool:
         return player_id in self._connections
 

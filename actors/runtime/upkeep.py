@@ -9,6 +9,7 @@ from prometheus_client import Gauge
 from actors.runtime.loop_actor import Mailbox
 from actors.runtime.messages import Nudge
 from actors.runtime.registry import Registry
+from actors.runtime.sessions import SessionTimers
 from events.streams import kind_of, room_stream
 from persistence.db import settings
 from persistence.errors import StoreError, Unavailable, Withheld
@@ -17,7 +18,6 @@ from persistence.mail import outbox, parked
 from persistence.nodes import formats
 from persistence.rooms import lobby
 from persistence.streams import contents, timers
-from rules.features.streams import Due
 
 QUARANTINES_PER_SWEEP = 1000
 SILENCE_S = 5
@@ -37,6 +37,7 @@ class Upkeep:
     def __init__(self, directory: Registry) -> None:
         self._directory, self._world = directory, directory.world
         self.store_is_up = True
+        self._sessions = SessionTimers(self._world)
         self._epoch = self._world.writer.epoch
 
     async def start(self, resume_rooms: bool) -> None:
@@ -69,6 +70,7 @@ class Upkeep:
                 await self._probe()
                 await self._follow_epoch()
                 await self._follow_formats()
+                await self._sessions.prolong()
                 await self.sweep()
         except TimeoutError:
             name = self._world.database.name
@@ -129,10 +131,9 @@ class Upkeep:
     async def _wake_the_due(self, now: int) -> None:
         """Wakes actors a little before their timers are due, so that they can fire on time."""
         world = self._world
-        if any(Due in feature.rules for feature in world.app.features.values()):
-            by = now + round(2000 * world.timings.sweep_s)
-            for stream in filter(self._directory.owns, await world.database.read(timers.due, by)):
-                self._directory.tell(stream, Nudge.WAKE)
+        by = now + round(2000 * world.timings.sweep_s)
+        for stream in filter(self._directory.owns, await world.database.read(timers.due, by)):
+            self._directory.tell(stream, Nudge.WAKE)
 
     async def _tend_parked_letters(self) -> None:
         world = self._world

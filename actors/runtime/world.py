@@ -36,6 +36,10 @@ class Timings:
     """A node of a cluster that has not renewed its leases for this long is replaced."""
     drain_s: float = 10
     """How long a stopping server waits for commands that have begun."""
+    session_s: float = 30
+    """How often a node notes that its sessions go on. One that misses three notes has ended."""
+    quick_wait_s: float = 60
+    """A room starts its match by itself once a quick joiner has waited this long."""
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,12 @@
 
 import secrets
 import sys
+from contextlib import suppress
 from typing import Annotated, Any
 
 import msgspec
 import typer
-from typer import Option
+from typer import Argument, Option
 
 from ops.command_line.terminal import Failure, one_line, out, print_json
 
@@ -17,6 +18,26 @@ Once = Annotated[str | None, Option("--id", envvar="SAGWAN_ID", help="The same i
 DryRun = Annotated[
     bool, Option("--dry-run", envvar="SAGWAN_DRY_RUN", help="Only show the preview.")
 ]
+CorrectionKind = Annotated[str, Argument(metavar="KIND", help="One of a feature's corrections.")]
+Fields = Annotated[
+    list[str] | None,
+    Argument(metavar="[FIELD=TEXT | FIELD:=JSON]...", help="Such as name=Mina or amount:=50."),
+]
+
+
+def correction(kind: str, fields: list[str] | None) -> dict[str, object]:
+    return dict(map(_field, fields or ())) | {"kind": kind.replace("-", "_")}
+
+
+def _field(argument: str) -> tuple[str, object]:
+    from rules.features.messages import camel_case
+
+    name, equals, text = argument.partition("=")
+    with suppress(msgspec.DecodeError):
+        if equals:
+            value = msgspec.json.decode(text) if name.endswith(":") else text
+            return camel_case(name.removesuffix(":")), value
+    raise typer.BadParameter(f"{argument!r} is neither FIELD=TEXT nor FIELD:=JSON")
 
 
 def carry_out(

@@ -3,9 +3,11 @@
 import asyncio
 import gc
 import os
+import re
 import signal
 import sys
 from contextlib import ExitStack
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -13,10 +15,11 @@ import structlog
 import typer
 from typer import Option
 
-from ops.command_line.terminal import DEFAULT_DB, Db, Json, out, print_json
+from ops.command_line.terminal import DEFAULT_DB, Db, Failure, Json, out, print_json
 from ops.serving.logs import Level
 
 if TYPE_CHECKING:
+    from gateway.accounts.providers import Oidc
     from ops.serving.server import Server, Settings
 
 app = typer.Typer()
@@ -76,18 +79,33 @@ def serve(
         bool,
         Option("--no-shed", envvar="SAGWAN_NO_SHED", help="Admit new matches even under overload."),
     ] = False,
+    oidc: Annotated[
+        list[str] | None,
+        Option(
+            envvar="SAGWAN_OIDC",
+            metavar="ISSUER,AUDIENCE",
+            help="An OpenID Connect provider that players may log in with. Repeatable.",
+        ),
+    ] = None,
+    min_client_version: Annotated[
+        str | None,
+        Option(envvar="SAGWAN_MIN_CLIENT_VERSION", help="Turn older clients away, such as 1.4.2."),
+    ] = None,
 ) -> None:
     """Create or upgrade the store, and serve the game.
 
     SAGWAN_ADMIN_TOKEN is the staff token; without it, the first start makes one and shows it once.
     SAGWAN_SECRET signs players' tokens; without it, the store keeps a key of its own.
     """
+    from gateway.inbound import DOTTED
     from gateway.limits import Limits
     from ops.content import builtin, load
     from ops.content.loader import guessed_encodings
     from ops.serving import logs, loops, open_files
     from ops.serving.server import Settings
 
+    if min_client_version is not None and not re.match(DOTTED, min_client_version):
+        raise Failure("--min-client-version takes dotted numbers, such as 1.4.2")
     logs.configure(log_level, as_json=as_json)
     open_files.raise_limit()
     settings = Settings(
@@ -101,14 +119,30 @@ def serve(
         nats_ca=nats_ca,
         allowed_origins=tuple(allow_origin or ()),
         limits=Limits(
-            rate=rate_limit, token_s=token_seconds, request_s=request_seconds, proxies=proxies
+            rate=rate_limit,
+            token_s=token_seconds,
+            request_s=request_seconds,
+            proxies=proxies,
+            min_client_version=min_client_version,
         ),
         max_rooms=max_rooms,
         shed=not no_shed,
+        oidc=_providers(oidc or []),
     )
     for file, encoding in (guessed_encodings(content) if content else {}).items():
         logger.warning("a content file's encoding was guessed", file=file, encoding=encoding)
     loops.run(_serve_until_signalled(settings, as_json))
+
+
+def _providers(named: list[str]) -> "tuple[Oidc, ...]":
+    from gateway.accounts.providers import Oidc
+
+    if named and not all(map(find_spec, ("authlib", "httpx"))):
+        raise Failure("--oidc needs the `oidc` extra of Sagwan")
+    try:
+        return tuple(map(Oidc.parse, named))
+    except ValueError as error:
+        raise Failure(f"--oidc: {error}") from None
 
 
 async def _serve_until_signalled(settings: "Settings", as_json: bool) -> None:

@@ -20,6 +20,7 @@ class Role(StrEnum):
     analyst = "analyst"
     support = "support"
     admin = "admin"
+    login = "login"
 
 
 Name = Annotated[str, Argument(metavar="NAME")]

@@ -1,14 +1,22 @@
 """`sagwan stream`: the state, the history and the corrections of any feature's stream."""
 
-from contextlib import suppress
 from typing import Annotated
 from urllib.parse import quote
 
-import msgspec
 import typer
 from typer import Argument, Option
 
-from ops.command_line.correcting import DryRun, Once, Reason, Ticket, Yes, carry_out
+from ops.command_line.correcting import (
+    CorrectionKind,
+    DryRun,
+    Fields,
+    Once,
+    Reason,
+    Ticket,
+    Yes,
+    carry_out,
+    correction,
+)
 from ops.command_line.options import Lang, Zone, time_option
 from ops.command_line.terminal import DEFAULT_DB, Db, Failure, Json, one_line, out, print_json
 
@@ -68,12 +76,9 @@ def history(
 @group.command()
 def correct(
     stream: Stream,
-    kind: Annotated[str, Argument(metavar="KIND", help="One of the feature's corrections.")],
+    kind: CorrectionKind,
     reason: Reason,
-    fields: Annotated[
-        list[str] | None,
-        Argument(metavar="[FIELD=TEXT | FIELD:=JSON]...", help="Such as name=Mina or amount:=50."),
-    ] = None,
+    fields: Fields = None,
     ticket: Ticket = None,
     once: Once = None,
     dry_run: DryRun = False,
@@ -82,18 +87,6 @@ def correct(
     as_json: Json = False,
 ) -> None:
     """Put a stream right. Shows a preview, and asks first."""
-    body = dict(map(_field, fields or ()))
-    body |= {"kind": kind.replace("-", "_"), "id": once, "reason": reason, "ticket": ticket}
+    body = correction(kind, fields) | {"id": once, "reason": reason, "ticket": ticket}
     path = f"/v1/staff/streams/{quote(stream, safe='')}"
     carry_out(db, path, body, dry_run=dry_run, yes=yes, as_json=as_json)
-
-
-def _field(argument: str) -> tuple[str, object]:
-    from rules.features.messages import camel_case
-
-    name, equals, text = argument.partition("=")
-    with suppress(msgspec.DecodeError):
-        if equals:
-            value = msgspec.json.decode(text) if name.endswith(":") else text
-            return camel_case(name.removesuffix(":")), value
-    raise typer.BadParameter(f"{argument!r} is neither FIELD=TEXT nor FIELD:=JSON")

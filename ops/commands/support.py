@@ -1,5 +1,6 @@
 """`sagwan player`."""
 
+import secrets
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -9,7 +10,18 @@ from urllib.parse import quote
 import typer
 from typer import Argument, Option
 
-from ops.command_line.correcting import Ticket, Yes, ask
+from ops.command_line.correcting import (
+    CorrectionKind,
+    DryRun,
+    Fields,
+    Once,
+    Reason,
+    Ticket,
+    Yes,
+    ask,
+    carry_out,
+    correction,
+)
 from ops.command_line.options import Lang, Zone, require_not_the_store
 from ops.command_line.terminal import DEFAULT_DB, Db, Failure, Json, out, print_json
 from persistence.apps import chosen_app
@@ -17,7 +29,9 @@ from persistence.apps import chosen_app
 app = typer.Typer()
 players = typer.Typer(no_args_is_help=True)
 app.add_typer(
-    players, name="player", help="A player's history, and the export or erasure of their data."
+    players,
+    name="player",
+    help="A player's history, bans, logins, export and erasure.",
 )
 
 
@@ -107,6 +121,48 @@ def erase(
     else:
         heroes = f" Heroes: {', '.join(erased['heroIds']) or 'none'}"
         out.print(f"Erased player {erased['id']}.{heroes if chosen_app().character else ''}")
+
+
+@players.command("correct")
+def correct_player(
+    player: Player,
+    kind: CorrectionKind,
+    reason: Reason,
+    fields: Fields = None,
+    ticket: Ticket = None,
+    once: Once = None,
+    dry_run: DryRun = False,
+    yes: Yes = False,
+    db: Db = DEFAULT_DB,
+    as_json: Json = False,
+) -> None:
+    """Ban or unban a player, or put one of their own streams right. Shows a preview first."""
+    body = correction(kind, fields) | {"id": once, "reason": reason, "ticket": ticket}
+    carry_out(db, _path_of(db, player), body, dry_run=dry_run, yes=yes, as_json=as_json)
+
+
+@players.command()
+def relink(
+    player: Player,
+    reason: Reason,
+    remove_links: Annotated[
+        bool,
+        Option("--remove-links", envvar="SAGWAN_REMOVE_LINKS", help="Shut out their old devices."),
+    ] = False,
+    ticket: Ticket = None,
+    once: Once = None,
+    db: Db = DEFAULT_DB,
+    as_json: Json = False,
+) -> None:
+    """Make a recovery code for a player who has lost every way to log in."""
+    from ops.staff.client import post
+
+    body = {"id": once or secrets.token_hex(8), "reason": reason, "ticket": ticket}
+    made = post(db, f"{_path_of(db, player)}/relink", body | {"removeLinks": remove_links})
+    if as_json:
+        print_json(made)
+    else:
+        out.print(f"The recovery code, good for one device and 7 days: {made['code']}")
 
 
 def _path_of(db: str, player: str) -> str:

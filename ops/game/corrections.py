@@ -1,6 +1,6 @@
 """Putting a hero right. A correction is a new commit, with its audit entry in the transaction."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import reduce
 from typing import Annotated, Literal
 
@@ -9,12 +9,13 @@ from msgspec import Meta
 from actors.hero import read_hero
 from actors.runtime.messages import Accepted, Sender
 from actors.runtime.receipts import confirm, send_once, sender_of_one
+from actors.runtime.sessions import keeps_accounts
 from events.base import Event, Value
 from events.character import Character
 from events.hero import Banned, Noted, Unbanned, hero_stream
 from gateway.http import Refused, unless_refused
 from gateway.inbound import Id, bad_message
-from ops.game import heroes
+from ops.game import banning, heroes
 from ops.game.story.differences import differences
 from ops.game.story.telling import sentences
 from ops.game.story.words import Words
@@ -24,26 +25,24 @@ from persistence.accounts import bans
 from persistence.db.changes import Change
 from persistence.game.models import HERO
 from persistence.streams.replay import replay
+from rules.account.commands import BanThroughHero, Hours, UnbanPlayer
+from rules.account.feature import HOUR_MS, NOT_BANNED
 from rules.hero import commands
 from rules.hero.corrections import PREVIEW_IS_STALE
 from rules.hero.decisions import decide
 from rules.hero.state import Hero, changed
-from rules.refusal import Refusal, refusal
+from rules.refusal import Refusal
 
 MAX_XP = 10**9
-MAX_BAN_HOURS = 10 * 366 * 24
-HOUR_MS = 3_600_000
 
 Kind = Literal["grant_xp", "take_back_xp", "refund_sp", "undo_advancement", "ban", "unban", "note"]
 Xp = Annotated[int, Meta(ge=1, le=MAX_XP)]
-
-NOT_BANNED = refusal("WRONG_STATE", "This player is not banned.")
 
 
 class Proposal(Value, frozen=True, kw_only=True):
     kind: Kind
     xp: Xp | None = None
-    hours: Annotated[int, Meta(ge=1, le=MAX_BAN_HOURS)] | None = None
+    hours: Hours | None = None
     """How long a ban lasts. Without it, for good."""
 
 
@@ -61,7 +60,7 @@ async def preview(call: Call, hero_id: str, proposal: Proposal) -> Effect:
     hero = unless_refused(await read_hero(call.node.directory, hero_id))
     command, _ = unless_refused(await _plan(call, hero, proposal))
     events = unless_refused(decide(hero, command, call.world.content))
-    return _effect(call, events, hero.character, reduce(changed, events, hero.character))
+    return await _effect(call, events, hero.character, reduce(changed, events, hero.character))
 
 
 async def correct(call: Call, hero_id: str, correction: Correction) -> tuple[Character, Effect]:
@@ -74,12 +73,14 @@ async def correct(call: Call, hero_id: str, correction: Correction) -> tuple[Cha
     done = unless_refused(outcome)
     after, events = done.state.character, done.commit.events if done.commit else ()
     before = await heroes.character(call, hero_id, version=after.version - 1)
-    return after, _effect(call, events, before, after)
+    return after, await _effect(call, events, before, after)
 
 
-def _effect(call: Call, events: Iterable[Event], before: Character, after: Character) -> Effect:
+async def _effect(
+    call: Call, events: Sequence[Event], before: Character, after: Character
+) -> Effect:
     words = Words.of(call.words)
-    told = sentences(events, words, before.id)
+    told = sentences(events, words, before.id) + await banning.warnings(call, events)
     return Effect(told, differences(before, after, words), before.version)
 
 
@@ -91,6 +92,19 @@ async def _send(
     figures = {name: value for name in ("xp", "hours") if (value := getattr(correction, name))}
     request = Request(kind=correction.kind, id=correction.id, reason=reason, ticket=ticket)
     cause = cause_of(call, stream, request, figures)
+    entry = call.audit(
+        correction.kind,
+        figures,
+        player_id=hero.player_id,
+        hero_id=hero_id,
+        reason=reason,
+        ticket=ticket,
+    )
+    if correction.kind in ("ban", "unban") and keeps_accounts(call.world):
+        _require_figures(correction)
+        order = BanThroughHero(correction.hours, hero_id=hero_id)
+        asked = order if correction.kind == "ban" else UnbanPlayer()
+        return await banning.through_hero(call, hero, asked, cause, entry, sender)
     plan = await _plan(call, hero, correction)
     if isinstance(plan, Refusal):
         return await confirm(call.database, sender, cause, plan)
@@ -100,26 +114,26 @@ async def _send(
         if seen.state is None or seen.head.version != correction.expected_version:
             return await confirm(call.database, sender, cause, PREVIEW_IS_STALE)
         command = commands.IfUnchanged(seen.state.character, command)
-    entry = call.audit(
-        correction.kind,
-        figures,
-        player_id=hero.player_id,
-        hero_id=hero_id,
-        reason=reason,
-        ticket=ticket,
-    )
     return await send_once(call.node.directory, stream, command, cause, [*along, entry], sender)
+
+
+def _require_figures(proposal: Proposal) -> None:
+    kind, xp = proposal.kind, proposal.xp
+    if (xp is not None) != (kind in ("grant_xp", "take_back_xp")):
+        raise Refused(bad_message(f"`{kind}` {'takes no' if xp else 'needs'} `xp`"))
+    if proposal.hours is not None and kind != "ban":
+        raise Refused(bad_message(f"`{kind}` takes no `hours`"))
 
 
 async def _plan(
     call: Call, hero: Hero, proposal: Proposal
 ) -> tuple[object, list[Change]] | Refusal:
-    """The hero's command, and what else changes with its commit."""
+    """The hero's command, and what else changes with its commit.
+
+    A ban's row is written here only during a deploy, while accounts have no streams.
+    """
     kind, xp, player_id, now = proposal.kind, proposal.xp, hero.player_id, call.world.now_ms()
-    if (xp is not None) != (kind in ("grant_xp", "take_back_xp")):
-        raise Refused(bad_message(f"`{kind}` {'takes no' if xp else 'needs'} `xp`"))
-    if proposal.hours is not None and kind != "ban":
-        raise Refused(bad_message(f"`{kind}` takes no `hours`"))
+    _require_figures(proposal)
     if xp is not None:
         return commands.GrantXp(xp) if kind == "grant_xp" else commands.TakeBackXp(xp), []
     match kind:
@@ -129,8 +143,11 @@ async def _plan(
             return commands.UndoAdvancement(), []
         case "ban":
             until = now + proposal.hours * HOUR_MS if proposal.hours else None
-            row = bans.impose(player_id, hero.character.id, now, until)
-            return commands.Record(Banned(player_id, until)), [row]
+            ban, row = (
+                Banned(player_id, until),
+                bans.impose(player_id, hero.character.id, now, until),
+            )
+            return commands.Record(ban), [] if await banning.is_outlasted(call, ban) else [row]
         case "unban":
             if await call.database.read(bans.in_force, player_id, now) is None:
                 return NOT_BANNED

@@ -10,9 +10,9 @@ from msgspec import inspect
 
 from events.base import Event
 from gateway import outbound
+from gateway.accounts.views import BODIES
 from gateway.login import Login
 from gateway.protocol import protocol_of
-from gateway.routes import GuestLogin
 from persistence.apps import PACKAGES, chosen_app
 from rules.features.app import App
 from rules.features.folding import BadApp
@@ -47,7 +47,7 @@ def protocol_schema(app: App | None = None) -> Schema:
         "GameEvent": [form for kind, form in app.codec.forms.items() if not kind.private],
     }
     views = [app.features[name].view_type for name in protocol.feeds]
-    roots = [GuestLogin, Login, *(kind for kinds in unions.values() for kind in kinds), *views]
+    roots = [*BODIES, Login, *(kind for kinds in unions.values() for kind in kinds), *views]
     matches = list(dict.fromkeys(mode.state for mode in app.rooms.modes.values()))
     types = inspect.multi_type_info([*roots, *matches, app.catalog_type])
     kinds = list(dict.fromkeys(_classes_in(types, set())))

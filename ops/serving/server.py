@@ -13,6 +13,7 @@ from yarl import URL
 
 from actors.rooms.admission import Admission
 from actors.runtime.world import Timings, World
+from gateway.accounts.providers import Oidc
 from gateway.assets import add_assets
 from gateway.http import body_deadline, cross_origin, errors_as_json
 from gateway.limits import MAX_FRAME_BYTES, Limits
@@ -58,6 +59,7 @@ class Settings:
     shed: bool = False
     """`serve` turns it on. In a process that does other work, late ticks need not mean overload."""
     app: App = field(default_factory=chosen_app)
+    oidc: tuple[Oidc, ...] = ()
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "content", self.content or builtin(self.app))
@@ -99,7 +101,7 @@ async def serving(config: Settings) -> AsyncIterator[Server]:
         secret = config.secret or await database.write(
             settings.set_default, "secret", secrets.token_urlsafe(32)
         )
-        services = Services(node.directory, secret, config.limits)
+        services = Services(node.directory, secret, config.limits, config.oidc)
         shared = StaffServices(node, services, config.admin_token)
 
         origins = cross_origin(config.allowed_origins, CROSS_ORIGIN_PATHS)

@@ -6,10 +6,10 @@ Every request asks the store, so revoking an account takes effect at once and on
 import hmac
 
 from actors.runtime.world import World
+from gateway.guesses import Guesses
 from gateway.http import Refused
 from gateway.login import Tokens
 from ops.staff.credentials import new_token, password_fits, token_hash
-from ops.staff.guesses import Guesses
 from ops.staff.roles import ADMIN, Staff
 from persistence.accounts import audit_log, personal, staff
 from persistence.accounts.staff import Account, Session
@@ -27,6 +27,7 @@ LOCAL_AUDIENCE = "command line"
 
 NOT_STAFF = refusal("UNAUTHORIZED", "This needs a staff token, as `Authorization: Bearer TOKEN`.")
 WRONG_LOGIN = refusal("UNAUTHORIZED", "The name or the password is wrong.")
+NO_CONSOLE = refusal("FORBIDDEN", "This account can only log players in.")
 TOO_MANY_GUESSES = refusal(
     "RATE_LIMITED", "Too many wrong attempts. Please try again in ten minutes."
 )
@@ -104,6 +105,8 @@ class StaffAuth:
             account = await self._database.read(staff.named, name)
             stored = account.password_hash if account else None
             if await password_fits(stored, password):
+                if account and not _staff_of(account).may("staff"):
+                    raise Refused(NO_CONSOLE)
                 return str(stored)
         raise Refused(WRONG_LOGIN)
 
@@ -119,7 +122,7 @@ class StaffAuth:
         account = staff.named(connection, session.name)
         if account is None or account.password_hash != session.credential:
             return None
-        return _staff_of(account)
+        return holder if (holder := _staff_of(account)).may("staff") else None
 
 
 def _staff_of(account: Account) -> Staff:

@@ -4,7 +4,15 @@ from functools import partial
 
 from aiohttp import web
 
-from gateway.http import APP, Refused, client_address, json_reply, reason_for, status_of
+from gateway.http import (
+    APP,
+    Refused,
+    bearer_token,
+    client_address,
+    json_reply,
+    reason_for,
+    status_of,
+)
 from ops.console import login
 from ops.console.visit import Visit, render
 from ops.staff.auth import NOT_STAFF
@@ -64,11 +72,10 @@ async def _visit(shared: StaffServices, route: Route, request: web.Request) -> w
 
 
 async def _bearer(shared: StaffServices, request: web.Request) -> Staff | None:
-    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
-    if scheme.lower() != "bearer":
+    if (token := bearer_token(request)) is None:
         return None
     address = client_address(request, shared.services.limits.proxies)
-    return await shared.auth.behind_token(token.strip(), address)
+    return await shared.auth.behind_token(token, address)
 
 
 async def _answer(route: Route, call: Call) -> web.StreamResponse:

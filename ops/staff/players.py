@@ -1,33 +1,24 @@
 """A player as a whole: their standing, the export of their data, and its erasure."""
 
-import asyncio
 from tempfile import TemporaryFile
 from typing import IO
 
 import msgspec
-import structlog
 from aiohttp import web
 
 from events.base import Value
-from events.streams import id_of, kind_of
+from events.streams import id_of
 from events.times import to_iso
+from gateway.accounts import erasure
+from gateway.accounts.views import LinkView, account_view
 from gateway.http import Refused, unless_refused
-from gateway.login import ACCOUNT_ERASED
 from ops.staff.calls import Call
-from persistence.accounts import bans, players, privacy
+from persistence.accounts import access, players, privacy
 from persistence.apps import app_of
-from persistence.db.changes import apply
-from persistence.db.database import Connection, Database
+from persistence.db.database import Connection
 from persistence.rooms import lobby
 from persistence.storages import storages
-from persistence.streams import remarks
-from persistence.streams.rows import Cause
 from rules.refusal import refusal
-
-SCRUB_TRIES = 40
-SCRUB_PAUSE_S = 0.2
-
-logger = structlog.get_logger()
 
 NO_SUCH_PLAYER = refusal("NOT_FOUND", "There is no such player.")
 EXPORT_RUNNING = refusal(
@@ -36,7 +27,7 @@ EXPORT_RUNNING = refusal(
 
 
 class BanView(Value, frozen=True):
-    hero_id: str
+    hero_id: str | None
     at: str
     until: str | None
 
@@ -51,6 +42,8 @@ class Standing(Value, frozen=True):
     room_id: str | None
     ban: BanView | None
     hero_ids: list[str]
+    links: tuple[LinkView, ...] = ()
+    recovery_codes: int = 0
 
 
 async def standing(call: Call, player_id: str) -> Standing:
@@ -75,42 +68,16 @@ async def export(call: Call, player_id: str) -> web.Response:
 async def erase(call: Call, player_id: str, ticket: str | None) -> Standing:
     """Safe to repeat."""
     await standing(call, player_id)
-
-    def erase_on_record(connection: Connection) -> list[str]:
-        apply(connection, [call.audit(privacy.ERASE, player_id=player_id, ticket=ticket)])
-        remarks.erase_about(connection, player_id)
-        return privacy.erase(connection, player_id)
-
-    async def to_the_end() -> None:
-        texts, features = call.services.texts, call.world.app.features
-        texts.forget(await call.database.write(erase_on_record))
-        call.world.presence.dismiss(player_id, ACCOUNT_ERASED)
-        for held in await call.database.read(privacy.streams_of, player_id):
-            # One that is quarantined refuses, and is erased all the same.
-            if held.owns and (letter := features[kind_of(held.stream)].erasure) is not None:
-                cause = Cause(call.staff.caller, f"erase {held.stream}")
-                await call.node.directory.send(held.stream, letter, cause)
-        # Again, for text that the player was sending, or that was being read.
-        texts.forget(await call.database.write(privacy.erase, player_id))
-        await _scrub(call.database)
-
-    await asyncio.shield(to_the_end())
+    entry = call.audit(privacy.ERASE, player_id=player_id, ticket=ticket)
+    await erasure.erase(call.services, player_id, call.staff.caller, [entry])
     return await standing(call, player_id)
 
 
-async def _scrub(database: Database) -> None:
-    for _ in range(SCRUB_TRIES):
-        if await database.write(privacy.scrub):
-            return
-        await asyncio.sleep(SCRUB_PAUSE_S)
-    logger.warning("a long read keeps erased text in the -wal file; erase again when it has ended")
-
-
 def _standing(connection: Connection, player_id: str, online: bool, now: int) -> Standing | None:
-    player = players.player(connection, player_id)
-    if player is None:
+    player, ways_in = players.player(connection, player_id), access.of(connection, player_id, now)
+    if player is None or ways_in is None:
         return None
-    ban = bans.in_force(connection, player_id, now)
+    ban, account = ways_in.ban, account_view(player_id, ways_in, now)
     until = to_iso(ban.until) if ban and ban.until else None
     app = app_of(connection)
     characters = (
@@ -124,8 +91,10 @@ def _standing(connection: Connection, player_id: str, online: bool, now: int) ->
         erased=player.login_kind == "erased",
         online=online,
         room_id=lobby.room_of(connection, player_id),
-        ban=BanView(ban.hero_id, to_iso(ban.at), until) if ban else None,
+        ban=BanView(ban.hero_id or None, to_iso(ban.at), until) if ban else None,
         hero_ids=[id_of(held.stream) for held in characters],
+        links=tuple(account.links),
+        recovery_codes=account.recovery_codes,
     )
 
 

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Role = Literal["analyst", "support", "admin"]
+Role = Literal["analyst", "support", "admin", "login"]
 Need = Role | Literal["staff"]
-"""What a route asks of its caller: one role, or with `staff` any of them."""
+"""What a route asks of its caller: one role, or with `staff` any but `login`."""
 
 
 @dataclass(frozen=True)
@@ -15,7 +15,9 @@ class Staff:
     roles: frozenset[str]
 
     def may(self, need: Need) -> bool:
-        return need == "staff" or need in self.roles or "admin" in self.roles
+        if need == "staff":
+            return self.roles != {"login"}
+        return need in self.roles or "admin" in self.roles
 
     @property
     def caller(self) -> str:

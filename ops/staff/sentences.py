@@ -12,6 +12,7 @@ from events.base import Event, name_of
 from events.mail import LetterBounced
 from events.match import MatchEnded, MatchStarted, Seeded
 from events.recovery import Recovered, Restored
+from ops.staff import account_sentences
 from ops.staff.words import Words
 from rules.features.app import App
 from rules.text import Phrase
@@ -36,6 +37,8 @@ _LEAVINGS = {
     "left": Phrase("{player_id} left the room"),
     "timeout": Phrase("{player_id} lost the seat by staying away"),
     "repair": Phrase("{player_id} lost the seat, since the room was damaged"),
+    "kicked": Phrase("{player_id} was kicked by the host"),
+    "removed": Phrase("{player_id} lost the seat through a ban or an erasure"),
 }
 _ENDINGS = {
     "victory": Phrase("The match ended: victory"),
@@ -70,6 +73,7 @@ def _sentences_of(app: App) -> dict[type[Event], Callable[[Any, Words], str | No
     found: dict[type[Event], Callable[[Any, Words], str | None]] = {
         **{kind: partial(_filled, template) for kind, template in ENGINE.items()},
         room.PlayerLeft: lambda event, words: _filled(_LEAVINGS[event.reason], event, words),
+        **dict.fromkeys(account_sentences.TOLD, account_sentences.sentence),
         MatchEnded: lambda event, words: _filled(_ENDINGS[event.outcome], event, words),
     }
     for feature in app.features.values():

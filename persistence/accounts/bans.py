@@ -1,4 +1,4 @@
-"""Who may not play. A row changes in the transaction of a `Banned` or `Unbanned` event."""
+"""Who may not play. A row changes in the transaction of the event that tells of it."""
 
 from typing import NamedTuple
 
@@ -19,7 +19,7 @@ _IN_FORCE = select(bans).where(
 class Ban(NamedTuple):
     player_id: str
     hero_id: str
-    """The hero in whose stream it was recorded."""
+    """The hero through whom it was imposed, or empty."""
     at: int
     until: int | None
 

@@ -5,10 +5,9 @@ from typing import Literal, NamedTuple
 
 from sqlalchemy import Connection, select
 
+from events.account import LoginKind as LoginKind
 from persistence.db.changes import inserts
-from persistence.db.schema import players
-
-LoginKind = Literal["device", "custom"]
+from persistence.db.schema import is_present, links, players
 
 register = inserts(players, "player_id", "created_at", "login_kind", "login")
 
@@ -27,6 +26,7 @@ def player(connection: Connection, player_id: str) -> Player | None:
 
 
 def with_login(connection: Connection, kind: LoginKind, login: str) -> str | None:
+    """The player who began with this login. `access.holder_of` also knows the later links."""
     query = select(players.c.player_id).where(
         players.c.login_kind == kind, players.c.login == login
     )
@@ -43,4 +43,5 @@ def with_logins(connection: Connection, kind: LoginKind, logins: Collection[str]
 
 def can_log_in(connection: Connection, player_id: str) -> bool:
     login = connection.scalar(select(players.c.login).where(players.c.player_id == player_id))
-    return login is not None
+    linked = select(links.c.link_id).filter_by(player_id=player_id).limit(1)
+    return login is not None or (is_present(connection, links) and bool(connection.scalar(linked)))

@@ -7,10 +7,10 @@ from sqlalchemy import ColumnElement, Connection, select
 
 from events.streams import id_of
 from events.times import to_iso
-from persistence.accounts import audit_log
+from persistence.accounts import access, audit_log
 from persistence.accounts.players import player
 from persistence.apps import app_of
-from persistence.db.schema import commits, personal, players, staff_audit
+from persistence.db.schema import commits, personal, staff_audit
 from persistence.db.timeouts import CONNECT_TIMEOUT_S
 from persistence.errors import Damaged
 from persistence.storages import storages
@@ -26,6 +26,10 @@ def export(connection: Connection, player_id: str) -> Iterator[Mapping[str, obje
     if (known := player(connection, player_id)) is not None:
         login = {"loginKind": known.login_kind, "login": known.login}
         yield {"player": {"id": player_id, "createdAt": to_iso(known.created_at), **login}}
+    if (ways_in := access.of(connection, player_id, 0)) is not None:
+        for id, link in ways_in.links.items():
+            identity = {"kind": link.identity.kind, "login": link.identity.login}
+            yield {"link": {"id": id, **identity, "linkedAt": to_iso(link.linked_at)}}
     for entry in reversed(audit_log.entries(connection, None, player_id=player_id)):
         deed = {"at": to_iso(entry.at), "action": entry.action, "heroId": entry.hero_id}
         yield {
@@ -50,6 +54,16 @@ def streams_of(connection: Connection, player_id: str) -> list[Held]:
     return [held for storage in kinds for held in storage.streams_of(connection, player_id)]
 
 
+def has_progress(connection: Connection, player_id: str) -> bool:
+    """Whether the player has a character or, in an app without those, a stream of any feature."""
+    app = app_of(connection)
+    if app.character is None:
+        held = streams_of(connection, player_id)
+    else:
+        held = storages(app)[app.character.name].streams_of(connection, player_id)
+    return any(one.owns and one.follows for one in held)
+
+
 def erase(connection: Connection, player_id: str) -> list[str]:
     """Erases a player's personal data, and returns the ids of the streams that may have held any.
 
@@ -60,11 +74,7 @@ def erase(connection: Connection, player_id: str) -> list[str]:
         for held in streams_of(connection, player_id)
         if connection.execute(personal.delete().where(_is_theirs(held))).rowcount or held.owns
     ]
-    connection.execute(
-        players.update()
-        .where(players.c.player_id == player_id)
-        .values(login_kind="erased", login=None)
-    )
+    access.erase(connection, player_id)
     connection.execute(
         staff_audit.update()
         .where(staff_audit.c.player_id == player_id, staff_audit.c.action != ERASE)

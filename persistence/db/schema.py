@@ -167,6 +167,12 @@ open_rooms = Table(
     Column("free_seats", SmallInteger, nullable=False),
     Column("opened_at", BigInteger, nullable=False),
     Column("partition", SmallInteger, nullable=False),
+    # A node of the first release leaves these null. The ratings are of the seats' characters.
+    Column("private", SmallInteger),
+    Column("connected", SmallInteger),
+    Column("lowest", BigInteger),
+    Column("highest", BigInteger),
+    Column("waiting_since", BigInteger),
     Index("open_rooms_by_code", "code", unique=True),
 )
 
@@ -192,10 +198,42 @@ players = Table(
     metadata,
     Column("player_id", Text, primary_key=True),
     Column("created_at", BigInteger, nullable=False),
-    # `device` with the SHA-256 of the device's secret, or `custom` with the studio's account id.
+    # The identity that the player began with: see `rules.account.access.Identity`.
     Column("login_kind", Text),
     Column("login", Text),
     Index("players_by_login", "login_kind", "login", unique=True),
+)
+
+links = Table(
+    "links",
+    metadata,
+    Column("kind", Text, primary_key=True),
+    Column("login", Text, primary_key=True),
+    Column("player_id", Text, nullable=False),
+    Column("link_id", Text, nullable=False),
+    Column("linked_at", BigInteger, nullable=False),
+    Index("links_by_player", "player_id"),
+)
+
+recovery_codes = Table(
+    "recovery_codes",
+    metadata,
+    Column("code_hash", Text, primary_key=True),
+    Column("player_id", Text, nullable=False),
+    Column("made_at", BigInteger, nullable=False),
+    Column("link_id", Text),
+    Column("used", SmallInteger, nullable=False),
+    Column("expires_at", BigInteger),
+    Index("recovery_codes_by_player", "player_id"),
+)
+
+revocations = Table(
+    "revocations",
+    metadata,
+    Column("player_id", Text, primary_key=True),
+    Column("generation", Integer, nullable=False),
+    Column("logged_out", Integer, nullable=False),
+    Column("tokens", Text, nullable=False),
 )
 
 # Names, notes and other text that people wrote. Unlike the log, it can be erased.
@@ -258,7 +296,7 @@ staff_audit = Table(
     Index("staff_audit_by_staff", "staff", "id"),
 )
 
-# Changed in the transaction of a `Banned` or `Unbanned` event.
+# `hero_id` is empty unless support imposed the ban through a hero.
 bans = Table(
     "bans",
     metadata,

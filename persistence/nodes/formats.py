@@ -11,7 +11,7 @@ from sqlalchemy import Connection, select
 
 from events.base import Commit, name_of
 from events.mail import Bounced, Letter
-from events.room import RoomCreated
+from events.room import PlayerLeft, RoomCreated
 from persistence.apps import app_of
 from persistence.db.schema import nodes
 from persistence.errors import Withheld
@@ -19,7 +19,12 @@ from persistence.streams.packing import CURRENT_DICTIONARY
 from persistence.streams.rows import Row
 from rules.features.app import App
 
-FEATURES: frozenset[str] = frozenset()
+ROOM_ACCESS = "room:access"
+"""Private rooms, and seats that are taken away."""
+ACCOUNTS = "event:LoggedIn/1"
+"""Stands for all of an account's stream."""
+
+FEATURES: frozenset[str] = frozenset({ROOM_ACCESS})
 """Formats that are declared by hand; they have nothing to do with an app's features.
 
 Name here any other change that an older node would misread, such as deleting rows that it needs,
@@ -51,6 +56,8 @@ FIRST_RELEASE = frozenset(
 def of_commit(commit: Commit, row: Row) -> list[str]:
     names = [f"event:{name_of(event)}/{event.schema_version}" for event in commit.events]
     names += [f"mode:{event.mode}" for event in commit.events if type(event) is RoomCreated]
+    if any(type(event) is PlayerLeft and event.reason == "kicked" for event in commit.events):
+        names.append(ROOM_ACCESS)
     return names if row.packed is None else [*names, f"dictionary:{row.packed[0]}"]
 
 

@@ -14,7 +14,7 @@ from sqlalchemy import Connection, Table
 from events.base import Event
 from persistence.apps import app_of, chosen_app, modules_in
 from persistence.db.schema import metadata
-from persistence.projector import ledger, rooms
+from persistence.projector import ledger, rooms, sessions
 from persistence.projector.definition import Handler, Layout, Projection, TableRow, View
 from rules.features.app import ENGINE, App, Claims
 from rules.features.folding import BadApp
@@ -73,7 +73,7 @@ class Catalog:
         return next(layout.table for layout in self.layouts if layout.name == name)
 
     def _add_features(self) -> None:
-        modules: dict[ModuleType, str] = {rooms: ENGINE}
+        modules: dict[ModuleType, str] = {rooms: ENGINE, sessions: ENGINE}
         for feature in self.app.features.values():
             for source in feature.sources["projections"]:
                 if isinstance(source, View):
@@ -128,7 +128,7 @@ def builtin() -> Catalog:
 
 
 def builtin_modules() -> list[ModuleType]:
-    return sorted([rooms, *modules_in("persistence.projections")], key=_name_of)
+    return sorted([rooms, sessions, *modules_in("persistence.projections")], key=_name_of)
 
 
 def table_of(connection: Connection, name: str) -> Table:

@@ -15,6 +15,7 @@ from events.codec import Codec, UnreadableEvents
 from events.mail import Bounced, L, Letter
 from events.streams import id_of, kind_of, partition_by_name, room_id_of, room_stream
 from events.upcasters import UPCASTERS
+from rules.account.feature import account
 from rules.features.context import Context, Send
 from rules.features.feature import Feature
 from rules.features.folding import BadApp
@@ -51,9 +52,13 @@ class Claims(dict[str, str]):
 
 
 class App:
-    """Raises `BadApp` if two features claim one name, or one needs another that is missing."""
+    """Raises `BadApp` if two features claim one name, or one needs another that is missing.
+
+    The engine's own feature, `account`, comes first in every app.
+    """
 
     def __init__(self, *features: Feature) -> None:
+        features = (account, *(feature for feature in features if feature is not account))
         _check(features)
         self.features = {feature.name: feature for feature in features}
         try:
@@ -74,6 +79,7 @@ class App:
             [part for feature in features for part in feature.parts],
             {kind: rule for feature in features for kind, rule in feature.room_rules.items()},
             self._types[C],
+            self.character.character.rating if self.character else None,  # type: ignore[union-attr]
         )
         self._types[A] = union(self.rooms.action_types)
         self.models: dict[str, Model[Any]] = {"room": self.rooms.model}
@@ -98,7 +104,7 @@ class App:
         self.partition_of: Callable[[str], int] = lru_cache(maxsize=2**14)(self._partition_of)
 
     def __repr__(self) -> str:
-        return f"App({', '.join(self.features)})"
+        return f"App({', '.join([*self.features][1:])})"
 
     @cached_property
     def letter_types(self) -> list[type[Letter]]:
@@ -110,6 +116,7 @@ class App:
         return {
             key: feature.name
             for feature in self.features.values()
+            if feature is not account
             for key in (
                 feature.name,
                 *(("mode", mode.name) for mode in feature.modes),

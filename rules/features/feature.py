@@ -45,6 +45,7 @@ class Characters(NamedTuple):
     view_type: type[Struct]
     view: Callable[[Any], Any]
     describe: Callable[[Any], dict[str, object]]
+    rating: Callable[[Any], int] | None = None
 
 
 class Feature(Streams[S]):
@@ -185,13 +186,15 @@ class Feature(Streams[S]):
         view_type: type[Struct],
         view: Callable[[Any], Any],
         describe: Callable[[Any], dict[str, object]] = lambda _: {},
+        rating: Callable[[Any], int] | None = None,
     ) -> None:
         """Lets players bring one of these streams to a seat, as `heroId`. One feature may.
 
         `of` takes the character, which has an `id`, from the state. `view` is what others see of
-        it, and `describe` what the server's log says of it.
+        it, and `describe` what the server's log says of it. Quick join brings together those
+        whose `rating`, such as a level, is near.
         """
-        self.character = Characters(kind, of, view_type, view, describe)
+        self.character = Characters(kind, of, view_type, view, describe, rating)
 
     # Content.
 

@@ -17,11 +17,16 @@ class OpenRoom(Value, Generic[C], frozen=True):
     mode: str
     player_id: str
     character: C
+    private: bool = False
+    quick: bool = False
 
 
 class Join(Value, Generic[C], frozen=True):
     player_id: str
     character: C
+    by_code: bool = False
+    reach: int | None = None
+    """For a quick join: how far the player's rating may be from that of anybody seated."""
 
 
 class SeatedCommand(Value, frozen=True):
@@ -32,6 +37,10 @@ class SeatedCommand(Value, frozen=True):
 
 class Leave(SeatedCommand, frozen=True):
     pass
+
+
+class Kick(SeatedCommand, frozen=True):
+    whom: str
 
 
 class StartMatch(SeatedCommand, frozen=True):

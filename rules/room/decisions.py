@@ -1,6 +1,7 @@
 """Who sits in a room and who hosts it. `Rooms` adds what that means for the match."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from typing import Any
 
 from events.base import Event
 from events.room import (
@@ -11,9 +12,10 @@ from events.room import (
     PlayerReconnected,
     RoomCreated,
 )
-from rules.refusal import Decision
+from rules.refusal import Decision, Refusal
 from rules.room import refusals
-from rules.room.commands import Join, OpenRoom, RollCall
+from rules.room.commands import Join, Kick, OpenRoom, RollCall
+from rules.room.matching import distance
 from rules.room.mode import Mode
 from rules.room.state import Room, Seat, id_of_character
 
@@ -22,22 +24,40 @@ def open_room(command: OpenRoom, mode: Mode) -> Decision:
     if mode.needs_characters and command.character is None:
         return refusals.NEEDS_CHARACTER
     return [
-        RoomCreated(command.room_id, command.code, command.mode),
-        _joined(command),
+        RoomCreated(command.room_id, command.code, command.mode, command.private),
+        _joined(command, command.quick),
         HostChanged(command.player_id),
     ]
 
 
-def join(room: Room, command: Join, mode: Mode) -> Decision:
+def join(room: Room, command: Join, mode: Mode, rating: Callable[[Any], int]) -> Decision:
     if room.seat_of(command.player_id) is not None:
         return refusals.ALREADY_IN_ROOM
+    if room.private and not command.by_code:
+        return refusals.NO_SUCH_ROOM
+    if command.player_id in room.kicked:
+        return refusals.KICKED
     if mode.needs_characters and command.character is None:
         return refusals.NEEDS_CHARACTER
     if len(room.seats) >= mode.max_players:
         return refusals.ROOM_FULL
     if room.running_match is not None:
         return refusals.MATCH_RUNNING
-    return [_joined(command)]
+    if command.reach is not None:  # The matchmaker chose by a list, which may be out of date.
+        ratings = [rating(seat.character) for seat in room.seats]
+        away = distance(rating(command.character), min(ratings), max(ratings))
+        if away > command.reach or not any(seat.connected for seat in room.seats):
+            return refusals.NO_FIT
+    return [_joined(command, command.reach is not None)]
+
+
+def kick(room: Room, command: Kick) -> PlayerLeft | Refusal:
+    if command.player_id != room.host_id:
+        return refusals.ONLY_HOST_KICKS
+    if command.whom == command.player_id:
+        return refusals.NO_SELF_KICK
+    seat = room.seat_of(command.whom)
+    return PlayerLeft(seat.player_id, seat.hero, "kicked") if seat else refusals.NOT_SEATED
 
 
 def call_roll(room: Room, roll: RollCall) -> tuple[list[Event], list[PlayerLeft]]:
@@ -69,8 +89,9 @@ def pass_host(room: Room, leaving: Collection[str], away: Collection[str]) -> li
     return [HostChanged(heir.player_id)] if heir else []
 
 
-def _joined(command: OpenRoom | Join) -> PlayerJoined:
-    return PlayerJoined(command.player_id, id_of_character(command.character), command.character)
+def _joined(command: OpenRoom | Join, quick: bool) -> PlayerJoined:
+    character = command.character
+    return PlayerJoined(command.player_id, id_of_character(character), character, quick)
 
 
 def _longest_seated(room: Room, but: Collection[str]) -> Seat | None:

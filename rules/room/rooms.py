@@ -6,6 +6,7 @@ from typing import Any, TypedDict
 import msgspec
 from msgspec.structs import replace
 
+from events.account import TakeSeatAway
 from events.base import Commit, Event
 from events.match import MatchStarted
 from events.room import PlayerLeft, RoomClosed
@@ -18,6 +19,7 @@ from rules.room import decisions, refusals
 from rules.room.commands import (
     Act,
     Join,
+    Kick,
     Leave,
     OpenRoom,
     RollCall,
@@ -40,7 +42,9 @@ class Rooms:
         parts: Sequence[MatchPart],
         rules: Mapping[type, Callable[[Room, Any, int, Any], Decision]],
         character_type: Any,
+        rating: Callable[[Any], int] | None = None,
     ) -> None:
+        self._rating = rating
         self.modes = {mode.name: mode for mode in modes}
         self.parts = {name: [part for part in parts if part.mode == name] for name in self.modes}
         self.action_types = list(
@@ -90,7 +94,11 @@ class Rooms:
                     self._obey(room, seat, command, t, content) if seat else refusals.NOT_YOUR_ROOM
                 )
             case Join():
-                return decisions.join(room, command, self.modes[room.mode])
+                return decisions.join(room, command, self.modes[room.mode], self.rating_of)
+            case TakeSeatAway():
+                seat = room.seat_of(command.player_id)
+                gone = seat and PlayerLeft(seat.player_id, seat.hero, "removed")
+                return self._leave(room, gone, t, content) if gone else []
             case RollCall():
                 changes, leavers = decisions.call_roll(room, command)
                 changes += self._let_go(room, leavers, t, content)
@@ -102,6 +110,9 @@ class Rooms:
 
     def free_seats(self, room: Room) -> int:
         return self.modes[room.mode].max_players - len(room.seats)
+
+    def rating_of(self, character: object) -> int:
+        return 0 if character is None or self._rating is None else self._rating(character)
 
     def companion_of(self, room: Room) -> tuple[str, int] | None:
         """The stream of the last match's companion, and the version that the room has heard of."""
@@ -122,10 +133,10 @@ class Rooms:
     def _obey(self, room: Room, seat: Seat, command: object, t: int, content: Any) -> Decision:
         match command:
             case Leave():
-                left = PlayerLeft(seat.player_id, seat.hero, "left")
-                away = [other.player_id for other in room.seats if not other.connected]
-                new_host = decisions.pass_host(room, [seat.player_id], away)
-                return self._let_go(room, [left], t, content) + new_host
+                return self._leave(room, PlayerLeft(seat.player_id, seat.hero, "left"), t, content)
+            case Kick():
+                left = decisions.kick(room, command)
+                return left if isinstance(left, Refusal) else self._leave(room, left, t, content)
             case StartMatch():
                 return self._start(room, command, content)
             case Act():
@@ -191,6 +202,11 @@ class Rooms:
             return refusals.NOT_IN_THIS_MODE
         events = mode.act(match, t, seat, action, content)
         return events if isinstance(events, Refusal) else self._amended(room, events, t, content)
+
+    def _leave(self, room: Room, left: PlayerLeft, t: int, content: Any) -> list[Event]:
+        away = [seat.player_id for seat in room.seats if not seat.connected]
+        new_host = decisions.pass_host(room, [left.player_id], away)
+        return self._let_go(room, [left], t, content) + new_host
 
     def _let_go(self, room: Room, leavers: list[PlayerLeft], t: int, content: Any) -> list[Event]:
         events: list[Event] = [*leavers]

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from typing_extensions import TypeVar
 
 from events.base import C, Commit, Event, Value
-from events.match import MatchStarted
+from events.match import MatchEnded, MatchStarted
 from events.room import (
     CharacterChanged,
     HostChanged,
@@ -23,11 +23,16 @@ P = TypeVar("P", default=Any)
 
 Status = Literal["lobby", "playing", "ended"]
 
+MAX_KICKED = 1000
+"""A room remembers this many players whom it has kicked."""
+
 
 class Seat(Value, Generic[C], frozen=True):
     player_id: str
     connected: bool
     character: C
+    quick_since: int | None = None
+    """When the player came by quick join, until their first match here begins."""
 
     @property
     def hero(self) -> str:
@@ -52,6 +57,9 @@ class Room(Value, Generic[C, M, P], frozen=True):
     version: int = 0
     parts: P | None = None
     """By feature, the state of its part in the match."""
+    private: bool = False
+    kicked: tuple[str, ...] = ()
+    match_ended_at: int | None = None
 
     @property
     def running_match(self) -> M | None:
@@ -82,10 +90,10 @@ def fold_seats(room: Room | None, commit: Commit) -> Room:
         first = commit.events[0]
         if not isinstance(first, RoomCreated):
             raise ValueError(f"a room's stream cannot begin with {type(first).__name__}")
-        room = Room(first.room_id, first.code, first.mode, commit.at)
+        room = Room(first.room_id, first.code, first.mode, commit.at, private=first.code_only)
     for event in commit.events:
         if type(event) in _ROOM_EVENTS:  # Most of a tick's events are the match's alone.
-            room = _evolve(room, event, commit.version)
+            room = _evolve(room, event, commit)
     return room
 
 
@@ -97,17 +105,20 @@ _ROOM_EVENTS = {
     CharacterChanged,
     HostChanged,
     MatchStarted,
+    MatchEnded,
     RoomClosed,
 }
 
 
-def _evolve(room: Room, event: Event, version: int) -> Room:
+def _evolve(room: Room, event: Event, commit: Commit) -> Room:
     match event:
         case PlayerJoined():
-            return replace(room, seats=(*room.seats, Seat(event.player_id, True, event.character)))
+            seat = Seat(event.player_id, True, event.character, commit.at if event.quick else None)
+            return replace(room, seats=(*room.seats, seat))
         case PlayerLeft():
             others = tuple(seat for seat in room.seats if seat.player_id != event.player_id)
-            return replace(room, seats=others)
+            kicked = (*room.kicked, event.player_id) if event.reason == "kicked" else room.kicked
+            return replace(room, seats=others, kicked=kicked[-MAX_KICKED:])
         case PlayerDisconnected() | PlayerReconnected():
             return _with_seat(room, event.player_id, connected=isinstance(event, PlayerReconnected))
         case CharacterChanged():
@@ -115,7 +126,11 @@ def _evolve(room: Room, event: Event, version: int) -> Room:
         case HostChanged():
             return replace(room, host_id=event.host_id)
         case MatchStarted():
-            return replace(room, match_count=room.match_count + 1, match_version=version)
+            seats = tuple(replace(seat, quick_since=None) for seat in room.seats)
+            count = room.match_count + 1
+            return replace(room, seats=seats, match_count=count, match_version=commit.version)
+        case MatchEnded():
+            return replace(room, match_ended_at=commit.at)
         case RoomClosed():
             return replace(room, closed=True, host_id=None)
         case _:

@@ -79,7 +79,14 @@ def _for_the_log(character: Character) -> dict[str, Any]:
     }
 
 
-hero.characters(Character, lambda state: state.character, HeroView, unnamed_view, _for_the_log)
+hero.characters(
+    Character,
+    lambda state: state.character,
+    HeroView,
+    unnamed_view,
+    _for_the_log,
+    rating=lambda character: character.level,
+)
 
 
 @hero.observer(PlayerAdvanced)

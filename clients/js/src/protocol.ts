@@ -1,6 +1,7 @@
 // Generated from the server's types by `make protocol`. Do not edit.
 
 export type Absorbed = { type: "Absorbed"; source: string; target: string; amount: number; shield: string; left: number };
+export type AccountView = { playerId: string; links: LinkView[]; recoveryCodes: number };
 export type Ack = { type: "ack"; id: string; hero?: HeroView | null; room?: RoomView | null; rooms?: RoomView[] | null };
 export type Advanced = { type: "Advanced"; advancedClass: string; stats: Stats; baseStats: Stats; skills: Skills; image: string };
 export type Advancement = { type: "advancement"; id: string; heroId: string; advancedClass: string; tier: 1 | 2; expectedVersion?: number | null };
@@ -58,7 +59,7 @@ export type ChooseAwakening = { type: "choose_awakening"; id: string; card: stri
 export type Circle = { type: "circle"; radius: number };
 /** Enough to preview a class before choosing it. */
 export type ClassEntry = { id: string; name: Text; concept: Text; color: string; accent: string; baseClass: string | null; advancements: string[]; skills: Skills; passives: Passive[]; tiers: Tier[] };
-export type ClientMessage = Hello | Ping | CreateRoom | JoinRoom | QuickJoin | GetRoom | LeaveRoom | ListRooms | StartMatch | CreateHero | GetHero | SpendSp | ResetSp | AdvancementRequest | Advancement | UseSkill | PickCard | ChooseAwakening | Move | Jump | Dodge | Parry;
+export type ClientMessage = Hello | Ping | CreateRoom | JoinRoom | QuickJoin | GetRoom | LeaveRoom | Kick | ListRooms | StartMatch | CreateHero | GetHero | SpendSp | ResetSp | AdvancementRequest | Advancement | UseSkill | PickCard | ChooseAwakening | Move | Jump | Dodge | Parry;
 export type Combat = { screen: Box; arcDegrees: Record<string, number>; dodge: CombatDodge; parry: CombatParry };
 export type CombatDodge = { distance: number; durationMs: number; cooldownMs: number };
 export type CombatParry = { durationMs: number; cooldownMs: number; stunMs: number };
@@ -67,7 +68,7 @@ export type ComboLinked = { type: "ComboLinked"; until: number };
 export type Commit = { type: "events"; stream: string; version: number; at: string; t: number | null; events: GameEvent[] };
 export type Cone = { type: "cone"; radius: number; degrees: number };
 export type CreateHero = { type: "create_hero"; id: string; name: string; class: string; bot?: boolean };
-export type CreateRoom = { type: "create_room"; id: string; heroId?: string | null; mode: "arena" | "boss" | "survivor" };
+export type CreateRoom = { type: "create_room"; id: string; heroId?: string | null; mode: "arena" | "boss" | "survivor"; private?: boolean };
 export type Crit = { chancePct: number; attackPct: number };
 /** The sum of a share of the caster's attack, a share of the caster's max HP, and points. */
 export type Damage = { type: "damage"; attackPct: number; maxHpPct: number; points: number; lifestealPct: number };
@@ -102,7 +103,7 @@ export type GuestLogin = { deviceId: string };
 /** The sum of a share of the caster's attack, a share of the target's max HP, and points. */
 export type Heal = { type: "heal"; attackPct: number; maxHpPct: number; points: number };
 export type Healed = { type: "Healed"; source: string; target: string; amount: number; hp: number; maxHp: number; cause: string };
-export type Hello = { type: "hello"; token: string; locale?: string | null; resume?: Record<string, number> | null; instance?: string | null; resumeAt?: Record<string, string> | null };
+export type Hello = { type: "hello"; token: string; locale?: string | null; resume?: Record<string, number> | null; instance?: string | null; resumeAt?: Record<string, string> | null; clientVersion?: string | null; platform?: string | null };
 export type HeroCreated = { type: "HeroCreated"; hero: string; playerId: string; class: string; stats: Stats; skills: Skills; image: string; bot?: boolean };
 /** One of the player's own heroes was imported or repaired or, with no `hero`, quarantined. */
 export type HeroInfo = { type: "hero_info"; heroId: string; hero: HeroView | null; at?: string | null };
@@ -120,6 +121,7 @@ export type Jump = { type: "jump"; seq?: number | null };
 /** A jump was pressed in the air. It happens on a landing up to and including `until`. */
 export type JumpQueued = { type: "JumpQueued"; body: string; until: number };
 export type Jumped = { type: "Jumped"; body: string };
+export type Kick = { type: "kick"; id: string; roomId: string; playerId: string };
 export type Lair = { type: "boss"; boss: string; practice: boolean; reached: number; paid: Record<string, number[]>; firstPhase: number; bossVersion: number; ball: Ball | null; pulls: Record<string, Pulled>; touched: string[]; parriedAt: Record<string, number> };
 export type LairOpened = { type: "LairOpened"; boss: string; phase: number; practice: boolean; reached: number; paid: Record<string, number[]> };
 export type Landed = { type: "Landed"; projectile: number; x: number; y: number };
@@ -132,8 +134,10 @@ export type LevelLowered = { type: "LevelLowered"; level: number; sp: number };
 export type LeveledUp = { type: "LeveledUp"; level: number; sp: number };
 /** A rectangle that starts at the point. */
 export type Line = { type: "line"; length: number; width: number };
+export type LinkView = { id: string; kind: "custom" | "device" | "oidc"; provider: string | null; linkedAt: string; current: boolean };
 export type ListRooms = { type: "list_rooms"; id: string; mode?: "arena" | "boss" | "survivor" | null };
 export type Login = { playerId: string; token: string };
+export type Logout = { everywhere?: boolean };
 export type Look = { image: string; glow: string; music: string; field: string; hpBar: string; warning: string; tone: string };
 /** A fight in any of the modes. */
 export type Match = { id: string; mode: "arena" | "boss" | "survivor"; contentVersion: string; width: number; height: number; progress: ArenaProgress | Lair | SurvivorProgress; outcome: "abandoned" | "defeat" | "victory" | null; seed: number; serial: number; bodies: Record<string, Body>; casts: SkillUsed[]; projectiles: Projectile[] };
@@ -144,10 +148,13 @@ export type Motion = { since: number; x: number; y: number; vx: number; vy: numb
 export type Move = { type: "move"; x: number; y: number; seq?: number | null };
 /** A body's motion has changed. `Motion.place` says where that puts it at any later time. */
 export type Moved = { type: "Moved"; body: string; x: number; y: number; vx?: number; vy?: number; ax?: number; ay?: number; seq?: number | null };
+/** One of the two. */
+export type NewLink = { deviceId?: string | null; idToken?: string | null };
 export type Notice = { text: Text; style: "banner" | "popup" | "toast"; durationMs: number; sound: string | null; timeline: string | null };
 /** The boss has seen a hero change their distance or their stride. */
 export type Noticed = { type: "Noticed"; hero: string; band: "close" | "far" | "mid"; stride: "approaching" | "fleeing" | "standing" };
 export type Offer = { kind: "awakening" | "card"; cards: string[] };
+export type OidcLogin = { idToken: string };
 export type Parried = { type: "Parried"; source: string; target: string; cause: string };
 export type Parry = { type: "parry"; seq?: number | null };
 export type ParryRaised = { type: "ParryRaised"; body: string; readyAt: number };
@@ -170,8 +177,8 @@ export type PlayerAdvanced = { type: "PlayerAdvanced"; playerId: string; hero: s
 export type PlayerAdvancedMessage = { type: "player_advanced"; playerId: string; advancedClass: string; tier: number; newStats: Stats };
 export type PlayerDisconnected = { type: "PlayerDisconnected"; playerId: string; hero: string };
 export type PlayerInfo = { type: "player_info"; playerId: string; character: HeroView };
-export type PlayerJoined = { type: "PlayerJoined"; playerId: string; hero: string; character: Character };
-export type PlayerLeft = { type: "PlayerLeft"; playerId: string; hero: string; reason: "left" | "repair" | "timeout" };
+export type PlayerJoined = { type: "PlayerJoined"; playerId: string; hero: string; character: Character; quick?: boolean };
+export type PlayerLeft = { type: "PlayerLeft"; playerId: string; hero: string; reason: "kicked" | "left" | "removed" | "repair" | "timeout" };
 export type PlayerReconnected = { type: "PlayerReconnected"; playerId: string; hero: string };
 export type Pong = { type: "pong" };
 export type Progression = { xpPerLevel: number; levelCap: number; spPerLevel: number; advancementLevel: number; enhancementLevel: number; enhancementIndex: number; spPoint: SpPoint };
@@ -188,6 +195,8 @@ export type Reaimed = { type: "Reaimed"; areas: Area[] };
 export type Rebalanced = { type: "Rebalanced"; stats: Stats; baseStats: Stats; skills: Skills; image: string };
 /** Versions `lost_from` to `lost_to` are gone for good. It opens the commit that follows them. A character goes on from what this carries, and a feature's stream from the `Restored` that follows. A room stands where its last good commit left it, and ends there. */
 export type Recovered = { type: "Recovered"; lostFrom: number; lostTo: number; stateVersion: number; playerId?: string | null; character?: Character | null; rooms?: string[] };
+export type Recovery = { code: string; deviceId: string };
+export type RecoveryCode = { code: string };
 export type Refitted = { type: "Refitted"; body: string; build: Build; hp: number };
 export type Regen = { type: "regen"; durationMs: number; everyMs: number; maxHpPct: number };
 export type ResetSp = { type: "reset_sp"; id: string; heroId: string };
@@ -197,14 +206,14 @@ export type Respawned = { type: "Respawned"; body: string; x: number; y: number;
 export type Ring = { type: "ring"; innerRadius: number; radius: number };
 /** The last player has gone. Nothing follows. */
 export type RoomClosed = { type: "RoomClosed" };
-export type RoomCreated = { type: "RoomCreated"; roomId: string; code: string; mode: "arena" | "boss" | "survivor" };
-export type RoomView = { id: string; code: string; mode: "arena" | "boss" | "survivor"; status: "ended" | "lobby" | "playing"; hostId: string | null; players: SeatView[]; matchId: string | null; t: number; version: number };
+export type RoomCreated = { type: "RoomCreated"; roomId: string; code: string; mode: "arena" | "boss" | "survivor"; codeOnly?: boolean };
+export type RoomView = { id: string; code: string; mode: "arena" | "boss" | "survivor"; status: "ended" | "lobby" | "playing"; hostId: string | null; players: SeatView[]; matchId: string | null; t: number; version: number; private?: boolean };
 export type RunLeveledUp = { type: "RunLeveledUp"; hero: string; level: number; xp: number; nextXp: number };
 export type RunOpened = { type: "RunOpened"; hero: string; platforms: Platform[]; physics: Physics; nextXp: number; activeSlots: number; passiveSlots: number; lastEnemyAt: number };
 export type RunXpGained = { type: "RunXpGained"; hero: string; amount: number };
 /** What every hero is in a run, whatever their class and level. */
 export type Runner = { radius: number; speed: number; heartHp: number; hearts: number; maxHearts: number; mercyMs: number; critChancePct: number; critDamagePct: number };
-export type SeatView = { playerId: string; connected: boolean; character: HeroView };
+export type SeatView = { playerId: string; connected: boolean; character: HeroView; quick?: boolean };
 export type Seated = { type: "Seated"; roomId: string; roomVersion: number };
 export type ServerMessage = Welcome | CaughtUp | Ack | ErrorMessage | Commit | GameStateSync | StreamInfo | ServerPing | Pong | PlayerInfo | HeroInfo | PlayerAdvancedMessage;
 export type ServerPing = { type: "ping" };

@@ -6,9 +6,11 @@ from yarl import URL
 from events.base import Value
 from gateway.http import Refused
 from ops.console.visit import Visit, redirect
-from ops.staff import players, streams
+from ops.staff import players, relinking, streams
 from ops.staff.api.streams import Older
 from ops.staff.correcting import Ticket
+from ops.staff.credentials import new_token
+from ops.staff.relinking import Relinking
 from ops.staff.routing import Routes, Tab
 from persistence.accounts import finding
 from rules.refusal import refusal
@@ -42,6 +44,7 @@ async def show(visit: Visit, template: str = "player.html", **values: object) ->
         template,
         status=200,
         player=player,
+        form_id=new_token(),
         streams=await visit.database.read(streams.of_player, player.id),
         page=await visit.database.read(streams.history, player.id, visit.words, before),
         **values,
@@ -51,6 +54,12 @@ async def show(visit: Visit, template: str = "player.html", **values: object) ->
 @routes.get("/console/players/{id}/export", role="support")
 async def export(visit: Visit) -> web.Response:
     return await players.export(visit, visit.part("id"))
+
+
+@routes.post("/console/players/{id}/relink", role="support", body=Relinking)
+async def relink(visit: Visit, asked: Relinking) -> web.Response:
+    made = await relinking.relink(visit, visit.part("id"), asked)
+    return visit.render("sagwan/relinked.html", player_id=visit.part("id"), code=made.code)
 
 
 @routes.post("/console/players/{id}/erase", role="admin")

@@ -33,6 +33,10 @@ def _seat(event: Event, words: Words, code: str | None) -> str | None:
             return say("Left {place}", place=place)
         case room.PlayerLeft(reason="repair"):
             return say("Lost the seat in {place}, whose records were damaged", place=place)
+        case room.PlayerLeft(reason="kicked"):
+            return say("Was kicked from {place} by its host", place=place)
+        case room.PlayerLeft(reason="removed"):
+            return say("Lost the seat in {place} through a ban or an erasure", place=place)
         case room.PlayerLeft():
             return say("Lost the seat in {place} by staying away", place=place)
         case room.PlayerDisconnected():

@@ -18,6 +18,6 @@ class CustomLogin(Value, frozen=True):
 
 
 # Whoever may call this can play as anybody.
-@routes.post("/v1/auth/custom", role="admin")
+@routes.post("/v1/auth/custom", role="login")
 async def log_in_custom(call: Call) -> Login:
     return await call.services.logins.custom((await call.body(CustomLogin)).external_id)

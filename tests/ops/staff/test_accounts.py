@@ -1,7 +1,7 @@
 import asyncio
 
+from gateway.guesses import Guesses
 from ops.staff.auth import GUESSES_FOR_A_NAME, WRONG_TOKENS_A_MINUTE
-from ops.staff.guesses import Guesses
 from tests.support.staff import Console, hire
 from tests.support.wire import ADMIN_TOKEN
 

@@ -1,4 +1,4 @@
-"""Bounds how fast a password or token can be guessed."""
+"""Bounds how fast a password, a token or a code can be guessed."""
 
 from collections.abc import Callable
 
