@@ -85,9 +85,9 @@ export class Calls {
   }
 
   /** @param {SagwanError} reason */
-  abandonAll({ code, message }) {
+  abandonAll({ kind, code, message }) {
     for (const id of [...this.#waiting.keys()]) {
-      this.#remove(id)?.reject(new SagwanError("stopped", code, message, id));
+      this.#remove(id)?.reject(new SagwanError(kind, code, message, id));
     }
   }
 

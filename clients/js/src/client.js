@@ -1,8 +1,10 @@
 /** A player's client: every command and input of the protocol, as a method. */
 
+import { Account } from "./account.js";
 import { SagwanError } from "./errors.js";
 import { newCommandId } from "./ids.js";
-import { ATTEMPT_MS, request, Servers } from "./servers.js";
+import { loginFor } from "./logins.js";
+import { Servers } from "./servers.js";
 import { Session } from "./session.js";
 import { Intents } from "./storage.js";
 
@@ -13,6 +15,9 @@ import { Intents } from "./storage.js";
  * @typedef {object} Options
  * @property {string} [deviceId] A guest's secret, of 16 to 128 characters.
  * @property {string | (() => Promise<string>)} [token] A function is called again on expiry.
+ * @property {string | (() => Promise<string>)} [idToken] From an OpenID Connect provider. A function is called for each login.
+ * @property {string} [clientVersion] Dotted numbers, such as "1.4.2". A server may turn old ones away.
+ * @property {string} [platform] For analysts: up to 32 characters, and nothing personal.
  * @property {string} [locale] The language of error messages: "en", "ko", or one that the server adds.
  * @property {import("./storage.js").Store} [storage] Keeps a pending advancement over a reload.
  * @property {import("./link.js").SocketClass} [WebSocket] Needed before Node 22.
@@ -36,6 +41,7 @@ import { Intents } from "./storage.js";
  * @template {string} [M=Mode] The modes of the server's app.
  */
 export class Client {
+  #account;
   #servers;
   #session;
   #storage;
@@ -45,8 +51,10 @@ export class Client {
    * @param {Options} options
    */
   constructor(urls, options) {
-    const { deviceId, token, WebSocket = globalThis.WebSocket } = options ?? {};
-    if (!deviceId && !token) throw new TypeError("Give a deviceId or a token to log in with.");
+    const { deviceId, token, idToken, WebSocket = globalThis.WebSocket } = options ?? {};
+    if (!deviceId && !token && !idToken) {
+      throw new TypeError("Give an idToken, a deviceId or a token to log in with.");
+    }
     if (!WebSocket) {
       throw new TypeError(
         "There is no WebSocket here. Use Node 22, or pass one: " +
@@ -55,13 +63,17 @@ export class Client {
     }
     this.#storage = options.storage;
     this.#servers = new Servers(urls, options.timeoutMs ?? 30_000);
+    this.#servers.locale = options.locale;
+    const login = loginFor(this.#servers, options);
     this.#session = new Session(this.#servers, {
       token: typeof token === "string" ? token : null,
-      logIn: loginFor(options),
-      locale: options.locale,
+      logIn: login.logIn,
+      clientVersion: options.clientVersion,
+      platform: options.platform,
       silenceMs: options.silenceMs ?? 15_000,
       WebSocket,
     });
+    this.#account = new Account(this.#servers, this.#session, login.deviceId);
   }
 
   /** Resolves once logged in and caught up. From then on the client reconnects by itself. */
@@ -120,11 +132,11 @@ export class Client {
 
   /** A change holds from the next connection on. */
   get locale() {
-    return this.#session.settings.locale;
+    return this.#servers.locale;
   }
 
   set locale(locale) {
-    this.#session.settings.locale = locale;
+    this.#servers.locale = locale;
   }
 
   /**
@@ -132,7 +144,51 @@ export class Client {
    * @returns {Promise<wire.Catalog>}
    */
   catalog() {
-    return this.#servers.get("/v1/catalog", this.#session.stopped);
+    const servers = this.#servers;
+    return servers.call(
+      (attempt) => servers.request(attempt, "GET /v1/catalog"),
+      this.#session.stopped,
+    );
+  }
+
+  /** The player's links, and how many unused recovery codes they have. */
+  account() {
+    return this.#account.show();
+  }
+
+  /** A code that makes one other device this player. It cannot be shown again. */
+  makeRecoveryCode() {
+    return this.#account.makeCode();
+  }
+
+  /**
+   * Makes this device, and this client, the player of the code. If `connect` has been called, it
+   * resolves once that player's state has come.
+   * @param {string} code
+   */
+  recover(code) {
+    return this.#account.recover(code);
+  }
+
+  /** Adds a way to log in. @param {{ deviceId: string } | { idToken: string }} identity */
+  link(identity) {
+    return this.#account.link(identity);
+  }
+
+  /** Removing the link that this client logged in by stops it. @param {string} linkId */
+  unlink(linkId) {
+    return this.#account.unlink(linkId);
+  }
+
+  /** Revokes this token or all of the player's, and stops the client.
+   * @param {{ everywhere?: boolean }} [options] */
+  logout({ everywhere = false } = {}) {
+    return this.#account.logOut(everywhere);
+  }
+
+  /** Erases the player for good, and stops the client. */
+  deleteAccount() {
+    return this.#account.delete();
   }
 
   /**
@@ -165,6 +221,16 @@ export class Client {
   /** @param {string} heroId */
   getHero(heroId) {
     return this.#ask("hero", "get_hero", { heroId });
+  }
+
+  /** @param {string} heroId @param {string} name @param {Once} [options] */
+  renameHero(heroId, name, options) {
+    return this.#ask("hero", "rename_hero", { heroId, name, ...options });
+  }
+
+  /** Gives the hero as it last was. @param {string} heroId @param {Once} [options] */
+  deleteHero(heroId, options) {
+    return this.#ask("hero", "delete_hero", { heroId, ...options });
   }
 
   /** @param {string} heroId @param {keyof wire.SpUpgrades} stat @param {Once} [options] */
@@ -211,7 +277,11 @@ export class Client {
     return { heroId, advancedClass, done: hero.advancedClass === advancedClass, retry };
   }
 
-  /** @param {string | null} heroId Null if the mode seats none. @param {M} mode @param {Once} [options] */
+  /**
+   * @param {string | null} heroId Null if the mode seats none.
+   * @param {M} mode
+   * @param {Once & { private?: boolean }} [options] Only its code opens a private room.
+   */
   createRoom(heroId, mode, options) {
     return this.#ask("room", "create_room", { heroId, mode, ...options });
   }
@@ -239,6 +309,11 @@ export class Client {
   /** @param {string} roomId @param {Once} [options] */
   leaveRoom(roomId, options) {
     return this.#ask("room", "leave_room", { roomId, ...options });
+  }
+
+  /** For the host only. @param {string} roomId @param {string} playerId @param {Once} [options] */
+  kick(roomId, playerId, options) {
+    return this.#ask("room", "kick", { roomId, playerId, ...options });
   }
 
   /**
@@ -294,21 +369,4 @@ export class Client {
   async #ask(wanted, type, fields) {
     return /** @type {NonNullable<wire.Ack[K]>} */ ((await this.command(type, fields))[wanted]);
   }
-}
-
-/**
- * @param {Options} options
- * @returns {((url: string) => Promise<string>) | null}
- */
-function loginFor({ deviceId, token }) {
-  if (typeof token === "function") {
-    // The studio's own backend may hang or be down for a moment too.
-    return () =>
-      new Promise((resolve, reject) => {
-        AbortSignal.timeout(ATTEMPT_MS).onabort = () => reject(new Error("no token came"));
-        Promise.resolve(token()).then(resolve, reject);
-      });
-  }
-  if (!deviceId) return null;
-  return async (url) => (await request(`${url}/v1/auth/guest`, { deviceId })).token;
 }

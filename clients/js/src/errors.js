@@ -17,6 +17,16 @@ export class SagwanError extends Error {
   }
 }
 
+/** The server's answer is "not now", so the request is worth another attempt. */
+export class Busy extends Error {
+  /** @param {string} code @param {string} reason */
+  constructor(code, reason) {
+    super(`${code}: ${reason}`);
+    this.code = code;
+    this.reason = reason;
+  }
+}
+
 /** @param {unknown} error */
 export function describe(error) {
   return error instanceof Error ? error.message : String(error);

@@ -76,6 +76,14 @@ export class Mirror {
   }
 
   /**
+   * An ack may show a hero that has been deleted, and whose stream is no longer followed.
+   * @param {wire.HeroView} hero
+   */
+  acknowledged(hero) {
+    if (`hero-${hero.id}` in this.#cursors) this.adopt(hero);
+  }
+
+  /**
    * A repeated ack shows the hero as it was then, which may be older than what is known.
    * @param {wire.HeroView} hero
    */
@@ -84,13 +92,15 @@ export class Mirror {
   }
 
   /**
-   * Staff have imported or repaired a hero, or it has gone into quarantine.
+   * A hero was imported, repaired, renamed or restored, or else quarantined or deleted.
    * @param {wire.HeroInfo} notice
    */
-  heroInfo({ heroId, hero, at }) {
+  heroInfo({ heroId, hero, at, deleted }) {
     if (hero) {
       this.adopt(hero);
       this.#cursors[`hero-${heroId}`] ??= { version: hero.version, at: at ?? undefined };
+    } else if (deleted) {
+      this.#forgetHero(heroId);
     } else {
       this.heroes.delete(heroId);
     }
@@ -125,7 +135,18 @@ export class Mirror {
   /** @param {wire.Commit} commit */
   #advanceHero(commit) {
     const hero = this.heroes.get(commit.stream.slice("hero-".length));
-    if (hero && commit.version > hero.version) this.heroes.set(hero.id, foldHero(hero, commit));
+    if (!hero || commit.version <= hero.version) return;
+    if (commit.events.some(({ type }) => type === "HeroDeleted")) this.#forgetHero(hero.id);
+    else this.heroes.set(hero.id, foldHero(hero, commit));
+  }
+
+  /**
+   * The cursor goes too, since the feed of a restored hero may skip versions.
+   * @param {string} heroId
+   */
+  #forgetHero(heroId) {
+    this.heroes.delete(heroId);
+    delete this.#cursors[`hero-${heroId}`];
   }
 
   /**

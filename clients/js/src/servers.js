@@ -1,6 +1,8 @@
 /** The servers that a client may use: which is next, how long to wait, and HTTP calls to them. */
 
-import { describe, SagwanError } from "./errors.js";
+import { Busy, describe, SagwanError } from "./errors.js";
+
+/** @typedef {{ url: string, deadline: number }} Attempt The deadline is the whole call's. */
 
 /** For one HTTP request, token or WebSocket handshake, before the next server is tried. */
 export const ATTEMPT_MS = 5000;
@@ -8,6 +10,8 @@ const FIRST_RETRY_MS = 50;
 const LONGEST_RETRY_MS = 2000;
 
 export class Servers {
+  /** The language of error messages. @type {string | undefined} */
+  locale;
   #urls;
 
   /**
@@ -26,24 +30,54 @@ export class Servers {
     this.url = this.#urls[(this.#urls.indexOf(url) + 1) % this.#urls.length];
   }
 
+  /** When a call that begins now is given up, on the clock of `performance.now()`. */
+  deadline() {
+    return performance.now() + this.timeoutMs;
+  }
+
+  /**
+   * Any error but a `SagwanError` is worth another attempt.
+   * @param {Attempt} attempt
+   * @param {string} route Such as `GET /v1/catalog`.
+   * @param {object} [body]
+   * @param {string} [token]
+   */
+  async request({ url, deadline }, route, body, token) {
+    const [method, path] = route.split(" ");
+    const headers = {
+      ...(body && { "Content-Type": "application/json" }),
+      ...(token && { Authorization: `Bearer ${token}` }),
+      ...(this.locale && { "Accept-Language": encodeURIComponent(this.locale) }),
+    };
+    const signal = AbortSignal.timeout(Math.min(ATTEMPT_MS, msUntil(deadline)));
+    const text = JSON.stringify(body);
+    const response = await fetch(url + path, { method, headers, body: text, signal });
+    const reply = await response.json().catch(() => null);
+    if (response.ok && reply) return reply;
+    // An error without a code comes from a proxy whose server is down.
+    if (!reply?.code) throw new Error(`HTTP status ${response.status}, and no reply of Sagwan's`);
+    if (response.status === 429 || response.status >= 500)
+      throw new Busy(reply.code, reply.message);
+    throw new SagwanError("refused", reply.code, reply.message);
+  }
+
   /**
    * Asks one server after another until the time is up.
-   * @param {string} path
+   * @template T
+   * @param {(attempt: Attempt) => Promise<T>} send
    * @param {AbortSignal} stopped
    */
-  async get(path, stopped) {
-    const deadline = performance.now() + this.timeoutMs;
-    const leftMs = () => Math.max(0, Math.ceil(deadline - performance.now()));
+  async call(send, stopped, deadline = this.deadline()) {
     for (let failures = 0; ; failures++) {
       const { url } = this;
       try {
-        return await request(url + path, undefined, Math.min(ATTEMPT_MS, leftMs()));
+        return await send({ url, deadline });
       } catch (error) {
         if (error instanceof SagwanError) throw error;
         this.moveOnFrom(url);
-        await pause(Math.min(backOffMs(failures), leftMs()), stopped);
+        await pause(Math.min(backOffMs(failures), msUntil(deadline)), stopped);
         stopped.throwIfAborted();
-        if (leftMs() === 0) throw this.timedOut(`${url}: ${describe(error)}`);
+        if (msUntil(deadline) === 0) throw this.timedOut(`${url}: ${describe(error)}`);
       }
     }
   }
@@ -58,23 +92,24 @@ export class Servers {
   }
 }
 
+/** @param {number} deadline */
+function msUntil(deadline) {
+  return Math.max(0, Math.ceil(deadline - performance.now()));
+}
+
 /**
- * One attempt: a POST if there is a body. Any error but a `SagwanError` is worth another.
- * @param {string} url
- * @param {object} [body]
+ * @template T
+ * @param {Promise<T>} promise
+ * @param {number} deadline
+ * @param {() => Error} late
+ * @returns {Promise<T>}
  */
-export async function request(url, body, limitMs = ATTEMPT_MS) {
-  const headers = { "Content-Type": "application/json" };
-  const post = body && { method: "POST", headers, body: JSON.stringify(body) };
-  const response = await fetch(url, { ...post, signal: AbortSignal.timeout(limitMs) });
-  const reply = await response.json().catch(() => null);
-  if (response.ok && reply) return reply;
-  // An error without a code comes from a proxy whose server is down.
-  if (!reply?.code) throw new Error(`HTTP status ${response.status}, and no reply of Sagwan's`);
-  if (response.status === 429 || response.status >= 500) {
-    throw new Error(`${reply.code}: ${reply.message}`);
-  }
-  throw new SagwanError("refused", reply.code, reply.message);
+export function inTime(promise, deadline, late) {
+  return new Promise((resolve, reject) => {
+    // This timer keeps no Node program alive after its client has been closed.
+    AbortSignal.timeout(msUntil(deadline)).onabort = () => reject(late());
+    Promise.resolve(promise).then(resolve, reject);
+  });
 }
 
 /**

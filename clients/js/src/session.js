@@ -1,13 +1,14 @@
 /** A player's presence on the server, which outlives any one socket. */
 
 import { Calls } from "./calls.js";
+import { Credentials } from "./credentials.js";
 import { describe, SagwanError } from "./errors.js";
 import { randomId } from "./ids.js";
 import { Link } from "./link.js";
 import { Mirror } from "./mirror.js";
 import { News } from "./news.js";
 import { Probe } from "./probe.js";
-import { backOffMs, pause } from "./servers.js";
+import { ATTEMPT_MS, backOffMs, inTime, pause } from "./servers.js";
 
 /** @import { SocketClass } from "./link.js" */
 /** @import * as wire from "./protocol.js" */
@@ -16,13 +17,15 @@ import { backOffMs, pause } from "./servers.js";
 /**
  * @typedef {object} Settings
  * @property {string | null} token
- * @property {((url: string) => Promise<string>) | null} logIn Gets a fresh token for that server.
- * @property {string | undefined} locale
+ * @property {import("./logins.js").LogIn | null} logIn
+ * @property {string | undefined} clientVersion
+ * @property {string | undefined} platform
  * @property {number} silenceMs
  * @property {SocketClass} WebSocket
  */
 
-const FINAL_CODES = ["SESSION_REPLACED", "BANNED", "UNAUTHORIZED"];
+const TOKEN_CODES = ["UNAUTHORIZED", "LOGGED_OUT"];
+const FINAL_CODES = [...TOKEN_CODES, "SESSION_REPLACED", "BANNED", "UPGRADE_REQUIRED"];
 /** One try in this many skips the probe. They are over a minute apart, Firefox's longest delay. */
 const TRIES_PER_UNPROBED = 53;
 /** After one login has worked, this many more may fail in a row, as when a server's clock jumps. */
@@ -37,12 +40,15 @@ export class Session {
   /** @type {Link | null} */
   link = null;
   #servers;
+  #settings;
   #calls;
   #probe = new Probe();
   #stop = new AbortController();
   /** Lets the server tell this client's own abandoned connections from another device's. */
   #instance = randomId();
   #failures = 0;
+  /** Whether listeners have heard `connected`, and no `disconnected` since. */
+  #announced = false;
   #trouble;
   /** The input that is sent again after a reconnect. @type {string | null} */
   #held = null;
@@ -54,7 +60,9 @@ export class Session {
    * @param {Settings} settings
    */
   constructor(servers, settings) {
-    this.settings = settings;
+    const { token, logIn } = settings;
+    this.credentials = new Credentials(servers, token, logIn, (id) => this.#become(id));
+    this.#settings = settings;
     this.#servers = servers;
     this.#trouble = `${servers.url}: no answer`;
     this.#calls = new Calls(
@@ -92,10 +100,39 @@ export class Session {
   stop(reason) {
     if (this.stopped.aborted) return;
     this.#stop.abort(reason);
-    this.live = false;
-    this.link?.drop(reason);
+    this.credentials.token = null;
+    this.#drop(reason);
     this.#calls.abandonAll(reason);
     this.news.tell("stopped", reason);
+  }
+
+  /** After a recovery that may or may not have moved the device to another player. */
+  logInAfresh() {
+    this.credentials.token = null;
+    this.credentials.mayHaveMoved = true;
+    this.#drop(new Error("a recovery had no answer"));
+  }
+
+  /**
+   * Resolves at once if `start` has not been called.
+   * @param {number} deadline
+   */
+  async untilLive(deadline) {
+    this.stopped.throwIfAborted();
+    if (!this.#started || this.live) return;
+    /** @type {(() => void)[]} */
+    let subscriptions = [];
+    const live = new Promise((resolve, reject) => {
+      subscriptions = [
+        this.news.on("connected", () => resolve(null)),
+        this.news.on("stopped", reject),
+      ];
+    });
+    try {
+      await inTime(live, deadline, () => this.#servers.timedOut(this.#trouble));
+    } finally {
+      for (const unsubscribe of subscriptions) unsubscribe();
+    }
   }
 
   /** @param {{ type: string, id: string }} command */
@@ -127,6 +164,29 @@ export class Session {
     if (this.live) this.link?.send(message);
   }
 
+  /** @param {Error} reason */
+  #drop(reason) {
+    this.live = false;
+    this.link?.drop(reason);
+  }
+
+  /**
+   * Nothing of the former player's may be shown, resumed or sent as this one's.
+   * @param {string} playerId
+   */
+  #become(playerId) {
+    const former = this.mirror;
+    if (playerId === former.playerId || this.stopped.aborted) return;
+    this.#drop(new Error("the client has become another player"));
+    this.mirror = new Mirror();
+    this.mirror.playerId = playerId;
+    this.#held = null;
+    const message = "The client has become another player.";
+    this.#calls.abandonAll(new SagwanError("refused", "LOGGED_OUT", message));
+    for (const [stream, view] of former.streams) this.news.tell("stream", stream, null, view);
+    this.news.tell("change");
+  }
+
   async #run() {
     while (!this.stopped.aborted) {
       const { url } = this.#servers;
@@ -135,8 +195,8 @@ export class Session {
         return this.stop(new SagwanError("stopped", reason.code, reason.message));
       }
       this.#trouble = `${url}: ${describe(reason)}`;
-      if (this.live) {
-        this.live = false;
+      if (this.#announced && !this.stopped.aborted) {
+        this.#announced = false;
         this.news.tell("disconnected", this.#trouble);
       }
       this.#servers.moveOnFrom(url);
@@ -149,17 +209,23 @@ export class Session {
    * @param {string} url
    */
   async #connectOnce(url) {
-    const { settings } = this;
-    const fresh = settings.token === null;
-    const token = settings.token ?? (await settings.logIn?.(url));
-    if (typeof token !== "string") throw new Error("the login gave no token");
-    settings.token = token;
+    const { credentials } = this;
+    const settings = this.#settings;
+    const fresh = credentials.token === null;
+    if (fresh) {
+      await credentials.inTurn(() => {
+        this.stopped.throwIfAborted();
+        return credentials.current({ url, deadline: this.#servers.deadline() + ATTEMPT_MS });
+      });
+    }
     // The first retry skips the probe, to be quick. So does a rare one, in case the probe is wrong.
     const asksFirst = this.#failures > 1 && this.#failures % TRIES_PER_UNPROBED !== 0;
     if (asksFirst && (await this.#probe.isDown(url))) {
       throw new Error("the server does not answer over HTTP");
     }
     this.stopped.throwIfAborted();
+    const { token } = credentials;
+    if (token === null) throw new Error("the token is being renewed");
 
     this.#probe.learn(url);
     const socket = new settings.WebSocket(`${url.replace(/^http/, "ws")}/v1/ws`);
@@ -168,19 +234,39 @@ export class Session {
       type: "hello",
       token,
       instance: this.#instance,
-      locale: settings.locale,
+      locale: this.#servers.locale,
+      clientVersion: settings.clientVersion,
+      platform: settings.platform,
       ...this.mirror.resume(),
     };
     const link = new Link(socket, settings.silenceMs, hello, (message) => this.#receive(message));
     this.link = link;
     const reason = await link.lost;
+    this.live = false;
 
-    const unauthorized = reason instanceof SagwanError && reason.code === "UNAUTHORIZED";
     if (link.welcomed) this.#spareLogins = SPARE_LOGINS;
-    else if (unauthorized && fresh) this.#spareLogins -= 1;
-    if (!unauthorized || !settings.logIn || this.#spareLogins < 0) return reason;
-    settings.token = null;
-    return new Error("the token has expired");
+    if (!(reason instanceof SagwanError && TOKEN_CODES.includes(reason.code))) return reason;
+    if (fresh && !link.welcomed) this.#spareLogins -= 1;
+    return credentials.inTurn(() => this.#judge(token, reason));
+  }
+
+  /**
+   * Decides whether a token's refusal is the end, now that no call can be about to explain it.
+   * @param {string} token
+   * @param {SagwanError} refusal
+   */
+  #judge(token, refusal) {
+    const { credentials } = this;
+    if (credentials.mayHaveMoved || (credentials.token ?? token) !== token) {
+      return new Error("the token has been replaced");
+    }
+    if (refusal.code === "UNAUTHORIZED" && credentials.renewable && this.#spareLogins >= 0) {
+      credentials.token = null;
+      return new Error("the token has expired");
+    }
+    // Within the turn, or a call that waits for the next could log in.
+    this.stop(new SagwanError("stopped", refusal.code, refusal.message));
+    return refusal;
   }
 
   /** @param {wire.ServerMessage} message */
@@ -194,7 +280,7 @@ export class Session {
         break;
       }
       case "ack":
-        if (message.hero) mirror.adopt(message.hero);
+        if (message.hero) mirror.acknowledged(message.hero);
         this.#calls.answer(message.id, message);
         break;
       case "error":
@@ -232,6 +318,7 @@ export class Session {
 
   #goLive() {
     this.live = true;
+    this.#announced = true;
     this.#failures = 0;
     this.link?.startHeartbeat();
     this.#calls.resendAll();

@@ -48,8 +48,10 @@ function evolve(room, event) {
       return withCharacter(room, event.playerId, event.character);
     case "HostChanged":
       return { ...room, hostId: event.hostId };
-    case "MatchStarted":
-      return { ...room, status: "playing", matchId: event.matchId };
+    case "MatchStarted": {
+      const players = room.players.map(({ quick: _, ...seat }) => seat);
+      return { ...room, players, status: "playing", matchId: event.matchId };
+    }
     case "MatchEnded":
       return { ...room, status: "ended" };
     case "RoomClosed":
