@@ -25,6 +25,7 @@ from persistence.rooms import lobby
 from persistence.streams import log, places
 from persistence.streams.places import Place
 from rules.refusal import Refusal
+from rules.room.refusals import KICKED
 from rules.room.state import Room
 
 
@@ -64,6 +65,7 @@ class Follower:
         self.services.texts.listeners.add(self._on_erased)
         found = {feed: await feed.hold_all() for feed in self.feeds.values()}
         room = await self._hold_room()
+        was_kicked = room is None and await self._was_kicked_from(resume)
         known = await self._in_history(resume, resume_at or {})
         resume = {stream: place.version for stream, place in known.items()}
         heads, starts, fields = {}, {}, dict[str, Any]()
@@ -104,6 +106,8 @@ class Follower:
             if needs_companion or has_parts or not resumes_room:
                 await self._send_state(room)
         self.link.send(outbound.CaughtUp())
+        if was_kicked:
+            await self._tell_of_kick()
         for stream in starts:
             self.cursors.release(stream)
         self._catch_up_with_companion()
@@ -156,6 +160,17 @@ class Follower:
         if lost & of_room:
             lost |= of_room
         return {stream: place for stream, place in asked.items() if stream not in lost}
+
+    async def _was_kicked_from(self, streams: Collection[str]) -> bool:
+        """Whether the room that a client last knew, if any, has kicked the player meanwhile."""
+        stream = next((one for one in streams if kind_of(one) == "room"), "")
+        room = (
+            await self._directory.room(id_of(stream)) if stream.isprintable() and stream else None
+        )
+        return isinstance(room, Room) and self.player_id in room.kicked
+
+    async def _tell_of_kick(self) -> None:
+        self.link.refuse(None, KICKED)
 
     def _is_companion_of_room(self, stream: str) -> bool:
         return (
@@ -298,6 +313,8 @@ class Follower:
                     self.request_sync()  # A part's initial state is in no event, so send it.
             elif isinstance(event, PlayerLeft) and event.player_id == self.player_id:
                 self._leave_room()
+                if event.reason == "kicked":
+                    self.add_chore(self._tell_of_kick)  # A chore, so that it follows the commit.
                 self.add_chore(self.take_seat)  # The player may already have a new seat.
 
     def _catch_up_with_companion(self) -> None:

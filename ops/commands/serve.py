@@ -137,7 +137,7 @@ def serve(
 def _providers(named: list[str]) -> "tuple[Oidc, ...]":
     from gateway.accounts.providers import Oidc
 
-    if named and not all(map(find_spec, ("authlib", "httpx"))):
+    if named and not all(map(find_spec, ("authlib", "httpx2"))):
         raise Failure("--oidc needs the `oidc` extra of Sagwan")
     try:
         return tuple(map(Oidc.parse, named))

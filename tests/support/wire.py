@@ -86,9 +86,9 @@ class Site:
     def __init__(self, http, url):
         self.http, self.url = http, url
 
-    async def call(self, path, body=None, token=None):
+    async def call(self, path, body=None, token=None, method=None):
         headers = {"Authorization": f"Bearer {token}"} if token else {}
-        method = "GET" if body is None else "POST"
+        method = method or ("GET" if body is None else "POST")
         async with self.http.request(method, self.url + path, json=body, headers=headers) as reply:
             return reply.status, await reply.json()
 

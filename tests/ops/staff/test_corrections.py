@@ -81,6 +81,8 @@ async def test_a_ban_bites_at_once_at_hello_and_at_login_until_it_is_lifted(site
     assert await correct(site, hero_id, kind="unban", id="u") == await correct(
         site, hero_id, kind="unban", id="u"
     )
+    await (await hello()).message("error", code="UNAUTHORIZED")
+    _, login = await site.call("/v1/auth/guest", device)
     await (await hello()).message("welcome")
 
 

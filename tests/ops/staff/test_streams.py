@@ -31,7 +31,9 @@ async def pages_of(site, player):
 
 
 async def history(site, player):
-    return [entry for page in await pages_of(site, player) for entry in page["entries"]]
+    """Without the logins."""
+    entries = (entry for page in await pages_of(site, player) for entry in page["entries"])
+    return [entry for entry in entries if entry["stream"] != f"account-{player.id}"]
 
 
 async def story(site, player):
