@@ -1,32 +1,37 @@
 /** Ties the client to the screens. What is shown follows from the client's state alone. */
 
 import { newCommandId } from "/sdk/index.js";
+import { keptItsAccount, notePlayer } from "./device.js";
 import { Fight } from "./fight/fight.js";
 import { classNamed } from "./render/looks.js";
 import { Advancement } from "./screens/advancement.js";
 import { Bar } from "./screens/bar.js";
-import { button, h, openDialog, Slot } from "./screens/dom.js";
+import { h, part, Slot } from "./screens/dom.js";
 import { Home, isPlayable } from "./screens/home.js";
+import { tellKicked } from "./screens/kicks.js";
 import { lobby } from "./screens/lobby.js";
+import { sayOf } from "./screens/names.js";
 import { Notices } from "./screens/notices.js";
+import { Safekeeping } from "./screens/safekeeping.js";
+import { showParting, showStop } from "./screens/stop.js";
 import { recall, remember } from "./screens/storage.js";
-import { local, locale, say } from "./screens/words.js";
+import { local, locale, markLocale, say } from "./screens/words.js";
 import { Sound } from "./sound/sound.js";
 
 /** @import { Client, Once } from "/sdk/index.js" */
 /** @import { Catalog, HeroView, PlayerAdvancedMessage } from "/sdk/protocol.js" */
 
-/** @type {(id: string) => HTMLElement} */
-export const part = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
-
 export class Game {
   sound = new Sound();
   advancement = new Advancement(this);
+  safekeeping = new Safekeeping(this);
   #bar = new Bar(this, part("bar"));
   #home = new Home(this);
   #lobby = new Slot(h("div"));
   /** @type {Fight | null} */
   #fight = null;
+  #stopped = false;
+  #recovering = false;
 
   /** @param {Client} client One that has connected. @param {Catalog} catalog */
   constructor(client, catalog) {
@@ -55,36 +60,56 @@ export class Game {
   /**
    * Runs a command, and shows its failure. A retry keeps the id, so it cannot take effect twice.
    * @param {(once: Once) => Promise<unknown>} command
+   * @param {import("./screens/forms.js").Refusals} [refusals]
    */
-  async attempt(command, id = newCommandId()) {
+  async attempt(command, refusals, id = newCommandId()) {
     try {
       await command({ id });
     } catch (error) {
-      this.notices.fail(error, () => this.attempt(command, id));
+      this.notices.fail(error, () => this.attempt(command, refusals, id), refusals);
+    }
+  }
+
+  /** Becomes the code's player. That takes a new connection, which is no news. @param {string} code */
+  async recover(code) {
+    const { client, notices } = this;
+    this.#recovering = true;
+    try {
+      await client.recover(code);
+      notePlayer(client.playerId);
+    } finally {
+      this.#recovering = false;
+      if (!client.connected && !this.#stopped) notices.connection(say("reconnecting"));
     }
   }
 
   refresh() {
+    if (this.#stopped) return;
     const { client } = this;
     const { room, view } = client;
-    if (document.documentElement.lang !== locale()) {
-      client.locale = document.documentElement.lang = locale();
-      document.title = say("title");
-    }
+    client.locale = locale();
+    markLocale();
     this.#followMatch();
     this.advancement.refresh();
     this.#bar.refresh();
 
     const fight = this.#fight;
+    const { match } = view;
+    const played = !!match && (this.hero?.id ?? "") in match.bodies;
     const result =
-      fight && view.match?.outcome ? { match: view.match, xp: fight.xp, death: fight.death } : null;
+      fight && match?.outcome ? { match, xp: fight.xp, death: fight.death, played } : null;
     const inLobby = room && (room.status !== "playing" || !isPlayable(room));
     if (inLobby) {
       const facts = [locale(), room.id, room.hostId, room.players, result && fight?.matchId];
       this.#lobby.show(facts, () => lobby(this, room, result));
     }
     const page = room ? inLobby && this.#lobby.element : this.#home.refresh();
-    if (part("menu").firstChild !== page) part("menu").replaceChildren(page || "");
+    const menu = part("menu");
+    if (menu.lastChild !== page) menu.replaceChildren(page || "");
+    // The page itself stays in place, or it would lose the focus.
+    const offer = page && this.safekeeping.refresh();
+    if (offer && !offer.isConnected) menu.prepend(offer);
+    if (!offer && menu.firstChild !== menu.lastChild) menu.firstChild?.remove();
   }
 
   #followMatch() {
@@ -104,23 +129,30 @@ export class Game {
       this.#followMatch();
       if (!commit.stream.startsWith("hero-")) this.#fight?.take(commit, live, before);
       else if (live) this.advancement.celebrate(commit);
+      if (live && commit.events.some(({ type }) => type === "HeroRestored"))
+        notices.toast(say("heroRestored"));
     });
 
     client.on("player_advanced", (message) => this.#congratulate(message));
     client.on("disconnected", () => {
       this.#fight?.freeze();
-      notices.connection(say("reconnecting"));
+      if (!this.#recovering) notices.connection(say("reconnecting"));
     });
     client.on("connected", () => {
       this.#fight?.resume();
       notices.connection(null);
+      if (this.#recovering) return;
+      if (!keptItsAccount(client)) return [client.close(), showParting("accountGone")];
       notices.show("synchronised");
     });
-    client.on("complaint", ({ message }) => notices.toast(message));
+    client.on("complaint", ({ code, message }) =>
+      code === "KICKED" ? tellKicked() : notices.toast(message),
+    );
     client.on("stopped", (error) => {
+      this.#stopped = true;
       this.#fight?.close();
       notices.connection(null);
-      showStop(error.message);
+      showStop(error);
     });
     addEventListener("click", ({ target }) => {
       if (target instanceof Element && target.closest("button:not(.action)"))
@@ -133,11 +165,9 @@ export class Game {
   #congratulate({ playerId, advancedClass, tier }) {
     const seat = this.client.room?.players.find((one) => one.playerId === playerId);
     if (!seat || playerId === this.client.playerId) return;
-    const values = {
-      name: seat.character.name ?? "",
-      class: local(classNamed(this.catalog, advancedClass).name),
-    };
-    this.notices.toast(say(tier > 1 ? "otherEnhanced" : "otherAdvanced", values));
+    const values = { class: local(classNamed(this.catalog, advancedClass).name) };
+    const news = tier > 1 ? "otherEnhanced" : "otherAdvanced";
+    this.notices.toast(sayOf(news, seat.character.name, values));
     this.sound.play("ui_notification");
   }
 }
@@ -149,11 +179,4 @@ function pressShortcut({ code, target, repeat, ctrlKey, metaKey }) {
   if (taken || repeat || ctrlKey || metaKey || document.querySelector("dialog[open]")) return;
   const shortcut = document.querySelector(`[data-key="${code}"]`);
   if (shortcut instanceof HTMLElement) shortcut.click();
-}
-
-/** The client has ended for good: another tab has taken over, say. @param {string} why */
-export function showStop(why) {
-  const reload = button(say("playHere"), () => location.reload(), { class: "primary" });
-  const dialog = openDialog("question", h("h2", {}, why), h("footer", {}, reload));
-  dialog.addEventListener("cancel", (event) => event.preventDefault());
 }

@@ -1,8 +1,9 @@
 /** Bars, names and hearts: over the bodies, and along the top of the screen. */
 
-import { clamp, GOLD, GREEN, INK, mix, RED, WHITE, write } from "./art/ink.js";
+import { clamp, fontOf, GOLD, GREEN, INK, mix, RED, WHITE, write } from "./art/ink.js";
 import { feetOf, scaleOf } from "./figures.js";
 import { bossNames } from "./looks.js";
+import { shortened, tamed } from "./names.js";
 
 /** @import { Body, Boss } from "/sdk/protocol.js" */
 /** @import { Pen } from "./art/ink.js" */
@@ -20,6 +21,10 @@ const STAGGERED = { en: "Staggered!", ko: "그로기!" };
 /** On a narrower screen, the top row belongs to the page's own buttons. */
 const WIDE_PX = 1100;
 const BUTTONS_PX = 800;
+const NAME = { size: 13, width: 130, above: 15, below: 6 };
+const MOST_LABELS = 100;
+/** By name, since measuring is too slow for every frame. @type {Map<string, string>} */
+const labels = new Map();
 
 /** @type {(pen: Pen, x: number, y: number, width: number, height: number, share: number, color: string) => void} */
 function bar(pen, x, y, width, height, share, color) {
@@ -40,9 +45,25 @@ export function drawNameplate(frame, body, name) {
   const share = body.hp / body.build.stats.hp;
   if (isHero) bar(pen, x - 22, y + 13, 44, 4, share, share < 0.3 ? RED : "#58b878");
   else if (share < 1) bar(pen, x - 15, y - 58 * scaleOf(body), 30, 3, share, RED);
-  const letters = [...(name ?? "")];
-  const label = letters.length > 14 ? `${letters.slice(0, 13).join("")}…` : name;
-  if (label) write(pen, label, { x, y: y + 33 }, 13);
+  if (name) drawName(pen, name, x, y + 33);
+}
+
+/** Clipped as well as shortened, since some letters reach far beyond their line. @type {(pen: Pen, name: string, x: number, y: number) => void} */
+export function drawName(pen, name, x, y) {
+  const { size, width, above, below } = NAME;
+  pen.save();
+  let label = labels.get(name);
+  if (label === undefined) {
+    if (labels.size >= MOST_LABELS) labels.clear();
+    pen.font = fontOf(size);
+    label = shortened(tamed(name), (text) => pen.measureText(text).width <= width - size / 2);
+    labels.set(name, label);
+  }
+  pen.beginPath();
+  pen.rect(x - width / 2, y - above, width, above + below);
+  pen.clip();
+  write(pen, label, { x, y }, size);
+  pen.restore();
 }
 
 /** Enemies that are off the screen, as marks at its edge. @type {(frame: Frame, body: Body) => void} */

@@ -2,7 +2,7 @@
 
 import { classNamed } from "../render/looks.js";
 import { playCutscene } from "./cutscenes.js";
-import { button, h, openDialog, Slot } from "./dom.js";
+import { button, closeDialogs, h, openDialog, Slot } from "./dom.js";
 import { classOf, portrait } from "./icons.js";
 import { abilities, canAdvance, figure, STATS, spelled } from "./profile.js";
 import { recall, remember } from "./storage.js";
@@ -168,8 +168,4 @@ export class Advancement {
       ),
     );
   }
-}
-
-function closeDialogs() {
-  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
 }

@@ -1,9 +1,13 @@
-/** The top of every screen: the title, the profile, sound, language, and the way out of a fight. */
+/** The top of every screen: the title, the profile or the account, sound, language, and the way out of a fight. */
 
+import { openAccount } from "./account.js";
 import { button, h, openDialog, Slot } from "./dom.js";
+import { isPlayable } from "./home.js";
 import { classOf, icon, portrait } from "./icons.js";
+import { kickList } from "./kicks.js";
+import { brand, languageButton } from "./masthead.js";
 import { heroProfile, rankOf } from "./profile.js";
-import { locale, say, switchLocale } from "./words.js";
+import { locale, say } from "./words.js";
 
 /** @import { HeroView } from "/sdk/protocol.js" */
 /** @import { Game } from "../game.js" */
@@ -26,25 +30,39 @@ export class Bar {
     const seated = client.room ? hero : undefined;
     const badge = !!seated && advancement.hasBadge(seated);
     const playing = client.room?.status === "playing";
-    const facts = [locale(), sound.muted, playing, badge, seated?.id, seated?.level, seated?.image];
+    const facts = [
+      locale(),
+      sound.muted,
+      !client.room,
+      playing,
+      badge,
+      seated?.id,
+      seated?.level,
+      seated?.image,
+    ];
     this.#slot.show(facts, () => [
-      h(
-        "div",
-        { class: "brand" },
-        h("img", { src: "/play/seal.svg", alt: "" }),
-        h("b", {}, say("title")),
-        h("small", {}, say("tagline")),
-      ),
+      brand(),
       seated && this.#chip(seated, badge),
+      !client.room &&
+        button(icon("key"), () => openAccount(game), {
+          name: "account",
+          "aria-label": say("account"),
+          title: say("account"),
+        }),
       button(icon(sound.muted ? "silence" : "sound"), () => [sound.toggle(), game.refresh()], {
         name: "sound",
         "aria-label": say(sound.muted ? "unmute" : "mute"),
       }),
-      button(say("otherLanguage"), () => [switchLocale(), game.refresh()], { name: "language" }),
+      languageButton(() => game.refresh()),
       playing && button(icon("door"), () => this.#askToLeave(), { "aria-label": say("leave") }),
     ]);
-    if (hero && this.#profile?.element.isConnected)
-      this.#profile.show(hero, () => heroProfile(game, hero));
+    if (!hero || !this.#profile?.element.isConnected) return;
+    const room = playing ? client.room : null;
+    const others = room?.players.map(({ playerId, character }) => [playerId, character?.name]);
+    this.#profile.show([hero, room?.hostId, others], () => [
+      heroProfile(game, hero),
+      room && isPlayable(room) && kickList(game, room),
+    ]);
   }
 
   /** @param {HeroView} hero @param {boolean} badge */

@@ -2,6 +2,9 @@
 
 /** @typedef {Node | string | false | null | undefined} Child */
 
+/** @type {(id: string) => HTMLElement} */
+export const part = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
 /**
  * An attribute that is a function becomes a listener, and one that is false is left out.
  * @template {keyof HTMLElementTagNameMap} Tag
@@ -61,4 +64,8 @@ export function openDialog(kind, ...children) {
   document.body.append(dialog);
   dialog.showModal();
   return dialog;
+}
+
+export function closeDialogs() {
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
 }

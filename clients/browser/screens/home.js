@@ -1,9 +1,14 @@
 /** Between rooms: making and choosing heroes, and finding a game. */
 
 import { button, h, Slot } from "./dom.js";
+import { field } from "./forms.js";
+import { NAME_REFUSALS } from "./hero-actions.js";
 import { classOf, portrait } from "./icons.js";
+import { nameTag } from "./names.js";
+import { askForRoom } from "./new-room.js";
 import { poster } from "./posters.js";
 import { abilities, heroProfile, rankOf } from "./profile.js";
+import { askForCode } from "./recovery.js";
 import { local, locale, say } from "./words.js";
 
 /** @import { HeroView, RoomView } from "/sdk/protocol.js" */
@@ -55,6 +60,7 @@ export class Home {
     const heroes = [...game.client.heroes.values()];
     const tabs = heroes.map((one) => [
       one.id,
+      one.name,
       one.level,
       one.image,
       game.advancement.hasBadge(one),
@@ -97,14 +103,7 @@ export class Home {
         abilities(catalog, entry, 1),
       ),
     );
-    const name = h("input", {
-      name: "name",
-      required: true,
-      maxlength: 64,
-      autocomplete: "off",
-      placeholder: say("heroName"),
-      "aria-label": say("heroName"),
-    });
+    const name = field("name", "heroName");
     const begin = h("button", { class: "primary" }, say("create"));
     const onsubmit = async (/** @type {Event} */ event) => {
       event.preventDefault();
@@ -113,13 +112,17 @@ export class Home {
       await this.#game.attempt(async (once) => {
         this.#game.choose(await client.createHero(name.value, base, once));
         this.#create(false);
-      });
+      }, NAME_REFUSALS);
       begin.disabled = false;
     };
+    const recover = button(say("haveCode"), () => askForCode(this.#game), {
+      class: "quiet",
+      name: "enter-code",
+    });
     const form = h(
       "form",
       { class: "new-hero", onsubmit },
-      h("h1", {}, say("chooseClass")),
+      h("header", {}, h("h1", {}, say("chooseClass")), !hero && recover),
       h("div", { class: "classes" }, choices),
       h("footer", {}, name, begin, hero && button(say("cancel"), () => this.#create(false))),
     );
@@ -131,7 +134,7 @@ export class Home {
     const { catalog, advancement } = this.#game;
     const label = [
       portrait(classOf(catalog, hero), hero.tier),
-      h("span", {}, h("bdi", {}, hero.name), h("small", {}, rankOf(catalog, hero))),
+      h("span", {}, nameTag(hero.name), h("small", {}, rankOf(catalog, hero))),
       advancement.hasBadge(hero) && h("i", { class: "badge" }),
     ];
     return button(label, () => this.#game.choose(hero), {
@@ -146,7 +149,7 @@ export class Home {
     const game = this.#game;
     const { catalog, client } = game;
     const play = () => game.attempt((once) => client.quickJoin(hero.id, mode, once));
-    const host = () => game.attempt((once) => client.createRoom(hero.id, mode, once));
+    const host = () => askForRoom(game, hero.id, mode);
     return h(
       "article",
       { class: "panel", "aria-label": say(mode) },
@@ -163,14 +166,7 @@ export class Home {
   }
 
   #codeForm() {
-    const code = h("input", {
-      name: "code",
-      required: true,
-      maxlength: 64,
-      autocomplete: "off",
-      placeholder: say("roomCode"),
-      "aria-label": say("roomCode"),
-    });
+    const code = field("code", "roomCode");
     const onsubmit = (/** @type {Event} */ event) => [
       event.preventDefault(),
       this.#join(code.value.trim()),
@@ -180,7 +176,7 @@ export class Home {
 
   /** @param {RoomView} room */
   #room({ id, mode, players }) {
-    const names = players.map(({ character }) => h("bdi", {}, character.name));
+    const names = players.map(({ character }) => nameTag(character.name));
     const seated = h("small", {}, `${players.length} / ${SEATS[mode]}`);
     return h(
       "li",

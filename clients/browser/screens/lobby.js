@@ -3,13 +3,15 @@
 import { button, h } from "./dom.js";
 import { controlsHelp } from "./help.js";
 import { isPlayable, SEATS } from "./home.js";
-import { classOf, portrait } from "./icons.js";
+import { classOf, icon, portrait } from "./icons.js";
+import { kickButton } from "./kicks.js";
+import { nameTag } from "./names.js";
 import { rankOf } from "./profile.js";
 import { say } from "./words.js";
 
 /** @import { Match, RoomView, SeatView } from "/sdk/protocol.js" */
 /** @import { Game } from "../game.js" */
-/** @typedef {{match: Match, xp: number, death: string}} Result */
+/** @typedef {{match: Match, xp: number, death: string, played: boolean}} Result */
 
 /** @type {(game: Game, room: RoomView, result: Result | null) => HTMLElement} */
 export function lobby(game, room, result) {
@@ -17,7 +19,10 @@ export function lobby(game, room, result) {
     const footer = h("footer", {}, leaveButton(game, room));
     return h("section", { class: "panel lobby" }, h("p", {}, say("otherMode")), footer);
   }
-  const outcome = result?.match.outcome;
+  // Whoever came between matches has neither won nor lost the last one.
+  const outcome = result?.played ? result.match.outcome : null;
+  const startsItself =
+    SEATS[room.mode] > 1 && room.players.some((one) => one.quick && one.connected);
   const seats = Array.from({ length: SEATS[room.mode] }, (_, n) =>
     seat(game, room, room.players[n]),
   );
@@ -27,24 +32,28 @@ export function lobby(game, room, result) {
     h("h1", {}, say(outcome ?? room.mode)),
     !!result?.death && h("p", { class: "death" }, result.death),
     !!result?.xp && h("p", { class: "earned" }, say("earned", { n: result.xp })),
+    !!room.private && h("p", { class: "private" }, icon("lock"), say("roomIsPrivate")),
     seats.length > 1 && h("p", { class: "code" }, say("shareCode"), h("b", {}, room.code)),
     h("ul", { class: "seats" }, seats),
+    startsItself && h("p", { class: "soon", role: "status" }, say("startsItself")),
     !outcome && controlsHelp(room.mode),
-    ...choices(game, room, result?.match),
+    ...choices(game, room, result, startsItself),
   );
 }
 
 /** @type {(game: Game, room: RoomView, seat: SeatView | undefined) => HTMLElement} */
-function seat({ catalog }, room, taken) {
+function seat(game, room, taken) {
+  const { catalog } = game;
   if (!taken) return h("li", { class: "free" }, say("freeSeat"));
   const { character, connected, playerId } = taken;
   return h(
     "li",
     { class: connected ? "" : "away" },
     portrait(classOf(catalog, character), character.tier),
-    h("bdi", {}, character.name),
+    nameTag(character.name),
     h("small", {}, connected ? rankOf(catalog, character) : say("away")),
     playerId === room.hostId && SEATS[room.mode] > 1 && h("em", {}, say("host")),
+    kickButton(game, room, taken),
   );
 }
 
@@ -53,12 +62,13 @@ function leaveButton(game, room) {
   return button(say("leave"), () => game.attempt((once) => game.client.leaveRoom(room.id, once)));
 }
 
-/** @type {(game: Game, room: RoomView, last: Match | undefined) => HTMLElement[]} */
-function choices(game, room, last) {
+/** @type {(game: Game, room: RoomView, result: Result | null, startsItself: boolean) => HTMLElement[]} */
+function choices(game, room, result, startsItself) {
+  const last = result?.match;
   const { client, catalog } = game;
   const leave = leaveButton(game, room);
   if (room.hostId !== client.playerId)
-    return [h("footer", {}, h("p", {}, say("waitForHost")), leave)];
+    return [h("footer", {}, !startsItself && h("p", {}, say("waitForHost")), leave)];
   const start = (options = {}) =>
     game.attempt((once) => client.startMatch(room.id, { ...options, ...once }));
   const { phases } = catalog.boss;

@@ -2,6 +2,7 @@
 
 import { SagwanError } from "/sdk/index.js";
 import { button, h } from "./dom.js";
+import { explain } from "./forms.js";
 import { local, say } from "./words.js";
 
 /** @import { Catalog } from "/sdk/protocol.js" */
@@ -35,7 +36,7 @@ export class Notices {
     this.#add(h("p", { class: notice.style }, local(notice.text, values)), notice.durationMs);
   }
 
-  /** @param {string} text */
+  /** @param {string | Node} text */
   toast(text) {
     this.#add(h("p", { class: "toast" }, text), TOAST_MS);
   }
@@ -45,12 +46,17 @@ export class Notices {
     this.#add(h("p", { class: "announcement" }, text), ANNOUNCEMENT_MS);
   }
 
-  /** A refusal in the server's words, or else a network error. @param {unknown} error @param {() => unknown} [retry] */
-  fail(error, retry) {
+  /**
+   * A refusal, in the server's words unless the game has its own, or else a network error.
+   * @param {unknown} error @param {() => unknown} [retry] @param {import("./forms.js").Refusals} [refusals]
+   */
+  fail(error, retry, refusals) {
     if (!(error instanceof SagwanError)) throw error;
     if (error.kind === "stopped") return;
     const refused = error.kind === "refused";
-    const text = refused ? error.message : local(this.#catalog.notices.network_error?.text);
+    const text = refused
+      ? explain(error, refusals)
+      : local(this.#catalog.notices.network_error?.text);
     const toast = h("p", { class: "toast error", role: "alert" }, text);
     if (refused || !retry) return this.#add(toast, TOAST_MS);
     toast.append(button(say("retry"), () => [toast.remove(), retry()]));

@@ -2,7 +2,9 @@
 
 import { button, h, tinted } from "./dom.js";
 import { KEY_NAMES } from "./help.js";
+import { heroActions } from "./hero-actions.js";
 import { classOf, icon, portrait, skillIcon } from "./icons.js";
+import { nameTag } from "./names.js";
 import { local, say } from "./words.js";
 
 /** @import { Catalog, ClassEntry, HeroView, SpUpgrades, Stats } from "/sdk/protocol.js" */
@@ -98,7 +100,7 @@ export function heroProfile(game, hero) {
   const about = h(
     "div",
     {},
-    h("h2", {}, h("bdi", {}, hero.name)),
+    h("h2", {}, nameTag(hero.name)),
     h("p", { class: "rank" }, rankOf(catalog, hero)),
     h("progress", { class: "xp", value, max, "aria-label": "XP" }),
     h("small", {}, `${value} / ${max} XP`),
@@ -111,6 +113,7 @@ export function heroProfile(game, hero) {
     h("div", { class: "sp" }, h("b", {}, say("spLeft", { n: hero.sp })), reset),
     h("ul", { class: "stats" }, rows),
     abilities(catalog, entry, hero.level),
+    heroActions(game, hero),
   );
 }
 

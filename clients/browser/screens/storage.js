@@ -21,6 +21,14 @@ export const recall = (name) => storage.getItem(`sagwan.play.${name}`);
 /** @type {(name: string, value: string) => void} */
 export const remember = (name, value) => storage.setItem(`sagwan.play.${name}`, value);
 
+/** @type {(name: string) => void} */
+export const forget = (name) => storage.removeItem(`sagwan.play.${name}`);
+
+/** A browser may say no, and a page on plain HTTP cannot ask. The game goes on either way. */
+export function askForLastingStorage() {
+  navigator.storage?.persist?.().catch(() => {});
+}
+
 /** @template T @param {() => T} action */
 function attempt(action) {
   try {

@@ -14,10 +14,30 @@ export const WORDS = {
   confirm: ["Confirm", "확인"],
   close: ["Close", "닫기"],
   retry: ["Try again", "재시도"],
+  loading: ["Loading…", "불러오는 중…"],
+  noAnswer: [
+    "The server did not answer. Please try again.",
+    "서버가 응답하지 않습니다. 다시 시도해 주세요.",
+  ],
 
   newHero: ["New hero", "새 영웅"],
   chooseClass: ["Choose your hero", "영웅을 선택하세요"],
   heroName: ["Name", "이름"],
+  nameless: ["(no name)", "(이름 없음)"],
+  badName: [
+    "A name needs at least one character that can be seen, and no tabs or other control codes.",
+    "이름에는 눈에 보이는 글자가 하나 이상 있어야 하며, 탭 같은 제어 문자는 쓸 수 없습니다.",
+  ],
+  rename: ["Rename", "이름 바꾸기"],
+  renameHero: ["Rename your hero", "영웅 이름 바꾸기"],
+  delete: ["Delete", "삭제"],
+  deleteHero: ["Delete hero", "영웅 삭제"],
+  deleteHeroAsk: ["Delete {name}?", "{name} 영웅을 삭제할까요?"],
+  deleteHeroAbout: [
+    "Only support can bring a deleted hero back.",
+    "삭제한 영웅은 고객 지원을 통해서만 되살릴 수 있습니다.",
+  ],
+  heroRestored: ["Support has restored your hero.", "고객 지원에서 영웅을 복구했습니다."],
   create: ["Begin", "시작하기"],
   profile: ["Profile", "프로필"],
   level: ["Lv. {n}", "Lv. {n}"],
@@ -80,6 +100,17 @@ export const WORDS = {
   ],
   play: ["Play", "바로 시작"],
   newRoom: ["New room", "방 만들기"],
+  publicRoom: ["Public room", "공개 방"],
+  publicRoomAbout: [
+    "Anybody can join. If somebody comes by pressing Play, the match starts within a minute.",
+    "누구나 들어올 수 있습니다. 바로 시작으로 들어온 사람이 있으면 1분 안에 전투가 시작됩니다.",
+  ],
+  privateRoom: ["Private room", "비공개 방"],
+  privateRoomAbout: [
+    "Only friends with the code can join. It starts when you say so.",
+    "방 코드를 아는 친구만 들어올 수 있습니다. 방장이 원할 때 시작합니다.",
+  ],
+  roomIsPrivate: ["Private room: only its code opens it", "비공개 방: 코드로만 입장할 수 있습니다"],
   openRooms: ["Open rooms", "열린 방"],
   noRooms: [
     "Nobody is waiting. Press Play to open a room.",
@@ -98,6 +129,23 @@ export const WORDS = {
   practiceAbout: ["Practice, for no XP", "연습 (경험치 없음)"],
   phase: ["Phase {n}", "{n}페이즈"],
   waitForHost: ["Waiting for the host to start…", "방장이 시작하기를 기다리는 중…"],
+  startsItself: [
+    "The match starts by itself within a minute.",
+    "1분 안에 전투가 자동으로 시작됩니다.",
+  ],
+  others: ["Other players", "다른 플레이어"],
+  kick: ["Kick", "내보내기"],
+  kickWhom: ["Kick {name}", "{name} 님 내보내기"],
+  kickAsk: ["Kick {name}?", "{name} 님을 내보낼까요?"],
+  kickAbout: [
+    "They keep the XP that they have earned, and cannot come back into this room.",
+    "이미 얻은 경험치는 남지만, 이 방에는 다시 들어올 수 없게 됩니다.",
+  ],
+  kicked: ["The host has removed you from the room.", "방장이 방에서 내보냈습니다."],
+  kickedAbout: [
+    "You keep the XP that you have earned. You can join any room but that one.",
+    "이미 얻은 경험치는 남습니다. 그 방에는 다시 들어갈 수 없지만 다른 방에는 들어갈 수 있습니다.",
+  ],
   otherMode: [
     "This room's mode cannot be played on this page.",
     "이 방의 모드는 이 페이지에서 플레이할 수 없습니다.",
@@ -146,6 +194,111 @@ export const WORDS = {
   chestGave: ["The chest raises {card} to Lv. {n}.", "보물상자: {card} Lv. {n}"],
   synergy: ["{tag} synergy: +{n}%", "{tag} 시너지: +{n}%"],
 
+  account: ["Account", "계정"],
+  playerId: ["Your ID, for support:", "문의용 플레이어 ID:"],
+  keepSafe: ["Keep your heroes safe", "영웅을 안전하게 지키세요"],
+  keepSafeAbout: [
+    "If you lose this device, or the browser clears its data, a recovery code brings your heroes back.",
+    "기기를 잃어버리거나 브라우저 데이터가 지워져도 복구 코드가 있으면 영웅을 되찾을 수 있습니다.",
+  ],
+  notNow: ["Not now", "나중에"],
+  recoveryCode: ["Recovery code", "복구 코드"],
+  unusedCodes: [
+    "Unused codes: {n}. If you have lost yours, make another.",
+    "사용하지 않은 코드가 {n}개 있습니다. 잃어버렸다면 새로 만드세요.",
+  ],
+  makeCode: ["Make a code", "코드 만들기"],
+  codeAbout: [
+    "Keep it somewhere other than this device. It is shown only now, and works for one new device.",
+    "이 기기가 아닌 곳에 적어 두세요. 지금만 볼 수 있으며, 새 기기 한 대에서 쓸 수 있습니다.",
+  ],
+  codeWarning: [
+    "Whoever has it can take over your account.",
+    "코드를 아는 사람은 누구나 이 계정을 쓸 수 있습니다.",
+  ],
+  copy: ["Copy", "복사"],
+  copied: ["Copied", "복사됨"],
+  copyByHand: ["Please copy it by hand", "직접 복사해 주세요"],
+  haveCode: ["I have a recovery code", "복구 코드가 있어요"],
+  enterCode: ["Enter a code", "코드 입력"],
+  enterCodeAbout: [
+    "A recovery code brings your heroes to this device. Case and dashes do not matter.",
+    "복구 코드를 입력하면 이 기기에서 내 영웅으로 플레이할 수 있습니다. 대소문자와 붙임표는 상관없습니다.",
+  ],
+  recover: ["Recover", "복구하기"],
+  recovered: ["Welcome back!", "계정을 되찾았습니다!"],
+  wrongCode: [
+    "That code is wrong, or has been used. Please check it.",
+    "코드가 틀렸거나 이미 사용되었습니다. 다시 확인해 주세요.",
+  ],
+  tooManyCodes: [
+    "Too many wrong codes. Please try again in a minute.",
+    "틀린 코드를 너무 많이 입력했습니다. 1분 뒤에 다시 시도해 주세요.",
+  ],
+  deviceTaken: [
+    "This device has heroes of its own, and two accounts cannot be merged. Nothing has changed, and your code still works. To switch, make a code for the heroes here, log out, and choose Start anew.",
+    "이 기기에는 이미 다른 계정의 영웅이 있고, 두 계정은 합칠 수 없습니다. 바뀐 것은 없으며 코드도 그대로 쓸 수 있습니다. 계정을 바꾸려면 지금 계정의 복구 코드를 만들고 로그아웃한 뒤 ‘새로 시작’을 누르세요.",
+  ],
+  links: ["Devices and logins", "연결된 기기와 계정"],
+  thisDevice: ["This device", "이 기기"],
+  otherDevice: ["Another device", "다른 기기"],
+  studioAccount: ["Game account", "게임 계정"],
+  linkedAt: ["Added {time}", "{time}에 연결"],
+  unlink: ["Remove", "연결 해제"],
+  unlinkAsk: ["{link}: remove it from your account?", "{link} 연결을 해제할까요?"],
+  unlinkAbout: [
+    "It is logged out and cannot log in again. Recovery codes that were made on it stop working.",
+    "바로 로그아웃되며 다시 로그인할 수 없습니다. 거기서 만든 복구 코드도 쓸 수 없게 됩니다.",
+  ],
+  unlinkOwnAbout: [
+    "Recovery codes that were made here stop working. To come back, you need a code from another device.",
+    "이 기기에서 만든 복구 코드는 쓸 수 없게 됩니다. 돌아오려면 다른 기기에서 만든 코드가 필요합니다.",
+  ],
+  logOut: ["Log out", "로그아웃"],
+  logOutAbout: [
+    "A device on the list can log in again. To shut a lost one out, remove it.",
+    "연결된 기기는 다시 로그인할 수 있습니다. 잃어버린 기기는 연결을 해제하세요.",
+  ],
+  logOutHere: ["Log out here", "이 기기에서"],
+  logOutEverywhere: ["Log out everywhere", "모든 기기에서"],
+  erase: ["Delete account", "계정 삭제"],
+  eraseAsk: ["Delete your account?", "계정을 삭제할까요?"],
+  eraseAbout: [
+    "You lose all your heroes, on every device. Nobody can undo this, not even support.",
+    "모든 기기에서 모든 영웅이 사라집니다. 고객 지원으로도 되돌릴 수 없습니다.",
+  ],
+  eraseForGood: ["Delete for good", "영구 삭제"],
+
+  loggedOut: ["You are logged out", "로그아웃되었습니다"],
+  loggedOutAbout: [
+    "Log in again to go on with your heroes.",
+    "다시 로그인하면 이어서 플레이할 수 있습니다.",
+  ],
+  unlinked: ["This device has been removed", "이 기기의 연결을 해제했습니다"],
+  unlinkedAbout: [
+    "Your heroes stay in your account. To play them here again, start anew and enter a recovery code.",
+    "영웅은 계정에 그대로 있습니다. 여기서 다시 플레이하려면 새로 시작한 뒤 복구 코드를 입력하세요.",
+  ],
+  erased: ["Your account has been deleted", "계정이 삭제되었습니다"],
+  erasedAbout: ["Thank you for playing.", "플레이해 주셔서 감사합니다."],
+  accountGone: ["This device has lost its account", "이 기기에 연결된 계정이 없습니다"],
+  accountGoneAbout: [
+    "The account was deleted, or this device was removed from it. If you have a recovery code, start anew and enter it.",
+    "계정이 삭제되었거나 이 기기의 연결이 해제되었습니다. 복구 코드가 있다면 새로 시작한 뒤 입력하세요.",
+  ],
+  outdated: ["The game has been updated", "게임이 업데이트되었습니다"],
+  outdatedAbout: [
+    "This version is too old for the server. Reload to get the new one.",
+    "지금 버전으로는 접속할 수 없습니다. 새로 고침해서 새 버전을 받으세요.",
+  ],
+  logInAgain: ["Log in again", "다시 로그인"],
+  startAnew: ["Start anew", "새로 시작"],
+  startAnewAsk: ["Start as a new player?", "새 플레이어로 시작할까요?"],
+  startAnewAbout: [
+    "This device forgets your account. Without a recovery code or another device, you lose your heroes.",
+    "이 기기에서 지금 계정의 로그인 정보가 지워집니다. 복구 코드나 다른 기기가 없으면 영웅을 잃게 됩니다.",
+  ],
+
   reconnecting: ["Connection lost. Reconnecting…", "연결이 끊겼습니다. 다시 연결하는 중…"],
   unreachable: [
     "The server does not answer. Still trying…",
@@ -162,6 +315,13 @@ export const locale = () => current;
 export function switchLocale() {
   current = current === "ko" ? "en" : "ko";
   remember("locale", current);
+}
+
+/** Tells the browser the page's language, by which it chooses fonts and voices. */
+export function markLocale() {
+  if (document.documentElement.lang === current) return;
+  document.documentElement.lang = current;
+  document.title = say("title");
 }
 
 /** @type {(key: keyof typeof WORDS, values?: Record<string, string | number>) => string} */

@@ -130,6 +130,9 @@ export function brushArc(pen, { x, y }, radius, from, to, width) {
   pen.fill();
 }
 
+/** Small Hangul with serifs blurs into its outline. @param {number} size */
+export const fontOf = (size) => `700 ${size}px ${size < 16 ? SANS : SERIF}`;
+
 /**
  * @param {Pen} pen
  * @param {string} text
@@ -139,8 +142,7 @@ export function brushArc(pen, { x, y }, radius, from, to, width) {
  * @param {CanvasTextAlign} [align]
  */
 export function write(pen, text, { x, y }, size, color = WHITE, align = "center") {
-  // Small Hangul with serifs blurs into its outline.
-  pen.font = `700 ${size}px ${size < 16 ? SANS : SERIF}`;
+  pen.font = fontOf(size);
   pen.textAlign = align;
   pen.lineJoin = "round";
   pen.lineWidth = size / 4;
