@@ -15,8 +15,11 @@ ROOT = Path(__file__).parents[1]
 # Runs in either tree, so it uses only names that both have.
 PROGRAM = """
 import asyncio, os, sys
+from contextlib import AsyncExitStack
+from time import perf_counter
 from benchmarks import appends, harness, rooms, sockets, store
 from ops import logs, loops
+from sagwan_client import Client
 
 async def rooms_a_core(mode):
     async with harness.server_on(db) as server:
@@ -26,6 +29,19 @@ async def rooms_a_core(mode):
                 await rooms.until(lambda: load.tally.playing == 100)
                 await asyncio.sleep(rooms.SETTLE_S)
                 return 25 / (await rooms._window(server))[1]
+
+async def crowd(measured):
+    async with harness.server_on(db) as server, AsyncExitStack() as stack:
+        with harness.on_core(harness.LOAD_CORE):
+            clients = [Client(server.url, device_id=f"{number:016}") for number in range(500)]
+            began_at = perf_counter()
+            await asyncio.gather(*map(stack.enter_async_context, clients))
+            if measured == "quick joins":
+                heroes = await asyncio.gather(*(one.create_hero("Mina", "mage") for one in clients))
+                began_at = perf_counter()
+                joins = (one.quick_join(hero.id, "arena") for one, hero in zip(clients, heroes))
+                assert len({room.id for room in await asyncio.gather(*joins)}) == 125
+            return 500 / (perf_counter() - began_at)
 
 def replay():
     loops.run(store._fill(db, others=0, history=store.REPLAYED))
@@ -41,6 +57,8 @@ ON_BOTH = {
     "Commands, one at a time": "loops.run(store._commands_a_second(db, 1, 3000))",
     "Replay": "replay()",
     "Appends": "loops.run(appends._ours(db, appends._batches()))",
+    "Quick joins, 500 at once": "loops.run(crowd('quick joins'))",
+    "New players, 500 at once": "loops.run(crowd('logins'))",
 }
 ON_SQLITE = {
     "Commands over WebSockets": "asyncio.run(sockets._ours(db))",
@@ -74,13 +92,14 @@ def main() -> None:
             for name, work in works.items():
                 if chosen.only not in f"{name}, {kind}":
                     continue
-                ratios = []
+                ratios, ours = [], []
                 for pair in range(chosen.pairs):
                     trees = (ROOT, earlier) if pair % 2 else (earlier, ROOT)
                     rates = {tree: rate(tree, fresh.new(kind), work) for tree in trees}
                     ratios.append(rates[ROOT] / rates[earlier])
+                    ours.append(rates[ROOT])
                 low, _, high = quantiles(ratios)
-                spread = f"({low:.2f}–{high:.2f})"
+                spread = f"({low:.2f}–{high:.2f}), now {median(ours):,.0f}"
                 print(f"{f'{name}, {kind}':<46}{median(ratios):.2f}× {spread}", flush=True)
 
 
