@@ -1,5 +1,6 @@
 """What the commands share: their common options, and how they print."""
 
+import re
 import sys
 from typing import Annotated
 
@@ -20,6 +21,9 @@ Json = Annotated[
 out = Console(markup=False, emoji=False, highlight=False)
 err = Console(markup=False, emoji=False, highlight=False, stderr=True)
 
+# What JSON may hold unescaped, but would break or turn a line: C1 codes, separators, bidi controls.
+_UNRULY = re.compile(r"[\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]")
+
 
 class Failure(Exception):
     """Ends a command with exit status 1. The message is all that the user sees."""
@@ -27,7 +31,8 @@ class Failure(Exception):
 
 def print_json(line: object) -> None:
     """Always UTF-8, whatever the terminal's code page."""
-    sys.stdout.buffer.write(msgspec.json.encode(line) + b"\n")
+    text = _UNRULY.sub(lambda found: f"\\u{ord(found[0]):04x}", msgspec.json.encode(line).decode())
+    sys.stdout.buffer.write(text.encode() + b"\n")
 
 
 def complain(message: str) -> None:
@@ -35,5 +40,7 @@ def complain(message: str) -> None:
 
 
 def one_line(text: str) -> str:
-    """Staff's text may hold line breaks and escape codes, which a terminal would act on."""
-    return "".join(letter if letter.isprintable() else " " for letter in text)
+    """People's text may hold line breaks, escape codes and bidi controls, which a terminal obeys."""
+    from ops.staff.isolation import isolated
+
+    return isolated(text)

@@ -14,6 +14,7 @@ from gateway.http import APP, came_over_https
 from ops.console.viewer import Viewer
 from ops.staff.calls import Call
 from ops.staff.credentials import new_token
+from ops.staff.isolation import isolated, legible
 from ops.staff.roles import Staff
 from ops.staff.routing import Route, all_routes
 from ops.staff.words import Words, clock, shown
@@ -91,6 +92,8 @@ def _templates(app: App) -> Environment:
     templates.filters |= {"number": "{:,}".format, "iso": to_iso, "ms": from_iso, "clock": clock}
     templates.filters |= {
         "shown": shown,
+        "isolated": isolated,
+        "legible": legible,
         "language": lambda tag: Locale.parse(tag, "-").display_name,
     }
     templates.globals |= {"plural": plural, "meaning": meaning}

@@ -16,6 +16,7 @@ from ops.command_line.terminal import one_line, out
 from ops.content import builtin
 from ops.game.story.telling import tell
 from ops.game.story.words import Words
+from ops.staff.isolation import legible
 from ops.staff.words import clock
 from persistence.game.search import Found
 from persistence.streams.records import Record
@@ -42,7 +43,7 @@ def hero_sheet(hero: HeroView, changed_at: int) -> Panel:
         stats,
         Text(f"\nVersion {hero.version}, written {to_iso(changed_at)}", "dim"),
     )
-    title = Text.assemble((hero.name or "(erased)", "bold"), f"  {hero.id}")
+    title = Text.assemble((legible(hero.name or "(erased)"), "bold"), f"  {hero.id}")
     return Panel(body, title=title, title_align="left", expand=False)
 
 
@@ -54,7 +55,9 @@ def found_table(found: Iterable[Found]) -> Table:
         hero = each.character
         sheet = (hero.current_class, str(hero.level)) if hero else ("(damaged)", "")
         changed = to_iso(each.changed_at)[:16] + "Z" if each.changed_at is not None else ""
-        table.add_row(Text(each.name or "(erased)"), each.hero_id, each.player_id, *sheet, changed)
+        table.add_row(
+            Text(legible(each.name or "(erased)")), each.hero_id, each.player_id, *sheet, changed
+        )
     return table
 
 

@@ -11,6 +11,7 @@ from events.match import MatchStarted
 from events.streams import id_of, kind_of
 from events.times import to_iso
 from gateway.http import Refused
+from ops.staff.isolation import isolated
 from ops.staff.sentences import sentence
 from ops.staff.words import Words
 from persistence.accounts import personal, players, privacy
@@ -156,6 +157,7 @@ def of_player(connection: Connection, player_id: str) -> list[str]:
 
 def sentences(connection: Connection, events: Iterable[Event], words: Words) -> list[str]:
     told = revealed(connection, tuple(events), words.say("(erased)"))
+    told = with_texts(told, lambda _, text: isolated(text))
     return [sentence(event, app_of(connection), words) for event in told]
 
 

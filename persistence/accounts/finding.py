@@ -1,12 +1,22 @@
 """Finds players and their characters by what a person can tell support."""
 
-from sqlalchemy import Connection, select
+import heapq
+from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
+
+from sqlalchemy import Connection, Select, case, exists, func, select
 
 from events.streams import id_of
-from persistence.accounts import players
-from persistence.accounts.personal import search_key
+from persistence.accounts import name_keys, players
+from persistence.accounts.personal import NAME, search_key
 from persistence.apps import app_of
 from persistence.db.schema import open_rooms, personal, seats
+from rules.names import name_key
+
+_ROWS_PER_READ = 2000
+_LONGER = 10_000
+"""Than any key."""
 
 
 def players_called(connection: Connection, text: str) -> list[str]:
@@ -22,11 +32,57 @@ def players_called(connection: Connection, text: str) -> list[str]:
 
 
 def characters_named(connection: Connection, name: str) -> dict[str, str]:
-    """By id, the names that are this one in any case."""
-    if (feature := app_of(connection).character) is None:
+    """By id, the present names that look like this one. A command acts on what this finds, so a
+    name that was given up does not count."""
+    feature, key = app_of(connection).character, name_key(name)
+    if feature is None or not key:
         return {}
-    query = select(personal.c.stream, personal.c.text).where(
-        personal.c.search_key == search_key(name),
-        personal.c.stream.startswith(feature.stream(""), autoescape=True),
+    later = personal.alias("later")
+    replaced = exists().where(
+        later.c.stream == personal.c.stream,
+        later.c.field == NAME,
+        later.c.version > personal.c.version,
     )
-    return {id_of(stream): text for stream, text in sorted(connection.execute(query))}
+    query = _names_in(feature.stream("")).where(~replaced)
+    if name_keys.are_current(connection):
+        query = query.where(personal.c.search_key == key)
+    found = [(stream, text) for stream, text in _rows(connection, query) if name_key(text) == key]
+    return {id_of(stream): text for stream, text in sorted(found)}
+
+
+def streams_by_name(connection: Connection, prefix: str, part: str, limit: int) -> list[str]:
+    """Those with a name, present or former, that holds `part`: whole names first, then
+    beginnings, then other parts."""
+    if not (key := name_key(part)):
+        return []
+    if not name_keys.are_current(connection):
+        return _streams_by_folding(connection, prefix, key, limit)
+    keys, stream = personal.c.search_key, personal.c.stream
+    rank = case((keys.startswith(key, autoescape=True), 0), else_=_LONGER) + func.length(keys)
+    query = _names_in(prefix).with_only_columns(stream).where(keys.contains(key, autoescape=True))
+    query = query.group_by(stream).order_by(func.min(rank), func.min(keys), stream)
+    return list(connection.scalars(query.limit(limit)))
+
+
+def _streams_by_folding(connection: Connection, prefix: str, key: str, limit: int) -> list[str]:
+    """The same answer without the stored keys, at the cost of folding every name."""
+    rows = _rows(connection, _names_in(prefix).order_by(personal.c.stream))
+
+    def fits() -> Iterator[tuple[int, str, str]]:
+        for stream, names in groupby(rows, itemgetter(0)):
+            if keys := [its for _, text in names if key in (its := name_key(text))]:
+                rank = min(len(its) + (0 if its.startswith(key) else _LONGER) for its in keys)
+                yield rank, min(keys), stream
+
+    return [stream for *_, stream in heapq.nsmallest(limit, fits())]
+
+
+def _names_in(prefix: str) -> Select[str, str]:
+    return select(personal.c.stream, personal.c.text).where(
+        personal.c.field == NAME, personal.c.stream.startswith(prefix, autoescape=True)
+    )
+
+
+def _rows(connection: Connection, query: Select[str, str]) -> Iterator[tuple[str, str]]:
+    with connection.execute(query, execution_options={"yield_per": _ROWS_PER_READ}) as rows:
+        yield from ((stream, text) for stream, text in rows)

@@ -10,9 +10,8 @@ from events.base import Value
 from events.character import Character
 from events.hero import hero_stream
 from events.streams import id_of
-from persistence.accounts import players
+from persistence.accounts import finding, players
 from persistence.accounts.personal import search_key
-from persistence.db.schema import personal
 from persistence.errors import Damaged, TooNew
 from persistence.game import roster
 from persistence.game.models import HERO
@@ -64,12 +63,8 @@ def _candidates(connection: Connection, text: str) -> Iterator[tuple[By, list[st
     for player_id in (text, key, players.with_login(connection, "custom", text)):
         yield "player", roster.heroes_of(connection, player_id) if player_id else []
     yield "room", _seated_in(connection, key)
-    names = personal.c.search_key
-    query = select(personal.c.stream).where(
-        names.contains(key, autoescape=True), roster.IS_OF_A_HERO
-    )
-    query = query.order_by(~names.startswith(key, autoescape=True), func.length(names), names)
-    yield "name", [id_of(stream) for stream in connection.scalars(query.limit(MAX_FOUND))]
+    named = finding.streams_by_name(connection, hero_stream(""), text, MAX_FOUND)
+    yield "name", [id_of(stream) for stream in named]
 
 
 def _seated_in(connection: Connection, key: str) -> list[str]:

@@ -12,6 +12,7 @@ from sqlalchemy import Connection, select
 from events.base import Commit, name_of
 from events.mail import Bounced, Letter
 from events.room import RoomCreated
+from persistence.accounts import name_keys
 from persistence.apps import app_of
 from persistence.db.schema import nodes
 from persistence.errors import Withheld
@@ -19,7 +20,7 @@ from persistence.streams.packing import CURRENT_DICTIONARY
 from persistence.streams.rows import Row
 from rules.features.app import App
 
-FEATURES: frozenset[str] = frozenset()
+FEATURES: frozenset[str] = frozenset({name_keys.FORMAT})
 """Formats that are declared by hand; they have nothing to do with an app's features.
 
 Name here any other change that an older node would misread, such as deleting rows that it needs,

@@ -11,17 +11,21 @@ from typing import Annotated, Any, NamedTuple, TypeVar, get_args, get_origin
 from msgspec import Meta, Struct
 from msgspec.structs import fields, force_setattr
 
-from rules.features.messages import VISIBLE
+from rules.features.messages import PRINTABLE, VISIBLE
+from rules.names import SEEN
 
 T = TypeVar("T")
 
 _MARK = Meta(extra={"personal": True})
 _PREFIX = "personal:"
+_OR_EARLIER = "*"
+# The schema keeps the looser pattern, since JavaScript spells the exact one's ranges another way.
+_SHOWS = Meta(pattern=f"^(?=.*{SEEN}){PRINTABLE[1:]}", extra_json_schema={"pattern": VISIBLE})
 
 Personal = Annotated[str, _MARK]
 """In a view it is None once erased, so declare it there as `Personal | None`."""
-Name = Annotated[str, _MARK, Meta(min_length=1, max_length=64, pattern=VISIBLE)]
-"""For a command: personal text of one line that is not blank. Elsewhere use `Personal`."""
+Name = Annotated[str, _MARK, Meta(min_length=1, max_length=64), _SHOWS]
+"""For a command: personal text of one line, with something visible. Elsewhere use `Personal`."""
 
 
 class Reference(NamedTuple):
@@ -33,6 +37,16 @@ class Reference(NamedTuple):
 
     def __str__(self) -> str:
         return f"{_PREFIX}{self.stream}:{self.version}:{self.field}"
+
+    @classmethod
+    def as_of(cls, stream: str, version: int, field: str) -> "Reference":
+        """To a text that later commits replace: the last one that was written up to `version`."""
+        return cls(stream, version, field + _OR_EARLIER)
+
+    @property
+    def replaceable_field(self) -> str | None:
+        """The stored field of one that `as_of` made."""
+        return self.field.removesuffix(_OR_EARLIER) if self.field.endswith(_OR_EARLIER) else None
 
     @classmethod
     def parse(cls, text: str) -> "Reference | None":

@@ -18,6 +18,7 @@ from gateway.game import commands
 from gateway.game.hero_feed import HeroFeed
 from gateway.game.views import HeroView, unnamed_view
 from ops.game.content_checks import problems
+from ops.game.rekeying import renew_name_keys
 from ops.game.story import sentences
 from ops.game.withdrawn import warn_of_withdrawn_classes
 from persistence.game.hero_storage import HeroStorage
@@ -65,6 +66,7 @@ hero.routes("ops.game.api", "ops.game.pages", templates=files("ops.game") / "tem
 hero.commands("ops.game.commands")
 hero.static("/play", client_folder("play", "browser"))
 hero.on_start(lambda world: warn_of_withdrawn_classes(world.database, world.content))
+hero.on_start(lambda world: renew_name_keys(world.database))
 
 
 def _for_the_log(character: Character) -> dict[str, Any]:

@@ -84,9 +84,11 @@ def import_heroes(
 
 
 def _described(row: int, report: "Report") -> Text:
+    from ops.staff.isolation import legible
+
     line = Text.assemble(f"row {row:<4} ", (f"{report.status:<9}", _STYLES[report.status]))
     if (hero := report.hero) is not None:
-        line.append(f"{hero.id}  {hero.name or '(erased)'}, level {hero.level} ")
+        line.append(f"{hero.id}  {legible(hero.name or '(erased)')}, level {hero.level} ")
         line.append(f"{hero.current_class}{', tier 2' if hero.tier == 2 else ''}")
     notes = "; ".join(report.notes)
     return line.append(f" ({notes})" if notes and hero else notes)

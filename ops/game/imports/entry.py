@@ -11,6 +11,7 @@ from events.hero import AdvancementUndone, Enhanced, SpReset, TierReset
 from gateway.game.views import HeroView
 from rules.combat.names import is_reserved
 from rules.hero.saved import SavedHero
+from rules.names import is_visible
 
 MAX_ID = MAX_NAME = 64
 MAX_EXTERNAL_ID = 256
@@ -51,6 +52,8 @@ def faults_of(entry: Entry) -> list[str]:
         _text_fault("externalId", entry.external_id, MAX_EXTERNAL_ID),
         _text_fault("advancedClass", entry.advanced_class, MAX_ID),
     ]
+    if entry.name.strip() and not is_visible(entry.name):
+        faults.append("name has nothing visible in it")
     if is_reserved(entry.id):
         faults.append(f"id {entry.id!r} would name a monster in a match; give the hero another")
     # An id is a part of staff URLs.

@@ -13,6 +13,7 @@ from ops.console.pages.streams import open_match
 from ops.console.visit import Visit
 from ops.staff.api import matches
 from ops.staff.calls import Call
+from ops.staff.isolation import legible
 from ops.staff.routing import Routes
 from rules.match.room_mode import FightMode
 
@@ -27,10 +28,16 @@ async def _names_in(call: Call, commits: list[Commit]) -> Mapping[str, str]:
     return await HeroNames(call.services).of(heroes)
 
 
+async def _names_to_draw(call: Call, commits: list[Commit]) -> Mapping[str, str]:
+    return {hero: legible(name) for hero, name in (await _names_in(call, commits)).items()}
+
+
 commits = partial(matches.commits, names_in=_names_in)
 routes.get("/v1/staff/matches/{id}/commits", role="support", replaces=True)(commits)
 # The same under /console, since the page's script has a cookie and no bearer token.
-routes.get("/console/matches/{id}/commits", role="support")(commits)
+routes.get("/console/matches/{id}/commits", role="support")(
+    partial(matches.commits, names_in=_names_to_draw)
+)
 routes.get("/console/matches/{id}/catalog", role="support")(matches.catalog_of_match)
 
 
