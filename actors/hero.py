@@ -1,19 +1,21 @@
 """The hero's actor."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import structlog
 
 from actors.runtime.host import Host
-from actors.runtime.messages import Read
+from actors.runtime.messages import Accepted, Nudge, Read
 from actors.runtime.registry import Registry
 from events.base import Commit, name_of
 from events.hero import Advanced, Enhanced, hero_stream
 from events.mail import Bounced, Letter
 from persistence.db.changes import Change
 from persistence.game import roster
+from persistence.streams.rows import Cause
 from rules.content import Content
 from rules.hero import decisions
+from rules.hero.commands import Delete
 from rules.hero.refusals import NO_SUCH_HERO
 from rules.hero.state import Hero
 from rules.refusal import Decision, Refusal
@@ -31,6 +33,14 @@ class HeroActor(Host[Hero]):
     async def on_loaded(self) -> None:
         self._balanced_for = None
 
+    async def execute(
+        self, command: object, cause: Cause | None = None, along: Sequence[Change] = ()
+    ) -> Accepted[Hero | None] | Refusal:
+        if type(command) is Delete:
+            # A room acks a join or a leave before the hero has read the letter about it.
+            await self.handle(Nudge.MAIL)
+        return await super().execute(command, cause, along)
+
     def decide(self, command: object) -> Decision:
         hero, content = self.journal.state, self.content
         is_balanced = self._balanced_for is content
@@ -45,9 +55,12 @@ class HeroActor(Host[Hero]):
         return decisions.letters(state, commit) if state.rooms else ()
 
     def changes(self, state: Hero, commit: Commit) -> Iterable[Change]:
-        if commit.version > 1:
+        if (before := self.journal.state) is None:
+            return [roster.enrol_hero(state.character.id, state.player_id, commit.at)]
+        if before.deleted == state.deleted:
             return ()
-        return [roster.enrol_hero(state.character.id, state.player_id, commit.at)]
+        self.to_tell.append(state.player_id)
+        return roster.note_deletion(self.stream, state.player_id, commit.version, state.deleted)
 
     def on_committed(self, state: Hero, commit: Commit) -> None:
         for event in commit.events:

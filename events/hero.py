@@ -23,6 +23,18 @@ class HeroCreated(Event, frozen=True, tag="HeroCreated"):
     """Said by the client, so that analysts can leave load tests out. It changes no rule."""
 
 
+class HeroRenamed(Event, frozen=True, tag="HeroRenamed"):
+    """The new name is personal, and is kept beside the commit."""
+
+
+class HeroDeleted(Event, frozen=True, tag="HeroDeleted"):
+    """Its player no longer has it. Nothing is lost, so staff can restore it."""
+
+
+class HeroRestored(Event, frozen=True, tag="HeroRestored"):
+    """Staff have undone a deletion."""
+
+
 class XpGained(Event, frozen=True, tag="XpGained"):
     amount: int
     xp: int

@@ -27,6 +27,8 @@ class RefreshCharacter(mail.Letter, frozen=True, tag="RefreshCharacter", omit_de
     character: Character
     on_seating: bool = False
     """It then holds whatever its version, since the seat may have one that the store has lost."""
+    named_at: int = 0
+    """The hero's version at its last rename, or 0 if there was none."""
 
 
 class GiveXp(mail.Letter, frozen=True, tag="GiveXp"):

@@ -31,3 +31,12 @@ class XpAwarded(Event, frozen=True, tag="XpAwarded"):
 
 class MatchEnded(Event, frozen=True, tag="MatchEnded"):
     outcome: Outcome
+
+
+class CharacterRenamed(Event, frozen=True, tag="CharacterRenamed"):
+    """Follows a `CharacterChanged` that brought a new name, for which clients get a message."""
+
+    private: ClassVar[bool] = True
+
+    player_id: str
+    hero: str

@@ -63,6 +63,10 @@ class StreamFeed:
         version = seen.version if seen else 0
         return outbound.StreamInfo(stream, version, await self._view(stream, seen), at)
 
+    async def farewell(self, stream: str) -> outbound.Message:
+        """Tells that the player no longer follows a stream."""
+        return await self.info(stream, None, None)
+
     def on_commit(self, commit: Commit) -> None:
         """Sees each commit of these streams as it is sent."""
         self._changed[commit.stream] = None
@@ -160,7 +164,7 @@ class StreamFeed:
         await self.cursors.send_through(held.stream, held.version)
         self.cursors.unfollow(held.stream)
         self._quarantined.discard(held.stream)
-        self.following.link.send(await self.info(held.stream, None, None))
+        self.following.link.send(await self.farewell(held.stream))
 
     async def _send_views(self) -> None:
         streams, self._changed = self._changed, {}

@@ -18,7 +18,7 @@ MAX_AGE_S = 60
 
 class Texts:
     def __init__(self, database: Database) -> None:
-        self._database = database
+        self.database = database
         # It is emptied by a timer, since a `TTLCache` would look at the clock for every ack.
         self._cache: FIFOCache[str, str] = FIFOCache(MAX_CACHED)
         self.on_erased: Callable[[list[str]], None] = lambda _: None
@@ -44,7 +44,7 @@ class Texts:
         found = {key: text for key in keys if (text := self._cache.get(key)) is not None}
         places = {key: Reference.parse(key) for key in keys if key not in found}
         if wanted := [place for place in places.values() if place is not None]:
-            stored = await self._database.read(personal.texts_at, wanted)
+            stored = await self.database.read(personal.texts_at, wanted)
             if stored and not self._cache:
                 asyncio.get_running_loop().call_later(MAX_AGE_S, self._cache.clear)
             self._cache.update(read := {str(place): text for place, text in stored.items()})

@@ -8,18 +8,30 @@ from events.character import Stat
 from events.hero import hero_stream
 from gateway.caller import Caller, Outcome
 from gateway.inbound import Command, Id, Version
+from persistence.game import roster
 from rules.features.personal import Name
 from rules.hero import commands as orders
+from rules.hero.refusals import NO_SUCH_HERO
+from rules.hero.state import Hero
 from rules.match import commands as actions
 from rules.refusal import Refusal, refusal
 from rules.text import plural
 
 MAX_HEROES = 1000
+MAX_DELETED = 1000
+"""A deleted hero is kept, so creating and deleting could otherwise fill the store."""
 
 TOO_MANY_HEROES = refusal(
     "FORBIDDEN",
     plural("A player can have at most {count} hero.", "A player can have at most {count} heroes."),
     count=MAX_HEROES,
+)
+TOO_MANY_DELETED = refusal(
+    "FORBIDDEN",
+    plural(
+        "A player can delete at most {count} hero.", "A player can delete at most {count} heroes."
+    ),
+    count=MAX_DELETED,
 )
 
 Coordinate = Annotated[float, Meta(ge=-1e6, le=1e6)]
@@ -32,6 +44,15 @@ class CreateHero(Command, frozen=True, tag="create_hero"):
 
 
 class GetHero(Command, frozen=True, tag="get_hero"):
+    hero_id: Id
+
+
+class RenameHero(Command, frozen=True, tag="rename_hero"):
+    hero_id: Id
+    name: Name
+
+
+class DeleteHero(Command, frozen=True, tag="delete_hero"):
     hero_id: Id
 
 
@@ -80,10 +101,23 @@ async def create_hero(caller: Caller, command: CreateHero) -> Outcome:
 
 
 async def get_hero(caller: Caller, command: GetHero) -> Outcome:
-    hero = await caller.own(hero_stream(command.hero_id))
+    hero = await _own(caller, command.hero_id)
     return (
         hero if isinstance(hero, Refusal) else await caller.view(hero_stream(command.hero_id), hero)
     )
+
+
+async def rename_hero(caller: Caller, command: RenameHero) -> Outcome:
+    return await caller.send(hero_stream(command.hero_id), orders.Rename(caller.player_id))
+
+
+async def delete_hero(caller: Caller, command: DeleteHero) -> Outcome:
+    if isinstance(hero := await _own(caller, command.hero_id), Refusal):
+        return hero
+    database = caller.services.world.database
+    if await database.read(roster.count_of, caller.player_id, deleted=True) >= MAX_DELETED:
+        return TOO_MANY_DELETED
+    return await caller.send(hero_stream(command.hero_id), orders.Delete(caller.player_id))
 
 
 async def spend_sp(caller: Caller, command: SpendSp) -> Outcome:
@@ -114,3 +148,8 @@ async def pick_card(caller: Caller, command: PickCard) -> Outcome:
 
 async def choose_awakening(caller: Caller, command: ChooseAwakening) -> Outcome:
     return await caller.act(actions.ChooseAwakening(command.card))
+
+
+async def _own(caller: Caller, hero_id: str) -> Hero | Refusal:
+    hero: Hero | Refusal = await caller.own(hero_stream(hero_id))
+    return NO_SUCH_HERO if isinstance(hero, Hero) and hero.deleted else hero

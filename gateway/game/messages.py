@@ -11,12 +11,14 @@ class PlayerInfo(Message, frozen=True, tag="player_info"):
 
 
 class HeroInfo(Message, frozen=True, tag="hero_info", omit_defaults=True):
-    """One of the player's own heroes was imported or repaired or, with no `hero`, quarantined."""
+    """One of the player's own heroes was imported, repaired, renamed or restored or, with no
+    `hero`, quarantined or deleted."""
 
     hero_id: str
     hero: HeroView | None
     at: str | None = None
     """The time of the hero's last commit."""
+    deleted: bool = False
 
 
 class PlayerAdvanced(Message, frozen=True, tag="player_advanced"):

@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 
 from events.character import Character
-from gateway.game.views import HeroView, Names, name_of_hero, unnamed_view
+from gateway.game.views import HeroView, Names, unnamed_view
 from gateway.services import Services
+from persistence.game import roster
 
 
 class HeroNames:
@@ -12,9 +13,10 @@ class HeroNames:
         self._texts = services.texts
 
     async def of(self, hero_ids: Iterable[str]) -> Names:
-        """The heroes' names, without those that have been erased."""
-        heroes = {name_of_hero(hero_id): hero_id for hero_id in hero_ids}
-        return {heroes[key]: name for key, name in (await self._texts.of(heroes)).items()}
+        """The heroes' present names, without those that have been erased."""
+        ids = list(hero_ids)
+        return await self._texts.database.read(roster.names_of, ids) if ids else {}
 
     async def hero_view(self, character: Character) -> HeroView:
+        """With the name that it had at the character's version."""
         return await self._texts.reveal(unnamed_view(character))

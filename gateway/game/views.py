@@ -40,14 +40,18 @@ class HeroSync(Value, frozen=True):
 
 
 @lru_cache(maxsize=2**14)  # Every ack of a hero's command has it.
-def name_of_hero(hero_id: str) -> str:
-    """A reference to the hero's name, which is stored outside the log."""
-    return str(Reference(hero_stream(hero_id), 1, NAME))
+def name_of_hero(hero_id: str, version: int) -> str:
+    """A reference to the name that the hero had at a version, which is stored outside the log.
+
+    What it points to never changes but by erasure, so no node has to be told of a rename.
+    """
+    return str(Reference.as_of(hero_stream(hero_id), version, NAME))
 
 
-def unnamed_view(character: Character) -> HeroView:
-    """Its name is a reference, for `Texts.reveal`."""
-    return HeroView(*astuple(character), name=name_of_hero(character.id))  # type: ignore[misc]
+def unnamed_view(character: Character, named_at: int | None = None) -> HeroView:
+    """Its name is a reference, for `Texts.reveal`. With `named_at` it is more likely cached."""
+    name = name_of_hero(character.id, named_at or character.version)
+    return HeroView(*astuple(character), name=name)  # type: ignore[misc]
 
 
 def hero_view(character: Character, names: Names) -> HeroView:

@@ -40,7 +40,7 @@ def complain(message: str) -> None:
 
 
 def one_line(text: str) -> str:
-    """People's text may hold line breaks, escape codes and bidi controls, which a terminal obeys."""
+    """Typed text may hold line breaks, escape codes and bidi controls, which a terminal obeys."""
     from ops.staff.isolation import isolated
 
     return isolated(text)

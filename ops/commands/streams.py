@@ -39,7 +39,7 @@ def show(
     elif found.state is not None:
         out.print(f"{stream} at version {found.version} of {found.newest}", style="bold")
         for field, value in streams.flattened(found.state).items():
-            out.print(one_line(f"  {field}: {shown(value)}"), soft_wrap=True)
+            out.print(f"  {one_line(field)}: {one_line(shown(value))}", soft_wrap=True)
     if found.damage:
         raise Failure(
             f"{stream} is damaged at version {found.damage.version}: {found.damage.problem}"

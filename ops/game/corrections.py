@@ -12,6 +12,7 @@ from actors.runtime.receipts import confirm, send_once, sender_of_one
 from events.base import Event, Value
 from events.character import Character
 from events.hero import Banned, Noted, Unbanned, hero_stream
+from gateway.game.commands import MAX_HEROES, TOO_MANY_HEROES
 from gateway.http import Refused, unless_refused
 from gateway.inbound import Id, bad_message
 from ops.game import heroes
@@ -22,6 +23,7 @@ from ops.staff.calls import Call
 from ops.staff.correcting import Effect, Reason, Request, Ticket, cause_of
 from persistence.accounts import bans
 from persistence.db.changes import Change
+from persistence.game import roster
 from persistence.game.models import HERO
 from persistence.streams.replay import replay
 from rules.hero import commands
@@ -34,7 +36,16 @@ MAX_XP = 10**9
 MAX_BAN_HOURS = 10 * 366 * 24
 HOUR_MS = 3_600_000
 
-Kind = Literal["grant_xp", "take_back_xp", "refund_sp", "undo_advancement", "ban", "unban", "note"]
+Kind = Literal[
+    "grant_xp",
+    "take_back_xp",
+    "refund_sp",
+    "undo_advancement",
+    "restore_hero",
+    "ban",
+    "unban",
+    "note",
+]
 Xp = Annotated[int, Meta(ge=1, le=MAX_XP)]
 
 NOT_BANNED = refusal("WRONG_STATE", "This player is not banned.")
@@ -127,6 +138,10 @@ async def _plan(
             return commands.RefundSp(), []
         case "undo_advancement":
             return commands.UndoAdvancement(), []
+        case "restore_hero":
+            if hero.deleted and await call.database.read(roster.count_of, player_id) >= MAX_HEROES:
+                return TOO_MANY_HEROES
+            return commands.Restore(), []
         case "ban":
             until = now + proposal.hours * HOUR_MS if proposal.hours else None
             row = bans.impose(player_id, hero.character.id, now, until)

@@ -1,6 +1,7 @@
 """Looking at a hero: now, at any moment, and through its timeline."""
 
 import asyncio
+from collections.abc import Mapping
 from typing import Annotated
 
 from msgspec import Meta
@@ -12,6 +13,7 @@ from events.hero import XpGained, hero_stream
 from events.times import to_iso
 from gateway.game.views import hero_view
 from gateway.http import Refused, unless_refused
+from ops.game.story.hero import renaming
 from ops.game.story.telling import match_in_brief, sentences
 from ops.game.story.words import Words
 from ops.staff.calls import Call
@@ -70,6 +72,15 @@ async def character(
     return then.state.character
 
 
+def names_by_version(connection: Connection, hero_id: str) -> dict[int, str]:
+    return roster.all_names_of(connection, [hero_id]).get(hero_id, {})
+
+
+def former_names(connection: Connection, hero_id: str) -> list[str]:
+    """The latest first, each once, and without the present name."""
+    return list(dict.fromkeys(reversed(names_by_version(connection, hero_id).values())))[1:]
+
+
 async def is_current(call: Call) -> bool:
     """Gives the projections a moment, so that what was just done is there to be seen."""
     try:
@@ -101,18 +112,22 @@ def page(
         until=until,
         before=SortKey(*map(int, before.split("-"))) if before else None,
     )
-    entries = [_entry(moment, words, hero_id, match_id is None) for moment in moments[:PAGE]]
+    names = names_by_version(connection, hero_id)
+    entries = [_entry(one, words, hero_id, match_id is None, names) for one in moments[:PAGE]]
     return Page(entries, "{}-{}".format(*moments[PAGE - 1].place) if moments[PAGE:] else None)
 
 
-def _entry(moment: Moment, words: Words, hero_id: str, fold_match: bool) -> Entry:
+def _entry(
+    moment: Moment, words: Words, hero_id: str, fold_match: bool, names: Mapping[int, str]
+) -> Entry:
     commit, kind, match_id = moment.commit, moment.kind, moment.match_id
     if commit is None:
         kind, told = "damaged", [words.say("This record is damaged")]
     elif moment.summary is not None and fold_match:
         told = match_in_brief(moment.summary, words)
     else:
-        told = sentences(commit.events, words, hero_id, moment.room_code, moment.killer)
+        renamed = renaming(names, commit.version)
+        told = sentences(commit.events, words, hero_id, moment.room_code, moment.killer, renamed)
         paid_for = (event.match_id for event in commit.events if isinstance(event, XpGained))
         match_id = next(paid_for, match_id)
     where = (to_iso(moment.at), kind, moment.stream, moment.version)
@@ -126,6 +141,8 @@ def found_view(found: Found) -> dict[str, object]:
         "playerId": found.player_id,
         "name": found.name,
         "by": found.by,
+        "formerName": found.former_name,
+        "deleted": found.deleted,
         "changedAt": None if found.changed_at is None else to_iso(found.changed_at),
         "hero": hero_view(found.character, names) if found.character else None,
     }

@@ -25,7 +25,7 @@ from persistence.streams.remarks import Remark
 _STATS = ("HP", "Attack", "Interval (ms)", "Speed (px/s)", "Range (px)")
 
 
-def hero_sheet(hero: HeroView, changed_at: int) -> Panel:
+def hero_sheet(hero: HeroView, changed_at: int, deleted: bool = False) -> Panel:
     path = hero.base_class
     if hero.advanced_class is not None:
         path += f" → {hero.advanced_class}, tier {hero.tier}"
@@ -44,6 +44,8 @@ def hero_sheet(hero: HeroView, changed_at: int) -> Panel:
         Text(f"\nVersion {hero.version}, written {to_iso(changed_at)}", "dim"),
     )
     title = Text.assemble((legible(hero.name or "(erased)"), "bold"), f"  {hero.id}")
+    if deleted:
+        title.append("  (deleted)", "red")
     return Panel(body, title=title, title_align="left", expand=False)
 
 
@@ -55,9 +57,12 @@ def found_table(found: Iterable[Found]) -> Table:
         hero = each.character
         sheet = (hero.current_class, str(hero.level)) if hero else ("(damaged)", "")
         changed = to_iso(each.changed_at)[:16] + "Z" if each.changed_at is not None else ""
-        table.add_row(
-            Text(legible(each.name or "(erased)")), each.hero_id, each.player_id, *sheet, changed
-        )
+        name = Text(legible(each.name or "(erased)"))
+        if each.former_name:
+            name.append(f" (formerly {legible(each.former_name)})", "dim")
+        if each.deleted:
+            name.append(" (deleted)", "red")
+        table.add_row(name, each.hero_id, each.player_id, *sheet, changed)
     return table
 
 
@@ -68,9 +73,10 @@ def print_history(
     fold_combat: bool,
     words: Words | None = None,
     remarks: Mapping[int, Remark] | None = None,
+    names: Mapping[int, str] = {},
 ) -> None:
     words, unsaid, day = words or Words(builtin()), dict(remarks or {}), None
-    for record, sentence in tell(records, words, hero_id, fold_combat=fold_combat):
+    for record, sentence in tell(records, words, hero_id, fold_combat=fold_combat, names=names):
         when = to_datetime(from_iso(record.at)).astimezone(words.zone)
         if when.date() != day:
             day = when.date()

@@ -40,9 +40,9 @@ def renew(connection: Connection, after: Place | None) -> Place | None:
         query = query.where(tuple_(*_PLACE) > after)
     rows = connection.execute(query.limit(ROWS_PER_STEP)).all()
     changes = [
-        {"its_stream": stream, "its_version": version, "its_field": field, "key": key}
-        for stream, version, field, text, stored in rows
-        if stored is not None and (key := name_key(text)) != stored
+        {"its_stream": row.stream, "its_version": row.version, "its_field": row.field, "key": key}
+        for row in rows
+        if row.search_key is not None and (key := name_key(row.text)) != row.search_key
     ]
     if changes:
         connection.execute(_REKEY, changes)

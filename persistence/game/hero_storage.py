@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from sqlalchemy import Connection, delete, select
 
 from events.base import Commit, Event
-from events.hero import Seated, hero_stream
+from events.hero import HeroDeleted, Seated, hero_stream
 from events.letters import RefreshCharacter
 from events.recovery import Recovered, recovery_in
 from events.streams import id_of, room_stream
@@ -32,8 +32,7 @@ class HeroStorage(Storage):
     can_go_on_from_a_state = True
 
     def streams_of(self, connection: Connection, player_id: str) -> list[Held]:
-        hero_ids = roster.heroes_of(connection, player_id)
-        return [Held(hero_stream(hero_id), player_id, 1, 1, 1) for hero_id in hero_ids]
+        return roster.held_by(connection, player_id)
 
     def players_of(self, connection: Connection, stream: str) -> list[str]:
         owner = roster.owner_of(connection, id_of(stream))
@@ -54,26 +53,37 @@ class HeroStorage(Storage):
     def misfit(self, connection: Connection, stream: str, state: Hero | None) -> str | None:
         if state is not None and self.players_of(connection, stream) != [state.player_id]:
             return "the roster does not give it to its owner"
+        if state is not None and roster.is_deleted(connection, id_of(stream)) != state.deleted:
+            return "the roster is wrong about whether it is deleted"
         return None
 
     def reindex(self, connection: Connection, stream: str) -> None:
         enrol_again(connection, stream)
+        now = replay(connection, HERO, stream)
+        if now.state is not None:
+            hero, version = now.state, now.head.version
+            apply(connection, _relisted(connection, stream, hero.player_id, version, hero.deleted))
 
     def salvage(
         self, connection: Connection, stream: str, loss: Recovered, state: Hero
     ) -> tuple[Event, ...]:
         seated = select(schema.seats.c.room_id).filter_by(hero_id=id_of(stream))
         rooms = tuple(connection.scalars(seated))
-        return (replace(loss, player_id=state.player_id, character=state.character, rooms=rooms),)
+        kept = replace(loss, player_id=state.player_id, character=state.character, rooms=rooms)
+        return (kept, HeroDeleted()) if state.deleted else (kept,)
 
     def after_loss(self, connection: Connection, commit: Commit) -> list[Change]:
         loss = recovery_in(commit)
-        if loss is not None and loss.character is not None:
+        if loss is not None and loss.character is not None and loss.player_id is not None:
             news = RefreshCharacter(replace(loss.character, version=commit.version))
-            return [outbox.post(commit, 0, room_stream(room), news) for room in loss.rooms]
+            letters = [outbox.post(commit, 0, room_stream(room), news) for room in loss.rooms]
+            deleted = HeroDeleted in map(type, commit.events)
+            rows = _relisted(connection, commit.stream, loss.player_id, commit.version, deleted)
+            return letters + rows
         # Erasure goes by the roster, so the name goes with it.
         connection.execute(delete(schema.roster).filter_by(hero_id=id_of(commit.stream)))
         connection.execute(delete(schema.personal).filter_by(stream=commit.stream))
+        connection.execute(delete(schema.stream_players).filter_by(stream=commit.stream))
         return []
 
     def describe(self, loss: Recovered) -> str:
@@ -85,3 +95,10 @@ def enrol_again(connection: Connection, stream: str) -> None:
     """The roster's row, from the hero's first commit."""
     first = next(log.walk(connection, stream, Head(), 1)).commit
     apply(connection, [_enrol(id_of(stream), HERO.fold(None, first).player_id, first.at)])
+
+
+def _relisted(
+    connection: Connection, stream: str, player_id: str, version: int, deleted: bool
+) -> list[Change]:
+    is_right = roster.is_deleted(connection, id_of(stream)) == deleted
+    return [] if is_right else roster.note_deletion(stream, player_id, version, deleted)

@@ -8,8 +8,11 @@ from events.hero import hero_stream
 from events.streams import id_of
 from persistence.accounts.finding import characters_named
 from persistence.accounts.personal import NAME
-from persistence.db.changes import inserts
+from persistence.db.changes import Change, inserts
 from persistence.db.schema import commits, heads, personal, roster
+from persistence.streams import roles
+from persistence.streams.roles import Held
+from rules.features.streams import Role
 
 IS_OF_A_HERO = personal.c.stream.startswith(hero_stream(""))
 
@@ -20,9 +23,29 @@ _OWNER = select(roster.c.player_id).where(roster.c.hero_id == bindparam("hero_id
 
 
 def heroes_of(connection: Connection, player_id: str) -> list[str]:
-    """Oldest first."""
+    """Oldest first, with those that were deleted."""
     query = select(roster.c.hero_id).where(roster.c.player_id == player_id)
     return list(connection.scalars(query.order_by(roster.c.created_at, roster.c.hero_id)))
+
+
+def held_by(connection: Connection, player_id: str) -> list[Held]:
+    """The streams of `heroes_of`. The player does not follow that of a deleted hero."""
+    changed = {held.stream: held for held in roles.of_player(connection, player_id, "hero")}
+    streams = map(hero_stream, heroes_of(connection, player_id))
+    return [changed.get(stream) or Held(stream, player_id, 1, 1, 1) for stream in streams]
+
+
+def count_of(connection: Connection, player_id: str, *, deleted: bool = False) -> int:
+    return sum(bool(held.follows) != deleted for held in held_by(connection, player_id))
+
+
+def note_deletion(stream: str, player_id: str, version: int, deleted: bool) -> list[Change]:
+    """Or its undoing. Only a hero that was ever deleted has a role stored beside the roster."""
+    return list(roles.assign(stream, version, {player_id: Role(owns=True, follows=not deleted)}))
+
+
+def is_deleted(connection: Connection, hero_id: str) -> bool:
+    return any(not held.follows for held in roles.in_stream(connection, hero_stream(hero_id)))
 
 
 def owner_of(connection: Connection, hero_id: str) -> str | None:
@@ -38,13 +61,20 @@ def heroes_among(connection: Connection, hero_ids: Collection[str]) -> set[str]:
 
 
 def names_of(connection: Connection, hero_ids: Collection[str]) -> dict[str, str]:
-    """Leaves out those who have been erased."""
-    query = select(personal.c.stream, personal.c.text).where(
+    """The present ones. Leaves out those who have been erased."""
+    return {id: names[max(names)] for id, names in all_names_of(connection, hero_ids).items()}
+
+
+def all_names_of(connection: Connection, hero_ids: Collection[str]) -> dict[str, dict[int, str]]:
+    """By hero, every name that it has had, oldest first, under the version that gave it."""
+    query = select(*personal.c["stream", "version", "text"]).where(
         personal.c.stream.in_([hero_stream(hero_id) for hero_id in hero_ids]),
-        personal.c.version == 1,
         personal.c.field == NAME,
     )
-    return {id_of(stream): name for stream, name in connection.execute(query)}
+    found: dict[str, dict[int, str]] = {}
+    for stream, version, name in connection.execute(query.order_by(personal.c.version)):
+        found.setdefault(id_of(stream), {})[version] = name
+    return found
 
 
 def heroes_named(connection: Connection, name: str) -> list[str]:

@@ -15,10 +15,10 @@ from persistence.accounts.personal import search_key
 from persistence.errors import Damaged, TooNew
 from persistence.game import roster
 from persistence.game.models import HERO
-from persistence.game.roster import names_of
 from persistence.projector import ledger
 from persistence.projector.catalog import table_of
 from persistence.streams.replay import replay
+from rules.names import name_key
 
 MAX_FOUND = 50
 
@@ -33,25 +33,36 @@ class Found(Value, frozen=True):
     character: Character | None
     """None if the hero's stream is damaged."""
     changed_at: int | None
+    former_name: str | None = None
+    """The name that fitted, if the present one does not."""
+    deleted: bool = False
 
 
 def search(connection: Connection, text: str) -> list[Found]:
-    """The surest first: ids, then a room's code, then whole names, beginnings, and other parts."""
+    """The surest first: ids, then a room's code, then whole names, beginnings, and other parts.
+
+    Heroes that only a former name fits come last.
+    """
     hits: dict[str, By] = {}
     for by, hero_ids in _candidates(connection, text.strip()):
         hits |= {hero_id: by for hero_id in hero_ids if hero_id not in hits}
-    return described(connection, dict(list(hits.items())[:MAX_FOUND]))
+    found = described(connection, dict(list(hits.items())[:MAX_FOUND]), text)
+    return sorted(found, key=lambda each: each.former_name is not None)
 
 
-def described(connection: Connection, hits: dict[str, By]) -> list[Found]:
-    names, found = names_of(connection, hits), []
+def described(connection: Connection, hits: dict[str, By], text: str = "") -> list[Found]:
+    all_names, key, found = roster.all_names_of(connection, hits), name_key(text), []
     for hero_id, by in hits.items():
         character = changed_at = None
         with suppress(Damaged, TooNew):
             now = replay(connection, HERO, hero_stream(hero_id))
             character, changed_at = now.state.character if now.state else None, now.head.at
         player_id = roster.owner_of(connection, hero_id)
-        found.append(Found(hero_id, player_id, names.get(hero_id), by, character, changed_at))
+        names = list(reversed(all_names.get(hero_id, {}).values()))
+        name = names[0] if names else None
+        fitted = next((one for one in names if by == "name" and key in name_key(one)), name)
+        former, deleted = None if fitted == name else fitted, roster.is_deleted(connection, hero_id)
+        found.append(Found(hero_id, player_id, name, by, character, changed_at, former, deleted))
     return found
 
 

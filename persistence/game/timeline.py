@@ -23,7 +23,7 @@ from persistence.streams import log
 from persistence.streams.periods import ALWAYS, Period
 from persistence.streams.remarks import Remark, remark_on
 
-Kind = Literal["xp", "sp", "class", "staff", "match", "room"]
+Kind = Literal["xp", "sp", "class", "name", "staff", "match", "room"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
 _IN_ROOMS = ("match", "room")

@@ -22,6 +22,7 @@ _RUN_CHARACTERS = 200
 _KINDS: dict[str, tuple[type[Event], ...]] = {
     "xp": (hero.XpGained, hero.XpTakenBack),
     "sp": (hero.SpSpent, hero.SpReset),
+    "name": (hero.HeroRenamed, hero.HeroDeleted, hero.HeroRestored),
     "staff": (hero.Banned, hero.Unbanned, hero.Noted, hero.Erased),
 }
 _KIND_OF = {event: kind for kind, events in _KINDS.items() for event in events}

@@ -9,6 +9,8 @@ from events.hero import (
     AdvancementUndone,
     Enhanced,
     HeroCreated,
+    HeroDeleted,
+    HeroRestored,
     LeveledUp,
     LevelLowered,
     SpReset,
@@ -41,11 +43,12 @@ class Hero(TableRow):
     staff_xp: int = 0
     imported_xp: int = 0
     sp: int = 0
+    deleted_at: Time | None = None
 
 
 class Heroes(Projection):
     follows: ClassVar[str] = "hero"
-    edition = "135f3f8f"
+    edition = 2
 
     hero: Hero = field(default_factory=lambda: Hero("", "", "", 0, 0, ""))
 
@@ -90,6 +93,11 @@ class Heroes(Projection):
         self.hero.tier = event.tier
         yield self.hero
 
+    @on(HeroDeleted, HeroRestored)
+    def deleted(self, event: HeroDeleted | HeroRestored, stamp: Stamp) -> Rows:
+        self.hero.deleted_at = stamp.at if isinstance(event, HeroDeleted) else None
+        yield self.hero
+
     @on(Recovered)
     def recovered(self, event: Recovered, stamp: Stamp) -> Rows:
         if (now := event.character) is None or event.player_id is None:
@@ -99,4 +107,5 @@ class Heroes(Projection):
             self.hero = Hero(*who, stamp.at, stamp.content_version)
         self.hero.advanced_class, self.hero.tier = now.advanced_class, now.tier
         self.hero.level, self.hero.xp, self.hero.sp = now.level, now.xp, now.sp
+        self.hero.deleted_at = None  # A `HeroDeleted` follows if it stays deleted.
         yield self.hero

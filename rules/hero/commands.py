@@ -36,6 +36,18 @@ class Enhance(OwnersCommand, frozen=True):
     """Always refused, with the reason that fits: enhancement is automatic."""
 
 
+class Rename(OwnersCommand, frozen=True):
+    """The name travels in the command's cause, so no rule sees it."""
+
+
+class Delete(OwnersCommand, frozen=True):
+    pass
+
+
+class Restore(Value, frozen=True):
+    pass
+
+
 class GrantXp(Value, frozen=True):
     amount: int
     source: str = "staff"

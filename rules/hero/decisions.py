@@ -18,21 +18,24 @@ from events.hero import (
     Unseated,
     XpGained,
 )
-from events.letters import ForgetSeat, GiveXp, Letter, NoteSeat, PayXp, RefreshCharacter
-from events.mail import Bounced
+from events.letters import ForgetSeat, GiveXp, NoteSeat, PayXp, RefreshCharacter
+from events.mail import Bounced, Letter
 from events.streams import id_of, room_stream
 from rules.content import Content
-from rules.hero import corrections, refusals
+from rules.hero import corrections, life, refusals
 from rules.hero.commands import (
     Advance,
     CreateHero,
+    Delete,
     Enhance,
     GrantXp,
     IfUnchanged,
     OwnersCommand,
     Record,
     RefundSp,
+    Rename,
     ResetSp,
+    Restore,
     SpendSp,
     TakeBackXp,
     UndoAdvancement,
@@ -40,6 +43,7 @@ from rules.hero.commands import (
 from rules.hero.formulas import form_of, level_at, paths_of, with_sp
 from rules.hero.repairs import enhance_if_due, refunded
 from rules.hero.saved import ImportHero, arrive
+from rules.hero.seats import GiveUpSeat
 from rules.hero.state import Hero, changed
 from rules.refusal import Decision, Refusal
 
@@ -60,6 +64,9 @@ def decide(
     character = hero.character
     if isinstance(command, OwnersCommand) and command.player_id != hero.player_id:
         return refusals.NOT_YOUR_HERO
+    # A feature's gift bounces, so that it can be refunded. What a room owes is still paid.
+    if hero.deleted and isinstance(command, OwnersCommand | GiveXp):
+        return refusals.NO_SUCH_HERO
     if type(command) is IfUnchanged:
         # Ignore the version: taking a seat raises it, but does not make the preview stale.
         if replace(command.seen, version=character.version) != character:
@@ -71,7 +78,10 @@ def decide(
     before = [] if is_balanced else rebalance(character, content)
     if before:
         character = reduce(changed, before, character)
-    events = _decide(character, command, content)
+    if type(command) is Rename or type(command) is Delete or type(command) is Restore:
+        events = life.decide(hero, command)
+    else:
+        events = _decide(character, command, content)
     if isinstance(events, Refusal):
         return events
     return [*before, *events, *enhance_if_due(reduce(changed, events, character), content)]
@@ -81,7 +91,11 @@ def letters(hero: Hero, _commit: Commit) -> Iterator[tuple[str, Letter]]:
     """Tells the room in which the hero sits of every change to it."""
     for room_id in hero.rooms:
         on_seating = Seated in map(type, _commit.events)
-        yield room_stream(room_id), RefreshCharacter(hero.character, on_seating)
+        if not hero.deleted:
+            named_at = hero.named_at if hero.renames else 0
+            yield room_stream(room_id), RefreshCharacter(hero.character, on_seating, named_at)
+        elif on_seating:
+            yield room_stream(room_id), GiveUpSeat(hero.player_id)
 
 
 def undo(hero: Hero | None, bounced: Bounced) -> Decision:

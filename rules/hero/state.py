@@ -9,6 +9,9 @@ from events.hero import (
     AdvancementUndone,
     Enhanced,
     HeroCreated,
+    HeroDeleted,
+    HeroRenamed,
+    HeroRestored,
     LeveledUp,
     LevelLowered,
     Rebalanced,
@@ -28,6 +31,10 @@ class Hero(Value, frozen=True):
     character: Character
     rooms: tuple[str, ...] = ()
     """The rooms to tell of changes. There are two only until the old room's letter arrives."""
+    named_at: int = 1
+    """The last version at which its name may have changed."""
+    renames: int = 0
+    deleted: bool = False
 
 
 def fold(hero: Hero | None, commit: Commit) -> Hero:
@@ -40,11 +47,16 @@ def fold(hero: Hero | None, commit: Commit) -> Hero:
         elif type(event) is Unseated:
             rooms = tuple(room for room in rooms if room != event.room_id)
         elif type(event) is Recovered and event.player_id and event.character:
-            hero = born(event)
+            # A name is outside the log, so one that was given in a lost commit still holds.
+            hero = replace(born(event), named_at=commit.version, renames=hero.renames)
             character, rooms = hero.character, hero.rooms
+        elif type(event) is HeroRenamed:
+            hero = replace(hero, named_at=commit.version, renames=hero.renames + 1)
+        elif type(event) is HeroDeleted or type(event) is HeroRestored:
+            hero = replace(hero, deleted=type(event) is HeroDeleted)
         else:
             character = changed(character, event)
-    return Hero(hero.player_id, replace(character, version=commit.version), rooms)
+    return replace(hero, character=replace(character, version=commit.version), rooms=rooms)
 
 
 def born(event: Event) -> Hero:

@@ -3,7 +3,16 @@
 from events.arena import ArenaOpened, WaveCleared, WaveStarted
 from events.boss import LairOpened, PhaseCleared
 from events.combat import Damaged, Died, Healed, SkillUsed, Spawned
-from events.hero import Advanced, Enhanced, HeroCreated, LeveledUp, XpGained
+from events.hero import (
+    Advanced,
+    Enhanced,
+    HeroCreated,
+    HeroDeleted,
+    HeroRenamed,
+    HeroRestored,
+    LeveledUp,
+    XpGained,
+)
 from events.match import XpAwarded
 from events.survivor import Awakened, CardPicked, CardsOffered, RunLeveledUp, RunOpened
 
@@ -18,6 +27,9 @@ __all__ = [
     "Enhanced",
     "Healed",
     "HeroCreated",
+    "HeroDeleted",
+    "HeroRenamed",
+    "HeroRestored",
     "LairOpened",
     "LeveledUp",
     "PhaseCleared",

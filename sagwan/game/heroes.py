@@ -11,7 +11,7 @@ from events import hero as events
 from events import letters
 from events.character import Character, Stats
 from events.codec import declared_in
-from events.match import XpAwarded
+from events.match import CharacterRenamed, XpAwarded
 from events.room import PlayerAdvanced
 from gateway.assets import client_folder
 from gateway.game import commands
@@ -41,13 +41,17 @@ hero = Feature(
     feed=HeroFeed,
 )
 hero.not_found, hero.forbidden = refusals.NO_SUCH_HERO, refusals.NOT_YOUR_HERO
-hero.events(*declared_in(events), XpAwarded, PlayerAdvanced[Stats])
+hero.events(*declared_in(events), XpAwarded, PlayerAdvanced[Stats], CharacterRenamed)
 hero.letters(letters.NoteSeat, letters.ForgetSeat, letters.PayXp, letters.GiveXp)
-hero.view(HeroView)(lambda state, _: unnamed_view(state.character))
+hero.letters(seats.GiveUpSeat)  # A room takes it with no rule of ours, but must be able to read it.
+hero.ended(lambda state: state.deleted)
+hero.view(HeroView)(lambda state, _: unnamed_view(state.character, state.named_at))
 hero.on_erasure(Record(events.Erased()))
 
 hero.handler(commands.CreateHero)(commands.create_hero)
 hero.handler(commands.GetHero)(commands.get_hero)
+hero.handler(commands.RenameHero)(commands.rename_hero)
+hero.handler(commands.DeleteHero)(commands.delete_hero)
 hero.handler(commands.SpendSp)(commands.spend_sp)
 hero.handler(commands.ResetSp)(commands.reset_sp)
 hero.handler(commands.AdvancementRequest)(commands.advance)
@@ -81,7 +85,7 @@ def _for_the_log(character: Character) -> dict[str, Any]:
     }
 
 
-hero.characters(Character, lambda state: state.character, HeroView, unnamed_view, _for_the_log)
+hero.characters(Character, seats.character_of, HeroView, unnamed_view, _for_the_log)
 
 
 @hero.observer(PlayerAdvanced)

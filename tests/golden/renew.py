@@ -139,6 +139,8 @@ class Play:
         number = next(self._numbers)
         create = orders.CreateHero(f"h{number}", f"p{number}", path.base_class if path else kind)
         hero = await self.game.do(hero_stream(create.hero_id), create)
+        for order in (orders.Delete(hero.player_id), orders.Restore()):
+            hero = await self._order(hero, order)
         if path is not None:
             await self._order(hero, orders.GrantXp(xp_for(15, self.content.progression)))
             hero = await self._order(hero, orders.Advance(hero.player_id, kind))
@@ -154,6 +156,7 @@ class Play:
             orders.Advance(me, "berserker"),
             orders.TakeBackXp(5000),
             orders.UndoAdvancement(),
+            orders.Rename(me),
             *map(orders.Record, (Noted(), Banned(me), Unbanned(me), Erased())),
         ):
             await self._order(hero, order)

@@ -17,6 +17,7 @@ from ops.staff.api.streams import When
 from ops.staff.calls import Call, time_in
 from ops.staff.correcting import Reason, Ticket
 from ops.staff.routing import Routes
+from persistence.game import roster
 from persistence.game.search import search
 from persistence.game.timeline import Kind
 from rules.refusal import refusal
@@ -66,7 +67,11 @@ async def show(call: Call) -> object:
     then = await heroes.character(call, call.part("id"), at=at, version=when.version)
     if at is None and when.version not in (None, then.version):
         raise Refused(NO_SUCH_VERSION)
-    return {"hero": await HeroNames(call.services).hero_view(then)}
+    return {
+        "hero": await HeroNames(call.services).hero_view(then),
+        "deleted": await call.database.read(roster.is_deleted, then.id),
+        "formerNames": await call.database.read(heroes.former_names, then.id),
+    }
 
 
 @routes.get("/v1/staff/heroes/{id}/diff", role="support")

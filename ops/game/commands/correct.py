@@ -19,6 +19,7 @@ class Kind(StrEnum):
     take_back_xp = "take-back-xp"
     refund_sp = "refund-sp"
     undo_advancement = "undo-advancement"
+    restore_hero = "restore-hero"
     ban = "ban"
     unban = "unban"
     note = "note"

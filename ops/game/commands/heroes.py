@@ -46,10 +46,10 @@ def show(
 ) -> None:
     """Show a hero, now or at any earlier moment."""
     from events.hero import hero_stream
-    from gateway.game.views import hero_view
+    from gateway.game.views import unnamed_view
     from ops.command_line.lookup import hero_called, reading
     from ops.game.tables import hero_sheet
-    from persistence.game import roster
+    from ops.staff.streams import revealed
     from persistence.game.models import HERO
     from persistence.integrity import traces
     from persistence.streams import log
@@ -60,20 +60,19 @@ def show(
         stream = hero_stream(hero_id)
         # From the first commit, so that what is shown has passed every hash.
         then = replay(connection, HERO, stream, version=version, at=at, use_snapshot=False)
-        names = roster.names_of(connection, [hero_id])
+        view = revealed(connection, unnamed_view(then.state.character)) if then.state else None
         if (newest := log.recorded_head(connection, stream)) is None:
             raise traces.lost(stream)
     if at is None and version is not None and then.head.version < version:
         if version > newest.version:
             raise Failure(f"the hero's newest version is {newest.version}")
         raise Failure(f"version {version} was lost in a repair; `sagwan history` shows the gap")
-    if then.state is None:
+    if then.state is None or view is None:
         raise Failure("the hero did not exist yet at that time")
-    view = hero_view(then.state.character, names)
     if as_json:
         print_json(view)
     else:
-        out.print(hero_sheet(view, then.head.at))
+        out.print(hero_sheet(view, then.head.at, then.state.deleted))
 
 
 @app.command()
@@ -95,6 +94,7 @@ def history(
     """List what happened to a hero, oldest first. Without --type or --json, combat is summed up."""
     from events.base import name_of
     from ops.command_line.lookup import hero_called, reading, words_for
+    from ops.game.heroes import names_by_version
     from ops.game.story.words import Words
     from ops.game.tables import print_history
     from persistence.game import history as store
@@ -111,7 +111,10 @@ def history(
         else:
             words = Words.of(words_for(connection, lang, zone))
             remarks = timeline.remarks(connection, hero_id)
-            print_history(records, hero_id, fold_combat=not wanted, words=words, remarks=remarks)
+            names = names_by_version(connection, hero_id)
+            print_history(
+                records, hero_id, fold_combat=not wanted, words=words, remarks=remarks, names=names
+            )
 
 
 @app.command()

@@ -49,7 +49,7 @@ class Judge:
         """Counts the heroes of the accounts, and reports on the ids that are taken."""
         accounts = _accounts(entries) - self._hero_counts.keys()
         for account, owner in players.with_logins(store, "custom", accounts).items():
-            self._hero_counts[account] = len(roster.heroes_of(store, owner))
+            self._hero_counts[account] = roster.count_of(store, owner)
         taken = roster.heroes_among(store, [entry.id for entry in entries])
         return {entry.id: _already_there(store, entry) for entry in entries if entry.id in taken}
 
@@ -96,6 +96,8 @@ def _already_there(store: Connection, entry: Entry) -> Report | None:
         lost = refused("the hero that had this id was lost in a repair; give another id")
         return lost if found.head.version else None
     notes = ["there already"]
+    if found.state.deleted:
+        notes.append("the hero with this id is deleted; support can restore it")
     if found.state.character.base_class != entry.base_class:
         notes.append(f"the hero with this id has the class {found.state.character.base_class}")
     account = entry.external_id

@@ -72,6 +72,8 @@ async def show(visit: Visit) -> web.Response:
         "hero.html",
         hero_id=hero_id,
         names=await visit.database.read(roster.names_of, player.hero_ids),
+        former_names=await visit.database.read(heroes.former_names, hero_id),
+        deleted=await visit.database.read(roster.is_deleted, hero_id),
         player=player,
         problem=hero if isinstance(hero, Refusal) else None,
         lines=[] if isinstance(hero, Refusal) else lines_of(hero.character, Words.of(visit.words)),

@@ -1,11 +1,14 @@
 """Sentences for the events of a hero's own stream."""
 
+from collections.abc import Mapping
+
 from msgspec.structs import asdict
 
 from events import hero
 from events.base import Event
 from events.recovery import Recovered
 from ops.game.story.words import Words
+from ops.staff.isolation import legible
 from ops.staff.sentences import ENGINE
 from rules.text import Phrase
 
@@ -24,8 +27,33 @@ _WHY = {
 }
 
 
-def sentence(event: Event, words: Words) -> str | None:
-    return _growth(event, words) or _correction(event, words)
+Renaming = tuple[str, str]
+"""The old name and the new."""
+
+
+def sentence(event: Event, words: Words, renamed: Renaming | None = None) -> str | None:
+    return _growth(event, words) or _life(event, words, renamed) or _correction(event, words)
+
+
+def renaming(names: Mapping[int, str], version: int) -> Renaming | None:
+    """From a hero's names by version. None if that commit gave none, or they were erased."""
+    earlier = [given for given in names if given < version]
+    return (names[max(earlier)], names[version]) if earlier and version in names else None
+
+
+def _life(event: Event, words: Words, renamed: Renaming | None) -> str | None:
+    match event:
+        case hero.HeroRenamed() if renamed:
+            old, new = map(legible, renamed)
+            return words.say("Renamed from “{old}” to “{new}”", old=old, new=new)
+        case hero.HeroRenamed():
+            return words.say("The hero was renamed")
+        case hero.HeroDeleted():
+            return words.say("The hero was deleted")
+        case hero.HeroRestored():
+            return words.say("The hero was restored")
+        case _:
+            return None
 
 
 def _growth(event: Event, words: Words) -> str | None:

@@ -32,12 +32,13 @@ def sentences(
     hero_id: str,
     code: str | None = None,
     killer: str | None = None,
+    renamed: hero.Renaming | None = None,
 ) -> list[str]:
     """What is notable in one commit. A jump of many levels is told once."""
     events = list(events)
     top_level = max((e.level for e in events if isinstance(e, LeveledUp)), default=0)
     told = (
-        hero.sentence(event, words) or room.sentence(event, words, hero_id, code, killer)
+        hero.sentence(event, words, renamed) or room.sentence(event, words, hero_id, code, killer)
         for event in events
         if not isinstance(event, LeveledUp) or event.level == top_level
     )
@@ -58,12 +59,19 @@ def match_in_brief(match: MatchSummary, words: Words) -> list[str]:
 
 
 def tell(
-    records: Iterable[Record], words: Words, hero_id: str, *, fold_combat: bool
+    records: Iterable[Record],
+    words: Words,
+    hero_id: str,
+    *,
+    fold_combat: bool,
+    names: Mapping[int, str] = {},
 ) -> Iterator[tuple[Record, str]]:
     """With `fold_combat`, each stretch of it is summed up in one sentence."""
     if not fold_combat:
         for record in records:
-            told = sentences([record.event], words, hero_id)
+            told = sentences(
+                [record.event], words, hero_id, renamed=hero.renaming(names, record.version)
+            )
             yield record, told[0] if told else spelled_out(record.event)
         return
     tally: Counter[str] = Counter()
@@ -74,7 +82,8 @@ def tell(
             if added := _figures(record.event, hero_id):
                 tally.update(added)
                 last_blow = record
-        told = sentences((record.event for record in commit), words, hero_id)
+        renamed = hero.renaming(names, commit[0].version)
+        told = sentences((record.event for record in commit), words, hero_id, renamed=renamed)
         if told and last_blow is not None:
             yield last_blow, _fought(tally, words)
             tally, last_blow = Counter(), None
