@@ -25,7 +25,13 @@ def _ranges_of_unseen() -> str:
     """For `re`, which msgspec uses and which knows no properties. The other planes hold only
     ideographs and private use, and looking through them would slow every start."""
     letters = "".join(map(chr, chain(range(0x20000), range(0xE0000, 0xE1000))))
-    return "".join(rf"\U{ord(run[0]):08x}-\U{ord(run[-1]):08x}" for run in _UNSEEN.findall(letters))
+    return "".join(f"{_spelled(run[0])}-{_spelled(run[-1])}" for run in _UNSEEN.findall(letters))
+
+
+def _spelled(letter: str) -> str:
+    """The pattern is in the protocol's schema, and JavaScript has no escape in common with Python
+    for the higher planes."""
+    return rf"\u{ord(letter):04x}" if letter <= "\uffff" else letter
 
 
 SEEN = f"[^{_ranges_of_unseen()}]"

@@ -6,10 +6,11 @@ from typing import Annotated
 from msgspec import Meta
 
 from events.base import Value
+from rules.names import SEEN
 
 # No control characters: PostgreSQL cannot store a NUL, and a terminal obeys an escape.
 PRINTABLE = r"^[^\x00-\x1f\x7f-\x9f]*$(?!\n)"
-VISIBLE = r"^(?=.*\S)" + PRINTABLE[1:]
+VISIBLE = f"^(?=.*{SEEN})" + PRINTABLE[1:]
 Id = Annotated[str, Meta(min_length=1, max_length=64, pattern=PRINTABLE)]
 Version = Annotated[int, Meta(ge=0, le=2**53)]
 

@@ -11,20 +11,17 @@ from typing import Annotated, Any, NamedTuple, TypeVar, get_args, get_origin
 from msgspec import Meta, Struct
 from msgspec.structs import fields, force_setattr
 
-from rules.features.messages import PRINTABLE, VISIBLE
-from rules.names import SEEN
+from rules.features.messages import VISIBLE
 
 T = TypeVar("T")
 
 _MARK = Meta(extra={"personal": True})
 _PREFIX = "personal:"
 _OR_EARLIER = "*"
-# The schema keeps the looser pattern, since JavaScript spells the exact one's ranges another way.
-_SHOWS = Meta(pattern=f"^(?=.*{SEEN}){PRINTABLE[1:]}", extra_json_schema={"pattern": VISIBLE})
 
 Personal = Annotated[str, _MARK]
 """In a view it is None once erased, so declare it there as `Personal | None`."""
-Name = Annotated[str, _MARK, Meta(min_length=1, max_length=64), _SHOWS]
+Name = Annotated[str, _MARK, Meta(min_length=1, max_length=64, pattern=VISIBLE)]
 """For a command: personal text of one line, with something visible. Elsewhere use `Personal`."""
 
 

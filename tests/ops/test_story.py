@@ -26,6 +26,7 @@ def test_all_that_can_happen_to_a_hero_is_told_in_both_languages():
         *(created("mage"), reached(level=40), advance("healer"), spend("attackSpeed", 1)),
         *(commands.ResetSp(OWNER), spend("hp", 39), commands.TakeBackXp(39_000)),
         *map(commands.Record, records),
+        *(commands.Rename(OWNER), commands.Delete(OWNER), commands.Restore()),
     )
     story.under(with_row("classes", "mage", hp=1)).when(commands.GrantXp(1))
     events = [event for commit in story.commits for event in commit.events]

@@ -31,8 +31,8 @@ async def renamed(site, first, *later):
 
 
 async def test_support_finds_a_hero_by_a_former_name(serve, either_db, monkeypatch):
-    monkeypatch.setattr("persistence.game.search.MAX_FOUND", 2)
     site = await serve(db=either_db)
+    monkeypatch.setattr("persistence.game.search.MAX_FOUND", 2)  # Fewer than one hero's names.
     sora = await renamed(site, "Mi\u200bna", "Mina2", "Mina3", "Sora")
     await renamed(site, "Nami", "Amina")
 
@@ -111,8 +111,8 @@ async def test_a_studios_names_get_the_same_rule_and_the_same_care(serve):
     mina = await site.connect()
     assert await mina.refused("create_guild", name="\u3164") == "BAD_MESSAGE"
     await mina.ok("create_guild", name=UNRULY)
-    (stream,) = {each["stream"] for each in mina.seen if each["type"] == "events"}
-    (commit,) = (await staff_get(site, f"streams/{stream}/commits"))["commits"]
+    stream = (await mina.take(lambda m: m.get("stream", "").startswith("guild-")))["stream"]
+    commit = (await staff_get(site, f"streams/{stream}/commits"))["commits"][0]
     assert TAMED in commit["sentences"][0]
     assert commit["events"][0]["name"] == UNRULY
 
