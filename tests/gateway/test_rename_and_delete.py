@@ -166,7 +166,7 @@ async def test_a_gift_to_a_deleted_hero_is_refused_so_that_it_bounces(db):
         assert (await game.directory.send("hero-h1", GiveXp(5, "shop"))).code == "NOT_FOUND"
 
 
-async def test_each_outlasts_kill_9_and_acts_once_when_resent(db, http):
+async def test_each_outlasts_kill_9_and_acts_once_when_resent(db, http, serve):
     async with ServerProcess(db, env={"SAGWAN_ADMIN_TOKEN": ADMIN_TOKEN}) as server:
         site = Site(http, server.url)
         mina = await site.player()
@@ -183,10 +183,10 @@ async def test_each_outlasts_kill_9_and_acts_once_when_resent(db, http):
 
         first, log = await do_all(mina), whole_log(db)
         await server.kill()
-        await server.start()
-        mina = await site.connect(mina)
+    assert "Yuna" not in server.log
 
-        assert [hero["name"] for hero in mina.welcome["heroes"]] == ["Yuna"]
-        assert await do_all(mina) == first
-        assert whole_log(db) == log
-        assert "Yuna" not in server.log
+    site = await serve()
+    mina = await site.connect(mina)
+    assert [hero["name"] for hero in mina.welcome["heroes"]] == ["Yuna"]
+    assert await do_all(mina) == first
+    assert whole_log(db) == log
