@@ -13,6 +13,7 @@ from actors.runtime.sessions import keeps_accounts
 from events.base import Event, Value
 from events.character import Character
 from events.hero import Banned, Noted, Unbanned, hero_stream
+from gateway.game.commands import MAX_HEROES, TOO_MANY_HEROES
 from gateway.http import Refused, unless_refused
 from gateway.inbound import Id, bad_message
 from ops.game import banning, heroes
@@ -23,6 +24,7 @@ from ops.staff.calls import Call
 from ops.staff.correcting import Effect, Reason, Request, Ticket, cause_of
 from persistence.accounts import bans
 from persistence.db.changes import Change
+from persistence.game import roster
 from persistence.game.models import HERO
 from persistence.streams.replay import replay
 from rules.account.commands import BanThroughHero, Hours, UnbanPlayer
@@ -35,7 +37,16 @@ from rules.refusal import Refusal
 
 MAX_XP = 10**9
 
-Kind = Literal["grant_xp", "take_back_xp", "refund_sp", "undo_advancement", "ban", "unban", "note"]
+Kind = Literal[
+    "grant_xp",
+    "take_back_xp",
+    "refund_sp",
+    "undo_advancement",
+    "restore_hero",
+    "ban",
+    "unban",
+    "note",
+]
 Xp = Annotated[int, Meta(ge=1, le=MAX_XP)]
 
 
@@ -141,6 +152,10 @@ async def _plan(
             return commands.RefundSp(), []
         case "undo_advancement":
             return commands.UndoAdvancement(), []
+        case "restore_hero":
+            if hero.deleted and await call.database.read(roster.count_of, player_id) >= MAX_HEROES:
+                return TOO_MANY_HEROES
+            return commands.Restore(), []
         case "ban":
             until = now + proposal.hours * HOUR_MS if proposal.hours else None
             ban, row = (

@@ -10,16 +10,15 @@ from events.base import Value
 from events.character import Character
 from events.hero import hero_stream
 from events.streams import id_of
-from persistence.accounts import players
+from persistence.accounts import finding, players
 from persistence.accounts.personal import search_key
-from persistence.db.schema import personal
 from persistence.errors import Damaged, TooNew
 from persistence.game import roster
 from persistence.game.models import HERO
-from persistence.game.roster import names_of
 from persistence.projector import ledger
 from persistence.projector.catalog import table_of
 from persistence.streams.replay import replay
+from rules.names import name_key
 
 MAX_FOUND = 50
 
@@ -34,25 +33,36 @@ class Found(Value, frozen=True):
     character: Character | None
     """None if the hero's stream is damaged."""
     changed_at: int | None
+    former_name: str | None = None
+    """The name that fitted, if the present one does not."""
+    deleted: bool = False
 
 
 def search(connection: Connection, text: str) -> list[Found]:
-    """The surest first: ids, then a room's code, then whole names, beginnings, and other parts."""
+    """The surest first: ids, then a room's code, then whole names, beginnings, and other parts.
+
+    Heroes that only a former name fits come last.
+    """
     hits: dict[str, By] = {}
     for by, hero_ids in _candidates(connection, text.strip()):
         hits |= {hero_id: by for hero_id in hero_ids if hero_id not in hits}
-    return described(connection, dict(list(hits.items())[:MAX_FOUND]))
+    found = described(connection, dict(list(hits.items())[:MAX_FOUND]), text)
+    return sorted(found, key=lambda each: each.former_name is not None)
 
 
-def described(connection: Connection, hits: dict[str, By]) -> list[Found]:
-    names, found = names_of(connection, hits), []
+def described(connection: Connection, hits: dict[str, By], text: str = "") -> list[Found]:
+    all_names, key, found = roster.all_names_of(connection, hits), name_key(text), []
     for hero_id, by in hits.items():
         character = changed_at = None
         with suppress(Damaged, TooNew):
             now = replay(connection, HERO, hero_stream(hero_id))
             character, changed_at = now.state.character if now.state else None, now.head.at
         player_id = roster.owner_of(connection, hero_id)
-        found.append(Found(hero_id, player_id, names.get(hero_id), by, character, changed_at))
+        names = list(reversed(all_names.get(hero_id, {}).values()))
+        name = names[0] if names else None
+        fitted = next((one for one in names if by == "name" and key in name_key(one)), name)
+        former, deleted = None if fitted == name else fitted, roster.is_deleted(connection, hero_id)
+        found.append(Found(hero_id, player_id, name, by, character, changed_at, former, deleted))
     return found
 
 
@@ -64,12 +74,8 @@ def _candidates(connection: Connection, text: str) -> Iterator[tuple[By, list[st
     for player_id in (text, key, players.with_login(connection, "custom", text)):
         yield "player", roster.heroes_of(connection, player_id) if player_id else []
     yield "room", _seated_in(connection, key)
-    names = personal.c.search_key
-    query = select(personal.c.stream).where(
-        names.contains(key, autoescape=True), roster.IS_OF_A_HERO
-    )
-    query = query.order_by(~names.startswith(key, autoescape=True), func.length(names), names)
-    yield "name", [id_of(stream) for stream in connection.scalars(query.limit(MAX_FOUND))]
+    named = finding.streams_by_name(connection, hero_stream(""), text, MAX_FOUND)
+    yield "name", [id_of(stream) for stream in named]
 
 
 def _seated_in(connection: Connection, key: str) -> list[str]:

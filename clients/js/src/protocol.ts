@@ -59,7 +59,7 @@ export type ChooseAwakening = { type: "choose_awakening"; id: string; card: stri
 export type Circle = { type: "circle"; radius: number };
 /** Enough to preview a class before choosing it. */
 export type ClassEntry = { id: string; name: Text; concept: Text; color: string; accent: string; baseClass: string | null; advancements: string[]; skills: Skills; passives: Passive[]; tiers: Tier[] };
-export type ClientMessage = Hello | Ping | CreateRoom | JoinRoom | QuickJoin | GetRoom | LeaveRoom | Kick | ListRooms | StartMatch | CreateHero | GetHero | SpendSp | ResetSp | AdvancementRequest | Advancement | UseSkill | PickCard | ChooseAwakening | Move | Jump | Dodge | Parry;
+export type ClientMessage = Hello | Ping | CreateRoom | JoinRoom | QuickJoin | GetRoom | LeaveRoom | Kick | ListRooms | StartMatch | CreateHero | GetHero | RenameHero | DeleteHero | SpendSp | ResetSp | AdvancementRequest | Advancement | UseSkill | PickCard | ChooseAwakening | Move | Jump | Dodge | Parry;
 export type Combat = { screen: Box; arcDegrees: Record<string, number>; dodge: CombatDodge; parry: CombatParry };
 export type CombatDodge = { distance: number; durationMs: number; cooldownMs: number };
 export type CombatParry = { durationMs: number; cooldownMs: number; stunMs: number };
@@ -78,6 +78,7 @@ export type Dash = { type: "dash"; distance: number; durationMs: number; atMs: n
 /** The `Moved` that follows cannot be steered before `until`. */
 export type Dashed = { type: "Dashed"; body: string; until: number };
 export type DeathExplained = { type: "DeathExplained"; hero: string; pattern: string; part: string; warningMs: number; en: string; ko: string };
+export type DeleteHero = { type: "delete_hero"; id: string; heroId: string };
 /** A body has left the match without dying. */
 export type Despawned = { type: "Despawned"; body: string };
 export type Died = { type: "Died"; source: string; target: string; cause: string };
@@ -94,7 +95,7 @@ export type Evaded = { type: "Evaded"; source: string; target: string };
 export type Fade = { inMs: number; outMs: number };
 /** What a pattern does from one phase on. */
 export type Form = { fromPhase: number; windupMs: number; blows: (Swing | Charge | Hurl)[]; varianceMs: number };
-export type GameEvent = RoomCreated | PlayerJoined | PlayerLeft | PlayerDisconnected | PlayerReconnected | CharacterChanged | HostChanged | RoomClosed | MatchStarted | MatchEnded | Recovered | HeroCreated | XpGained | LeveledUp | AdvancementOpened | SpSpent | SpReset | Advanced | Enhanced | Rebalanced | Seated | Unseated | XpTakenBack | LevelLowered | AdvancementUndone | TierReset | XpAwarded | PlayerAdvanced | Spawned | Refitted | Respawned | Despawned | Steered | Moved | Dashed | Dodged | ParryRaised | Attacked | SkillUsed | Interrupted | Launched | Pierced | Veered | Landed | StatusApplied | Absorbed | Parried | Damaged | Healed | Died | ArenaOpened | WaveStarted | WaveCleared | RespawnScheduled | BossAwoke | Noticed | Pursued | Telegraphed | Reaimed | ComboLinked | BossOpened | Shaken | PhaseChanged | LairOpened | BossAnswered | Pulled | BallThrown | BallPickedUp | BlowLanded | DeathExplained | PhaseCleared | RunOpened | Jumped | SteppedOff | JumpQueued | Evaded | Summoned | RunXpGained | RunLeveledUp | CardsOffered | CardPicked | ChestDropped | ChestOpened | AwakeningsOffered | Awakened | SynergyReached | LastEnemyEntered;
+export type GameEvent = RoomCreated | PlayerJoined | PlayerLeft | PlayerDisconnected | PlayerReconnected | CharacterChanged | HostChanged | RoomClosed | MatchStarted | MatchEnded | Recovered | HeroCreated | HeroRenamed | HeroDeleted | HeroRestored | XpGained | LeveledUp | AdvancementOpened | SpSpent | SpReset | Advanced | Enhanced | Rebalanced | Seated | Unseated | XpTakenBack | LevelLowered | AdvancementUndone | TierReset | XpAwarded | PlayerAdvanced | Spawned | Refitted | Respawned | Despawned | Steered | Moved | Dashed | Dodged | ParryRaised | Attacked | SkillUsed | Interrupted | Launched | Pierced | Veered | Landed | StatusApplied | Absorbed | Parried | Damaged | Healed | Died | ArenaOpened | WaveStarted | WaveCleared | RespawnScheduled | BossAwoke | Noticed | Pursued | Telegraphed | Reaimed | ComboLinked | BossOpened | Shaken | PhaseChanged | LairOpened | BossAnswered | Pulled | BallThrown | BallPickedUp | BlowLanded | DeathExplained | PhaseCleared | RunOpened | Jumped | SteppedOff | JumpQueued | Evaded | Summoned | RunXpGained | RunLeveledUp | CardsOffered | CardPicked | ChestDropped | ChestOpened | AwakeningsOffered | Awakened | SynergyReached | LastEnemyEntered;
 export type GameStateSync = { type: "game_state_sync"; room: RoomView; match: Match | null; boss: Boss | null; heroes: Record<string, HeroSync>; versions: Record<string, number>; versionsAt?: Record<string, string> };
 export type GetHero = { type: "get_hero"; id: string; heroId: string };
 export type GetRoom = { type: "get_room"; id: string; roomId: string };
@@ -105,8 +106,14 @@ export type Heal = { type: "heal"; attackPct: number; maxHpPct: number; points: 
 export type Healed = { type: "Healed"; source: string; target: string; amount: number; hp: number; maxHp: number; cause: string };
 export type Hello = { type: "hello"; token: string; locale?: string | null; resume?: Record<string, number> | null; instance?: string | null; resumeAt?: Record<string, string> | null; clientVersion?: string | null; platform?: string | null };
 export type HeroCreated = { type: "HeroCreated"; hero: string; playerId: string; class: string; stats: Stats; skills: Skills; image: string; bot?: boolean };
-/** One of the player's own heroes was imported or repaired or, with no `hero`, quarantined. */
-export type HeroInfo = { type: "hero_info"; heroId: string; hero: HeroView | null; at?: string | null };
+/** Its player no longer has it. Nothing is lost, so staff can restore it. */
+export type HeroDeleted = { type: "HeroDeleted" };
+/** One of the player's own heroes was imported, repaired, renamed or restored or, with no `hero`, quarantined or deleted. */
+export type HeroInfo = { type: "hero_info"; heroId: string; hero: HeroView | null; at?: string | null; deleted?: boolean };
+/** The new name is personal, and is kept beside the commit. */
+export type HeroRenamed = { type: "HeroRenamed" };
+/** Staff have undone a deletion. */
+export type HeroRestored = { type: "HeroRestored" };
 /** The base figures are before SP, so that a client can add upgrades without compounding. */
 export type HeroSync = { id: string; class: string; level: number; hp: number; advancedClass: string | null; tier: number; baseAttack: number; baseSpeed: number; baseAttackSpeed: number };
 export type HeroView = { id: string; class: string; level: number; advancedClass: string | null; tier: number; spUpgrades: SpUpgrades; sp: number; xp: number; stats: Stats; baseStats: Stats; skills: Skills; image: string; version: number; name: string | null };
@@ -199,6 +206,7 @@ export type Recovery = { code: string; deviceId: string };
 export type RecoveryCode = { code: string };
 export type Refitted = { type: "Refitted"; body: string; build: Build; hp: number };
 export type Regen = { type: "regen"; durationMs: number; everyMs: number; maxHpPct: number };
+export type RenameHero = { type: "rename_hero"; id: string; heroId: string; name: string };
 export type ResetSp = { type: "reset_sp"; id: string; heroId: string };
 export type Respawn = { times: number; delayMs: number; invulnerableMs: number };
 export type RespawnScheduled = { type: "RespawnScheduled"; hero: string; returnsAt: number };
