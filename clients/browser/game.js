@@ -106,8 +106,9 @@ export class Game {
     const page = room ? inLobby && this.#lobby.element : this.#home.refresh();
     const menu = part("menu");
     if (menu.lastChild !== page) menu.replaceChildren(page || "");
+    // Not above a waiting lobby, whose match may start at any moment.
+    const offer = page && (!room || result?.played) && this.safekeeping.refresh();
     // The page itself stays in place, or it would lose the focus.
-    const offer = page && this.safekeeping.refresh();
     if (offer && !offer.isConnected) menu.prepend(offer);
     if (!offer && menu.firstChild !== menu.lastChild) menu.firstChild?.remove();
   }

@@ -8,7 +8,7 @@ from tests.support.staff import correct
 pytestmark = IN_BROWSER
 
 FAMILY = "👨\u200d👩\u200d👧"
-BACKWARDS, TOWER, WIDE = "\u2069\u202eevil \u2067שלום", "Z" + "\u030d\u200d" * 31, "\ufdfd" * 64
+BACKWARDS, TOWER, WIDE = "\u2069\u202eevil \u2067שרה", "Z" + "\u030d\u200d" * 31, "\ufdfd" * 64
 
 
 async def test_a_hero_is_renamed_deleted_and_restored(serve_for_browser, gamer):
@@ -53,10 +53,10 @@ async def test_no_name_disturbs_what_is_around_it(serve_for_browser, gamer):
     await look(page, "game-wide-name")
     await mina.enter("arena")
     code = await page.inner_text(".code b")
-    for name in (BACKWARDS, TOWER, WIDE):
-        guest = await site.player(name=name)
+    guests = [await site.player(name=name) for name in (BACKWARDS, TOWER, WIDE)]
+    for guest in guests:
         await guest.ok("join_room", roomId=code, heroId=guest.hero_id)
-    await expect(page.locator(".seats bdi").nth(1)).to_have_text("evil שלום")
+    await expect(page.locator(".seats bdi").nth(1)).to_have_text("evil שרה")
     await expect(page.locator(".seats bdi").last).to_have_text(WIDE)
     await look(page, "game-odd-names")
 

@@ -1,15 +1,17 @@
 """Private rooms, kicks, and matches that start by themselves."""
 
+from msgspec.structs import replace
 from playwright.async_api import expect
 
 from actors.runtime.world import Timings
 from tests.support.browser import IN_BROWSER, look
 from tests.support.gamer import CALM, TOUCH
+from tests.support.matches import CONTENT
 
 pytestmark = IN_BROWSER
 
 
-async def test_the_host_of_a_private_room_kicks_in_the_lobby_and_in_mid_match(
+async def test_a_host_kicks_from_a_private_room_and_a_public_one_says_when_it_will_start(
     serve_for_browser, gamer
 ):
     site = await serve_for_browser(content=CALM)
@@ -44,31 +46,42 @@ async def test_the_host_of_a_private_room_kicks_in_the_lobby_and_in_mid_match(
     await sora.message("error", code="KICKED")
     await expect(mina.page.locator(".profile .rows")).to_have_count(0)
 
+    await joon.press("방 만들기", "[aria-label=아레나]")
+    await joon.page.click("[name=publicRoom]")
+    await expect(joon.page.locator(".seats bdi")).to_have_count(1)
+    await expect(joon.page.locator(".private, .soon")).to_have_count(0)
+    room = await sora.ok("quick_join", heroId=sora.hero_id, mode="arena")
+    await expect(joon.page.locator(".soon")).to_have_text("1분 안에 전투가 자동으로 시작됩니다.")
+    await sora.ok("leave_room", roomId=room["id"])
+    await expect(joon.page.locator(".soon")).to_have_count(0)
 
-async def test_a_lobby_says_that_it_starts_by_itself_while_a_quick_joiner_is_in_it(
+
+async def test_whoever_comes_between_matches_plays_the_one_that_starts_by_itself(
     serve_for_browser, gamer
 ):
-    site = await serve_for_browser()
-    mina = await (await gamer(site)).create()
-    await mina.press("New room", "[aria-label=Arena]")
-    await mina.page.click("[name=publicRoom]")
-    await expect(mina.page.locator(".seats bdi")).to_have_count(1)
-    await expect(mina.page.locator(".private, .soon")).to_have_count(0)
+    won_at_once = replace(
+        CONTENT,
+        version="00000000a4e1",
+        waves=(replace(CONTENT.waves[0], count=1, first_ms=50),),
+        enemies={key: replace(one, hp=1) for key, one in CONTENT.enemies.items()},
+        arena=replace(CONTENT.arena, first_wave_ms=50, spawn_distance=100),
+    )
+    site = await serve_for_browser(content=won_at_once, timings=Timings(quick_wait_s=0.1))
+    room, joon = await site.party(1, base_class="archer")
+    await joon.ok("start_match", roomId=room["id"])
+    mina = await (await gamer(site)).create("archer")
+    page = mina.page
+    await site.grant(mina.hero_id, 500)
+    await joon.event("MatchEnded")
+    await page.fill("[name=code]", room["code"])
+    await mina.press("Join", ".rooms form")
+    await expect(page.locator(".lobby h1")).to_have_text("Arena")
+    await expect(page.locator(".safekeeping")).to_have_count(0)
 
-    joon = await site.player(name="Joon")
-    room = await joon.ok("quick_join", heroId=joon.hero_id, mode="arena")
-    await expect(mina.page.locator(".soon")).to_contain_text("starts by itself within a minute")
-    await joon.ok("leave_room", roomId=room["id"])
-    await expect(mina.page.locator(".soon")).to_have_count(0)
+    sora = await site.player()
+    await sora.ok("quick_join", heroId=sora.hero_id, mode="arena")
 
-
-async def test_a_match_that_starts_by_itself_can_be_played(serve_for_browser, gamer):
-    site = await serve_for_browser(content=CALM, timings=Timings(quick_wait_s=0.3))
-    mina = await (await gamer(site)).create()
-
-    await mina.press("Play", "[aria-label=Arena]")
-
-    await mina.sees("seen.hero")
-    await expect(mina.page.locator(".lobby")).to_have_count(0)
-    await mina.page.keyboard.down("w")
-    await mina.sees("seen.hero.motion.vy < 0")
+    await expect(page.locator(".lobby.victory .earned")).to_be_visible()
+    await expect(page.locator(".safekeeping")).to_be_visible()
+    await expect(page.locator(".soon")).to_have_count(0)
+    await look(page, "game-result-with-offer")
