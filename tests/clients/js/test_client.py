@@ -13,6 +13,7 @@ from aiohttp import test_utils, web
 from gateway.limits import Limits
 from tests.clients.examples import example_server
 from tests.support.node import ROOT, node_test, run
+from tests.support.oidc import Provider
 from tests.support.programs import missing
 from tests.support.rewind import Standby
 from tests.support.wire import ADMIN_TOKEN
@@ -32,6 +33,10 @@ client.on("commit", ({ events }) => events.map((event) => event.type === "Died" 
 client.createRoom("hero", "racing");
 // @ts-expect-error
 (await client.getHero("hero")).mana;
+client.createRoom("hero", "arena", { private: true });
+client.unlink((await client.link({ idToken: "a token" })).links[0].id);
+// @ts-expect-error
+client.link({});
 client.createRoom("hero", (await client.getRoom("room")).mode);
 
 const studios = new Client<"hill">("http://127.0.0.1:8700", { deviceId: "a secret" });
@@ -53,10 +58,24 @@ asyncio.run(main())
 """
 
 
-@pytest.mark.parametrize("file", ["calls.js", "reconnection.js", "reloads.js"])
+@pytest.mark.parametrize(
+    "file", ["calls.js", "heroes.js", "reconnection.js", "reloads.js", "rooms.js"]
+)
 async def test_the_client_passes(file, serve):
     site = await serve(limits=Limits(rate=0, sync_s=0.3 if file == "reconnection.js" else 30))
     await node_test(HERE / file, SERVER_URL=site.url, ADMIN_TOKEN=ADMIN_TOKEN)
+
+
+async def test_the_client_passes_with_accounts(serve, tmp_path):
+    async def sign_in(request):
+        id_token = await provider.id_token(request.path)
+        return web.Response(text=id_token, headers={"Connection": "close"})
+
+    async with Provider() as provider, test_utils.RawTestServer(sign_in) as signing_in:
+        site = await serve(oidc=(provider.trusted,))
+        demanding = await serve(db=str(tmp_path / "2.db"), limits=Limits(min_client_version="1.4"))
+        urls = {"SERVER_URL": site.url, "DEMANDING_URL": demanding.url}
+        await node_test(HERE / "accounts.js", ID_TOKEN_URL=signing_in.make_url(""), **urls)
 
 
 async def test_the_client_passes_when_the_store_goes_back(site, db):
