@@ -22,9 +22,23 @@ from sagwan_client.messages import (
 )
 from sagwan_client.staff import Staff
 from sagwan_client.transport import AiohttpTransport, Socket, Transport
-from sagwan_client.views import Hero, Login, Mode, Room, Seat, Skills, SpUpgrades, Stat, Stats
+from sagwan_client.views import (
+    Account,
+    AccountLink,
+    Hero,
+    Login,
+    Mode,
+    Room,
+    Seat,
+    Skills,
+    SpUpgrades,
+    Stat,
+    Stats,
+)
 
 __all__ = [
+    "Account",
+    "AccountLink",
     "Ack",
     "AiohttpTransport",
     "BadReply",

@@ -1,31 +1,32 @@
 """A player's client: every command and input of the protocol, as a method."""
 
-import asyncio
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from random import Random
 from typing import Any, Literal, Self, TypeVar
 
-from sagwan_client.errors import BadReply, Refused
+from sagwan_client import logins
+from sagwan_client.account import AccountCalls
+from sagwan_client.errors import BadReply
 from sagwan_client.feed import Feed, FeedQueue
+from sagwan_client.logins import LogIn, TokenSource
 from sagwan_client.messages import Ack
 from sagwan_client.mirror import Mirror
 from sagwan_client.servers import TIMEOUT_S, Servers
-from sagwan_client.session import LogIn, Session
-from sagwan_client.transport import Transport
-from sagwan_client.views import Hero, Login, Room, Stat
+from sagwan_client.session import Session
+from sagwan_client.transport import AiohttpTransport, Transport
+from sagwan_client.views import Account, Hero, Room, Stat
 
 T = TypeVar("T")
-
-TokenSource = Callable[[], Awaitable[str]]
 
 
 class Client:
     """Use it as `async with Client(url, device_id=secret) as client`, on one event loop.
 
-    Log in as a guest with `device_id`, or give a `token`: a string, or an async function that
-    fetches one and is called again when it expires. Every call ends within `timeout_s`, in a
-    result or a `SagwanError`. A command takes effect once for each `id`, however often it is sent.
+    Log in as a guest with `device_id`, or give a `token` or an OpenID Connect `id_token`: a string,
+    or an async function that fetches one and is called again for each login. Every call ends
+    within `timeout_s`, in a result or a `SagwanError`. A command takes effect once for each `id`,
+    however often it is sent.
     """
 
     def __init__(
@@ -42,21 +43,32 @@ class Client:
         feed_limit: int = 4096,
         transport: Transport | None = None,
         rng: Random | None = None,
+        id_token: str | TokenSource | None = None,
+        client_version: str | None = None,
+        platform: str | None = None,
     ) -> None:
-        if device_id is None and token is None:
-            raise ValueError("Give a device_id or a token to log in with.")
+        if device_id is None and token is None and id_token is None:
+            raise ValueError("Give an id_token, a device_id or a token to log in with.")
         self._feed = FeedQueue(feed_limit)
-        self._servers = Servers(urls, timeout_s, transport, rng)
+        self._servers = Servers(urls, timeout_s, transport or AiohttpTransport(locale), rng)
         self._mirror = Mirror(resume or {}, resume_at)
+        log_in: LogIn | None = None
+        if callable(token):
+            log_in, device_id = logins.from_backend(self._servers, token), None
+        elif id_token is not None:
+            log_in, device_id = logins.by_provider(self._servers, id_token), None
+        elif device_id is not None:
+            log_in = logins.by_device(self._servers, device_id)
         self._session = Session(
             self._servers,
             self._mirror,
             self._feed,
             token=token if isinstance(token, str) else None,
-            log_in=_login_for(self._servers, device_id, token),
-            locale=locale,
+            log_in=log_in,
+            about={"locale": locale, "clientVersion": client_version, "platform": platform},
             silence_s=silence_s,
         )
+        self._account = AccountCalls(self._servers, self._session, device_id)
 
     async def connect(self) -> None:
         """Returns once logged in and caught up. From then on the client reconnects by itself."""
@@ -105,6 +117,37 @@ class Client:
         """Classes, skills, cards and the boss. It needs no connection."""
         return await self._servers.call("/v1/catalog", dict[str, Any])
 
+    async def account(self) -> Account:
+        """The player's links, and how many unused recovery codes they have."""
+        return await self._account.show()
+
+    async def make_recovery_code(self) -> str:
+        """A code that makes one other device this player. It cannot be shown again."""
+        return await self._account.make_code()
+
+    async def recover(self, code: str) -> None:
+        """Makes this device, and this client, the player of the code.
+
+        If `connect` has been called, it returns once that player's state has come.
+        """
+        await self._account.recover(code)
+
+    async def link(self, *, device_id: str | None = None, id_token: str | None = None) -> Account:
+        """Adds a way to log in: one of the two."""
+        return await self._account.link({"deviceId": device_id, "idToken": id_token})
+
+    async def unlink(self, link_id: str) -> Account:
+        """Removing the link that this client logged in by stops it."""
+        return await self._account.unlink(link_id)
+
+    async def logout(self, *, everywhere: bool = False) -> None:
+        """Revokes this token or all of the player's, and stops the client."""
+        await self._account.log_out(everywhere)
+
+    async def delete_account(self) -> None:
+        """Erases the player for good, and stops the client."""
+        await self._account.delete()
+
     async def command(self, type: str, /, *, id: str | None = None, **fields: Any) -> Ack:
         """Sends any command, with its fields named as on the wire."""
         return await self._session.command(type, id, fields)
@@ -122,6 +165,13 @@ class Client:
 
     async def get_hero(self, hero_id: str) -> Hero:
         return await self._hero("get_hero", None, heroId=hero_id)
+
+    async def rename_hero(self, hero_id: str, name: str, *, id: str | None = None) -> Hero:
+        return await self._hero("rename_hero", id, heroId=hero_id, name=name)
+
+    async def delete_hero(self, hero_id: str, *, id: str | None = None) -> Hero:
+        """Returns the hero as it last was."""
+        return await self._hero("delete_hero", id, heroId=hero_id)
 
     async def spend_sp(
         self, hero_id: str, stat: Stat, points: int = 1, *, id: str | None = None
@@ -143,9 +193,11 @@ class Client:
         fields = {"advancedClass": advanced_class, "expectedVersion": expected_version}
         return await self._hero("advancement_request", id, heroId=hero_id, **fields)
 
-    async def create_room(self, hero_id: str | None, mode: str, *, id: str | None = None) -> Room:
-        """`hero_id` is None for a mode that seats no hero."""
-        return await self._room("create_room", id, heroId=hero_id, mode=mode)
+    async def create_room(
+        self, hero_id: str | None, mode: str, *, id: str | None = None, private: bool | None = None
+    ) -> Room:
+        """`hero_id` is None for a mode that seats no hero. Only its code opens a `private` room."""
+        return await self._room("create_room", id, heroId=hero_id, mode=mode, private=private)
 
     async def join_room(
         self, room_id: str, hero_id: str | None = None, *, id: str | None = None
@@ -164,6 +216,10 @@ class Client:
 
     async def leave_room(self, room_id: str, *, id: str | None = None) -> Room:
         return await self._room("leave_room", id, roomId=room_id)
+
+    async def kick(self, room_id: str, player_id: str, *, id: str | None = None) -> Room:
+        """For the host only."""
+        return await self._room("kick", id, roomId=room_id, playerId=player_id)
 
     async def start_match(
         self,
@@ -214,25 +270,3 @@ def _carried(value: T | None, name: str) -> T:
     if value is None:
         raise BadReply("BAD_REPLY", f"The server's ack has no `{name}`.")
     return value
-
-
-def _login_for(
-    servers: Servers, device_id: str | None, token: str | TokenSource | None
-) -> LogIn | None:
-    async def as_guest(url: str) -> str:
-        return (await servers.request(url, "/v1/auth/guest", Login, {"deviceId": device_id})).token
-
-    if not callable(token):
-        return None if device_id is None else as_guest
-
-    async def from_source(_: str) -> str:
-        try:
-            async with asyncio.timeout(servers.timeout_s):
-                return await token()
-        except Refused:
-            raise
-        except Exception as error:
-            # The studio's own backend may be down for a moment too.
-            raise ConnectionError(f"no token: {error!r}") from error
-
-    return from_source

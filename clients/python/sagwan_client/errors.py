@@ -34,3 +34,12 @@ class Stopped(SagwanError):
 
 class BadReply(SagwanError):
     """The other end does not speak the protocol."""
+
+
+class Busy(ConnectionError):
+    """The server's answer is "not now", so the request is worth another attempt."""
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(f"{code}: {message}")
+        self.code = code
+        self.message = message

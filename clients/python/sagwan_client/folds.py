@@ -60,7 +60,8 @@ def _evolve(room: Json, event: Event) -> Json:
         case "HostChanged":
             return room | {"hostId": event["hostId"]}
         case "MatchStarted":
-            return room | {"status": "playing", "matchId": event["matchId"]}
+            seats = [{k: v for k, v in seat.items() if k != "quick"} for seat in room["players"]]
+            return room | {"players": seats, "status": "playing", "matchId": event["matchId"]}
         case "MatchEnded":
             return room | {"status": "ended"}
         case _:

@@ -23,6 +23,9 @@ class Link:
         self._queued = asyncio.Event()
         self._heard_at = self._loop.time()
         self._deadline = asyncio.timeout(silence_s)
+        self._reading = False
+        self.dropped: str | None = None
+        """Why the client gave the link up. No frame counts after that."""
 
     def send(self, text: str) -> None:
         self._queue.append(text)
@@ -48,16 +51,26 @@ class Link:
             self._heard_at = now
             self._deadline.reschedule(now + self._silence_s)
 
+    def drop(self, reason: str) -> None:
+        self.dropped = reason
+        if self._reading and not self._deadline.expired():
+            self._deadline.reschedule(self._loop.time())
+
     async def run(self, read: Callable[[Socket], Awaitable[None]]) -> None:
         """Runs `read` until it ends or the server falls silent, and then closes the socket."""
         # No TaskGroup: it cancels in the order of a set, which a simulator could not repeat.
         helpers = [asyncio.create_task(self._write()), asyncio.create_task(self._ping())]
         try:
             async with self._deadline:
+                if self.dropped is not None:
+                    raise ConnectionError(self.dropped)
+                self._reading = True
                 await read(self._socket)
         except TimeoutError:
-            raise ConnectionError(f"nothing heard for {self._silence_s:g} s") from None
+            silence = f"nothing heard for {self._silence_s:g} s"
+            raise ConnectionError(self.dropped or silence) from None
         finally:
+            self._reading = False
             for helper in helpers:
                 helper.cancel()
             with suppress(OSError):

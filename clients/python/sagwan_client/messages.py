@@ -75,11 +75,15 @@ class PlayerInfo(Frame, tag="player_info"):
 
 
 class HeroInfo(Frame, tag="hero_info"):
-    """One of the player's own heroes was imported or repaired or, with no `hero`, quarantined."""
+    """One of the player's own heroes was imported, repaired, renamed or restored.
+
+    With no `hero`, it was `deleted` or else quarantined.
+    """
 
     hero_id: str
     hero: Hero | None
     at: datetime | None = None
+    deleted: bool = False
 
 
 class PlayerAdvanced(Frame, tag="player_advanced"):
@@ -127,7 +131,7 @@ class Disconnected(msgspec.Struct):
 
 
 class Complaint(msgspec.Struct):
-    """An error that answers no command: a malformed input, or the quarantine of the room."""
+    """An error that answers no command: a malformed input, a kick, or the room's quarantine."""
 
     code: str
     message: str

@@ -54,6 +54,8 @@ class Mirror:
                 else:
                     self._cursors.setdefault(news.stream, Place(news.version, news.at))
                 return self._set_views({news.stream: news.view})
+            case HeroInfo(deleted=True):
+                self._forget_hero(news.hero_id)
             case HeroInfo(hero=None):
                 self.heroes.pop(news.hero_id, None)
             case HeroInfo(hero=Hero() as hero):
@@ -63,6 +65,17 @@ class Mirror:
                 room = with_character(self.room.raw, news.player_id, news.character.raw)
                 self.room = read(room, Room)
         return []
+
+    def become(self, player_id: str) -> list[StreamChanged]:
+        """Forgets all that was another player's."""
+        self.player_id, self.heroes, self.room = player_id, {}, None
+        self._cursors, self._sync_due = {}, False
+        return self._set_views(dict.fromkeys(self.streams))
+
+    def acknowledged(self, hero: Hero) -> None:
+        """An ack may show a hero that has been deleted, and whose stream is no longer followed."""
+        if hero.stream in self._cursors:
+            self.adopt(hero)
 
     def adopt(self, hero: Hero) -> None:
         """A repeated ack shows the hero as it was then, which may be older than what is known."""
@@ -84,7 +97,7 @@ class Mirror:
             if commit.version > self.room.version:
                 self._advance_room(self.room, commit)
         elif hero := self.heroes.get(commit.stream.removeprefix("hero-")):
-            self.heroes[hero.id] = fold_hero(hero, commit)
+            self._advance_hero(hero, commit)
         return True
 
     def unseat(self) -> None:
@@ -139,6 +152,17 @@ class Mirror:
             else:
                 self.streams[stream] = view
         return [StreamChanged(stream, view) for stream, view in changed.items()]
+
+    def _advance_hero(self, hero: Hero, commit: Commit) -> None:
+        if commit.version > hero.version and any(e["type"] == "HeroDeleted" for e in commit.events):
+            self._forget_hero(hero.id)
+        else:
+            self.heroes[hero.id] = fold_hero(hero, commit)
+
+    def _forget_hero(self, hero_id: str) -> None:
+        """The cursor goes too, since the feed of a restored hero may skip versions."""
+        self.heroes.pop(hero_id, None)
+        self._cursors.pop(f"hero-{hero_id}", None)
 
     def _advance_room(self, room: Room, commit: Commit) -> None:
         if self._is_about_me(commit, "PlayerLeft"):

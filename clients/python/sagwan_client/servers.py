@@ -1,7 +1,7 @@
 """The servers that a client may use: which is next, how long to wait, and HTTP calls to them."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 from itertools import count
 from random import Random
@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 import msgspec
 
-from sagwan_client.errors import Refused, TimedOut
+from sagwan_client.errors import Busy, Refused, TimedOut
 from sagwan_client.ids import new_command_id, seeded_command_id
 from sagwan_client.messages import Error, encode, parse
 from sagwan_client.transport import AiohttpTransport, Socket, Transport
@@ -67,9 +67,11 @@ class Servers:
         shape: type[T],
         body: dict[str, Any] | None = None,
         token: str | None = None,
+        method: str | None = None,
     ) -> T:
-        """One attempt: a POST if there is a body. An `OSError` is worth another."""
-        method, text = ("GET", None) if body is None else ("POST", encode(body))
+        """One attempt: by default a POST if there is a body. An `OSError` is worth another."""
+        usual, text = ("GET", None) if body is None else ("POST", encode(body))
+        method = method or usual
         async with asyncio.timeout(ATTEMPT_S):
             status, reply = await self._transport.request(method, url + path, text, token)
         if status < 300:
@@ -80,7 +82,7 @@ class Servers:
             # Not the server's own word: a proxy with no server behind it answers like this.
             raise ConnectionError(f"HTTP status {status}") from None
         if status == 429 or status >= 500:
-            raise ConnectionError(f"{error.code}: {error.message}")
+            raise Busy(error.code, error.message)
         raise Refused(error.code, error.message, (body or {}).get("id"))
 
     async def call(
@@ -90,21 +92,32 @@ class Servers:
         body: dict[str, Any] | None = None,
         token: str | None = None,
     ) -> T:
-        """Asks one server after another until the time is up. Every route is safe to repeat."""
+        """Every route is safe to repeat."""
+        send = partial(self.request, path=path, shape=shape, body=body, token=token)
+        return await self.repeat(send, self.deadline(), (body or {}).get("id"))
+
+    def deadline(self) -> float:
+        """When a call that begins now is given up, on the loop's clock."""
+        return asyncio.get_running_loop().time() + self.timeout_s
+
+    async def repeat(
+        self, send: Callable[[str], Awaitable[T]], deadline: float, command_id: str | None = None
+    ) -> T:
+        """Tries the URL of one server after another until the time is up."""
         trouble = f"{self.url}: no answer"
         failures = count()
         try:
-            async with asyncio.timeout(self.timeout_s):
+            async with asyncio.timeout_at(deadline):
                 while True:
                     url = self.url
                     try:
-                        return await self.request(url, path, shape, body, token)
+                        return await send(url)
                     except OSError as error:
                         trouble = describe(url, error)
                     self.move_on_from(url)
                     await self.back_off(next(failures))
         except TimeoutError:
-            raise self.timed_out(trouble, (body or {}).get("id")) from None
+            raise self.timed_out(trouble, command_id) from None
 
     def timed_out(self, trouble: str, command_id: str | None = None) -> TimedOut:
         return TimedOut("TIMED_OUT", f"Gave up after {self.timeout_s:g} s ({trouble})", command_id)

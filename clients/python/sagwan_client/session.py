@@ -1,15 +1,16 @@
 """A player's presence on the server, which outlives any one socket."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from functools import partial
 from itertools import count
 from typing import Any
 
+from sagwan_client.credentials import Credentials
 from sagwan_client.errors import Refused, SagwanError, Stopped
 from sagwan_client.feed import FeedQueue
 from sagwan_client.link import Link
+from sagwan_client.logins import LogIn
 from sagwan_client.messages import (
     Ack,
     CaughtUp,
@@ -34,15 +35,16 @@ MAX_ID_LENGTH = 64
 SPARE_LOGINS = 5
 """After one login has worked, this many more may fail in a row, as when a server's clock jumps."""
 
-LogIn = Callable[[str], Awaitable[str]]
-"""Gets a fresh token, given the URL of the server that is being tried."""
+_TOKEN_CODES = ("UNAUTHORIZED", "LOGGED_OUT")
+_FINAL_CODES = (*_TOKEN_CODES, "SESSION_REPLACED", "BANNED", "UPGRADE_REQUIRED")
+_ANOTHER_PLAYER = "The client has become another player."
 
 
 @dataclass(slots=True)
 class _Waiting:
     text: str
     reply: asyncio.Future[Ack | Error | None]
-    """None when the session has stopped."""
+    """None when the session has stopped, or become another player's."""
 
 
 class Session:
@@ -54,30 +56,35 @@ class Session:
         *,
         token: str | None,
         log_in: LogIn | None,
-        locale: str | None,
+        about: dict[str, str | None],
         silence_s: float,
     ) -> None:
+        """`about` has the fields of `hello` that describe the client."""
         self._servers = servers
         self._mirror = mirror
         self._feed = feed
-        self.token = token
-        self._log_in = log_in
-        self._locale = locale
+        self.credentials = Credentials(token, log_in, self._become)
+        self._about = about
         self._instance = servers.random_id()
         self._silence_s = silence_s
         self.link: Link | None = None
         """Set from `caught_up` until the link is lost."""
+        self._newest_link: Link | None = None
         self._welcomed, self._spare_logins = False, 0
+        self._recoveries = 0
         self._failures = 0
         self._trouble = f"{servers.url}: no answer"
         self._waiting: dict[str, _Waiting] = {}
         self._held: str | None = None
         self._task: asyncio.Task[None] | None = None
         self._settled = asyncio.Event()
+        """Set by the first `caught_up`, or by the end."""
+        self._next_settled = asyncio.Event()
+        """Likewise, by the next."""
         self._stopped: Stopped | None = None
 
     async def start(self) -> None:
-        self._raise_if_stopped()
+        self.raise_if_stopped()
         self._task = self._task or asyncio.create_task(self._run())
         try:
             async with asyncio.timeout(self._servers.timeout_s):
@@ -87,24 +94,44 @@ class Session:
             if isinstance(error, TimeoutError):
                 raise self._servers.timed_out(self._trouble) from None
             raise
-        self._raise_if_stopped()
+        self.raise_if_stopped()
 
     async def close(self) -> None:
-        self._stop(Stopped("CLOSED", "The client has been closed."))
+        await self.end(Stopped("CLOSED", "The client has been closed."))
+
+    async def end(self, stopped: Stopped) -> None:
+        self._stop(stopped)
         if self._task is not None:
             self._task.cancel()
             await asyncio.wait([self._task])
+
+    def log_in_afresh(self) -> None:
+        """After a recovery that may or may not have moved the device to another player."""
+        self.credentials.token, self.credentials.may_have_moved = None, True
+        self._drop("a recovery had no answer")
+
+    async def until_live(self, deadline: float) -> None:
+        """Returns at once if `start` has not been called."""
+        self.raise_if_stopped()
+        if self._task is None or self.link is not None:
+            return
+        try:
+            async with asyncio.timeout_at(deadline):
+                await self._next_settled.wait()
+        except TimeoutError:
+            raise self._servers.timed_out(self._trouble) from None
+        self.raise_if_stopped()
 
     async def command(self, kind: str, id: str | None, fields: dict[str, Any]) -> Ack:
         """Sends a command under one id until it is accepted or refused, or the time is up."""
         id = self._servers.new_command_id() if id is None else id
         text = encode({"type": kind, "id": id, **fields})
         self._check(id, text)
-        attempts = count()
+        attempts, recoveries = count(), self._recoveries
         trouble = "no answer"
         try:
             async with asyncio.timeout(self._servers.timeout_s):
-                while isinstance(reply := await self._ask(id, text), Error):
+                while isinstance(reply := await self._ask(id, text, recoveries), Error):
                     if not reply.retryable:
                         raise Refused(reply.code, reply.message, id)
                     trouble = f"{reply.code}: {reply.message}"
@@ -117,12 +144,12 @@ class Session:
 
     def input(self, fields: dict[str, Any]) -> None:
         """Dropped if it cannot be sent now, since it would come too late."""
-        self._raise_if_stopped()
+        self.raise_if_stopped()
         if self.link is not None:
             self.link.send_input(encode(fields))
 
     def hold(self, fields: dict[str, Any]) -> None:
-        self._raise_if_stopped()
+        self.raise_if_stopped()
         self._held = encode(fields)
         self._send_held()
 
@@ -137,9 +164,11 @@ class Session:
         if id in self._waiting:
             raise Refused("COMMAND_ID_REUSED", "A call with this id is still waiting.", id)
 
-    async def _ask(self, id: str, text: str) -> Ack | Error:
+    async def _ask(self, id: str, text: str, recoveries: int) -> Ack | Error:
         while True:
-            self._raise_if_stopped(id)
+            self.raise_if_stopped(id)
+            if recoveries != self._recoveries:
+                raise Refused("LOGGED_OUT", _ANOTHER_PLAYER, id)
             waiting = self._waiting[id] = _Waiting(text, asyncio.get_running_loop().create_future())
             if self.link is not None:
                 self.link.send(text)
@@ -154,6 +183,23 @@ class Session:
     def _send_held(self) -> None:
         if self.link is not None and self._held is not None:
             self.link.send_held(self._held)
+
+    def _drop(self, reason: str) -> None:
+        self.link = None
+        if self._newest_link is not None:
+            self._newest_link.drop(reason)
+
+    def _become(self, player_id: str) -> None:
+        """Nothing of the former player's may be shown, resumed or sent as this one's."""
+        if player_id == self._mirror.player_id or self._stopped is not None:
+            return
+        self._drop("the client has become another player")
+        self._recoveries += 1
+        self._held = None
+        for id in self._waiting:
+            self._answer(id, None)
+        for change in self._mirror.become(player_id):
+            self._feed.put(change)
 
     async def _run(self) -> None:
         try:
@@ -178,31 +224,48 @@ class Session:
 
     async def _connect_once(self, url: str) -> None:
         """Runs one connection. An `OSError` is followed by a retry, and a refusal is not."""
-        fresh = self.token is None
-        if fresh and self._log_in is not None:
-            self.token = await self._log_in(url)
+        credentials, token = self.credentials, self.credentials.token
+        fresh = token is None
+        if token is None:
+            async with credentials.turn:
+                token = await credentials.current(url)
         hello = {
-            "token": self.token,
-            "locale": self._locale,
+            "token": token,
+            **self._about,
             "resume": self._mirror.resume(),
             "resumeAt": self._mirror.resume_at(),
         }
-        link = Link(await self._servers.open(url), self._silence_s)
-        link.send(encode({"type": "hello", "instance": self._instance, **hello}))
+        link = self._newest_link = Link(await self._servers.open(url), self._silence_s)
+        if token == credentials.token:
+            link.send(encode({"type": "hello", "instance": self._instance, **hello}))
+        else:
+            link.drop("the token has been replaced")
         try:
             await link.run(partial(self._read, link))
         except Refused as error:
+            if error.code not in _TOKEN_CODES:
+                raise
             if fresh and not self._welcomed:
                 self._spare_logins -= 1
-            if error.code != "UNAUTHORIZED" or self._log_in is None or self._spare_logins < 0:
-                raise
-            self.token = None
-            raise ConnectionError("the token has expired") from error
+            async with credentials.turn:
+                raise self._verdict(token, error) from None
+
+    def _verdict(self, token: str, refusal: Refused) -> Exception:
+        """Whether a token's refusal is the end, now that no call can be about to explain it."""
+        credentials = self.credentials
+        if credentials.may_have_moved or credentials.token not in (token, None):
+            return ConnectionError("the token has been replaced")
+        if refusal.code == "UNAUTHORIZED" and credentials.renewable and self._spare_logins >= 0:
+            credentials.token = None
+            return ConnectionError("the token has expired")
+        return refusal
 
     async def _read(self, link: Link, socket: Socket) -> None:
         try:
             while True:
                 frame = decode(await socket.receive())
+                if link.dropped is not None:
+                    raise ConnectionError(link.dropped)
                 if frame is not None:
                     self._receive(link, frame)
                 # Pings count as life only after `welcome`, so a stuck server is given up.
@@ -222,7 +285,7 @@ class Session:
                     self._feed.put(frame)
             case Ack():
                 if frame.hero is not None:
-                    self._mirror.adopt(frame.hero)
+                    self._mirror.acknowledged(frame.hero)
                 self._answer(frame.id, frame)
             case Error(id=str(id)):
                 self._answer(id, frame)
@@ -250,13 +313,18 @@ class Session:
             if not waiting.reply.done():
                 link.send(waiting.text)
         self._send_held()
+        self._settle()
+
+    def _settle(self) -> None:
         self._settled.set()
+        self._next_settled.set()
+        self._next_settled.clear()
 
     def _complain(self, error: Error) -> None:
         """An error without an id is about the connection, the room or an input."""
         if error.retryable:
             raise ConnectionError(f"{error.code}: {error.message}")
-        if not self._welcomed or error.code in ("SESSION_REPLACED", "BANNED", "UNAUTHORIZED"):
+        if not self._welcomed or error.code in _FINAL_CODES:
             raise Refused(error.code, error.message)
         if error.code == "QUARANTINED":
             self._mirror.unseat()
@@ -266,12 +334,12 @@ class Session:
         if self._stopped is not None:
             return
         self._stopped = stopped
-        self.link = None
+        self.link = self.credentials.token = None
         for id in self._waiting:
             self._answer(id, None)
         self._feed.end(None if stopped.code == "CLOSED" else stopped)
-        self._settled.set()
+        self._settle()
 
-    def _raise_if_stopped(self, command_id: str | None = None) -> None:
+    def raise_if_stopped(self, command_id: str | None = None) -> None:
         if (stopped := self._stopped) is not None:
             raise Stopped(stopped.code, stopped.message, command_id) from stopped.__cause__

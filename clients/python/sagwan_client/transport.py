@@ -5,6 +5,7 @@ time-out: the client sets those.
 """
 
 from typing import Protocol
+from urllib.parse import quote
 
 import aiohttp
 
@@ -33,6 +34,12 @@ class Transport(Protocol):
 class AiohttpTransport:
     """The real network. It keeps nothing between calls, so there is nothing to close."""
 
+    _locale: str | None = None  # For a subclass that does not call `__init__`.
+
+    def __init__(self, locale: str | None = None) -> None:
+        """`locale` is the language of HTTP errors."""
+        self._locale = locale
+
     async def open(self, url: str) -> Socket:
         session = aiohttp.ClientSession()
         try:
@@ -47,6 +54,8 @@ class AiohttpTransport:
         self, method: str, url: str, body: str | None, token: str | None
     ) -> tuple[int, bytes]:
         headers = {"Content-Type": "application/json"}
+        if self._locale is not None:
+            headers["Accept-Language"] = quote(self._locale)
         if token is not None:
             headers["Authorization"] = f"Bearer {token}"
         try:

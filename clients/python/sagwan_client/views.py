@@ -1,5 +1,6 @@
-"""Heroes and rooms, as the server shows them."""
+"""Heroes, rooms and accounts, as the server shows them."""
 
+from datetime import datetime
 from functools import cached_property
 from typing import Any, Literal, TypeVar
 
@@ -87,6 +88,8 @@ class Seat(View, frozen=True):
     connected: bool
     character: Hero | None
     """None in a mode without heroes."""
+    quick: bool = False
+    """They came by quick join and wait for a match, so the room will start one by itself."""
 
 
 class Room(View, frozen=True):
@@ -100,6 +103,8 @@ class Room(View, frozen=True):
     t: int
     """The match clock in ms."""
     version: int
+    private: bool = False
+    """Only its code opens it."""
 
     @property
     def stream(self) -> str:
@@ -112,6 +117,30 @@ class Login(View, frozen=True):
 
     def __repr__(self) -> str:
         return f"Login(player_id={self.player_id!r}, token=...)"
+
+
+class AccountLink(View, frozen=True):
+    """A way to log in."""
+
+    id: str
+    kind: str
+    """`device`, `oidc` or `custom`."""
+    provider: str | None
+    """The issuer, for `oidc`."""
+    linked_at: datetime
+    current: bool
+    """Whether this client logged in by it."""
+
+
+class Account(View, frozen=True):
+    player_id: str
+    links: tuple[AccountLink, ...]
+    recovery_codes: int
+    """How many have not been used."""
+
+
+class RecoveryCode(View, frozen=True):
+    code: str
 
 
 def read(raw: Json, shape: type[R]) -> R:
