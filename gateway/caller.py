@@ -70,12 +70,14 @@ class Caller:
         return await self.services.directory.ask(stream, Read())
 
     async def own(self, stream: str) -> Any:
-        """A stream's state, or a `Refusal` unless the player owns it."""
+        """A stream's state, or a `Refusal` unless the player owns it and it has not ended."""
         feature = self.services.world.app.features[kind_of(stream)]
         state = await self.read(stream) or feature.not_found
-        if isinstance(state, Refusal) or feature.owner_of(id_of(stream), state) == self.player_id:
+        if isinstance(state, Refusal):
             return state
-        return feature.forbidden
+        if feature.owner_of(id_of(stream), state) != self.player_id:
+            return feature.forbidden
+        return feature.not_found if feature.has_ended(state) else state
 
     async def view(self, stream: str, state: object, version: int = 0) -> Reply:
         return {kind_of(stream): await self.services.view(stream, state, version, self.player_id)}

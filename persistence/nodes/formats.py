@@ -12,6 +12,7 @@ from sqlalchemy import Connection, select
 from events.base import Commit, name_of
 from events.mail import Bounced, Letter
 from events.room import PlayerLeft, RoomCreated
+from persistence.accounts import name_keys
 from persistence.apps import app_of
 from persistence.db.schema import nodes
 from persistence.errors import Withheld
@@ -24,7 +25,7 @@ ROOM_ACCESS = "room:access"
 ACCOUNTS = "event:LoggedIn/1"
 """Stands for all of an account's stream."""
 
-FEATURES: frozenset[str] = frozenset({ROOM_ACCESS})
+FEATURES: frozenset[str] = frozenset({ROOM_ACCESS, name_keys.FORMAT})
 """Formats that are declared by hand; they have nothing to do with an app's features.
 
 Name here any other change that an older node would misread, such as deleting rows that it needs,

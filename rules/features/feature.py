@@ -190,9 +190,9 @@ class Feature(Streams[S]):
     ) -> None:
         """Lets players bring one of these streams to a seat, as `heroId`. One feature may.
 
-        `of` takes the character, which has an `id`, from the state. `view` is what others see of
-        it, and `describe` what the server's log says of it. Quick join brings together those
-        whose `rating`, such as a level, is near.
+        `of` takes the character, which has an `id`, from the state, or gives a `Refusal`. `view`
+        is what others see of it, and `describe` what the server's log says of it. Quick join
+        brings together those whose `rating`, such as a level, is near.
         """
         self.character = Characters(kind, of, view_type, view, describe, rating)
 

@@ -17,11 +17,12 @@ T = TypeVar("T")
 
 _MARK = Meta(extra={"personal": True})
 _PREFIX = "personal:"
+_OR_EARLIER = "*"
 
 Personal = Annotated[str, _MARK]
 """In a view it is None once erased, so declare it there as `Personal | None`."""
 Name = Annotated[str, _MARK, Meta(min_length=1, max_length=64, pattern=VISIBLE)]
-"""For a command: personal text of one line that is not blank. Elsewhere use `Personal`."""
+"""For a command: personal text of one line, with something visible. Elsewhere use `Personal`."""
 
 
 class Reference(NamedTuple):
@@ -33,6 +34,16 @@ class Reference(NamedTuple):
 
     def __str__(self) -> str:
         return f"{_PREFIX}{self.stream}:{self.version}:{self.field}"
+
+    @classmethod
+    def as_of(cls, stream: str, version: int, field: str) -> "Reference":
+        """To a text that later commits replace: the last one that was written up to `version`."""
+        return cls(stream, version, field + _OR_EARLIER)
+
+    @property
+    def replaceable_field(self) -> str | None:
+        """The stored field of one that `as_of` made."""
+        return self.field.removesuffix(_OR_EARLIER) if self.field.endswith(_OR_EARLIER) else None
 
     @classmethod
     def parse(cls, text: str) -> "Reference | None":

@@ -36,6 +36,7 @@ from rules.room.commands import Act, Join, Leave, OpenRoom, StartMatch
 from rules.room.inputs import Press
 from tests.golden import bank
 from tests.golden.portrait import STORED_TYPES, event_names, plain, replayed
+from tests.support.accounts import by_staff, guest
 from tests.support.damage import tamper
 from tests.support.game import game_on
 from tests.support.servers import starter
@@ -139,6 +140,8 @@ class Play:
         number = next(self._numbers)
         create = orders.CreateHero(f"h{number}", f"p{number}", path.base_class if path else kind)
         hero = await self.game.do(hero_stream(create.hero_id), create)
+        for order in (orders.Delete(hero.player_id), orders.Restore()):
+            hero = await self._order(hero, order)
         if path is not None:
             await self._order(hero, orders.GrantXp(xp_for(15, self.content.progression)))
             hero = await self._order(hero, orders.Advance(hero.player_id, kind))
@@ -154,6 +157,7 @@ class Play:
             orders.Advance(me, "berserker"),
             orders.TakeBackXp(5000),
             orders.UndoAdvancement(),
+            orders.Rename(me),
             *map(orders.Record, (Noted(), Banned(me), Unbanned(me), Erased())),
         ):
             await self._order(hero, order)
@@ -201,6 +205,17 @@ async def fill_bank(path):
         await one.ok("give", to=other.id)
         await other.event("Paid", gold=1)
         await one.ok("reset")
+        await look_after_an_account(site)
+
+
+async def look_after_an_account(site):
+    phone, empty, leaver = [await guest(site) for _ in range(3)]
+    await (await phone.hello(clientVersion="1.2", platform="iOS")).socket.close()
+    await empty.log_in("recover", code=await phone.new_code())
+    await phone.call("auth/logout", {})
+    for kind in ("ban", "unban", "note"):
+        await by_staff(site, phone.id, "corrections", kind=kind)
+    await leaver.call("account", method="DELETE")
 
 
 def record(path, app, folder):
