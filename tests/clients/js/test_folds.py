@@ -10,6 +10,7 @@ from msgspec.structs import asdict, replace
 
 from events.base import Commit
 from events.boss import boss_stream
+from events.hero import HeroDeleted
 from events.streams import kind_of, room_stream
 from gateway import outbound
 from gateway.game.views import hero_view, room_view
@@ -38,7 +39,8 @@ def shown(states):
     """The server's state, as a welcome and a sync would give it."""
     room = room_in(states)
     boss = boss_stream(room.match.id) if room.match else None
-    heroes = [state.character for stream, state in states.items() if kind_of(stream) == "hero"]
+    owned = (state for stream, state in states.items() if kind_of(stream) == "hero")
+    heroes = [hero.character for hero in owned if not hero.deleted]
     versions = {f"hero-{hero.id}": hero.version for hero in heroes}
     versions[room_stream(room.id)] = room.version
     if boss in states:
@@ -94,7 +96,8 @@ async def test_so_it_does_after_any_event_that_these_bots_may_never_have_caused(
                     continue
                 tried.add(kind)
                 steps.append((commit, after))
-                if len(room_in(after).match.bodies) >= len(room_in(states).match.bodies):
+                lost_a_body = len(room_in(after).match.bodies) < len(room_in(states).match.bodies)
+                if not lost_a_body and kind is not HeroDeleted:
                     states = after
                 else:
                     steps.append((None, states))

@@ -76,6 +76,7 @@ async def test_a_rooms_view_follows_the_server_without_anybody_reading_the_feed(
     await follows(guest)
     assert guest.room.host_id == guest.player_id
 
+    await staff.grant(mina.id, 14_000, "a quick join looks for a near level")
     assert (await host.quick_join(mina.id, "arena")).id == host.room.id == room.id
     await guest.start_match(room.id)
     await follows(host)
