@@ -83,7 +83,7 @@ class Hero(View, frozen=True, kw_only=True):
         return f"hero-{self.id}"
 
 
-class Seat(View, frozen=True):
+class Seat(View, frozen=True, omit_defaults=True):
     player_id: str
     connected: bool
     character: Hero | None
@@ -92,7 +92,7 @@ class Seat(View, frozen=True):
     """They came by quick join and wait for a match, so the room will start one by itself."""
 
 
-class Room(View, frozen=True):
+class Room(View, frozen=True, omit_defaults=True):
     id: str
     code: str
     mode: str
