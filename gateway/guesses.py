@@ -4,7 +4,11 @@ from collections.abc import Callable
 
 from cachetools import LRUCache
 
+from rules.refusal import refusal
+
 MAX_TRACKED = 100_000
+
+TOO_MANY_CODES = refusal("RATE_LIMITED", "Too many wrong codes. Please try again in a minute.")
 
 
 class Guesses:

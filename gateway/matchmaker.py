@@ -9,12 +9,12 @@ from actors.directory import Directory
 from actors.runtime.ids import CODE_LENGTH
 from actors.runtime.messages import UNAVAILABLE, Accepted
 from events.streams import room_stream
-from gateway.guesses import Guesses
+from gateway.guesses import TOO_MANY_CODES, Guesses
 from persistence.errors import StoreError
 from persistence.nodes import formats
 from persistence.rooms import lobby
 from persistence.streams.rows import Cause
-from rules.refusal import Refusal, refusal
+from rules.refusal import Refusal
 from rules.room import matching
 from rules.room.commands import Join, OpenRoom
 from rules.room.matching import Lobby
@@ -27,8 +27,6 @@ ROUND_S = 0.5
 """How long a round waits for its seats to be taken, so that one slow room holds up no others."""
 WRONG_CODES_OF_A_PLAYER, WRONG_CODES_FROM_AN_ADDRESS = 10, 60
 """In a minute."""
-
-TOO_MANY_CODES = refusal("RATE_LIMITED", "Too many wrong codes. Please try again in a minute.")
 
 _TRY_ANOTHER_ROOM = ("ROOM_FULL", "WRONG_STATE", "NOT_FOUND", "QUARANTINED", "KICKED")
 

@@ -53,20 +53,26 @@ async def connected_to(urls: str, tls: ssl.SSLContext | None = None) -> AsyncIte
 
 async def _connect(urls: str, tls: ssl.SSLContext | None) -> Client:
     client, errors = Client(), _Errors()
+    connecting = asyncio.create_task(
+        client.connect(
+            [url.strip() for url in urls.split(",")],
+            name="sagwan",
+            tls=tls,
+            no_echo=True,
+            error_cb=errors.report,
+            max_reconnect_attempts=-1,
+            reconnect_time_wait=RECONNECT_S,  # type: ignore[arg-type]
+            ping_interval=PING_S,
+        )
+    )
     try:
         async with asyncio.timeout(CONNECT_S):
-            await client.connect(
-                [url.strip() for url in urls.split(",")],
-                name="sagwan",
-                tls=tls,
-                no_echo=True,
-                error_cb=errors.report,
-                max_reconnect_attempts=-1,
-                reconnect_time_wait=RECONNECT_S,  # type: ignore[arg-type]
-                ping_interval=PING_S,
-            )
+            await asyncio.shield(connecting)
     except (OSError, NatsError, ValueError) as error:
         raise NoBroker(str(errors.first or error) or "it does not answer") from None
+    finally:
+        while connecting.cancel():  # nats-py may swallow one, and would then try for ever.
+            await asyncio.wait([connecting], timeout=RECONNECT_S)
     errors.are_logged = True
     return client
 

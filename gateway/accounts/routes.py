@@ -21,7 +21,7 @@ from gateway.accounts.views import (
     RecoveryCode,
     account_view,
 )
-from gateway.guesses import Guesses
+from gateway.guesses import TOO_MANY_CODES, Guesses
 from gateway.http import (
     Refused,
     bearer_token,
@@ -39,14 +39,11 @@ from persistence.streams.rows import Cause
 from rules.account import commands
 from rules.account.access import ACCOUNT_ERASED, UNAUTHORIZED, Grant, refusal_of
 from rules.account.decisions import NO_SUCH_LINK, WRONG_CODE
-from rules.refusal import refusal
 
 MAX_TRACKED_ADDRESSES = 10_000
 WRONG_CODES, WRONG_CODES_WINDOW_S = 10, 60
 THE_PLAYER = "(player)"
 """Stands in the audit log for a player who erases themselves. No staff account can have it."""
-
-TOO_MANY_CODES = refusal("RATE_LIMITED", "Too many wrong codes. Please try again in a minute.")
 
 
 class AccountRoutes:

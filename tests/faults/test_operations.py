@@ -52,7 +52,7 @@ async def test_play_moves_the_latencies_and_the_counts(serve):
     for name in ("commit_seconds_count", "command_seconds_count", "tick_lateness_seconds_count"):
         await reads(site, name, lambda now, name=name: now > before[f"sagwan_{name}"])
     await reads(site, "connections", lambda now: now == before["sagwan_connections"] + 1)
-    await reads(site, "actors", lambda count: count == 2)
+    await reads(site, "actors", lambda count: count == 3)  # Account, hero and room.
 
 
 async def test_a_stuck_actor_shows_in_its_mailbox_and_in_the_age_of_its_letters(serve, monkeypatch):

@@ -31,7 +31,7 @@ from tests.persistence.test_log import rows_of
 from tests.support import postgres as operations
 from tests.support.game import game_on
 from tests.support.programs import installed
-from tests.support.stores import damage, findings, rows
+from tests.support.stores import damage, findings, rows, whole_log
 from tests.support.waiting import until
 
 
@@ -84,7 +84,7 @@ async def test_a_promoted_standby_that_lacks_commits_leaves_a_sound_log(serve, o
     }
     assert (await metrics_of(site))["sagwan_lost_commits_total"] == lost_before + 2
     await site.stop()
-    assert rows(db, "SELECT version FROM commits ORDER BY version") == [(1,), (2,), (3,)]
+    assert [row[3] for row in whole_log(db)] == [1, 2, 3]
     assert findings(db) == []
 
 
@@ -166,7 +166,7 @@ async def test_projections_miss_nothing_on_a_server_with_lower_transaction_ids(s
         return True
 
     await until(has_written)
-    (early,), (late,) = rows(db, "SELECT txid FROM commits ORDER BY id")
+    early, late = (row[1] for row in whole_log(db))
     assert early < late
     await until(lambda: rows(db, "SELECT 1 FROM projection_cursors WHERE stream = 'hero-late'"))
 

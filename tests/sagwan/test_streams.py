@@ -170,7 +170,7 @@ async def test_a_decision_that_could_not_be_read_back_is_not_stored(open_shop, d
     with capture_logs() as logs:
         assert await mina.refused("blunder", how=how) == "UNAVAILABLE"
     assert any(said in str(line.get("exc_info")) for line in logs)
-    assert stores.rows(db, "SELECT * FROM commits WHERE stream NOT LIKE 'account-%'") == []
+    assert stores.whole_log(db) == []
 
 
 async def test_one_event_sets_a_stream_back(open_shop):

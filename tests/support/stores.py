@@ -23,7 +23,8 @@ def rows(db, query, **values):
 
 
 def whole_log(db):
-    return rows(db, "SELECT * FROM commits ORDER BY id")
+    """But for accounts, whose sessions are noted in the background."""
+    return rows(db, "SELECT * FROM commits WHERE stream NOT LIKE 'account-%' ORDER BY id")
 
 
 def damage(db, *statements, **values):

@@ -17,7 +17,7 @@ _ids = itertools.count(1)
 class Wire:
     def __init__(self, socket, login):
         self.socket, self.token, self.id = socket, login["token"], login.get("playerId")
-        self.seen = []
+        self.device, self.seen = login.get("deviceId"), []
         self._unclaimed = []
 
     async def send(self, type, **fields):
@@ -93,15 +93,16 @@ class Site:
             return reply.status, await reply.json()
 
     async def log_in(self):
-        return (await self.call("/v1/auth/guest", {"deviceId": secrets.token_hex()}))[1]
+        device = {"deviceId": secrets.token_hex()}
+        return (await self.call("/v1/auth/guest", device))[1] | device
 
     async def open(self, login, **options):
         return Wire(await self.http.ws_connect(self.url + "/v1/ws", **options), login)
 
     async def connect(self, again=None, **hello):
         """A new player, or with `again` the same player as that connection's."""
-        login = {"playerId": again.id, "token": again.token} if again else await self.log_in()
-        wire = await self.open(login)
+        same = again and {"playerId": again.id, "token": again.token, "deviceId": again.device}
+        wire = await self.open(same or await self.log_in())
         await wire.send("hello", token=wire.token, **hello)
         wire.welcome = await wire.message("welcome")
         await wire.message("caught_up")

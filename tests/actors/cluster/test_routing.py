@@ -4,11 +4,13 @@ import asyncio
 import socket
 import subprocess
 import sys
+from contextlib import suppress
 from itertools import count
 
 import msgspec
 import pytest
 
+from actors.cluster import nats_bus
 from actors.cluster.directory import Ask
 from actors.cluster.nats_bus import NatsBus, connected_to
 from actors.hero import read_hero
@@ -131,6 +133,7 @@ async def test_staff_correct_ban_and_erase_through_any_node(pair, monkeypatch):
         await mina.closed()
         assert mina.seen[-1]["code"] == "BANNED"
         await correct(shared, mina.hero_id, kind="unban")
+        mina.token = (await other.call("/v1/auth/guest", {"deviceId": mina.device}))[1]["token"]
         mina = await other.connect(mina)
 
     status, _ = await shared.call(f"/v1/staff/players/{mina.id}/erase", {}, ADMIN_TOKEN)
@@ -378,6 +381,18 @@ async def test_nats_with_a_password_and_tls(serve, store, nats, tmp_path, monkey
             await serve(db=store, nats=url)
         with pytest.raises(Failure, match=r"cannot read a certificate from .*key\.pem"):
             await serve(db=store, nats=url, nats_ca=key)
+
+
+async def test_connecting_ends_even_if_the_library_swallows_a_cancellation(monkeypatch):
+    async def stubborn(*_, **__):
+        with suppress(asyncio.CancelledError):
+            await asyncio.Future()
+        await asyncio.Future()
+
+    monkeypatch.setattr(nats_bus.Client, "connect", stubborn)
+    monkeypatch.setattr(nats_bus, "CONNECT_S", 0.01)
+    with pytest.raises(nats_bus.NoBroker):
+        await nats_bus.connected_to("nats://127.0.0.1").__aenter__()
 
 
 def test_a_node_that_listens_on_every_interface_is_shown_by_its_machines_name():

@@ -1,15 +1,17 @@
 """What must hold in the built-in game, beyond the engine's own checks."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 
 import msgspec
 
+from events.account import AccountEvent, LoginLinked, LoginUnlinked
 from events.base import Event
 from events.boss import boss_stream
 from events.hero import XpGained
 from events.match import MatchEnded, MatchStarted, XpAwarded
 from events.streams import kind_of, room_stream
 from gateway.game.views import hero_view, room_view
+from persistence.accounts import access
 from persistence.game import roster
 from persistence.rooms import lobby
 from rules import match as matches
@@ -47,6 +49,18 @@ def views_told_are_in_the_log(site, history):
                 yield f"{stream} was shown in a state that version {view['version']} never had"
             if sync and sync["match"] != as_json(state.match and matches.public(state.match)):
                 yield f"a sync of {stream} differs from the log at version {view['version']}"
+
+
+def links_are_as_their_players_made_them(site, history):
+    told = defaultdict(lambda: {"first"})
+    for player_id, event in history.events(AccountEvent):
+        if isinstance(event, LoginLinked | LoginUnlinked):
+            told[player_id] ^= {event.link}
+    with history.database.reading() as connection:
+        for player in site.players:
+            stored = access.of(connection, id := player.client.player_id, 0).links.keys()
+            if not stored == player.links == told[id]:
+                yield f"{id} made the links {player.links}, and has {[*stored]} and {told[id]}"
 
 
 def xp_paid_is_xp_earned(_site, history):
@@ -119,6 +133,7 @@ OF_ONE_HISTORY = (
     views_told_are_in_the_log,
     grants_and_heroes_are_those_asked_for,
     only_bad_letters_are_parked,
+    links_are_as_their_players_made_them,
 )
 """These cannot hold where the store itself has lost commits."""
 

@@ -26,6 +26,7 @@ class Player(Bot):
         )
         self.granted_xp = {}
         """By the id of each hero that the player was told of."""
+        self.links = {"first"}
         self.pilot = self.flying = None
 
     async def live(self):
@@ -36,7 +37,8 @@ class Player(Bot):
         self.pilot = Pilot(self.client, mind)
         self.flying = asyncio.create_task(self.pilot.play("no match, so that it plays them all"))
         await asyncio.gather(
-            self._repeat(self._tend_hero, hero.id), self._repeat(self._tend_seat, hero.id)
+            self._repeat(self._tend_hero, hero.id),
+            self._repeat(self._tend_seat, hero.id),
         )
 
     async def leave(self):
@@ -69,7 +71,12 @@ class Player(Bot):
         client, rng = self.client, self.rng
         if rng.random() < 0.2:
             hero_id = rng.choice(list(self.granted_xp))
-        match rng.choice(("grant", "grant", "spend", "spend", "reset", "advance", "look", "new")):
+        often, seldom = ("grant", "spend"), ("reset", "advance", "look", "new", "rename", "link")
+        match rng.choice((*often, *often, *often, *seldom)):
+            case "rename":
+                await client.rename_hero(hero_id, f"Hero {rng.randrange(100)}")
+            case "link":
+                await self._change_a_link()
             case "grant":
                 await self.grant(hero_id, rng.choice((40, 700, 6_000, 30_000)))
             case "spend":
@@ -85,6 +92,14 @@ class Player(Bot):
             case _:
                 await client.get_hero(hero_id)
 
+    async def _change_a_link(self):
+        if others := sorted(self.links - {"first"}):
+            self.links.remove(others[0])
+            await self.client.unlink(others[0])
+        else:
+            account = await self.client.link(device_id=f"{self.rng.getrandbits(96):024x}")
+            self.links.add(account.links[-1].id)
+
     async def _tend_seat(self, hero_id):
         client, room, luck = self.client, self.client.room, self.rng.random()
         if room is None:
@@ -93,10 +108,12 @@ class Player(Bot):
             elif luck < 0.9 and (rooms := await client.list_rooms(self._mode)):
                 await client.join_room(self.rng.choice((rooms[0].id, rooms[0].code)), hero_id)
             else:
-                await client.create_room(hero_id, self._mode)
+                await client.create_room(hero_id, self._mode, private=luck > 0.97)
         elif luck < (0.02 if room.status == "playing" else 0.1):
             await client.leave_room(room.id)
         elif luck < 0.5 and room.status != "playing":
             await client.start_match(room.id)
+        elif luck > 0.98:
+            await client.kick(room.id, room.players[-1].player_id)
         elif luck > 0.8:
             await client.get_room(room.id)

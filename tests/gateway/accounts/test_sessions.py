@@ -50,7 +50,7 @@ async def test_each_connection_is_a_session_that_support_and_analysts_see(serve,
         "Logged in with a device (first)",
         "Connected (first, iOS 1.2)",
     ]
-    assert "127.0.0.1" not in str(stores.whole_log(either_db))
+    assert "127.0.0.1" not in str(stores.rows(either_db, "SELECT * FROM commits"))
     assert stores.rows(either_db, "SELECT * FROM timers") == []
 
 

@@ -157,7 +157,7 @@ async def test_markup_sql_and_formulas_stay_text_until_they_are_erased(serve_for
         await page.get_by_text("Download").click()
     exported = await asyncio.to_thread((await (await download.value).path()).read_text, "utf-8")
     texts = [json.loads(line).get("text", {}).get("text") for line in exported.splitlines()]
-    assert texts.count(HOSTILE) == 3
+    assert texts.count(HOSTILE) == 5  # A ban's reason and ticket are in two streams.
     await page.fill("[name=confirmation]", player.id)
     await page.get_by_role("button", name="Erase for good").click()
     await expect(page.locator("tbody a").first).to_have_text("(erased)")

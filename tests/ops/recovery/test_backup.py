@@ -9,6 +9,9 @@ from persistence.db import migrate
 from persistence.errors import StoreError
 from sagwan import game
 from tests.support.stores import connected, damage, findings, rows, spoil
+from tests.support.waiting import until
+
+ENDED_SESSIONS = "SELECT 1 FROM commits WHERE events LIKE '%SessionEnded%'"
 
 
 def everything(db):
@@ -25,6 +28,8 @@ async def test_a_live_store_moves_to_postgresql_and_back_and_play_goes_on(
     player = await site.player(xp=500, name="붉은도끼")
     for number, target in enumerate([postgres.new_database(), str(tmp_path / "back.db")]):
         file = tmp_path / f"{number}.backup"
+        await player.socket.close()
+        await until(lambda db=db, number=number: len(rows(db, ENDED_SESSIONS)) > number)
         assert (await beside("backup", file, db=db)).status == 0
         await site.stop()
         assert (await beside("restore", file, db=target)).status == 0
@@ -32,12 +37,15 @@ async def test_a_live_store_moves_to_postgresql_and_back_and_play_goes_on(
         assert rows(target, "SELECT xp FROM heroes") == [(500 + number,)]
 
         site, db = await serve(db=target), target
-        assert (await site.connect(player)).welcome["heroes"][0]["name"] == "붉은도끼"
+        player = await site.connect(player)
+        assert player.welcome["heroes"][0]["name"] == "붉은도끼"
         await site.grant(player.hero_id, 1)
     await site.stop()
-    assert rows(db, "SELECT id, version FROM commits ORDER BY txid, id") == [
-        (n, n) for n in range(1, 5)
-    ]
+    ids, streams, versions = zip(
+        *rows(db, "SELECT id, stream, version FROM commits ORDER BY txid, id"), strict=True
+    )
+    assert ids == tuple(range(1, 12))
+    assert [n for n, of in zip(versions, streams, strict=True) if "hero" in of] == [1, 2, 3, 4]
     assert rows(db, "SELECT xp FROM heroes") == [(502,)]
     assert findings(db) == []
 
@@ -52,7 +60,7 @@ async def test_a_backup_is_of_one_moment_and_holds_up_no_commit(either_db, serve
 
     await asyncio.to_thread(files.back_up, either_db, tmp_path / "b", grant_meanwhile)
     assert len(granted) > 3
-    assert rows(tmp_path / "b", "SELECT version FROM heads") == [(1,)]
+    assert rows(tmp_path / "b", "SELECT version FROM heads WHERE stream LIKE 'hero-%'") == [(1,)]
     assert findings(tmp_path / "b") == []
 
 
@@ -163,7 +171,7 @@ def test_a_store_of_the_first_revision_is_backed_up_and_restored(small_store, tm
     written = (tmp_path / "b").read_bytes()
     assert sagwan("restore", tmp_path / "b", "--db", tmp_path / "new.db").status == 0
     # Such a store lists no seats of the past, and may hold data of the whole built-in game.
-    upgraded = {"stream_players": [], "features": sorted((name,) for name in game.app.features)}
+    upgraded = {"stream_players": [], "features": sorted((one.name,) for one in game.FEATURES)}
     assert everything(tmp_path / "new.db") == everything(small_store) | upgraded
     spoil(small_store, "hero-h2", 3)
     assert sagwan("repair", "--from", tmp_path / "b", "--db", small_store).status == 0
