@@ -14,6 +14,7 @@ from events.streams import room_stream
 from persistence.accounts import access, privacy
 from persistence.db.changes import Change
 from persistence.db.database import Connection
+from persistence.errors import Conflict
 from persistence.rooms import lobby
 from persistence.streams import timers
 from persistence.streams.rows import Cause
@@ -51,11 +52,14 @@ class AccountActor(FeatureActor):
     ) -> Accepted[Any] | Refusal:
         # A preview's version is not compared, or a player could dodge a ban by logging in.
         command = command.command if isinstance(command, Order) else command
-        plan = await self._plan_for(command)
-        if isinstance(plan, Refusal):
-            return plan
-        self._events, changes, self._letters = plan
-        return await super().execute(None, cause, [*along, *changes])
+        try:
+            return await self._attempt(command, cause, along)
+        except Conflict as error:
+            if type(error) is not Conflict:
+                raise
+            return await self._attempt(
+                command, cause, along
+            )  # Another has just taken the identity.
 
     def decide(self, command: object) -> Decision:
         return self._events
@@ -67,8 +71,8 @@ class AccountActor(FeatureActor):
         """A preview must see the ban that is in force."""
         if not isinstance(message, Look):
             return await super().handle(message)
-        now = await self.world.database.read(access.of, self._id, self.world.now_ms())
-        state = decisions.with_ban(self._state, now) if now else None
+        held = await self.world.database.read(access.of, self._id, self.world.now_ms())
+        state = decisions.with_ban(self._state, held) if held else None
         return Seen(state, self.journal.head.version)
 
     async def on_due(self) -> None:
@@ -85,6 +89,14 @@ class AccountActor(FeatureActor):
     @property
     def _state(self) -> Account:
         return self.journal.state or Account()
+
+    async def _attempt(
+        self, command: object, cause: Cause | None, along: Sequence[Change]
+    ) -> Accepted[Any] | Refusal:
+        if isinstance(plan := await self._plan_for(command), Refusal):
+            return plan
+        self._events, changes, self._letters = plan
+        return await super().execute(None, cause, [*along, *changes])
 
     async def _plan_for(self, command: object) -> _Plan | Refusal:
         match command:

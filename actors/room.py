@@ -16,9 +16,12 @@ from actors.runtime.host import Host
 from actors.runtime.journal import Draft
 from actors.runtime.messages import Accepted, Nudge, Read
 from actors.runtime.registry import Registry
+from actors.runtime.sessions import keeps_accounts
+from events.account import TakeSeatAway
 from events.base import Commit, Event
 from events.match import MatchEnded, MatchStarted
 from events.room import PlayerJoined, PlayerLeft
+from persistence.accounts import access
 from persistence.db.changes import Change
 from persistence.errors import Damaged, StoreError, Unavailable
 from persistence.latencies import LATENCY_BUCKETS_S
@@ -196,7 +199,9 @@ class RoomActor(Host[Room]):
         if self.journal.state is None:
             return
         if roll := self._absences.roll_call(self.journal.state, self.loop.time()):
+            were_here = {seat.player_id for seat in self.journal.state.seats if seat.connected}
             await self.execute(roll)
+            await self._unseat_the_barred(sorted(roll.away & were_here))
         if self._next_tick_at is None:
             await self._start_if_due(self.journal.state)
         if self._clock_runs(self.journal.state) and self._next_tick_at is not None:
@@ -206,6 +211,12 @@ class RoomActor(Host[Room]):
                 self.world.admission.overload.note_tick(self.loop.time(), lateness_s)
                 self._next_tick_at += TICK_S + (lateness_s if lateness_s > CATCH_UP_S else 0)
                 await self._tick()
+
+    async def _unseat_the_barred(self, just_gone: Iterable[str]) -> None:
+        """A ban takes the seat by a letter, which misses one that is taken in the same instant."""
+        for player_id in just_gone if keeps_accounts(self.world) else ():
+            if await self.world.database.read(access.is_barred, player_id, self.world.now_ms()):
+                await self.execute(TakeSeatAway(player_id))
 
     def _starts_at(self, room: Room, now: float) -> float | None:
         """In a mode for one, nobody waits for others."""

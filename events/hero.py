@@ -148,6 +148,8 @@ class Banned(Event, frozen=True, tag="Banned"):
     player_id: str
     until: int | None = None
     """Wall time in ms, or None for good."""
+    outlasted: bool = False
+    """A ban that was in force lasts at least as long, and holds."""
 
 
 class Unbanned(Event, frozen=True, tag="Unbanned"):

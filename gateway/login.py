@@ -19,7 +19,6 @@ from events.base import Value
 from gateway.http import Refused
 from persistence.accounts import access, bans, players
 from persistence.errors import Conflict
-from rules.account.access import ACCOUNT_ERASED as ACCOUNT_ERASED
 from rules.account.access import FIRST_LINK, UNAUTHORIZED, Grant, Identity, banned, refusal_of
 from rules.account.commands import NoteLogin
 from rules.refusal import Refusal
@@ -91,17 +90,17 @@ class Logins:
         world = self._world
         holder = await world.database.read(access.holder_of, identity)
         player_id, link = holder or await self._register(identity)
-        now = await world.database.read(access.of, player_id, world.now_ms())
-        if now is None or link not in now.links:  # It was removed just now.
+        held = await world.database.read(access.of, player_id, world.now_ms())
+        if held is None or link not in held.links:  # It was removed just now.
             raise Refused(UNAVAILABLE)
-        if now.ban is not None:
-            raise Refused(banned(now.ban.until))
+        if held.ban is not None:
+            raise Refused(banned(held.ban.until))
         if self._directory is not None:
             with suppress(TimeoutError):
                 async with asyncio.timeout(NOTE_WAIT_S):
                     note = NoteLogin(LoggedIn(link, identity.kind))
                     await ask_account(self._directory, player_id, note)
-        claims = {"jti": world.ids.new(), "link": link, "gen": now.revocations.generation}
+        claims = {"jti": world.ids.new(), "link": link, "gen": held.revocations.generation}
         return Login(player_id, self._tokens.issue("player", player_id, self._lifetime_s, **claims))
 
     def grant_of(self, token: str) -> Grant | None:
@@ -115,8 +114,8 @@ class Logins:
     async def refusal_of(self, grant: Grant | None) -> Refusal | None:
         if grant is None:
             return UNAUTHORIZED
-        now = await self._world.database.read(access.of, grant.player_id, self._world.now_ms())
-        return refusal_of(grant, now)
+        held = await self._world.database.read(access.of, grant.player_id, self._world.now_ms())
+        return refusal_of(grant, held)
 
     async def player_with(self, token: str) -> str | None:
         """Also a player who is banned."""

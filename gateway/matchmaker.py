@@ -4,6 +4,7 @@ import asyncio
 from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from actors.directory import Directory
 from actors.runtime.ids import CODE_LENGTH
@@ -31,14 +32,21 @@ WRONG_CODES_OF_A_PLAYER, WRONG_CODES_FROM_AN_ADDRESS = 10, 60
 _TRY_ANOTHER_ROOM = ("ROOM_FULL", "WRONG_STATE", "NOT_FOUND", "QUARANTINED", "KICKED")
 
 
+class _Choice(NamedTuple):
+    room_id: str
+    reach: int
+    founder: "_Ticket | None"
+    """The ticket that opens the room, if it is new."""
+
+
 @dataclass
 class _Ticket:
     """One try of one quick join."""
 
     rating: int
     passed_over: set[str]
-    chosen: asyncio.Future[tuple[Lobby, "_Ticket | None"] | None]
-    """Its lobby, with the ticket that opens it if it is new. None if the store is down."""
+    chosen: asyncio.Future[_Choice | None]
+    """None if the store is down."""
     done: asyncio.Event = field(default_factory=asyncio.Event)
 
 
@@ -60,9 +68,10 @@ class Matchmaker:
         if _as_code(id_or_code) is None:
             return id_or_code
         limits = ((self._by_player, player_id), (self._by_address, address))
+        room_id = await self.room_id(id_or_code)
         if any(guesses.spent(key) for guesses, key in limits):
             return TOO_MANY_CODES
-        if (room_id := await self.room_id(id_or_code)) == id_or_code:
+        if room_id == id_or_code:
             for guesses, key in limits:
                 guesses.count(key)
         return room_id
@@ -93,7 +102,7 @@ class Matchmaker:
                 try:
                     if (chosen := await ticket.chosen) is None:
                         return UNAVAILABLE
-                    (id, reach), founder = (chosen[0].id, chosen[0].reach), chosen[1]
+                    id, reach, founder = chosen
                     if founder is ticket:
                         code = self._world.ids.room_code()
                         opening = OpenRoom(id, code, mode, player_id, character, quick=True)
@@ -151,7 +160,7 @@ class Matchmaker:
             best.seat(ticket.rating)
             if not best.free_seats:
                 lobbies.remove(best)
-            ticket.chosen.set_result((best, founders.get(best.id)))
+            ticket.chosen.set_result(_Choice(best.id, best.reach, founders.get(best.id)))
 
 
 def _as_code(text: str) -> str | None:

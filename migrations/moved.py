@@ -189,6 +189,7 @@ NAMES = {
     "gateway.limits": {
         "MAX_HEROES": "gateway.game.commands:MAX_HEROES",
     },
+    "gateway.login": {"ACCOUNT_ERASED": "rules.account.access:ACCOUNT_ERASED"},
     "gateway.outbound": {
         "PlayerInfo": "gateway.game.messages:PlayerInfo",
         "HeroInfo": "gateway.game.messages:HeroInfo",

@@ -12,6 +12,7 @@ from persistence.db.database import Connection, Database
 from persistence.streams import remarks
 from persistence.streams.rows import Cause
 from rules.account.access import ACCOUNT_ERASED
+from rules.refusal import Refusal
 
 SCRUB_TRIES = 40
 SCRUB_PAUSE_S = 0.2
@@ -19,7 +20,13 @@ SCRUB_PAUSE_S = 0.2
 logger = structlog.get_logger()
 
 
-async def erase(services: Services, player_id: str, caller: str, audit: list[Change]) -> None:
+async def erase(
+    services: Services,
+    player_id: str,
+    caller: str,
+    audit: list[Change],
+    told: Refusal = ACCOUNT_ERASED,
+) -> None:
     """Safe to repeat. Its first transaction takes all that is personal."""
     world = services.world
 
@@ -30,7 +37,7 @@ async def erase(services: Services, player_id: str, caller: str, audit: list[Cha
 
     async def to_the_end() -> None:
         services.texts.forget(await world.database.write(erase_on_record))
-        world.presence.dismiss(player_id, ACCOUNT_ERASED)
+        world.presence.dismiss(player_id, told)
         for held in await world.database.read(privacy.streams_of, player_id):
             # One that is quarantined refuses, and is erased all the same.
             if held.owns and (letter := world.app.features[kind_of(held.stream)].erasure):

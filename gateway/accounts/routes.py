@@ -37,8 +37,10 @@ from gateway.services import Services
 from persistence.accounts import access, audit_log, privacy
 from persistence.streams.rows import Cause
 from rules.account import commands
-from rules.account.access import ACCOUNT_ERASED, UNAUTHORIZED, Grant, refusal_of
+from rules.account.access import ACCOUNT_ERASED, ERASED_BY_PLAYER, UNAUTHORIZED, Grant, refusal_of
 from rules.account.decisions import NO_SUCH_LINK, WRONG_CODE
+from rules.account.feature import Account
+from rules.refusal import Refusal
 
 MAX_TRACKED_ADDRESSES = 10_000
 WRONG_CODES, WRONG_CODES_WINDOW_S = 10, 60
@@ -86,14 +88,13 @@ class AccountRoutes:
 
     async def _recover(self, request: web.Request) -> Login:
         body, address = await json_body(request, Recovery), self._address_of(request)
-        if self._wrong_codes.spent(address):
-            raise Refused(TOO_MANY_CODES)
-        self._wrong_codes.count(address)  # First, or guesses sent together would all get through.
         use = commands.UseCode(codes.hash_of(body.code), device(body.device_id))
         player_id = await self._world.database.read(access.owner_of_code, use.code_hash)
+        if self._wrong_codes.spent(address):  # After the wait, so that it holds for a burst too.
+            raise Refused(TOO_MANY_CODES)
         if player_id is None:
+            self._wrong_codes.count(address)
             raise Refused(WRONG_CODE)
-        self._wrong_codes.pardon(address)
         unless_refused(await ask_account(self._services.directory, player_id, use))
         return await self._logins.log_in(use.device)
 
@@ -122,7 +123,8 @@ class AccountRoutes:
             now = self._world.now_ms()
             entry = audit_log.entry(now, THE_PLAYER, privacy.ERASE, {}, player_id=player_id)
             audit = [] if reason else [entry]
-            await erasure.erase(self._services, player_id, f"player:{player_id}", audit)
+            caller = f"player:{player_id}"
+            await erasure.erase(self._services, player_id, caller, audit, ERASED_BY_PLAYER)
         finally:
             self._erasing.release()
         return {}
@@ -149,7 +151,7 @@ class AccountRoutes:
         """For a command that may revoke its own token. A resend is accepted all the same."""
         cause = Cause(f"account:{grant.player_id}", id, digest_of(command))
         if (reason := await self._logins.refusal_of(grant)) is None:
-            outcome = await ask_account(self._services.directory, grant.player_id, command, cause)
+            outcome = await self._send(grant, command, cause)
             if isinstance(outcome, Accepted):
                 return
             reason = outcome
@@ -159,7 +161,13 @@ class AccountRoutes:
         unless_refused(first)
 
     async def _ask(self, grant: Grant, command: object) -> None:
-        unless_refused(await ask_account(self._services.directory, grant.player_id, command))
+        unless_refused(await self._send(grant, command))
+
+    async def _send(
+        self, grant: Grant, command: object, cause: Cause | None = None
+    ) -> Accepted[Account] | Refusal:
+        asked = commands.WithToken(grant, command)
+        return await ask_account(self._services.directory, grant.player_id, asked, cause)
 
     async def _view(self, grant: Grant) -> AccountView:
         """A token that has just lost its own link is shown none."""

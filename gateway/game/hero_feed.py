@@ -18,9 +18,9 @@ from gateway.following import Following
 from gateway.game.messages import HeroInfo, PlayerAdvanced, PlayerInfo
 from gateway.game.names import HeroNames
 from gateway.game.views import HeroSync, HeroView, hero_sync, name_of_hero, unnamed_view
-from gateway.login import ACCOUNT_ERASED
 from gateway.stream_feed import StreamFeed
 from persistence.accounts import players
+from rules.account.access import ACCOUNT_ERASED
 from rules.features.feature import Feature
 from rules.hero.state import Hero
 from rules.refusal import Refusal

@@ -31,7 +31,7 @@ def upgrade() -> None:
         "revocations",
         Column("player_id", Text, primary_key=True),
         Column("generation", Integer, nullable=False),
-        Column("logged_out", Integer, nullable=False),
+        Column("logged_out_below", Integer, nullable=False),
         Column("tokens", Text, nullable=False),
     )
     op.add_column("open_rooms", Column("private", SmallInteger))

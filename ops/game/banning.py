@@ -1,17 +1,12 @@
 """A ban is the player's. One that support imposes on a hero's page is also told in its stream."""
 
-from collections.abc import Sequence
-
 from msgspec.structs import replace
 
 from actors.runtime.messages import Accepted, Sender
 from actors.runtime.receipts import recall, send_once
 from events.account import PlayerBanned, account_stream
-from events.base import Event
 from events.hero import Banned, Unbanned, hero_stream
-from ops.staff.account_sentences import outlasted
 from ops.staff.calls import Call
-from persistence.accounts import bans
 from persistence.db.changes import Change
 from persistence.streams.rows import Cause
 from rules.hero.commands import Record
@@ -32,17 +27,9 @@ async def through_hero(
         return done
     assert done.commit is not None
     [event] = done.commit.events
-    told = Banned(player_id, event.until) if type(event) is PlayerBanned else Unbanned(player_id)
+    told: Banned | Unbanned = Unbanned(player_id)
+    if type(event) is PlayerBanned:
+        told = Banned(player_id, event.until, event.outlasted)
     return await send_once(
         directory, hero_stream(hero.character.id), Record(told), cause, (), sender
     )
-
-
-async def is_outlasted(call: Call, ban: Banned) -> bool:
-    held = await call.database.read(bans.in_force, ban.player_id, call.world.now_ms())
-    return bool(held and ban.until and (held.until is None or held.until > ban.until))
-
-
-async def warnings(call: Call, events: Sequence[Event]) -> list[str]:
-    new_bans = (event for event in events if type(event) is Banned)
-    return [outlasted(call.words) for ban in new_bans if await is_outlasted(call, ban)]

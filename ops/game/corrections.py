@@ -28,7 +28,7 @@ from persistence.game import roster
 from persistence.game.models import HERO
 from persistence.streams.replay import replay
 from rules.account.commands import BanThroughHero, Hours, UnbanPlayer
-from rules.account.feature import HOUR_MS, NOT_BANNED
+from rules.account.feature import HOUR_MS, NOT_BANNED, outlasts
 from rules.hero import commands
 from rules.hero.corrections import PREVIEW_IS_STALE
 from rules.hero.decisions import decide
@@ -71,7 +71,7 @@ async def preview(call: Call, hero_id: str, proposal: Proposal) -> Effect:
     hero = unless_refused(await read_hero(call.node.directory, hero_id))
     command, _ = unless_refused(await _plan(call, hero, proposal))
     events = unless_refused(decide(hero, command, call.world.content))
-    return await _effect(call, events, hero.character, reduce(changed, events, hero.character))
+    return _effect(call, events, hero.character, reduce(changed, events, hero.character))
 
 
 async def correct(call: Call, hero_id: str, correction: Correction) -> tuple[Character, Effect]:
@@ -84,14 +84,12 @@ async def correct(call: Call, hero_id: str, correction: Correction) -> tuple[Cha
     done = unless_refused(outcome)
     after, events = done.state.character, done.commit.events if done.commit else ()
     before = await heroes.character(call, hero_id, version=after.version - 1)
-    return after, await _effect(call, events, before, after)
+    return after, _effect(call, events, before, after)
 
 
-async def _effect(
-    call: Call, events: Sequence[Event], before: Character, after: Character
-) -> Effect:
+def _effect(call: Call, events: Sequence[Event], before: Character, after: Character) -> Effect:
     words = Words.of(call.words)
-    told = sentences(events, words, before.id) + await banning.warnings(call, events)
+    told = sentences(events, words, before.id)
     return Effect(told, differences(before, after, words), before.version)
 
 
@@ -158,11 +156,10 @@ async def _plan(
             return commands.Restore(), []
         case "ban":
             until = now + proposal.hours * HOUR_MS if proposal.hours else None
-            ban, row = (
-                Banned(player_id, until),
-                bans.impose(player_id, hero.character.id, now, until),
-            )
-            return commands.Record(ban), [] if await banning.is_outlasted(call, ban) else [row]
+            held = await call.database.read(bans.in_force, player_id, now)
+            outlasted = held is not None and outlasts(held.until, until)
+            rows = [] if outlasted else [bans.impose(player_id, hero.character.id, now, until)]
+            return commands.Record(Banned(player_id, until, outlasted)), rows
         case "unban":
             if await call.database.read(bans.in_force, player_id, now) is None:
                 return NOT_BANNED

@@ -43,7 +43,7 @@ def sentence(event: Event, words: Words) -> str | None:
         case account.SessionEnded(_, ended_at):
             return say("Disconnected at {time}", time=words.time(ended_at))
         case account.PlayerBanned():
-            return _ban(event, words)
+            return ban_sentence(event.until, event.outlasted, words)
         case account.PlayerUnbanned():
             return say("The player's ban was lifted")
         case account.PlayerNoted():
@@ -53,13 +53,10 @@ def sentence(event: Event, words: Words) -> str | None:
     return None
 
 
-def _ban(event: account.PlayerBanned, words: Words) -> str:
-    if event.until is None:
+def ban_sentence(until: int | None, outlasted: bool, words: Words) -> str:
+    if until is None:
         asked = words.say("The player is banned for good")
     else:
-        asked = words.say("The player is banned until {end}", end=words.time(event.until))
-    return f"{asked}. {outlasted(words)}" if event.outlasted else asked
-
-
-def outlasted(words: Words) -> str:
-    return words.say("A longer ban is in force, and holds. To shorten it, lift it first")
+        asked = words.say("The player is banned until {end}", end=words.time(until))
+    longer = words.say("A longer ban is in force, and holds. To shorten it, lift it first")
+    return f"{asked}. {longer}" if outlasted else asked

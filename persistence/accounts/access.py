@@ -76,10 +76,17 @@ def of(connection: Connection, player_id: str, now: int) -> Access | None:
             codes[row.code_hash] = Code(row.made_at, row.link_id, bool(row.used), row.expires_at)
         for row in connection.execute(_REVOCATIONS, me):
             tokens = msgspec.json.decode(row.tokens, type=tuple[tuple[str, int], ...])
-            revoked = Revocations(row.generation, row.logged_out, tokens)
+            revoked = Revocations(row.generation, row.logged_out_below, tokens)
     ban = bans.in_force(connection, player_id, now)
     in_force = Ban(ban.at, ban.until, ban.hero_id) if ban else None
     return Access(linked, codes, revoked, in_force, erased=player.login_kind == "erased")
+
+
+def is_barred(connection: Connection, player_id: str, now: int) -> bool:
+    """Whether the player is banned or erased."""
+    player = connection.execute(_PLAYER, {"player_id": player_id}).first()
+    is_erased = player is not None and player.login_kind == "erased"
+    return is_erased or bans.in_force(connection, player_id, now) is not None
 
 
 def changes(player_id: str, before: Access, after: Access) -> Iterator[Change]:
@@ -96,7 +103,7 @@ def changes(player_id: str, before: Access, after: Access) -> Iterator[Change]:
             yield _put_code(key, player_id, code.made_at, code.link, +code.used, code.expires_at)
     if (revoked := after.revocations) != before.revocations:
         tokens = msgspec.json.encode(revoked.tokens).decode()
-        yield _put_revocations(player_id, revoked.generation, revoked.logged_out, tokens)
+        yield _put_revocations(player_id, revoked.generation, revoked.logged_out_below, tokens)
     if (ban := after.ban) != before.ban:
         yield (
             bans.impose(player_id, ban.hero_id, ban.at, ban.until) if ban else bans.lift(player_id)

@@ -232,7 +232,7 @@ revocations = Table(
     metadata,
     Column("player_id", Text, primary_key=True),
     Column("generation", Integer, nullable=False),
-    Column("logged_out", Integer, nullable=False),
+    Column("logged_out_below", Integer, nullable=False),
     Column("tokens", Text, nullable=False),
 )
 

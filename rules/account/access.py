@@ -12,6 +12,8 @@ UNAUTHORIZED = refusal(
     "UNAUTHORIZED", "The token is not valid, or has expired. Please log in again."
 )
 ACCOUNT_ERASED = refusal("UNAUTHORIZED", "This account has been erased.")
+ERASED_BY_PLAYER = refusal("LOGGED_OUT", "This account has been erased.")
+"""For their other devices, which would otherwise log in again and store their identity anew."""
 LOGGED_OUT = refusal("LOGGED_OUT", "You have been logged out.")
 
 
@@ -37,8 +39,8 @@ class Code(Value, frozen=True):
 class Revocations(Value, frozen=True):
     generation: int = 0
     """A token counts only in the generation in which it was issued."""
-    logged_out: int = 0
-    """The generation that the last logout from everywhere began."""
+    logged_out_below: int = 0
+    """Tokens of earlier generations were logged out. Any others were revoked by a ban."""
     tokens: tuple[tuple[str, int], ...] = ()
     """Those that were logged out alone, each with the time at which it expires anyway."""
 
@@ -82,7 +84,7 @@ def refusal_of(grant: Grant, access: Access | None) -> Refusal | None:
     revoked = access.revocations
     if (
         grant.link not in access.links
-        or grant.generation < revoked.logged_out
+        or grant.generation < revoked.logged_out_below
         or grant.token_id in dict(revoked.tokens)
     ):
         return LOGGED_OUT

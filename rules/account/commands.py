@@ -1,6 +1,6 @@
 """What can be asked of an account."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from msgspec import Meta
 
@@ -28,6 +28,13 @@ class EndSession(Value, frozen=True):
 
 class NoteErasure(Value, frozen=True):
     pass
+
+
+class WithToken(Value, frozen=True):
+    """A player's own command. The token may have been revoked while it was on its way."""
+
+    grant: Grant
+    command: Any
 
 
 class AddLink(Value, frozen=True):

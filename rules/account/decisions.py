@@ -7,7 +7,17 @@ from msgspec.structs import replace
 from events import account as events
 from events.base import Event
 from rules.account import commands, feature
-from rules.account.access import ACCOUNT_ERASED, Access, Ban, Code, Identity, Link, banned
+from rules.account.access import (
+    ACCOUNT_ERASED,
+    Access,
+    Ban,
+    Code,
+    Identity,
+    Link,
+    Revocations,
+    banned,
+    refusal_of,
+)
 from rules.account.feature import Account
 from rules.features.context import Context
 from rules.refusal import Refusal, refusal
@@ -32,6 +42,8 @@ Outcome = tuple[Sequence[Event], Access] | Refusal
 def decide(access: Access, command: object, context: Context) -> Outcome:
     """The caller has made sure that no other player holds an identity that is to be linked."""
     match command:
+        case commands.WithToken():
+            return refusal_of(command.grant, access) or decide(access, command.command, context)
         case commands.NoteErasure():
             return [events.AccountErased()], access
         case events.NoteMovedDevice():
@@ -121,15 +133,16 @@ def _use_code(access: Access, command: commands.UseCode, context: Context) -> Ou
         return [], access
     told: list[Event] = []
     if known is None and len(access.links) >= MAX_LINKS:
-        # Its player cannot log in to make room. Browsers that forget their storage fill the list.
+        # A refusal would lock the player out, since only one who is logged in can remove a link.
         oldest = next((id for id, it in access.links.items() if it.identity.kind == "device"), None)
         if oldest is not None:
             told, access = [events.LoginUnlinked(oldest, "device")], without_link(access, oldest)
     if isinstance(linked := _link(access, command.device, context), Refusal):
         return linked
-    id = str(link_of(linked[1], command.device))
+    linking, access = linked
+    id = str(link_of(access, command.device))
     codes = access.codes | {command.code_hash: replace(code, link=id, used=True)}
-    return [*told, *linked[0], events.RecoveryCodeUsed(id)], replace(linked[1], codes=codes)
+    return [*told, *linking, events.RecoveryCodeUsed(id)], replace(access, codes=codes)
 
 
 def _relink(access: Access, command: commands.Relink, now: int) -> Outcome:
@@ -164,7 +177,7 @@ def _ban(access: Access, command: commands.BanPlayer, context: Context) -> Outco
 
 def _revoked(access: Access, *, logged_out: bool = False) -> Access:
     """With every token revoked."""
-    now = replace(access.revocations, generation=access.revocations.generation + 1)
+    generation = access.revocations.generation + 1
     if logged_out:
-        now = replace(now, logged_out=now.generation, tokens=())
-    return replace(access, revocations=now)
+        return replace(access, revocations=Revocations(generation, logged_out_below=generation))
+    return replace(access, revocations=replace(access.revocations, generation=generation))

@@ -50,8 +50,13 @@ def _banned(state: Account, event: PlayerBanned) -> Account:
 
 def ban(state: Account, asked: BanPlayer, context: Context) -> list[PlayerBanned]:
     """The longer ban holds. To shorten one, support lifts it first."""
-    until, held = asked.hours and context.now + asked.hours * HOUR_MS, state.banned_until
-    return [PlayerBanned(until, state.banned and (held is None or 0 < (until or 0) <= held))]
+    until = context.now + asked.hours * HOUR_MS if asked.hours else None
+    return [PlayerBanned(until, state.banned and outlasts(state.banned_until, until))]
+
+
+def outlasts(end: int | None, other_end: int | None) -> bool:
+    """Whether a ban lasts at least as long as another. None is for good."""
+    return end is None or (other_end is not None and end >= other_end)
 
 
 def unban(state: Account, _asked: UnbanPlayer, _context: Context) -> Decision:

@@ -65,8 +65,10 @@ class Client:
             self._feed,
             token=token if isinstance(token, str) else None,
             log_in=log_in,
-            about={"locale": locale, "clientVersion": client_version, "platform": platform},
+            locale=locale,
             silence_s=silence_s,
+            client_version=client_version,
+            platform=platform,
         )
         self._account = AccountCalls(self._servers, self._session, device_id)
 

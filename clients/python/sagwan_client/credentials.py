@@ -33,6 +33,7 @@ class Credentials:
             return self.token
         assert self._log_in is not None  # A running client drops only a token that it can renew.
         login = await self._log_in(url)
+        login = Login("", login) if isinstance(login, str) else login
         if self.may_have_moved:
             self.recovered(login)
         self.token = login.token

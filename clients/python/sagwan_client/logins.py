@@ -9,8 +9,8 @@ from sagwan_client.views import Login
 
 TokenSource = Callable[[], Awaitable[str]]
 
-LogIn = Callable[[str], Awaitable[Login]]
-"""Gets a fresh token, given the URL of the server that is being tried."""
+LogIn = Callable[[str], Awaitable[Login | str]]
+"""Gets a fresh login, or only its token, given the URL of the server that is being tried."""
 
 
 def by_device(servers: Servers, device_id: str) -> LogIn:
@@ -21,10 +21,7 @@ def by_device(servers: Servers, device_id: str) -> LogIn:
 
 
 def from_backend(servers: Servers, source: TokenSource) -> LogIn:
-    async def log_in(_: str) -> Login:
-        return Login(player_id="", token=await _ask(servers, source))  # `welcome` will name them.
-
-    return log_in
+    return lambda _: _ask(servers, source)
 
 
 def by_provider(servers: Servers, source: str | TokenSource) -> LogIn:

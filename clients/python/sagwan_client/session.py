@@ -56,15 +56,16 @@ class Session:
         *,
         token: str | None,
         log_in: LogIn | None,
-        about: dict[str, str | None],
+        locale: str | None,
         silence_s: float,
+        client_version: str | None = None,
+        platform: str | None = None,
     ) -> None:
-        """`about` has the fields of `hello` that describe the client."""
         self._servers = servers
         self._mirror = mirror
         self._feed = feed
         self.credentials = Credentials(token, log_in, self._become)
-        self._about = about
+        self._about = {"locale": locale, "clientVersion": client_version, "platform": platform}
         self._instance = servers.random_id()
         self._silence_s = silence_s
         self.link: Link | None = None
@@ -82,6 +83,14 @@ class Session:
         self._next_settled = asyncio.Event()
         """Likewise, by the next."""
         self._stopped: Stopped | None = None
+
+    @property
+    def token(self) -> str | None:
+        return self.credentials.token
+
+    @token.setter
+    def token(self, token: str | None) -> None:
+        self.credentials.token = token
 
     async def start(self) -> None:
         self.raise_if_stopped()

@@ -8,6 +8,7 @@ from events import hero
 from events.base import Event
 from events.recovery import Recovered
 from ops.game.story.words import Words
+from ops.staff.account_sentences import ban_sentence
 from ops.staff.isolation import legible
 from ops.staff.sentences import ENGINE
 from rules.text import Phrase
@@ -106,11 +107,8 @@ def _correction(event: Event, words: Words) -> str | None:
         case hero.TierReset():
             why = say(_WHY[event.why])
             return say("Back at tier 1 ({why})", why=why)
-        case hero.Banned(until=int(until)):
-            end = words.time(until)
-            return say("The player is banned until {end}", end=end)
         case hero.Banned():
-            return say("The player is banned for good")
+            return ban_sentence(event.until, event.outlasted, words)
         case hero.Unbanned():
             return say("The ban is lifted")
         case hero.Noted():

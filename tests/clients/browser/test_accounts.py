@@ -7,6 +7,7 @@ from pathlib import Path
 from playwright.async_api import expect
 
 from gateway.limits import Limits
+from tests.support.accounts import by_staff
 from tests.support.browser import IN_BROWSER, look
 from tests.support.gamer import CALM, TOUCH
 
@@ -167,7 +168,8 @@ async def test_the_game_stops_at_a_logout_or_an_erasure_from_anywhere(serve_for_
     await go_on(mina)
     await expect(page.locator(".action.w")).to_be_visible()
 
-    await from_elsewhere("/v1/account", method="DELETE")
+    _, account = await site.call("/v1/account", token=await from_elsewhere("/v1/account"))
+    await by_staff(site, account["playerId"], "erase")
     await stopped(mina, "This device has lost its account")
     await go_on(mina)
 

@@ -3,9 +3,11 @@
 import asyncio
 import json
 
+from actors.account import ask_account
+from gateway.accounts import routes
 from ops.staff.routing import all_routes
 from tests.support import stores
-from tests.support.accounts import Device, ends_with, guest, story_of
+from tests.support.accounts import Device, by_staff, ends_with, guest, story_of
 from tests.support.staff import Console, hire, staff_get
 from tests.support.waiting import until
 from tests.support.wire import ADMIN_TOKEN
@@ -49,6 +51,7 @@ async def test_a_device_that_is_linked_as_it_first_logs_in_ends_with_one_player(
         links = (one.call("account/links", {"deviceId": device.secret}) for one in (mina, jun))
         *linked, _ = await asyncio.gather(*links, device.log_in())
         winners = {reply["playerId"] for reply in linked if isinstance(reply, dict)}
+        assert {reply for reply in linked if isinstance(reply, str)} == {"IDENTITY_TAKEN"}
         assert winners | {device.id} == {(await device.log_in()).id}
 
 
@@ -76,6 +79,28 @@ async def test_two_devices_that_remove_each_other_leave_one(site):
         tablet.call(f"account/links/{ids[0]}", method="DELETE"),
     )
     assert len((await staff_get(site, f"players/{phone.id}"))["player"]["links"]) == 1
+
+
+async def test_a_token_that_is_revoked_while_its_request_waits_changes_nothing(site, monkeypatch):
+    thief, arrived, revoked = await guest(site), [], asyncio.Event()
+    await thief.second_device()
+
+    async def late(*given):
+        arrived.append(given)
+        await revoked.wait()
+        return await ask_account(*given)
+
+    monkeypatch.setattr(routes, "ask_account", late)
+    requests = asyncio.gather(
+        thief.call("account/links", {"deviceId": "the thief's other device"}),
+        thief.call("auth/recovery-codes", {}),
+        thief.call("account/links/first", method="DELETE"),
+        thief.call("auth/logout", {"everywhere": True}),
+    )
+    await until(lambda: len(arrived) == 4)
+    await by_staff(site, thief.id, "relink", removeLinks=True)
+    revoked.set()
+    assert await requests == ["LOGGED_OUT"] * 4
 
 
 async def test_a_logout_revokes_one_token_or_all_and_a_resend_no_more(serve, either_db):
@@ -134,7 +159,7 @@ async def test_a_player_erases_themselves(serve, either_db):
 
     for _ in ("sent", "resent"):
         assert await tablet.call("account", method="DELETE") == {}
-    assert await ends_with(online) == await phone.call("account") == "UNAUTHORIZED"
+    assert (await ends_with(online), await phone.call("account")) == ("LOGGED_OUT", "UNAUTHORIZED")
     for table in ("links", "recovery_codes", "personal", "players WHERE login IS NOT NULL"):
         assert stores.rows(either_db, f"SELECT * FROM {table}") == []
     entry, _export = (await staff_get(site, "audit"))["entries"]

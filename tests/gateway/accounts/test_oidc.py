@@ -10,6 +10,8 @@ from gateway.accounts.providers import Oidc
 from tests.support.accounts import Device, guest
 from tests.support.oidc import Provider
 
+pytestmark = pytest.mark.filterwarnings("ignore::authlib.deprecate.AuthlibDeprecationWarning")
+
 
 @pytest.fixture
 async def provider(monkeypatch):

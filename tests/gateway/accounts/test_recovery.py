@@ -59,6 +59,10 @@ async def test_in_an_app_without_heroes_any_stream_is_worth_keeping(serve):
 
 async def test_guessing_is_limited_and_bad_input_is_named(site):
     code, thief = await (await guest(site)).new_code(), Device(site)
+    assert all(
+        one is thief
+        for one in await asyncio.gather(*[thief.log_in("recover", code=code) for _ in range(15)])
+    )
     assert await thief.log_in("recover") == "BAD_MESSAGE"
     assert await thief.log_in("recover", code=code, deviceId="short") == "BAD_MESSAGE"
     guesses = await asyncio.gather(*(thief.log_in("recover", code=f"\0{n}") for n in range(15)))

@@ -85,7 +85,7 @@ async def test_all_of_it_survives_a_kill_which_ends_the_open_sessions(serve, htt
     assert 29_000 < from_iso(ended_at) - from_iso(started_at) <= 30_000
 
 
-async def test_a_damaged_account_locks_nobody_out_and_frees_nobody(serve, db):
+async def test_a_damaged_account_still_logs_in_by_its_links_and_keeps_its_revocations(serve, db):
     site = await serve()
     phone = await guest(site)
     tablet = await phone.second_device()

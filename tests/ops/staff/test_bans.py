@@ -2,6 +2,7 @@
 
 import asyncio
 import secrets
+from types import SimpleNamespace
 
 import pytest
 
@@ -107,6 +108,13 @@ async def test_a_banned_players_hero_leaves_the_match_at_once(site):
     await jun.event("PlayerLeft", playerId=host.id, reason="removed")
     [last] = (commit for commit in jun.seen if "removed" in str(commit))
     assert {"Despawned", "HostChanged"} <= {event["type"] for event in last["events"]}
+
+
+async def test_so_does_one_who_took_the_seat_as_the_ban_was_written(site, monkeypatch):
+    _, host, jun = await site.party(2)
+    monkeypatch.setattr("actors.account.lobby", SimpleNamespace(room_of=lambda *_: None))
+    await by_staff(site, jun.id, "corrections", kind="ban")
+    await host.event("PlayerLeft", playerId=jun.id, reason="removed")
 
 
 async def test_the_command_line_bans_and_relinks_a_player(site, sagwan, db):
