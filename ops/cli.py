@@ -1,6 +1,7 @@
 """The `sagwan` command."""
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -11,6 +12,7 @@ from typing import Annotated, Any
 import typer
 
 from ops.command_line.terminal import Failure, complain
+from ops.serving.loops import YOUNG_OBJECTS
 from persistence.apps import DEFAULT_APP, VARIABLE, chosen_app, modules_in
 from persistence.errors import StoreError
 from rules.features.folding import BadApp
@@ -38,6 +40,7 @@ def build() -> typer.Typer:
 
 
 def main() -> None:
+    gc.set_threshold(YOUNG_OBJECTS)  # Before most imports, of which it saves a fifth.
     if isinstance(sys.stdout, io.TextIOWrapper):  # A terminal with no Hangul must not end a run.
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

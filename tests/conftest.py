@@ -19,7 +19,9 @@ os.environ["SAGWAN_NO_SHED"] = "1"  # Other tests make a server's ticks late.
 
 @pytest.fixture(scope="session")
 def postgres():
-    with installed(Postgres) as server:
+    # Tests kill processes and never the machine, so syncs would prove nothing. With a database for
+    # each test they take minutes, as does vacuuming.
+    with installed(partial(Postgres, "fsync=off", "autovacuum=off")) as server:
         yield server
 
 

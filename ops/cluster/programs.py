@@ -33,7 +33,9 @@ def free_port() -> int:
 class Postgres:
     """It trusts whoever is on this machine, and its data is deleted when it ends."""
 
-    def __init__(self) -> None:
+    def __init__(self, *settings: str) -> None:
+        """Each setting is `NAME=VALUE`."""
+        self._settings = ("unix_socket_directories=", *settings)
         debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"), reverse=True)
         initdb = debian[0] if debian else shutil.which("initdb")
         if initdb is None:
@@ -58,7 +60,7 @@ class Postgres:
         shutil.rmtree(self.folder)
 
     def start(self) -> None:
-        options = f"-p {self.port} -h 127.0.0.1 -c unix_socket_directories="
+        options = " -c ".join((f"-p {self.port} -h 127.0.0.1", *self._settings))
         self._run("pg_ctl", "start", "-w", "-l", str(self.folder / "log"), "-o", options)
 
     def stop(self, mode: str = "immediate") -> None:

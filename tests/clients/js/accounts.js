@@ -130,7 +130,7 @@ test("a deletion that is never answered does not end in a new guest", async (t) 
   http.after = () => Promise.reject(new TypeError("the reply was lost"));
   const stopped = next(client, "stopped");
   await assert.rejects(client.deleteAccount(), { kind: "timed_out" });
-  assert.deepEqual([(await stopped)[0].code, http.count(GUEST)], ["UNAUTHORIZED", 0]);
+  assert.deepEqual([(await stopped)[0].code, http.count(GUEST)], ["LOGGED_OUT", 0]);
 });
 
 test("a logout from everywhere stops the others, connected or not", async (t) => {

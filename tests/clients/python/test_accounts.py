@@ -6,6 +6,7 @@ import secrets
 import pytest
 
 from gateway.limits import Limits
+from rules.account.access import ACCOUNT_ERASED, ERASED_BY_PLAYER
 from sagwan_client import AiohttpTransport, Client, Refused, Stopped, TimedOut
 from tests.support.oidc import Provider
 from tests.support.waiting import until
@@ -168,13 +169,17 @@ async def test_a_client_stops_though_its_socket_closes_and_the_reply_is_lost(
     assert (again.player_id == client.player_id) == keeps_player
 
 
-async def test_a_deletion_that_is_given_up_does_not_end_in_a_new_guest(site, connect, network):
+@pytest.mark.parametrize("told", [ERASED_BY_PLAYER, ACCOUNT_ERASED], ids=["online", "offline"])
+async def test_a_deletion_that_is_given_up_does_not_end_in_a_new_guest(
+    site, connect, network, monkeypatch, told
+):
+    monkeypatch.setattr("gateway.accounts.routes.ERASED_BY_PLAYER", told)
     client = await connect(site.url, transport=network)
     network.lose("DELETE /v1/account", once=lambda: False)
     deleting = asyncio.create_task(client.delete_account())
     await until(lambda: not client.connected)
     deleting.cancel()
-    assert (await end_of(client), network.routes.count(GUEST)) == ("UNAUTHORIZED", 1)
+    assert (await end_of(client), network.routes.count(GUEST)) == (told.code, 1)
 
 
 async def test_a_logout_from_everywhere_stops_the_others_connected_or_not(site, connect, network):

@@ -173,7 +173,7 @@ def test_each_form_of_event_in_a_whole_match_fits(mode):
 
 
 async def test_the_login_and_the_catalog_fit(site):
-    validator("Login").validate(await site.log_in())
+    validator("Login").validate((await site.call("/v1/auth/guest", {"deviceId": "x" * 16}))[1])
     validator("Catalog").validate((await site.call("/v1/catalog"))[1])
 
 
