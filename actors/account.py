@@ -57,9 +57,8 @@ class AccountActor(FeatureActor):
         except Conflict as error:
             if type(error) is not Conflict:
                 raise
-            return await self._attempt(
-                command, cause, along
-            )  # Another has just taken the identity.
+            # Another player has just taken the identity, which a second look will show.
+            return await self._attempt(command, cause, along)
 
     def decide(self, command: object) -> Decision:
         return self._events

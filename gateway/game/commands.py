@@ -11,8 +11,6 @@ from gateway.inbound import Command, Id, Version
 from persistence.game import roster
 from rules.features.personal import Name
 from rules.hero import commands as orders
-from rules.hero.refusals import NO_SUCH_HERO
-from rules.hero.state import Hero
 from rules.match import commands as actions
 from rules.refusal import Refusal, refusal
 from rules.text import plural
@@ -101,7 +99,7 @@ async def create_hero(caller: Caller, command: CreateHero) -> Outcome:
 
 
 async def get_hero(caller: Caller, command: GetHero) -> Outcome:
-    hero = await _own(caller, command.hero_id)
+    hero = await caller.own(hero_stream(command.hero_id))
     return (
         hero if isinstance(hero, Refusal) else await caller.view(hero_stream(command.hero_id), hero)
     )
@@ -112,7 +110,7 @@ async def rename_hero(caller: Caller, command: RenameHero) -> Outcome:
 
 
 async def delete_hero(caller: Caller, command: DeleteHero) -> Outcome:
-    if isinstance(hero := await _own(caller, command.hero_id), Refusal):
+    if isinstance(hero := await caller.own(hero_stream(command.hero_id)), Refusal):
         return hero
     database = caller.services.world.database
     if await database.read(roster.count_of, caller.player_id, deleted=True) >= MAX_DELETED:
@@ -148,8 +146,3 @@ async def pick_card(caller: Caller, command: PickCard) -> Outcome:
 
 async def choose_awakening(caller: Caller, command: ChooseAwakening) -> Outcome:
     return await caller.act(actions.ChooseAwakening(command.card))
-
-
-async def _own(caller: Caller, hero_id: str) -> Hero | Refusal:
-    hero: Hero | Refusal = await caller.own(hero_stream(hero_id))
-    return NO_SUCH_HERO if isinstance(hero, Hero) and hero.deleted else hero

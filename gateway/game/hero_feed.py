@@ -74,9 +74,8 @@ class HeroFeed(StreamFeed):
             elif type(event) in (HeroRenamed, HeroRestored):
                 self.following.add_chore(partial(self._describe, commit.stream, commit.version))
             elif type(event) is HeroDeleted:
-                self.following.add_chore(
-                    self.review
-                )  # In a cluster the actor's notice can be lost.
+                # In a cluster the actor's notice can be lost.
+                self.following.add_chore(self.review)
 
     def on_room_commit(self, commit: Commit) -> None:
         for event in commit.events:
