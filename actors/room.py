@@ -5,16 +5,16 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import structlog
-from msgspec.structs import asdict, replace
 from prometheus_client import Histogram
 
 from actors.rooms import room_log
 from actors.rooms.absences import Absences
 from actors.rooms.companion import CRASHED, Proposal, Written
 from actors.rooms.quick_start import QuickStart
+from actors.rooms.supplying import supplied
 from actors.runtime.host import Host
 from actors.runtime.journal import Draft
-from actors.runtime.messages import Accepted, Nudge, Read
+from actors.runtime.messages import Accepted, Nudge
 from actors.runtime.registry import Registry
 from actors.runtime.sessions import keeps_accounts
 from events.account import TakeSeatAway
@@ -30,7 +30,7 @@ from persistence.streams import contents, roles
 from persistence.streams.rows import Cause, Head
 from rules.features.context import Decision, Send
 from rules.refusal import Refusal
-from rules.room.commands import OpenRoom, Press, StartMatch, SuppliedStart, Tick
+from rules.room.commands import OpenRoom, Press, StartMatch, Tick
 from rules.room.mode import TICK_MS, Companion, Mode
 from rules.room.state import Room, Status
 
@@ -80,8 +80,17 @@ class RoomActor(Host[Room]):
         assert self.journal.state is not None
         return self._rooms.modes[self.journal.state.mode]
 
+    @property
+    def _tuned_content(self) -> Any:
+        assert self.journal.state is not None
+        return self._rooms.tuned(self.journal.state, self.content)
+
     def decide(self, command: object) -> Decision:
-        return self._rooms.decide(self.journal.state, command, self._clock, self.content)
+        room, rooms = self.journal.state, self._rooms
+        # Checking costs too much for the ticks in which no part has a say.
+        checked = rooms.ticked_by_parts if type(command) is Tick else rooms.with_parts
+        self.checks_events = room is not None and room.mode in checked
+        return rooms.decide(room, command, self._clock, self.content)
 
     def changes(self, state: Room, commit: Commit) -> Iterable[Change]:
         before = self.journal.state
@@ -107,7 +116,6 @@ class RoomActor(Host[Room]):
     async def on_loaded(self) -> None:
         room = self.journal.state
         self._clock, self._next_tick_at = room.t if room else 0, None
-        self.checks_events = room is not None and bool(self._rooms.parts[room.mode])
         if self._stall.head == self.journal.head:
             self._clock = self._stall.clock  # The ticks since the last commit had no events.
         match = room.running_match if room else None
@@ -117,7 +125,6 @@ class RoomActor(Host[Room]):
             )
 
     def on_committed(self, state: Room, commit: Commit) -> None:
-        self.checks_events = bool(self._rooms.parts[state.mode])
         if state.match_version == commit.version:
             self._clock, self._match_content, self._inputs = 0, self.world.content, {}
         room_log.report(state, commit, self.app)
@@ -126,8 +133,9 @@ class RoomActor(Host[Room]):
         self, command: object, cause: Cause | None = None, along: Sequence[Change] = ()
     ) -> Accepted[Room | None] | Refusal:
         """Checks admission after the rules, whose refusal says more and uses no capacity."""
-        if isinstance(command, StartMatch) and self.checks_events:
-            command = await self._supplied(command)
+        room = self.journal.state
+        if isinstance(command, StartMatch) and room and room.mode in self._rooms.with_parts:
+            command = await supplied(self.directory, room, command)
             if isinstance(command, Refusal):
                 return command
         execute = partial(super().execute, command, cause, along)
@@ -182,19 +190,6 @@ class RoomActor(Host[Room]):
             logger.exception("tick keeps failing; abandoning", stream=self.stream, match=match.id)
             await self._abandon(match)
 
-    async def _supplied(self, start: StartMatch) -> SuppliedStart | Refusal:
-        """Adds the data that features supply to a match's start, from each player's own streams."""
-        seats = self.journal.state.seats if self.journal.state else ()
-        states: dict[str, dict[str, object]] = {}
-        for part in self._rooms.parts[self._mode.name]:
-            feature = self.app.features[part.name]
-            for seat in seats if feature.owner == "player" else ():
-                state = await self.directory.ask(feature.stream(seat.player_id), Read())
-                if isinstance(state, Refusal):
-                    return state
-                states.setdefault(part.name, {})[seat.player_id] = state or feature.initial()
-        return replace(SuppliedStart(**asdict(start)), states=states)
-
     async def _keep_time(self) -> None:
         if self.journal.state is None:
             return
@@ -246,7 +241,7 @@ class RoomActor(Host[Room]):
         assert not isinstance(decided, Refusal), "only a running match is ticked"
         so_far = [event for event in decided if isinstance(event, Event)]
         stream = companion.stream(match.id)
-        consultation = companion.consult(match, self._clock, so_far, self.content)
+        consultation = companion.consult(match, self._clock, so_far, self._tuned_content)
         answer: Proposal | Refusal = await self.directory.ask(stream, consultation.report)
         if isinstance(answer, Refusal):
             if answer == CRASHED:
@@ -278,7 +273,7 @@ class RoomActor(Host[Room]):
     def _draft_ending(self, match: Any) -> Draft[Room]:
         """A bug that broke the tick may break the ending, so each fallback runs fewer rules."""
         try:
-            return self.draft(self._mode.break_off(match, self._clock, self.content), None)
+            return self.draft(self._mode.break_off(match, self._clock, self._tuned_content), None)
         except Exception:
             logger.exception("could not settle the match", stream=self.stream, match=match.id)
         try:

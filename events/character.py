@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from msgspec import field
+from msgspec import UNSET, UnsetType, field
 
 from events.base import Value
 
@@ -32,7 +32,11 @@ class Skills(Value, frozen=True):
     e: str
 
 
-class Character(Value, frozen=True):
+class _Marks(Value, frozen=True, kw_only=True):
+    bot: Literal[True] | UnsetType = UNSET
+
+
+class Character(_Marks, frozen=True):
     """The hero view without the name, which is personal and so never enters an event."""
 
     id: str

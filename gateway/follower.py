@@ -102,8 +102,7 @@ class Follower:
         if room is not None and room_stream(room.id) in self.cursors:
             await self._companions.send_through(room)
             # A client that resumes may have missed the sync that gave it the match's parts.
-            has_parts = room.match and self._app.rooms.parts[room.mode]
-            if needs_companion or has_parts or not resumes_room:
+            if needs_companion or not resumes_room or await self._shows_parts(room):
                 await self._send_state(room)
         self.link.send(outbound.CaughtUp())
         if was_kicked:
@@ -252,6 +251,15 @@ class Follower:
                 if stream in self.cursors:
                     await self._send_state(room)
 
+    async def _sync_parts(self) -> None:
+        """A part's initial state is in no event, so its view is sent when a match starts."""
+        room = self.room_id and await self._directory.room(self.room_id)
+        if isinstance(room, Room) and await self._shows_parts(room):
+            await self._sync()
+
+    async def _shows_parts(self, room: Room) -> bool:
+        return bool(await self.services.part_views(room, self.player_id))
+
     def _on_change(self, _topic: str, _version: int, _commit: Commit | None) -> None:
         self.add_chore(self._review)  # First, since the player may have lost the right to a feed.
         self.cursors.doubt()  # This notice may mean that the store has lost commits.
@@ -310,7 +318,7 @@ class Follower:
             if isinstance(event, MatchStarted | MatchEnded):
                 self.controls.let_go()
                 if isinstance(event, MatchStarted) and self._app.rooms.parts[event.mode]:
-                    self.request_sync()  # A part's initial state is in no event, so send it.
+                    self.add_chore(self._sync_parts)
             elif isinstance(event, PlayerLeft) and event.player_id == self.player_id:
                 self._leave_room()
                 if event.reason == "kicked":

@@ -12,10 +12,11 @@ from events.match import MatchEnded, MatchStarted
 from events.recovery import Recovered, Restored
 from events.room import PlayerJoined, PlayerLeft
 from gateway.caller import Caller
+from ops.staff.words import Words
 from persistence.projector.definition import Projection, Rows, Stamp, TableRow, Time, View, on
 from rules.features.app import App
 from rules.features.context import Context, Decision, MatchContext, Send
-from rules.features.feature import Feature
+from rules.features.feature import Feature, Problem
 from rules.features.folding import BadApp
 from rules.features.messages import Command, Control, Correction, Id
 from rules.features.personal import Name, Personal
@@ -47,6 +48,7 @@ __all__ = [
     "Phrase",
     "PlayerJoined",
     "PlayerLeft",
+    "Problem",
     "Projection",
     "Recovered",
     "Refusal",
@@ -60,6 +62,7 @@ __all__ = [
     "Time",
     "Value",
     "View",
+    "Words",
     "meaning",
     "on",
     "plural",

@@ -88,7 +88,7 @@ async def test_a_new_project_passes_its_tests_and_serves_with_only_the_wheel(
     env |= {"PYTHONSAFEPATH": "1", "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
     assert "4 passed" in python("-m", "pytest", cwd=project, env=env)
     monkeypatch.chdir(project)
-    assert (await first_ack(db, "game:app", env, "spend", amount=30))["wallet"] == {"gold": 70}
+    assert (await first_ack(db, "game:app", env, "spend", amount=30))["wallet"] == {"coins": 70}
 
 
 @pytest.mark.parametrize(
@@ -117,7 +117,7 @@ async def test_the_readmes_feature_is_served(tmp_path, db, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "game.py").write_text(README_FEATURE)
 
-    assert (await first_ack(db, "game:app", {}, "spend", amount=30))["wallet"] == {"gold": 70}
+    assert (await first_ack(db, "game:app", {}, "spend", amount=30))["wallet"] == {"coins": 70}
 
 
 async def test_the_readmes_example_runs(site):

@@ -1,7 +1,7 @@
 """Runs analysts' SQL inside a server, on threads and connections that the game never waits for."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from threading import BoundedSemaphore
 from typing import Annotated, Any, Literal, TypeVar
@@ -14,7 +14,7 @@ from gateway.http import Refused
 from ops.analytics.formats import FORMATS
 from ops.command_line.terminal import Failure
 from ops.staff.calls import Call
-from persistence.query import Answer, Limits, QueryRefused, run
+from persistence.query import Answer, Limits, QueryRefused, run, run_all
 from rules.refusal import refusal
 
 T = TypeVar("T")
@@ -50,6 +50,16 @@ async def aside(work: Callable[[], T]) -> T:
 
 async def ask(call: Call, sql: str, limits: Limits) -> Answer:
     return await aside(lambda: run(call.database.url, sql, limits, call.world.app))
+
+
+async def answers(
+    call: Call, questions: Mapping[str, str], *, by_index: bool = False
+) -> dict[str, Asked]:
+    """Runs a dashboard's SQL. `by_index` says that it reads a narrow range."""
+    url, sql, app = call.database.url, [*questions.values()], call.world.app
+    found = await aside(lambda: run_all(url, sql, EXPORT, by_index=by_index, app=app))
+    named = zip(questions, found, strict=True)
+    return {name: Asked(questions[name], one.columns, one.rows) for name, one in named}
 
 
 async def export(call: Call, sql: str, format_name: FormatName) -> web.Response:

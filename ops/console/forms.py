@@ -6,8 +6,10 @@ from typing import Literal, NamedTuple, TypeVar
 import msgspec
 from msgspec import Struct, inspect
 
+from events.times import to_iso
 from gateway.http import Refused
 from gateway.inbound import bad_message
+from ops.console.viewer import Viewer
 from ops.staff.calls import filled
 from ops.staff.words import shown
 
@@ -17,7 +19,7 @@ T = TypeVar("T", bound=Struct)
 class Field(NamedTuple):
     name: str
     required: bool
-    type: Literal["text", "number", "json"]
+    type: Literal["text", "number", "time", "json"]
     choices: tuple[str, ...] = ()
 
 
@@ -26,10 +28,12 @@ def fields_of(shape: type[Struct]) -> list[Field]:
     return [_field(one.encode_name, one.required, inspect.type_info(one.type)) for one in found]
 
 
-def read(shape: type[T], form: Mapping[str, object]) -> T:
+def read(shape: type[T], form: Mapping[str, object], viewer: Viewer) -> T:
     given = dict(form)
     for field in fields_of(shape):
-        if field.type != "text" and (text := given.get(field.name)):
+        if field.type == "time" and (text := given.get(field.name)):
+            given[field.name] = to_iso(viewer.moment(str(text)))
+        elif field.type != "text" and (text := given.get(field.name)):
             try:
                 given[field.name] = msgspec.json.decode(str(text))
             except (msgspec.DecodeError, UnicodeError, RecursionError):
@@ -41,8 +45,10 @@ def _field(name: str, required: bool, kind: inspect.Type) -> Field:
     match kind:
         case inspect.Metadata(type=inner) | inspect.UnionType(types=(inner, inspect.NoneType())):
             return _field(name, required, inner)
-        case inspect.StrType() | inspect.DateTimeType() | inspect.DateType():
+        case inspect.StrType() | inspect.DateType():
             return Field(name, required, "text")
+        case inspect.DateTimeType():
+            return Field(name, required, "time")
         case inspect.IntType() | inspect.FloatType():
             return Field(name, required, "number")
         case inspect.BoolType():

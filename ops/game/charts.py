@@ -1,12 +1,13 @@
 """Shapes the dashboards' answers into what templates/charts.html draws."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from datetime import date, timedelta
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from ops.analytics.queries import Asked
+from ops.console.charts import Bar, Grid, Share
 from ops.console.viewer import Viewer
 from persistence.game.dashboards import MOST_DAYS, RETENTION_DAYS
 from rules.content import Content
@@ -15,25 +16,6 @@ from rules.text import plural
 
 FEWEST_DAYS = 14
 MOST_VERSIONS = 4
-
-
-class Bar(NamedTuple):
-    label: str
-    parts: Sequence[float]
-    """Stacked, each in the colour of its place."""
-    figure: str = ""
-    note: str = ""
-
-
-class Share(NamedTuple):
-    rate: float
-    of: int
-
-
-class Grid(NamedTuple):
-    columns: list[tuple[str, str]]
-    """A heading, and a note under it."""
-    rows: list[tuple[str, list[Share | None]]]
 
 
 def names_in(content: Content, viewer: Viewer) -> dict[str, str]:

@@ -9,7 +9,7 @@ from functools import cache
 
 from sqlalchemy import Connection, select
 
-from events.base import Commit, name_of
+from events.base import Commit, Event, name_of
 from events.mail import Bounced, Letter
 from events.room import PlayerLeft, RoomCreated
 from persistence.accounts import name_keys
@@ -55,11 +55,15 @@ FIRST_RELEASE = frozenset(
 
 
 def of_commit(commit: Commit, row: Row) -> list[str]:
-    names = [f"event:{name_of(event)}/{event.schema_version}" for event in commit.events]
+    names = list(map(of_event, commit.events))
     names += [f"mode:{event.mode}" for event in commit.events if type(event) is RoomCreated]
     if any(type(event) is PlayerLeft and event.reason == "kicked" for event in commit.events):
         names.append(ROOM_ACCESS)
     return names if row.packed is None else [*names, f"dictionary:{row.packed[0]}"]
+
+
+def of_event(event: Event | type[Event]) -> str:
+    return f"event:{name_of(event)}/{event.schema_version}"
 
 
 def of_letter(letter: Letter | type[Letter]) -> str:

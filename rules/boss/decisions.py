@@ -25,7 +25,7 @@ def decide(boss: Boss | None, report: Report, content: Content) -> list[Event]:
 
 def _awakening(report: Report, content: Content) -> BossAwoke:
     lair, max_hp = report.fight.progress, report.fight.bodies[BOSS].max_hp
-    sheet = content.boss.roster[lair.boss]
+    sheet = report.sheet or content.boss.roster[lair.boss]
     shares = [phase.hp for phase in sheet.phases]
     marks = [max_hp * sum(shares[done:]) // sum(shares) for done in range(len(shares) + 1)]
     return BossAwoke(

@@ -10,6 +10,7 @@ from rules.combat.geometry import RIGHT, Point, touches
 from rules.combat.numbers import die
 from rules.combat.state import Body, Fight
 from rules.content import Content
+from rules.content.boss import BossSheet
 
 
 class Report(Value, frozen=True):
@@ -18,6 +19,8 @@ class Report(Value, frozen=True):
     t: int
     fight: Fight[Lair]
     hits: tuple[Struck, ...]
+    sheet: BossSheet | None = None
+    """As it is tuned for this match. By default it is the content's."""
 
 
 class Turn:
@@ -27,7 +30,7 @@ class Turn:
         self.t, self.fight, self.lair = report.t, report.fight, report.fight.progress
         self.events: list[Event] = [] if isinstance(boss, Boss) else [boss]
         self.boss = boss if isinstance(boss, Boss) else evolve(None, boss, self.t)
-        self.sheet = content.boss.roster[self.boss.id]
+        self.sheet = report.sheet or content.boss.roster[self.boss.id]
         self.screen: Box = content.combat.screen
 
     def emit(self, event: Event) -> None:

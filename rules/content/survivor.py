@@ -2,11 +2,12 @@
 
 from typing import Annotated, Literal
 
-from msgspec import Meta
+from msgspec import Meta, field
 
 from events.base import Value
 from events.shapes import Px
 from events.survivor import Physics, Platform
+from rules.content.cards import Stat
 from rules.content.heroes import Positive
 from rules.content.parts import Amount, Chance, Count, Delay, Duration
 from rules.text import Text
@@ -53,7 +54,7 @@ class Stage(Value, frozen=True):
     time_limit_ms: Duration
 
 
-class Runner(Value, frozen=True):
+class Runner(Value, frozen=True, omit_defaults=True):
     """What every hero is in a run, whatever their class and level."""
 
     radius: Px
@@ -64,6 +65,8 @@ class Runner(Value, frozen=True):
     mercy_ms: Duration
     crit_chance_pct: Chance
     crit_damage_pct: Amount
+    bonuses: dict[Stat, Amount] = field(default_factory=dict)
+    """They add to those of passive cards."""
 
 
 class Weapon(Value, frozen=True):

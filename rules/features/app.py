@@ -247,7 +247,7 @@ def _check(features: tuple[Feature, ...]) -> None:
     for feature in features:
         if not isinstance(feature, Feature):
             raise BadApp(f"an App is made of features, and {feature!r} is none; unpack a list")
-        sent = [*feature.takes(Command), *feature.handlers]
+        sent = [*dict.fromkeys([*feature.takes(Command), *feature.handlers])]
         sent += {kind for part in feature.parts for kind in part.actions}
         rows: list[Any] = [row for _, declared in feature.projection_types for row in declared]
         for claims, names in (

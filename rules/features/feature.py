@@ -159,16 +159,20 @@ class Feature(Streams[S]):
         self.add_mode(Mode(name, max_players, inputs=Inputs(input) if input else None))
         return self.extend(name, state, options=options)
 
-    def extend(self, mode: str, state: type[P], *, options: type[Value] = Value) -> MatchPart[P]:
+    def extend(
+        self, mode: str, state: type[P], *, options: type[Value] = Value, optional: bool = False
+    ) -> MatchPart[P]:
         """Gives this feature a state, events and rules in each match of any feature's mode.
 
         The fields of `options` join those of `start_match`, and its `start` gets their values.
+        An `optional` part keeps no match from starting: a player whose stream is quarantined counts
+        as new, and its `start` is left out while an older node could not read its events.
         """
         _require_defaults(self.name, state)
         _require_defaults(self.name, options, "options")
         if holds_text(options):
             raise BadApp(f"the options of {self.name} cannot hold personal text")
-        self.parts.append(part := MatchPart(self.name, state, mode, options))
+        self.parts.append(part := MatchPart(self.name, state, mode, options, optional))
         return part
 
     def add_mode(self, mode: Mode[Any]) -> None:

@@ -1,5 +1,6 @@
 """A hero, as the fold of its events."""
 
+from msgspec import UNSET
 from msgspec.structs import replace
 
 from events.base import Commit, Event, Value
@@ -78,6 +79,7 @@ def born(event: Event) -> Hero:
         skills=event.skills,
         image=event.image,
         version=0,
+        bot=event.bot or UNSET,
     )
     return Hero(event.player_id, character)
 

@@ -1,8 +1,9 @@
 """A feature's share in the matches of one mode: its own state there, its events and its rules."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
+from cachetools import LRUCache
 from typing_extensions import TypeVar
 
 from events.base import Event, Value
@@ -11,22 +12,35 @@ from rules.features.folding import E, Folding, S, register
 from rules.features.messages import Command
 
 K = TypeVar("K", default=Any)
-V = TypeVar("V")
+V = TypeVar("V", default=Any)
+H = TypeVar("H", bound=Hashable)
+Tune = Callable[[Any, H], Any]
 Step = Callable[[S, MatchContext], Decision]
 Action = Callable[[S, K, MatchContext], Decision]
+Show = Callable[[S, MatchContext], V | None]
 Amend = Callable[[S, Sequence[Event], MatchContext], Sequence[Event]]
+
+TUNINGS_KEPT = 1024
 
 
 class MatchPart(Folding[S]):
     """Its state begins afresh with each match. `MatchEnded`, from any of its rules, ends it."""
 
     def __init__(
-        self, feature: str, state: type[S], mode: str, options: type[Value] = Value
+        self,
+        feature: str,
+        state: type[S],
+        mode: str,
+        options: type[Value] = Value,
+        optional: bool = False,
     ) -> None:
         super().__init__(feature, state)
-        self.mode, self.options = mode, options
+        self.mode, self.options, self.optional = mode, options, optional
         self.on_start: Step[S] = lambda *_: []
-        self.on_tick: Step[S] = lambda *_: []
+        self.on_tick: Step[S] | None = None
+        self.tuning_of: Callable[[S], Hashable] = lambda _: None
+        self._tune: Tune[Any] = lambda content, _: content
+        self._tuned: LRUCache[Hashable, tuple[Any, Any]] = LRUCache(TUNINGS_KEPT)
         self.actions: dict[type[Command], Action[S, Any]] = {}
         self.amendments: list[Amend[S]] = []
         self.view_type: Any = state
@@ -57,12 +71,32 @@ class MatchPart(Folding[S]):
         self.amendments.append(rule)
         return rule
 
-    def view(
-        self, kind: type[V]
-    ) -> Callable[[Callable[[S, MatchContext], V]], Callable[[S, MatchContext], V]]:
-        """Decorates `(state, context) -> view`, for one player. By default they see the state."""
+    def tune(self, tuning_of: Callable[[S], H | None]) -> Callable[[Tune[H]], Tune[H]]:
+        """Decorates `(content, tuning) -> content`, which changes the figures of one match.
 
-        def declare(view: Callable[[S, MatchContext], V]) -> Callable[[S, MatchContext], V]:
+        The tuning is any hashable value that the state gives, or None for the content as it is.
+        Matches with equal tunings share the result, so a tick pays nothing for it.
+        """
+
+        def declare(tune: Tune[H]) -> Tune[H]:
+            self.tuning_of, self._tune = tuning_of, tune
+            return tune
+
+        return declare
+
+    def tuned(self, state: S, content: Any) -> Any:
+        if (tuning := self.tuning_of(state)) is None:
+            return content
+        if (kept := self._tuned.get(key := (id(content), tuning))) is None:
+            # The entry holds the content, so that no other can come to have its id.
+            kept = self._tuned[key] = content, self._tune(content, tuning)
+        return kept[1]
+
+    def view(self, kind: type[V]) -> Callable[[Show[S, V]], Show[S, V]]:
+        """Decorates `(state, context) -> view`, for one player. By default they see the state.
+        None means that there is nothing to show."""
+
+        def declare(view: Show[S, V]) -> Show[S, V]:
             self.view_type, self.view_of = kind, view
             return view
 

@@ -47,6 +47,9 @@ class Rooms:
         self._rating = rating
         self.modes = {mode.name: mode for mode in modes}
         self.parts = {name: [part for part in parts if part.mode == name] for name in self.modes}
+        self.with_parts = {part.mode for part in parts}
+        self.ticked_by_parts = {part.mode for part in parts if part.on_tick or part.amendments}
+        """The modes in whose ticks a part has a say."""
         self.action_types = list(
             dict.fromkeys(
                 [kind for mode in self.modes.values() for kind in mode.action_types]
@@ -85,6 +88,7 @@ class Rooms:
             return decisions.open_room(command, mode) if room is None else refusals.ROOM_EXISTS
         if room is None or room.closed:
             return refusals.NO_SUCH_ROOM
+        content = self.tuned(room, content)
         match command:
             case Tick():
                 return self._tick(room, command, t, content)
@@ -108,6 +112,12 @@ class Rooms:
             case _:
                 raise TypeError(f"a room does not understand {type(command).__name__}")
 
+    def tuned(self, room: Room, content: Any) -> Any:
+        """The content as the parts of the running match change it."""
+        for part in self.parts[room.mode] if room.running_match else ():
+            content = part.tuned(_state_of(part, room), content)
+        return content
+
     def free_seats(self, room: Room) -> int:
         return self.modes[room.mode].max_players - len(room.seats)
 
@@ -123,12 +133,13 @@ class Rooms:
 
     def part_views(self, room: Room, player_id: str, content: Any) -> dict[str, object]:
         """By feature, what one player may see of each part of the match."""
-        return {
+        views = {
             part.name: part.view_of(
                 _state_of(part, room), self._context(part, room, room.t, content, player_id)
             )
             for part in (self.parts[room.mode] if room.match else ())
         }
+        return {name: view for name, view in views.items() if view is not None}
 
     def _obey(self, room: Room, seat: Seat, command: object, t: int, content: Any) -> Decision:
         match command:
@@ -154,7 +165,8 @@ class Rooms:
         if unknown := set(supplied.options).difference(*taken):
             return refusals.no_such_option(min(unknown))
         match_id = match_id_of(room.id, room.match_count + 1)
-        events = self.modes[room.mode].start(room, match_id, command, content)
+        mode = self.modes[room.mode]
+        events = mode.start(room, match_id, command, content)
         if isinstance(events, Refusal) or not self.parts[room.mode]:
             return events
 
@@ -162,28 +174,43 @@ class Rooms:
             context.player_id = command.player_id
             context.states = supplied.states.get(part.name, {})
             context.options = msgspec.convert(supplied.options, part.options)
-            return part.on_start(state, context)
+            return [] if part.name in supplied.without else part.on_start(state, context)
 
-        # The parts go first, so that what they were supplied with can amend the mode's own start.
+        # The parts go first, so that they can tune and amend the mode's own start.
         opened = self._after(room, events[:1], 0)
         added = self._steps(
             replace(opened, match=self._after(room, events, 0).match), start, 0, content
         )
         if isinstance(added, Refusal):
             return added
-        amended = self._amended(self._after(opened, added, 0), events[1:], 0, content)
-        return [events[0], *amended, *added]
+        opened = self._after(opened, added, 0)
+        tuned, is_as_before = (
+            self.tuned(opened, content),
+            self._tunings(room) == self._tunings(opened),
+        )
+        if tuned is not content or not is_as_before:
+            # What was reached under other figures, such as a boss's phase, does not carry over.
+            events = mode.start(
+                room if is_as_before else replace(room, match=None), match_id, command, tuned
+            )
+            if isinstance(events, Refusal):
+                return events
+        return [events[0], *self._amended(opened, events[1:], 0, tuned), *added]
+
+    def _tunings(self, room: Room) -> list[object]:
+        parts = self.parts[room.mode]
+        return [part.tuning_of(_state_of(part, room)) if room.match else None for part in parts]
 
     def _tick(self, room: Room, command: Tick, t: int, content: Any) -> Decision:
         if room.running_match is None:
             return refusals.NO_MATCH
         events = self.modes[room.mode].tick(room, t, command.inputs, content)
-        if not self.parts[room.mode]:
+        if room.mode not in self.ticked_by_parts:
             return events
 
         def tick(part: MatchPart, state: object, context: MatchContext) -> Decision:
             context.inputs = command.inputs
-            return part.on_tick(state, context)
+            return part.on_tick(state, context) if part.on_tick else []
 
         amended = self._amended(room, events, t, content)
         added = self._steps(self._after(room, amended, t), tick, t, content)
@@ -308,6 +335,6 @@ def _folded(
         if type(event) is MatchStarted:
             states = {part.name: part.initial() for part in parts}
         for part in parts:
-            if states is not None and type(event) in part.folds:
+            if type(event) in part.folds and states is not None:
                 states = states | {part.name: part.evolve(states[part.name], event)}
     return states

@@ -1,7 +1,7 @@
 """Which cards a level may offer, and which a chest may awaken."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from rules.content import Content
 from rules.content.cards import MAX_LEVEL, Card
@@ -9,10 +9,11 @@ from rules.content.survivor import Growth
 from rules.survivor.progress import RunScene
 
 
-def draw(scene: RunScene) -> tuple[str, ...]:
+def draw(scene: RunScene, without: Collection[str] = ()) -> tuple[str, ...]:
     """Different cards, as many as an offer holds or as are left. Each draw first rolls its kind."""
     run, growth = scene.fight.progress, scene.content.survivor.growth
-    pool, drawn = drawable(run.cards, scene.content), list[str]()
+    pool = [card for card in drawable(run.cards, scene.content) if card.id not in without]
+    drawn: list[str] = []
     while pool and len(drawn) < growth.offer_size:
         kind = "active" if scene.chance("kind", active_pct(growth, run.level)) else "passive"
         card = _by_weight(scene, [card for card in pool if card.kind == kind] or pool)

@@ -12,6 +12,8 @@ from rules.survivor.skills import Tuning, skill_of
 
 _LEAST_COOLDOWN_PCT = 20
 
+Bonuses = tuple[tuple[Stat, int], ...]
+
 
 class Held(NamedTuple):
     card: Card
@@ -22,7 +24,7 @@ class Held(NamedTuple):
 class Hand:
     """Immutable, and made from its arguments alone, so it is reused until the next pick."""
 
-    def __init__(self, held: tuple[Held, ...], synergy: Synergy) -> None:
+    def __init__(self, held: tuple[Held, ...], synergy: Synergy, bonuses: Bonuses = ()) -> None:
         self.held = held
         counts = Counter(tag for one in held for tag in one.tags)
         self.synergies = sorted(tag for tag, count in counts.items() if count >= synergy.cards)
@@ -31,7 +33,7 @@ class Hand:
             one.card.id: 100 + synergy.bonus_pct * sum(tag in self.synergies for tag in one.tags)
             for one in held
         }
-        self._stats = Counter[Stat | None]()
+        self._stats = Counter[Stat | None](dict(bonuses))
         for one in held:
             self._stats[one.card.stat] += self._amount(one)
         self._mastery_pct = {one.card.id: self._mastery(one) for one in held}
@@ -78,9 +80,12 @@ def hand_of(scene: RunScene) -> Hand:
         (cards[card], level, tags_of(cards[card], cards))
         for card, level in sorted(scene.fight.progress.cards.items())
     ]
-    return _hand(tuple(held), scene.content.survivor.synergy)
+    survivor = scene.content.survivor
+    return _hand(tuple(held), survivor.synergy, tuple(survivor.hero.bonuses.items()))
 
 
 @lru_cache(maxsize=1024)
-def _hand(held: tuple[tuple[Card, int, tuple[str, ...]], ...], synergy: Synergy) -> Hand:
-    return Hand(tuple(Held(*one) for one in held), synergy)
+def _hand(
+    held: tuple[tuple[Card, int, tuple[str, ...]], ...], synergy: Synergy, bonuses: Bonuses
+) -> Hand:
+    return Hand(tuple(Held(*one) for one in held), synergy, bonuses)

@@ -1,4 +1,4 @@
-"""The built-in game: heroes, and the arena, survivor and boss modes.
+"""The built-in game: heroes, the arena, survivor and boss modes, and the village.
 
     app = App(*sagwan.game.FEATURES, my_feature)
 
@@ -10,10 +10,14 @@ from events.letters import GiveXp
 from rules.hero.state import Hero
 from sagwan import App
 from sagwan.game import events
+from sagwan.game.cards import draw_cards
 from sagwan.game.heroes import hero
 from sagwan.game.modes import arena, boss, combat, survivor
 
-FEATURES = (hero, combat, arena, boss, survivor)
+# isort: split
+from sagwan.game.village import village  # Last, since it is built on the names above.
+
+FEATURES = (hero, combat, arena, boss, survivor, village)
 
 app = App(*FEATURES)
 
@@ -26,7 +30,9 @@ __all__ = [
     "arena",
     "boss",
     "combat",
+    "draw_cards",
     "events",
     "hero",
     "survivor",
+    "village",
 ]

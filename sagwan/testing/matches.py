@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Generic, Self, TypeVar
 
 import msgspec
+from msgspec.structs import replace
 
 from events.base import Event, Value
-from events.match import MatchStarted, Seeded
+from events.match import MatchEnded, MatchStarted, Outcome, Seeded
 from events.streams import room_stream
 from rules.features.app import App
 from rules.features.messages import Command, Control
@@ -14,6 +15,7 @@ from rules.refusal import Refusal
 from rules.room.commands import Act, Join, Leave, OpenRoom, SuppliedStart, Tick
 from rules.room.mode import TICK_MS
 from rules.room.parts import MatchPart
+from rules.room.state import Room
 from sagwan.testing.decisions import Scenario, as_received
 from sagwan.testing.simulator.environment import START
 
@@ -38,9 +40,14 @@ class MatchScenario(Scenario, Generic[S]):
         state: S = (self._state.parts or {}).get(self._part.name, self._part.initial())
         return state
 
+    @property
+    def room(self) -> Room:
+        room: Room = self._state
+        return room
+
     def view(self, player: str | None = None) -> Any:
         views = self._app.rooms.part_views(self._state, self._player(player), self._content)
-        return views[self._part.name]
+        return views.get(self._part.name)
 
     def given(self, *events: Event) -> Self:
         """Adds events to the match, as if its rules had decided on them."""
@@ -71,6 +78,16 @@ class MatchScenario(Scenario, Generic[S]):
     def when_left(self, player: str) -> Self:
         return self._decide(Leave(player))
 
+    def when_ended(self, outcome: Outcome) -> Self:
+        """As if a rule had ended the match. `then` shows the letters of the reactions."""
+        return self._take(_ROOM, [MatchEnded(outcome)], START + self._t, self._t)
+
+    def when_started(self, *, options: Value | None = None, phase: int | None = None) -> Self:
+        """The host starts the room's next match, with the same states and seed."""
+        self._t = 0
+        chosen = msgspec.to_builtins(options or {})
+        return self._decide(replace(self._first_start, options=chosen, phase=phase))
+
     def _start(
         self, seats: Mapping[str, Any], states: Mapping[str, Any], options: Value | None, seed: int
     ) -> Self:
@@ -85,9 +102,8 @@ class MatchScenario(Scenario, Generic[S]):
             if one.owner == "player"
         }
         supplied.get(self._part.name, {}).update(states)
-        chosen = msgspec.to_builtins(options or {})
-        start = SuppliedStart(self._player(None), seed, options=chosen, states=supplied)
-        return self._decide(start)
+        self._first_start = SuppliedStart(self._player(None), seed, states=supplied)
+        return self.when_started(options=options)
 
     def _decide(self, command: object) -> Self:
         decision = self._app.rooms.decide(self._state, command, self._t, self._content)

@@ -18,7 +18,7 @@ class Purse(Value):
 purse = Feature("purse", state=Purse, owner="player")
 
 
-class GrantGold(Correction):
+class TopUp(Correction):
     gold: int
     source: Literal["outage", "gift"] = "gift"
     loud: bool = False
@@ -46,7 +46,7 @@ purse.correction(SetMotto)(lambda state, asked, context: [MottoChanged(asked.mot
 purse.rewind(lambda state, earlier, context: [Restored.to(earlier)])
 
 
-@purse.correction(GrantGold)
+@purse.correction(TopUp)
 def grant(state, asked, context):
     return Refusal("IN_DEBT") if state.gold + asked.gold < 0 else [GoldGranted(asked.gold)]
 

@@ -42,7 +42,7 @@ async def test_it_leads_to_a_tested_feature_that_support_can_see(tmp_path, monke
         played = await output_of(
             "python", "-c", script.replace("http://127.0.0.1:8700", server.url)
         )
-        monkeypatch.setenv("PLAYER", re.fullmatch(r"(\w+) has 110 gold\n", played)[1])
+        monkeypatch.setenv("PLAYER", re.fullmatch(r"(\w+) has 110 coins\n", played)[1])
 
         steps = re.search(r"```console\n\$ (.*?)```", TUTORIAL, re.DOTALL)[1].split("\n$ ")
         for command, *lines in map(str.splitlines, steps):

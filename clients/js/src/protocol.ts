@@ -2,7 +2,7 @@
 
 export type Absorbed = { type: "Absorbed"; source: string; target: string; amount: number; shield: string; left: number };
 export type AccountView = { playerId: string; links: LinkView[]; recoveryCodes: number };
-export type Ack = { type: "ack"; id: string; hero?: HeroView | null; room?: RoomView | null; rooms?: RoomView[] | null };
+export type Ack = { type: "ack"; id: string; hero?: HeroView | null; village?: VillageView | null; room?: RoomView | null; rooms?: RoomView[] | null };
 export type Advanced = { type: "Advanced"; advancedClass: string; stats: Stats; baseStats: Stats; skills: Skills; image: string };
 export type Advancement = { type: "advancement"; id: string; heroId: string; advancedClass: string; tier: 1 | 2; expectedVersion?: number | null };
 export type AdvancementOpened = { type: "AdvancementOpened"; choices: string[] };
@@ -23,6 +23,7 @@ export type Ball = { motion: Motion; until: number };
 export type BallPickedUp = { type: "BallPickedUp" };
 /** The ball flies from (x, y), and lies where it is at `until`. */
 export type BallThrown = { type: "BallThrown"; x: number; y: number; vx: number; vy: number; until: number };
+export type BanishCard = { type: "banish_card"; card: string; id: string };
 /** The area that really hit. A charge has one a tick, which reaches as far as it has come. */
 export type BlowLanded = { type: "BlowLanded"; pattern: string; strike: number; area: Area; touched?: string[] };
 export type Body = { id: string; team: "enemies" | "heroes"; build: Build; hp: number; motion: Motion; heading: [number, number]; readyAt: Record<string, number>; statuses: StatusApplied[]; rootedUntil: number; dashUntil: number };
@@ -30,7 +31,7 @@ export type Body = { id: string; team: "enemies" | "heroes"; build: Build; hp: n
 export type Boost = { attackPct?: number; attackSpeedPct?: number; speedPct?: number; damageTakenPct?: number; bossDamagePct?: number; lifestealPct?: number; lifestealGainPct?: number };
 export type Boss = { id: string; phase: number; hp: number; maxHp: number; floors: number[]; maxStagger: number; stance: "attacking" | "changing" | "dead" | "linking" | "pursuing" | "waking" | "fetch" | "rest" | "stagger"; since: number; until: number; stagger: number; target: string | null; attack: Telegraphed | null; combo: number; recent: string[]; readings: Record<string, Reading>; version: number };
 /** This commit shares its transaction with that version of the boss's stream. */
-export type BossAnswered = { type: "BossAnswered"; version: number };
+export type BossAnswered = { type: "BossAnswered"; version: number; dealtPct?: number | null };
 export type BossAwoke = { type: "BossAwoke"; boss: string; phase: number; hp: number; maxHp: number; floors: number[]; maxStagger: number; closePx: number; midPx: number; screen: Box; until: number };
 /** The boss threatens nobody before `until`. A stagger also breaks off what it was doing. */
 export type BossOpened = { type: "BossOpened"; reason: "fetch" | "rest" | "stagger"; until: number };
@@ -40,14 +41,15 @@ export type Box = { type: "box"; width: number; height: number };
 /** What a body is, as opposed to how it is doing. */
 export type Build = { kind: string; stats: Stats; radius?: number; arcDegrees?: number; skills?: Skills | null; passives?: string[]; image?: string | null; boss?: boolean };
 export type Burn = { type: "burn"; durationMs: number; everyMs: number; attackPct: number; points: number };
+export type BuyTrait = { type: "buy_trait"; trait: string; id: string };
 export type CardEntry = { id: string; kind: "active" | "awakening" | "passive"; name: Text; category: string; description: Text; links: string[]; weight: number; trigger: "hit" | "hurt" | "kill" | "timer" | null; cooldownMs: number[]; chancePct: number[]; form: "charge" | "shot" | "strike" | "sweep" | null; anchor: "escort" | "foe" | "here" | null; range: number[]; radius: number[]; degrees: number[]; speed: number[]; count: number[]; copies: number[]; durationMs: number[]; everyMs: number[]; bounces: number[]; pierces: boolean; homes: boolean; lures: boolean; damage: number[]; critPct: number[]; push: number[]; stunMs: number[]; statusMs: number[]; burn: number[]; slowPct: number[]; sapPct: number[]; frailtyPct: number[]; heal: number[]; shield: number[]; guardMs: number[]; hastePct: number[]; hearts: number[]; stat: "area_pct" | "armor_pct" | "chest_per_mille" | "cooldown_pct" | "crit_chance_pct" | "crit_damage_pct" | "damage_pct" | "dodge_pct" | "mastery_pct" | "mercy_ms" | "projectiles" | "speed_pct" | "xp_pct" | null; amount: number[]; tags: string[]; awakensInto: string[] };
 export type CardPicked = { type: "CardPicked"; hero: string; card: string; level: number; fromChest?: boolean };
 /** The clock stands still until `pick_card`. */
 export type CardsOffered = { type: "CardsOffered"; hero: string; cards: string[] };
-export type Catalog = { contentVersion: string; classes: Record<string, ClassEntry>; skills: Record<string, SkillEntry>; progression: Progression; combat: Combat; enemies: Record<string, Enemy>; arena: Arena; cards: Record<string, CardEntry>; cardTerms: Record<string, Text>; spirits: Record<string, Spirit>; survivor: Survivor; boss: BossSheet; notices: Record<string, Notice>; timelines: Record<string, Step[]>; fades: Record<string, Fade>; sounds: Record<string, string>; sprites: Record<string, Sprite> };
+export type Catalog = { contentVersion: string; classes: Record<string, ClassEntry>; skills: Record<string, SkillEntry>; progression: Progression; combat: Combat; enemies: Record<string, Enemy>; arena: Arena; cards: Record<string, CardEntry>; cardTerms: Record<string, Text>; spirits: Record<string, Spirit>; survivor: Survivor; boss: BossSheet; notices: Record<string, Notice>; timelines: Record<string, Step[]>; fades: Record<string, Fade>; sounds: Record<string, string>; sprites: Record<string, Sprite>; traits: Trait[]; difficulties: Difficulty[] };
 export type CaughtUp = { type: "caught_up" };
 /** The hero view without the name, which is personal and so never enters an event. */
-export type Character = { id: string; class: string; level: number; advancedClass: string | null; tier: number; spUpgrades: SpUpgrades; sp: number; xp: number; stats: Stats; baseStats: Stats; skills: Skills; image: string; version: number };
+export type Character = { id: string; class: string; level: number; advancedClass: string | null; tier: number; spUpgrades: SpUpgrades; sp: number; xp: number; stats: Stats; baseStats: Stats; skills: Skills; image: string; version: number; bot?: true };
 /** The room has learned of a change in a seated character's own stream. */
 export type CharacterChanged = { type: "CharacterChanged"; playerId: string; hero: string; character: Character };
 /** The boss runs straight to `beyond` its target, but no further than the line is long. */
@@ -57,9 +59,10 @@ export type ChestOpened = { type: "ChestOpened"; hero: string; chest: string };
 export type Choice = { closePx: number; midPx: number; expectedPct: number; repeatPct: number; glanceMs: number; kitingMs: number; campingMs: number };
 export type ChooseAwakening = { type: "choose_awakening"; id: string; card: string };
 export type Circle = { type: "circle"; radius: number };
+export type ClaimMail = { type: "claim_mail"; mailId: string; heroId?: string | null; id: string };
 /** Enough to preview a class before choosing it. */
 export type ClassEntry = { id: string; name: Text; concept: Text; color: string; accent: string; baseClass: string | null; advancements: string[]; skills: Skills; passives: Passive[]; tiers: Tier[] };
-export type ClientMessage = Hello | Ping | CreateRoom | JoinRoom | QuickJoin | GetRoom | LeaveRoom | Kick | ListRooms | StartMatch | CreateHero | GetHero | RenameHero | DeleteHero | SpendSp | ResetSp | AdvancementRequest | Advancement | UseSkill | PickCard | ChooseAwakening | Move | Jump | Dodge | Parry;
+export type ClientMessage = Hello | Ping | CreateRoom | JoinRoom | QuickJoin | GetRoom | LeaveRoom | Kick | ListRooms | StartMatch | CreateHero | GetHero | RenameHero | DeleteHero | SpendSp | ResetSp | AdvancementRequest | Advancement | UseSkill | PickCard | ChooseAwakening | GetVillage | ClaimMail | BuyTrait | RefundTraits | RerollCards | BanishCard | Move | Jump | Dodge | Parry;
 export type Combat = { screen: Box; arcDegrees: Record<string, number>; dodge: CombatDodge; parry: CombatParry };
 export type CombatDodge = { distance: number; durationMs: number; cooldownMs: number };
 export type CombatParry = { durationMs: number; cooldownMs: number; stunMs: number };
@@ -82,6 +85,9 @@ export type DeleteHero = { type: "delete_hero"; id: string; heroId: string };
 /** A body has left the match without dying. */
 export type Despawned = { type: "Despawned"; body: string };
 export type Died = { type: "Died"; source: string; target: string; cause: string };
+export type Difficulty = { mode: "arena" | "boss" | "survivor"; difficulty: number; name: Text; level: number; hpPct: number; attackPct: number; speedPct: number; goldPct: number; xpPct: number };
+export type DifficultyOpened = { type: "DifficultyOpened"; mode: string; difficulty: number };
+export type DifficultySet = { type: "DifficultySet"; mode: "arena" | "boss" | "survivor"; difficulty: number; party: Member[] };
 export type Dodge = { type: "dodge"; x: number; y: number; seq?: number | null };
 export type Dodged = { type: "Dodged"; body: string; readyAt: number };
 /** Marks a circle, and hits the foes in it when the fall is over. */
@@ -95,10 +101,14 @@ export type Evaded = { type: "Evaded"; source: string; target: string };
 export type Fade = { inMs: number; outMs: number };
 /** What a pattern does from one phase on. */
 export type Form = { fromPhase: number; windupMs: number; blows: (Swing | Charge | Hurl)[]; varianceMs: number };
-export type GameEvent = RoomCreated | PlayerJoined | PlayerLeft | PlayerDisconnected | PlayerReconnected | CharacterChanged | HostChanged | RoomClosed | MatchStarted | MatchEnded | Recovered | HeroCreated | HeroRenamed | HeroDeleted | HeroRestored | XpGained | LeveledUp | AdvancementOpened | SpSpent | SpReset | Advanced | Enhanced | Rebalanced | Seated | Unseated | XpTakenBack | LevelLowered | AdvancementUndone | TierReset | XpAwarded | PlayerAdvanced | Spawned | Refitted | Respawned | Despawned | Steered | Moved | Dashed | Dodged | ParryRaised | Attacked | SkillUsed | Interrupted | Launched | Pierced | Veered | Landed | StatusApplied | Absorbed | Parried | Damaged | Healed | Died | ArenaOpened | WaveStarted | WaveCleared | RespawnScheduled | BossAwoke | Noticed | Pursued | Telegraphed | Reaimed | ComboLinked | BossOpened | Shaken | PhaseChanged | LairOpened | BossAnswered | Pulled | BallThrown | BallPickedUp | BlowLanded | DeathExplained | PhaseCleared | RunOpened | Jumped | SteppedOff | JumpQueued | Evaded | Summoned | RunXpGained | RunLeveledUp | CardsOffered | CardPicked | ChestDropped | ChestOpened | AwakeningsOffered | Awakened | SynergyReached | LastEnemyEntered;
-export type GameStateSync = { type: "game_state_sync"; room: RoomView; match: Match | null; boss: Boss | null; heroes: Record<string, HeroSync>; versions: Record<string, number>; versionsAt?: Record<string, string> };
+export type GameEvent = RoomCreated | PlayerJoined | PlayerLeft | PlayerDisconnected | PlayerReconnected | CharacterChanged | HostChanged | RoomClosed | MatchStarted | MatchEnded | Recovered | HeroCreated | HeroRenamed | HeroDeleted | HeroRestored | XpGained | LeveledUp | AdvancementOpened | SpSpent | SpReset | Advanced | Enhanced | Rebalanced | Seated | Unseated | XpTakenBack | LevelLowered | AdvancementUndone | TierReset | XpAwarded | PlayerAdvanced | Spawned | Refitted | Respawned | Despawned | Steered | Moved | Dashed | Dodged | ParryRaised | Attacked | SkillUsed | Interrupted | Launched | Pierced | Veered | Landed | StatusApplied | Absorbed | Parried | Damaged | Healed | Died | ArenaOpened | WaveStarted | WaveCleared | RespawnScheduled | BossAwoke | Noticed | Pursued | Telegraphed | Reaimed | ComboLinked | BossOpened | Shaken | PhaseChanged | LairOpened | BossAnswered | Pulled | BallThrown | BallPickedUp | BlowLanded | DeathExplained | PhaseCleared | RunOpened | Jumped | SteppedOff | JumpQueued | Evaded | Summoned | RunXpGained | RunLeveledUp | CardsOffered | CardPicked | ChestDropped | ChestOpened | AwakeningsOffered | Awakened | SynergyReached | LastEnemyEntered | GoldEarned | DifficultyOpened | GoldGranted | GoldTakenBack | MailSent | MailClaimed | MailExpired | MailWithdrawn | TraitBought | TraitsRefunded | DifficultySet | TraitsApplied;
+export type GameStateSync = { type: "game_state_sync"; room: RoomView; match: Match | null; boss: Boss | null; heroes: Record<string, HeroSync>; versions: Record<string, number>; versionsAt?: Record<string, string>; parts?: MatchParts | null };
 export type GetHero = { type: "get_hero"; id: string; heroId: string };
 export type GetRoom = { type: "get_room"; id: string; roomId: string };
+export type GetVillage = { type: "get_village"; id: string };
+export type GoldEarned = { type: "GoldEarned"; matchId: string; mode: string; difficulty: number; gold: number };
+export type GoldGranted = { type: "GoldGranted"; gold: number };
+export type GoldTakenBack = { type: "GoldTakenBack"; gold: number };
 export type Growth = { baseXp: number; xpPerLevel: number; offerSize: number; offerGapMs: number; activeSlots: number; passiveSlots: number; earlyActivePct: number; lateActivePct: number; lateLevel: number; consolationHp: number; awakeningMs: number; classXpPct: number; victoryClassXp: number };
 export type GuestLogin = { deviceId: string };
 /** The sum of a share of the caster's attack, a share of the target's max HP, and points. */
@@ -116,7 +126,7 @@ export type HeroRenamed = { type: "HeroRenamed" };
 export type HeroRestored = { type: "HeroRestored" };
 /** The base figures are before SP, so that a client can add upgrades without compounding. */
 export type HeroSync = { id: string; class: string; level: number; hp: number; advancedClass: string | null; tier: number; baseAttack: number; baseSpeed: number; baseAttackSpeed: number };
-export type HeroView = { id: string; class: string; level: number; advancedClass: string | null; tier: number; spUpgrades: SpUpgrades; sp: number; xp: number; stats: Stats; baseStats: Stats; skills: Skills; image: string; version: number; name: string | null };
+export type HeroView = { id: string; class: string; level: number; advancedClass: string | null; tier: number; spUpgrades: SpUpgrades; sp: number; xp: number; stats: Stats; baseStats: Stats; skills: Skills; image: string; version: number; name: string | null; bot?: true };
 export type HostChanged = { type: "HostChanged"; hostId: string };
 /** The ball flies to `beyond` the target, hits an area, and stays there. */
 export type Hurl = { type: "hurl"; shown: Circle | Ring | Cone | Line | Box; hit: Circle | Ring | Cone | Line | Box; travelMs: number; beyond: number; part: string; name: Text; avoid: Text; damage: number; afterMs: number };
@@ -146,10 +156,17 @@ export type ListRooms = { type: "list_rooms"; id: string; mode?: "arena" | "boss
 export type Login = { playerId: string; token: string };
 export type Logout = { everywhere?: boolean };
 export type Look = { image: string; glow: string; music: string; field: string; hpBar: string; warning: string; tone: string };
+export type Mail = { id: string; text: string | null; gold: number; xp: number; sentAt: number; expiresAt: number | null };
+export type MailClaimed = { type: "MailClaimed"; mailId: string; gold?: number; xp?: number; heroId?: string | null };
+export type MailExpired = { type: "MailExpired"; mailId: string };
+export type MailSent = { type: "MailSent"; mail: Mail };
+export type MailWithdrawn = { type: "MailWithdrawn"; mailId: string };
 /** A fight in any of the modes. */
 export type Match = { id: string; mode: "arena" | "boss" | "survivor"; contentVersion: string; width: number; height: number; progress: ArenaProgress | Lair | SurvivorProgress; outcome: "abandoned" | "defeat" | "victory" | null; seed: number; serial: number; bodies: Record<string, Body>; casts: SkillUsed[]; projectiles: Projectile[] };
 export type MatchEnded = { type: "MatchEnded"; outcome: "abandoned" | "defeat" | "victory" };
+export type MatchParts = { village?: PlayView | null };
 export type MatchStarted = { type: "MatchStarted"; matchId: string; mode: "arena" | "boss" | "survivor"; contentVersion: string; width: number; height: number };
+export type Member = { playerId: string; hero: string; bot?: boolean };
 export type Modify = { type: "modify"; durationMs: number; boost: Boost };
 export type Motion = { since: number; x: number; y: number; vx: number; vy: number; ax: number; ay: number };
 export type Move = { type: "move"; x: number; y: number; seq?: number | null };
@@ -168,6 +185,7 @@ export type ParryRaised = { type: "ParryRaised"; body: string; readyAt: number }
 /** A hero has the passives of both their base class and their advanced class. */
 export type Passive = { id: string; heroClass: string; description: Text; fromLevel: number; boost: Boost | null; volley: Volley | null; crit: Crit | null; onAttack: SkillArea | null; aura: SkillArea | null };
 export type Pattern = { id: string; name: Text; motion: string; sound: string; weights: Record<string, number>; trackPct: number; forms: Form[]; habitPct: Record<string, number>; usesBall: boolean; suction: Suction | null };
+export type Pay = { matchId: string; gold: number; opened?: number | null };
 export type Phase = { name: Text; hp: number; damagePct: number; comboPct: number; restMs: number; xp: number; look: Look };
 export type PhaseChanged = { type: "PhaseChanged"; phase: number; durationMs: number };
 export type PhaseCleared = { type: "PhaseCleared"; phase: number; paid?: string[] };
@@ -179,6 +197,7 @@ export type Pierced = { type: "Pierced"; projectile: number; target: string };
 export type Ping = { type: "ping" };
 /** A level surface. It holds a hero who comes from above, and lets one through from below. */
 export type Platform = { left: number; right: number; y: number };
+export type PlayView = { difficulty: number; rerolls: number; banishes: number };
 /** Follows a `CharacterChanged` that was an advancement or an enhancement. */
 export type PlayerAdvanced = { type: "PlayerAdvanced"; playerId: string; hero: string; advancedClass: string; tier: number; stats: Stats };
 export type PlayerAdvancedMessage = { type: "player_advanced"; playerId: string; advancedClass: string; tier: number; newStats: Stats };
@@ -205,8 +224,10 @@ export type Recovered = { type: "Recovered"; lostFrom: number; lostTo: number; s
 export type Recovery = { code: string; deviceId: string };
 export type RecoveryCode = { code: string };
 export type Refitted = { type: "Refitted"; body: string; build: Build; hp: number };
+export type RefundTraits = { type: "refund_traits"; id: string };
 export type Regen = { type: "regen"; durationMs: number; everyMs: number; maxHpPct: number };
 export type RenameHero = { type: "rename_hero"; id: string; heroId: string; name: string };
+export type RerollCards = { type: "reroll_cards"; id: string };
 export type ResetSp = { type: "reset_sp"; id: string; heroId: string };
 export type Respawn = { times: number; delayMs: number; invulnerableMs: number };
 export type RespawnScheduled = { type: "RespawnScheduled"; hero: string; returnsAt: number };
@@ -220,7 +241,7 @@ export type RunLeveledUp = { type: "RunLeveledUp"; hero: string; level: number; 
 export type RunOpened = { type: "RunOpened"; hero: string; platforms: Platform[]; physics: Physics; nextXp: number; activeSlots: number; passiveSlots: number; lastEnemyAt: number };
 export type RunXpGained = { type: "RunXpGained"; hero: string; amount: number };
 /** What every hero is in a run, whatever their class and level. */
-export type Runner = { radius: number; speed: number; heartHp: number; hearts: number; maxHearts: number; mercyMs: number; critChancePct: number; critDamagePct: number };
+export type Runner = { radius: number; speed: number; heartHp: number; hearts: number; maxHearts: number; mercyMs: number; critChancePct: number; critDamagePct: number; bonuses?: Record<string, number> };
 export type SeatView = { playerId: string; connected: boolean; character: HeroView; quick?: boolean };
 export type Seated = { type: "Seated"; roomId: string; roomVersion: number };
 export type ServerMessage = Welcome | CaughtUp | Ack | ErrorMessage | Commit | GameStateSync | StreamInfo | ServerPing | Pong | PlayerInfo | HeroInfo | PlayerAdvancedMessage;
@@ -253,7 +274,7 @@ export type Sprite = { file: string; width: number; height: number; frames: numb
 export type Stage = { width: number; height: number; groundY: number; platforms: Platform[]; spawnDistance: number; reaimMs: number; maxEnemies: number; chestRadius: number; timeLimitMs: number };
 /** A point of damage fills the gauge by one. */
 export type Stagger = { gauge: number; perParry: number; perStunSecond: number; durationMs: number };
-export type StartMatch = { type: "start_match"; id: string; roomId: string; phase?: number | null; practice?: boolean };
+export type StartMatch = { type: "start_match"; id: string; roomId: string; phase?: number | null; practice?: boolean; difficulty?: number };
 export type Stats = { hp: number; attack: number; attackIntervalMs: number; speed: number; range: number };
 /** Holds while the clock is before `until`. It replaces one of the same kind and cause. */
 export type StatusApplied = { type: "StatusApplied"; source: string; target: string; kind: "boost" | "burn" | "invulnerable" | "parry" | "regen" | "shield" | "stun"; cause: string; since: number; until: number; amount?: number; everyMs?: number; boost?: Boost | null };
@@ -282,10 +303,15 @@ export type Tier = { tier: number; level: number; stats: Stats; image: string };
 export type TierReset = { type: "TierReset"; was: number; why: "level_too_low" | "no_such_tier" | "not_advanced"; tier: number; stats: Stats; baseStats: Stats; image: string };
 /** Hits the foes between where the cast began and where the caster is now. */
 export type Trail = { type: "trail"; width: number; effects: (Damage | Heal | Stun | Invulnerable | Shield | Shove | Modify | Burn | Regen)[]; atMs: number; times: number; everyMs: number };
+export type Trait = { id: string; name: Text; description: Text; effect: "area_pct" | "armor_pct" | "banishes" | "chest_per_mille" | "cooldown_pct" | "crit_chance_pct" | "crit_damage_pct" | "damage_pct" | "dodge_pct" | "mercy_ms" | "projectiles" | "rerolls" | "speed_pct" | "starting_card" | "xp_pct"; amount: number; prices: number[] };
+export type TraitBought = { type: "TraitBought"; trait: string; rank: number; price: number };
+export type TraitsApplied = { type: "TraitsApplied"; traits: Record<string, number>; bonuses: Record<string, number>; rerolls: number; banishes: number };
+export type TraitsRefunded = { type: "TraitsRefunded"; gold: number };
 export type Unseated = { type: "Unseated"; roomId: string; roomVersion: number };
 export type UseSkill = { type: "use_skill"; id: string; slot: "e" | "w"; x: number; y: number };
 /** A projectile has turned, to chase a body or to leap to the next. */
 export type Veered = { type: "Veered"; projectile: number; x: number; y: number; until: number; vx?: number; vy?: number };
+export type VillageView = { gold: number; traits: Record<string, number>; mail: Mail[]; refund?: number; difficulties?: Record<string, number>; lastPay?: Pay | null };
 export type Volley = { chancePct: number; targets: number };
 export type WaveCleared = { type: "WaveCleared"; wave: number; nextWaveAt?: number | null };
 export type WaveStarted = { type: "WaveStarted"; wave: number; enemies: number };

@@ -75,4 +75,4 @@ async def correct(visit: Visit, request: Request) -> web.Response:
 
 async def _correction(visit: Visit, proposal: Proposal) -> Correction:
     kind = correcting.type_of(visit.world.app, visit.part("stream"), proposal.kind)
-    return forms.read(kind, await visit.request.post())
+    return forms.read(kind, await visit.request.post(), visit.viewer)

@@ -8,11 +8,13 @@ from sagwan import Command, Context, Correction, Decision, Event, Feature, Value
 
 Amount = Annotated[int, Meta(ge=1, le=1_000_000)]
 
-NOT_ENOUGH_GOLD = refusal("NOT_ENOUGH_GOLD", "You do not have enough gold.", "골드가 부족합니다.")
+NOT_ENOUGH_COINS = refusal(
+    "NOT_ENOUGH_COINS", "You do not have enough coins.", "코인이 부족합니다."
+)
 
 
 class Wallet(Value):
-    gold: int = 100
+    coins: int = 100
 
 
 wallet = Feature("wallet", state=Wallet, owner="player")
@@ -29,14 +31,14 @@ class Granted(Event):
     amount: int
 
 
-@wallet.event(Spent, "Spent {amount} gold", "{amount} 골드를 썼습니다")
+@wallet.event(Spent, "Spent {amount} coins", "{amount} 코인을 썼습니다")
 def spent(state: Wallet, event: Spent) -> Wallet:
-    return Wallet(state.gold - event.amount)
+    return Wallet(state.coins - event.amount)
 
 
-@wallet.event(Granted, "Was granted {amount} gold", "{amount} 골드를 지급받았습니다")
+@wallet.event(Granted, "Was granted {amount} coins", "{amount} 코인을 지급받았습니다")
 def granted(state: Wallet, event: Granted) -> Wallet:
-    return Wallet(state.gold + event.amount)
+    return Wallet(state.coins + event.amount)
 
 
 # A client sends {"type": "spend", "id": "...", "amount": 30}.
@@ -48,18 +50,18 @@ class Spend(Command):
 
 @wallet.command(Spend)
 def spend(state: Wallet, command: Spend, context: Context) -> Decision:
-    if command.amount > state.gold:
-        return NOT_ENOUGH_GOLD
+    if command.amount > state.coins:
+        return NOT_ENOUGH_COINS
     return [Spent(command.amount)]
 
 
 # Support gets a form for this in the console.
 
 
-class GrantGold(Correction):
+class GrantCoins(Correction):
     amount: Amount
 
 
-@wallet.correction(GrantGold)
-def grant_gold(state: Wallet, correction: GrantGold, context: Context) -> Decision:
+@wallet.correction(GrantCoins)
+def grant_coins(state: Wallet, correction: GrantCoins, context: Context) -> Decision:
     return [Granted(correction.amount)]

@@ -79,7 +79,7 @@ async def test_a_form_is_built_from_a_corrections_fields(serve_for_browser, brow
     mina, page = await site.connect(), await browse(site)
     await find(page, mina)
     await page.get_by_role("link", name=f"purse-{mina.id}").click()
-    await page.get_by_text("Grant gold").click()
+    await page.get_by_text("Top up").click()
     form = page.locator("details[open]")
     for name, value in {"gold": "25", "tags": '["a"]', "reason": "lost"}.items():
         await form.locator(f"[name={name}]").fill(value)

@@ -145,11 +145,11 @@ async def test_a_players_correction_finds_its_feature_and_keeps_its_text_erasabl
 
     for where, body, code in [
         (path, {"kind": "rewind", "toVersion": 9}, "NOT_FOUND"),
-        (path, {"kind": "grant_gold", "gold": -1}, "IN_DEBT"),
-        (path, {"kind": "grant_gold"}, "BAD_MESSAGE"),
+        (path, {"kind": "top_up", "gold": -1}, "IN_DEBT"),
+        (path, {"kind": "top_up"}, "BAD_MESSAGE"),
         (path, {"kind": "grant_xp", "xp": 1}, "BAD_MESSAGE"),
-        ("players/nobody", {"kind": "grant_gold", "gold": 1}, "NOT_FOUND"),
-        ("streams/purse-nobody", {"kind": "grant_gold", "gold": 1}, "NOT_FOUND"),
+        ("players/nobody", {"kind": "top_up", "gold": 1}, "NOT_FOUND"),
+        ("streams/purse-nobody", {"kind": "top_up", "gold": 1}, "NOT_FOUND"),
         (f"streams/room-{jun.id}", {"kind": "rewind", "toVersion": 1}, "BAD_MESSAGE"),
     ]:
         for step in ("previews", "corrections"):
@@ -161,7 +161,7 @@ async def test_a_stream_is_read_at_any_moment_and_shows_its_damage(serve):
     site = await serve(app=studio.app)
     mina = await site.connect()
     for gold in (5, 0, 10, 20):
-        await post(site, f"players/{mina.id}/corrections", kind="grant_gold", gold=gold)
+        await post(site, f"players/{mina.id}/corrections", kind="top_up", gold=gold)
     # The feature's sentence divides by the amount.
     assert (await story(site, mina))[:2] == ["A 20th of a hundred", "GoldGranted gold=0"]
     path = f"streams/purse-{mina.id}"
@@ -188,7 +188,7 @@ async def test_a_stream_is_read_at_any_moment_and_shows_its_damage(serve):
 async def test_a_feature_brings_a_typed_route_a_page_and_a_template(serve):
     site = await serve(app=studio.app)
     mina = await site.connect()
-    await post(site, f"players/{mina.id}/corrections", kind="grant_gold", gold=7)
+    await post(site, f"players/{mina.id}/corrections", kind="top_up", gold=7)
     assert await staff_get(site, "gold", player=mina.id) == 7
     assert (await site.call("/v1/staff/gold", token=ADMIN_TOKEN))[1]["code"] == "BAD_MESSAGE"
     [route] = [route for route in all_routes(studio.app) if route.path == "/v1/staff/gold"]

@@ -1,0 +1,165 @@
+"""The village's part in every match: its difficulty, what is achieved, and what that pays."""
+
+from collections.abc import Iterator
+
+from msgspec import field
+from msgspec.structs import replace
+
+from sagwan import (
+    Context,
+    Decision,
+    Event,
+    MatchContext,
+    MatchEnded,
+    PlayerLeft,
+    Room,
+    Send,
+    Value,
+    refusal,
+)
+from sagwan.game import events
+from sagwan.game.village.content import MODES, Mode, Number, Reward, difficulty_of
+from sagwan.game.village.gold import PayGold
+from sagwan.game.village.state import village
+from sagwan.game.village.tuning import Tuning, tuned
+
+
+class Options(Value):
+    difficulty: Number = 1
+
+
+class Member(Value, omit_defaults=True):
+    player_id: str
+    hero: str
+    bot: bool = False
+
+
+class Tally(Value):
+    """What the party has achieved."""
+
+    points: int = 0
+    """Enemies slain or, at the boss, hundredths of its HP."""
+    stages: int = 0
+    """Waves or phases cleared, or a run's levels."""
+
+    def worth(self, reward: Reward) -> int:
+        """In hundredths of gold."""
+        return self.points * reward.per_100_points + 100 * self.stages * reward.per_stage
+
+
+class Play(Value):
+    difficulty: int = 1
+    party: tuple[Member, ...] = ()
+    """Empty in a match that began without the village, which therefore pays nothing."""
+    tuning: Tuning | None = None
+    tally: Tally = Tally()
+    left: dict[str, Tally] = field(default_factory=dict)
+    """By player, the tally when they left."""
+    is_practice: bool = False
+    is_whole: bool = True
+    """False for a boss fight that began at a later phase."""
+    rerolls: int = 0
+    banishes: int = 0
+
+
+class PlayView(Value):
+    difficulty: int
+    rerolls: int
+    banishes: int
+
+
+class DifficultySet(Event):
+    mode: Mode
+    difficulty: int
+    party: tuple[Member, ...]
+
+
+parts = {mode: village.extend(mode, Play, options=Options, optional=True) for mode in MODES}
+
+
+def start(state: Play, context: MatchContext) -> Decision:
+    mode, number = context.room.mode, context.options.difficulty
+    if difficulty_of(context.content, mode, number) is None:
+        return refusal("NOT_FOUND", "This mode has no difficulty {number}.", number=number)
+    if number > context.states[context.player_id].highest(mode):
+        return refusal("DIFFICULTY_LOCKED", "Win at difficulty {before} first.", before=number - 1)
+    seats = context.room.seats
+    party = tuple(Member(seat.player_id, seat.hero, bool(seat.character.bot)) for seat in seats)
+    return [DifficultySet(mode, number, party)]
+
+
+def begun(state: Play, event: DifficultySet) -> Play:
+    tuning = Tuning(event.mode, event.difficulty) if event.difficulty > 1 else None
+    return replace(state, difficulty=event.difficulty, party=event.party, tuning=tuning)
+
+
+def left(state: Play, event: PlayerLeft) -> Play:
+    return replace(state, left={event.player_id: state.tally} | state.left)
+
+
+def view(state: Play, context: MatchContext) -> PlayView | None:
+    """A match with nothing of the village in it needs no message."""
+    return PlayView(state.difficulty, state.rerolls, state.banishes) if state.tuning else None
+
+
+for part in parts.values():
+    part.event(DifficultySet, "The difficulty is {difficulty}")(begun)
+    part.on(PlayerLeft)(left)
+    part.tune(lambda state: state.tuning)(tuned)
+    part.view(PlayView)(view)
+parts["arena"].start(start)
+parts["boss"].start(start)
+
+
+@parts["arena"].on(events.Died)
+@parts["survivor"].on(events.Died)
+def slain(state: Play, event: events.Died) -> Play:
+    if any(member.hero == event.target for member in state.party):
+        return state
+    return replace(state, tally=Tally(state.tally.points + 1, state.tally.stages))
+
+
+@parts["boss"].on(events.BossAnswered)
+def wounded(state: Play, event: events.BossAnswered) -> Play:
+    if not event.dealt_pct:
+        return state
+    return replace(state, tally=Tally(event.dealt_pct, state.tally.stages))
+
+
+def cleared(state: Play, event: Event) -> Play:
+    return replace(state, tally=Tally(state.tally.points, state.tally.stages + 1))
+
+
+parts["arena"].on(events.WaveCleared)(cleared)
+parts["boss"].on(events.PhaseCleared)(cleared)
+parts["survivor"].on(events.RunLeveledUp)(cleared)
+
+
+@parts["boss"].on(events.LairOpened)
+def entered(state: Play, event: events.LairOpened) -> Play:
+    return replace(state, is_practice=event.practice, is_whole=event.phase == 1)
+
+
+@village.reaction(MatchEnded)
+def settle(room: Room, event: MatchEnded, context: Context) -> Iterator[Send]:
+    play = (room.parts or {}).get(village.name)
+    if play is None or play.is_practice:
+        return
+    for member in play.party:
+        letter = _pay_of(member, play, room, context)
+        if letter.gold or letter.opens:
+            yield village.send(member.player_id, letter)
+
+
+def _pay_of(member: Member, play: Play, room: Room, context: Context) -> PayGold:
+    """Whoever left early is paid for what was achieved until then."""
+    assert room.match is not None
+    content, reward = context.content, context.content.rewards[room.mode]
+    outcome = "abandoned" if member.player_id in play.left else room.match.outcome
+    bonus = {"victory": reward.victory, "defeat": reward.defeat}.get(outcome, 0)
+    hundredths = play.left.get(member.player_id, play.tally).worth(reward) + 100 * bonus
+    played, harder = (difficulty_of(content, room.mode, play.difficulty + up) for up in (0, 1))
+    assert played is not None
+    opens = harder.difficulty if harder and outcome == "victory" else None
+    gold = hundredths * played.gold_pct // 10_000
+    return PayGold(room.match.id, room.mode, play.difficulty, gold, opens)
