@@ -51,7 +51,7 @@ export class Mirror {
     return changes;
   }
 
-  /** @param {wire.GameStateSync & Pick<import("./fold/view.js").View, "parts">} sync */
+  /** @param {wire.GameStateSync} sync */
   sync(sync) {
     const { room, match, boss = null, parts } = sync;
     this.#cursors = { ...this.#cursorsOutsideRoom(), ...placesIn(sync, this.#cursors) };

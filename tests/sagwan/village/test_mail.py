@@ -76,8 +76,9 @@ def test_its_text_is_in_no_event_and_is_erased_with_the_player(game):
     mina = game.player("mina")
     correct(game, mina, "send_mail", text="Dear Mina")
     assert "Dear Mina" not in repr(game.history.commits) + repr(game.staff("/v1/staff/audit"))
+    stream = village.stream(mina.id)
     game.erase(mina)
-    state = game.staff(f"/v1/staff/streams/village-{mina.id}")["state"]
+    state = game.staff(f"/v1/staff/streams/{stream}")["state"]
     assert [mail["text"] for mail in state["mail"]] == [None]
 
 
