@@ -10,7 +10,9 @@ from actors.runtime.host import Host
 from actors.runtime.messages import Read
 from actors.runtime.registry import Registry
 from actors.runtime.world import World
+from actors.scores import ScoresActor
 from events.account import ACCOUNT
+from events.scores import SCORES
 from events.streams import room_stream
 from rules.features.app import App
 from rules.refusal import Refusal
@@ -20,6 +22,8 @@ from rules.room.state import Room
 
 def kinds_of(app: App) -> dict[str, type[Host[Any]]]:
     features = {name: one.actor or FeatureActor for name, one in app.features.items() if one.model}
+    if app.leaderboards:
+        features[SCORES] = ScoresActor
     return features | {"room": RoomActor, ACCOUNT: AccountActor}
 
 

@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import TypeVar
 
 import msgspec
@@ -63,6 +63,18 @@ async def json_body(request: web.Request, shape: type[T]) -> T:
     try:
         return msgspec.json.decode(await request.read(), type=shape)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise Refused(bad_message(explain(error))) from None
+
+
+def filled(shape: type[T], fields: Mapping[str, object]) -> T:
+    """A field that was left empty counts as left out."""
+    given = {name: value for name, value in fields.items() if value != ""}
+    for name, value in given.items():
+        if isinstance(value, str) and re.search(r"[\x00\ud800-\udfff]", value):
+            raise Refused(bad_message(f"{name!a} is not text"))
+    try:
+        return msgspec.convert(given, shape, strict=False)
+    except msgspec.ValidationError as error:
         raise Refused(bad_message(explain(error))) from None
 
 

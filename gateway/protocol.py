@@ -6,16 +6,16 @@ from typing import Any, Literal
 
 import msgspec
 
-from events.account import ACCOUNT
 from events.base import name_of
 from events.match import MatchEnded, MatchStarted
 from events.room import PlayerLeft
 from gateway import inbound, outbound, room_commands
 from gateway.caller import Caller, Outcome
+from gateway.leaderboards import pages
 from gateway.stream_feed import StreamFeed
 from gateway.views import RoomView
 from rules.features.app import App, Claims, union
-from rules.features.feature import Handler
+from rules.features.feature import Handler, Unfollowed
 from rules.features.messages import Command, camel_case
 
 
@@ -27,12 +27,15 @@ class Protocol:
         self.feeds: dict[str, type[StreamFeed]] = {
             name: feature.feed or StreamFeed
             for name, feature in app.features.items()
-            if feature.model and name != ACCOUNT and not app.is_companion(feature.stream(""))
+            if feature.model
+            and not isinstance(feature, Unfollowed)
+            and not app.is_companion(feature.stream(""))
         }
         self.noticed_events = {PlayerLeft, MatchStarted, MatchEnded}.union(
             app.rooms.hidden_events, *(feed.room_events for feed in self.feeds.values())
         )
         """Those of a room that a connection acts on, beside passing them on."""
+        self._boards = pages.HANDLERS if app.leaderboards else {}
         self.handlers = self._handlers()
         self.inbound: list[Any] = [inbound.Hello, inbound.Ping, *map(self._concrete, self.handlers)]
         self.inbound += app.rooms.inputs
@@ -56,7 +59,7 @@ class Protocol:
         ]
 
     def _handlers(self) -> dict[type[Command], Handler]:
-        engines: list[Any] = [inbound.Hello, inbound.Ping, *room_commands.HANDLERS]
+        engines: list[Any] = [inbound.Hello, inbound.Ping, *room_commands.HANDLERS, *self._boards]
         claims = Claims("command", map(name_of, engines))
         handlers = dict(room_commands.HANDLERS) if self._app.rooms.modes else {}
         if handlers:
@@ -74,7 +77,7 @@ class Protocol:
             for kind in [*own, *inputs - controls]:
                 claims.add(name_of(kind), name)
             handlers, controls = handlers | own, controls | inputs
-        return handlers
+        return handlers | self._boards
 
     def _start_match(self) -> Any:
         """`start_match`, with the options of every feature. Its parts may share them."""
@@ -101,8 +104,9 @@ class Protocol:
         return command[Literal[modes]] if getattr(command, "__parameters__", ()) else command
 
     def _replies(self, room: Any) -> dict[str, Any]:
+        boards = {k: v for handler in self._boards.values() for k, v in handler.replies.items()}
         fields: dict[str, Any] = {}
-        claims = Claims("field of `ack`", ["id", "type", "room", "rooms"])
+        claims = Claims("field of `ack`", ["id", "type", "room", "rooms", *map(camel_case, boards)])
         for name, feature in self._app.features.items():
             own = {name: feature.view_type} if name in self.feeds else {}
             for handler in feature.handlers.values():
@@ -110,7 +114,7 @@ class Protocol:
             for field in own:
                 claims.add(camel_case(field), name)
             fields |= own
-        return fields | {"room": room, "rooms": list[room]}
+        return fields | {"room": room, "rooms": list[room]} | boards
 
     def _sync(self, room: Any) -> Any:
         rooms = self._app.rooms

@@ -1,9 +1,10 @@
-"""The routes of game clients: their account, the catalog and the WebSocket."""
+"""The routes of game clients: their account, the catalog, replays and the WebSocket."""
 
 from aiohttp import web
 
 from gateway.accounts.routes import AccountRoutes
 from gateway.http import client_address, json_reply
+from gateway.leaderboards.watching import WatchRoutes
 from gateway.limits import MAX_FRAME_BYTES
 from gateway.link import GOODBYE_S, RESTARTING
 from gateway.services import Services
@@ -12,7 +13,7 @@ from gateway.websocket import WebSocket
 
 CROSS_ORIGIN_PATHS = (
     *(f"/v1/auth/{name}" for name in ("guest", "oidc", "recover", "recovery-codes", "logout")),
-    *("/v1/account", "/v1/account/", "/v1/catalog"),
+    *("/v1/account", "/v1/account/", "/v1/catalog", "/v1/matches/"),
 )
 
 
@@ -24,6 +25,8 @@ class GameRoutes:
 
     def add_to(self, app: web.Application) -> None:
         AccountRoutes(self._services).add_to(app)
+        if self._services.world.app.leaderboards:
+            WatchRoutes(self._services).add_to(app)
         app.router.add_get("/v1/catalog", self._show_catalog)
         app.router.add_get("/v1/ws", self._connect)
         app.on_shutdown.append(self._close_sessions)

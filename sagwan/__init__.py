@@ -20,6 +20,7 @@ from rules.features.feature import Feature, Problem
 from rules.features.folding import BadApp
 from rules.features.messages import Command, Control, Correction, Id
 from rules.features.personal import Name, Personal
+from rules.leaderboards.board import Leaderboard
 from rules.refusal import Refusal, refusal
 from rules.room.parts import MatchPart
 from rules.room.state import Room
@@ -38,6 +39,7 @@ __all__ = [
     "Event",
     "Feature",
     "Id",
+    "Leaderboard",
     "Letter",
     "MatchContext",
     "MatchEnded",

@@ -7,10 +7,9 @@ import msgspec
 from msgspec import Struct, inspect
 
 from events.times import to_iso
-from gateway.http import Refused
+from gateway.http import Refused, filled
 from gateway.inbound import bad_message
 from ops.console.viewer import Viewer
-from ops.staff.calls import filled
 from ops.staff.words import shown
 
 T = TypeVar("T", bound=Struct)

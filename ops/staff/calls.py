@@ -7,13 +7,12 @@ from dataclasses import dataclass
 from datetime import UTC
 from typing import TypeVar
 
-import msgspec
 from aiohttp import web
 
 from actors.runtime.world import World
 from events.times import from_iso
-from gateway.http import Refused, json_body, locale_of
-from gateway.inbound import bad_message, explain
+from gateway.http import Refused, filled, json_body, locale_of
+from gateway.inbound import bad_message
 from gateway.services import Services
 from ops.serving.node import Node
 from ops.staff.auth import StaffAuth
@@ -107,15 +106,3 @@ def time_in(field: str, text: str | None) -> int | None:
         return from_iso(re.sub(r"(:\d\d(?:\.\d+)?) (?=\d\d:?\d\d$)", r"\1+", text))
     except ValueError as error:
         raise Refused(bad_message(f"`{field}`: {error}")) from None
-
-
-def filled(shape: type[T], fields: Mapping[str, object]) -> T:
-    """A field that was left empty counts as left out."""
-    given = {name: value for name, value in fields.items() if value != ""}
-    for name, value in given.items():
-        if isinstance(value, str) and re.search(r"[\x00\ud800-\udfff]", value):
-            raise Refused(bad_message(f"{name!a} is not text"))
-    try:
-        return msgspec.convert(given, shape, strict=False)
-    except msgspec.ValidationError as error:
-        raise Refused(bad_message(explain(error))) from None

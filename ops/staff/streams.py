@@ -1,7 +1,7 @@
 """Any stream as support sees it: its state, its commits in sentences, and a player's history."""
 
 from collections.abc import Iterable
-from typing import Annotated, Any, Self, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import msgspec
 from msgspec import Meta
@@ -11,6 +11,7 @@ from events.match import MatchStarted
 from events.streams import id_of, kind_of
 from events.times import to_iso
 from gateway.http import Refused
+from gateway.recordings import Damage
 from ops.staff.isolation import isolated
 from ops.staff.sentences import sentence
 from ops.staff.words import Words
@@ -35,16 +36,6 @@ Version = Annotated[int, Meta(ge=0, lt=2**31)]
 
 NO_SUCH_STREAM = refusal("NOT_FOUND", "There is no such stream.")
 NO_SUCH_MOMENT = refusal("NOT_FOUND", "The stream has no such version or time.")
-
-
-class Damage(Value, frozen=True):
-    stream: str
-    version: int
-    problem: str
-
-    @classmethod
-    def of(cls, error: Damaged | TooNew) -> Self:
-        return cls(error.stream, error.version, error.problem)
 
 
 class State(Value, frozen=True):

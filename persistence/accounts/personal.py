@@ -32,6 +32,11 @@ def keep(commit: Commit, texts: Mapping[str, str]) -> list[Change]:
     ]
 
 
+def present_name(stream: str) -> Reference:
+    """For `texts_at`. What it points to changes, so its text must not be cached."""
+    return Reference.as_of(stream, 2**31, NAME)
+
+
 def of_commit(connection: Connection, stream: str, version: int) -> dict[str, str]:
     query = select(personal.c.field, personal.c.text).where(
         personal.c.stream == stream, personal.c.version == version

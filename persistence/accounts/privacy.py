@@ -5,6 +5,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, select
 
+from events.scores import scores_stream
 from events.streams import id_of
 from events.times import to_iso
 from persistence.accounts import access, audit_log
@@ -61,7 +62,8 @@ def has_progress(connection: Connection, player_id: str) -> bool:
         held = streams_of(connection, player_id)
     else:
         held = storages(app)[app.character.name].streams_of(connection, player_id)
-    return any(one.owns and one.follows for one in held)
+    scores = scores_stream(player_id)  # Nobody follows it.
+    return any(one.owns and (one.follows or one.stream == scores) for one in held)
 
 
 def erase(connection: Connection, player_id: str) -> list[str]:

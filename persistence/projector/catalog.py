@@ -57,6 +57,7 @@ class Catalog:
         for module in modules or ():
             self._add_module(module, module.__name__)
         self.layouts = [layout for entry in self.entries for layout in entry.layouts.values()]
+        self.rankings = [layout.ranking for layout in self.layouts if layout.ranking]
         names = [layout.name for layout in self.layouts] + [view.name for view in self.views]
         self.readable = {*names, ledger.problems.name}
         """The names of the tables and views that an analyst may read."""
@@ -103,6 +104,8 @@ class Catalog:
             raise BadApp(str(error)) from error
         for layout in layouts.values():
             self._tables.add(layout.name, feature)
+            if layout.ranking:
+                self._tables.add(layout.ranking.name, feature)
         self._names.add(name, feature)
         self.entries.append(Entry(name, kind, follows, layouts))
 

@@ -12,6 +12,7 @@ from sqlalchemy import BigInteger, Column, Index, MetaData, PrimaryKeyConstraint
 from events.base import Event
 from events.times import to_iso
 from persistence.db.changes import deletes, upserts
+from persistence.projector.ranking import Ranking
 from persistence.streams.rows import Row
 
 Stamp = Row
@@ -32,6 +33,8 @@ class TableRow(msgspec.Struct, array_like=True):
     table: ClassVar[str]
     key: ClassVar[tuple[str, ...]]
     indexes: ClassVar[tuple[tuple[str, ...], ...]] = ()
+    ranked: ClassVar[tuple[str, str] | None] = None
+    """The columns of a group and of a value, for the engine's own `Ranking`."""
 
 
 Rows = Iterator[TableRow]
@@ -102,6 +105,7 @@ class Layout:
             sqlite_with_rowid=False,
         )
         self.owner = self.table.c[owner]
+        self.ranking = row_type.ranked and Ranking(self.name, *row_type.ranked)
         self.put, self.clear = upserts(self.table), deletes(self.table, owner)
         attributes = {field.encode_name: field.name for field in fields(row_type)}
         self.key_of = attrgetter(*(attributes[name] for name in row_type.key))

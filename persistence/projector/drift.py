@@ -45,9 +45,13 @@ def drifted(database: Database, progress: Callable[[int], None] | None = None) -
         if ledger.read_progress(connection).edition != catalog.edition:
             return  # The next start rebuilds all.
         needed = [*ledger.metadata.tables, *(layout.name for layout in catalog.layouts)]
+        needed += (ranking.name for ranking in catalog.rankings)
         if missing := [name for name in needed if name not in present]:
             yield from (Drift("", 0, f"the projection {name} is missing") for name in missing)
             return
+        for ranking in catalog.rankings:
+            if not ranking.is_sound(connection):
+                yield Drift("", 0, f"the table {ranking.name} is wrong; drop it, and rebuild")
         for stream in set(scan.strays(connection, catalog)):
             yield Drift(stream, 0, "projections hold rows of it, but the log has no such stream")
     listing = select(heads.c.stream).order_by(heads.c.stream).limit(STREAMS_PER_READ)

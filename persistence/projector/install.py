@@ -67,6 +67,7 @@ def _create_objects(connection: Connection, catalog: Catalog) -> bool:
     """Returns whether any table is new."""
     installed.create(connection, checkfirst=True)
     tables = [*ledger.metadata.sorted_tables, *(layout.table for layout in catalog.layouts)]
+    tables += (ranking.table for ranking in catalog.rankings)
     wanted = {(one.name, "TABLE", _digest(_ddl(connection, one, one.indexes))) for one in tables}
     # A view cannot outlive a table that it reads.
     under_views = str(sorted(wanted))
@@ -89,6 +90,9 @@ def _create_objects(connection: Connection, catalog: Catalog) -> bool:
         remake(connection, stale, new_tables, new_views, [name for name, _, _ in known])
     else:
         _remake_on_sqlite(connection, stale, new_tables, new_views)
+    for ranking in catalog.rankings:
+        if new & {ranking.rows, ranking.name}:
+            ranking.install(connection)
     connection.execute(installed.delete())
     connection.execute(insert(installed).values(sorted(wanted)))
     return bool(new_tables)
@@ -129,7 +133,8 @@ def _remake_on_sqlite(
 
 def _ddl(connection: Connection, table: Table, indexes: set[Index]) -> str:
     statements: list[ClauseElement] = [CreateTable(table), *map(CreateIndex, indexes)]
-    return str(sorted(str(statement.compile(connection)) for statement in statements))
+    texts = [str(statement.compile(connection)) for statement in statements]
+    return str(sorted([*texts, *table.info.get("triggers", ())]))
 
 
 def _digest(definition: str) -> str:

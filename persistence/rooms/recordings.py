@@ -84,6 +84,15 @@ def page_of(connection: Connection, match_id: str, after: int | None = None) -> 
     return Page(after, ended=True) if _ends(last) else _filled(Page(after), connection, match_id)
 
 
+def has_ended(connection: Connection, match_id: str) -> bool:
+    """True also for one that its room has never played."""
+    stream = room_stream(room_id_of(match_id))
+    head = log.recorded_head(connection, stream)
+    if head is None or (last := _commit(connection, stream, head.version)) is None:
+        return False
+    return last.t is None or _ends(last) or _match_at(connection, stream, head.version) != match_id
+
+
 def _match_at(connection: Connection, stream: str, version: int) -> str | None:
     """The id of the last match that the room had started by this version."""
     for earlier in _at_zero(connection, stream, version):

@@ -7,8 +7,7 @@ from events.account import ACCOUNT, PlayerBanned, PlayerNoted, PlayerUnbanned
 from events.base import Value
 from rules.account.commands import BanPlayer, NoteErasure, NotePlayer, UnbanPlayer
 from rules.features.context import Context
-from rules.features.feature import Feature
-from rules.features.streams import Role
+from rules.features.feature import Unfollowed
 from rules.refusal import Decision, refusal
 
 HOUR_MS = 3_600_000
@@ -23,14 +22,7 @@ class Account(Value, frozen=True):
     banned_until: int | None = None
 
 
-class _Unfollowed(Feature[Account]):
-    """No client gets its streams."""
-
-    def roles(self, id: str, state: Account | None) -> dict[str, Role]:
-        return {} if state is None else {id: Role(owns=True, follows=False)}
-
-
-account = _Unfollowed(ACCOUNT, state=Account, owner="player")
+account = Unfollowed(ACCOUNT, state=Account, owner="player")
 account.events(
     *(events.LoggedIn, events.LoggedOut, events.LoginLinked, events.LoginUnlinked),
     *(events.RecoveryCodeMade, events.RecoveryCodeUsed, PlayerNoted, events.AccountErased),

@@ -22,6 +22,7 @@ from rules.features.folding import BadApp
 from rules.features.messages import Command, Correction
 from rules.features.model import Model
 from rules.languages import FOLDER, Languages
+from rules.leaderboards.feature import scores_for
 from rules.room.commands import A
 from rules.room.rooms import Rooms
 
@@ -54,12 +55,16 @@ class Claims(dict[str, str]):
 class App:
     """Raises `BadApp` if two features claim one name, or one needs another that is missing.
 
-    The engine's own feature, `account`, comes first in every app.
+    The engine's own feature, `account`, comes first in every app. One with a leaderboard also
+    gets `scores`.
     """
 
     def __init__(self, *features: Feature) -> None:
         features = (account, *(feature for feature in features if feature is not account))
         _check(features)
+        self.leaderboards = {board.id: board for one in features for board in one.leaderboards}
+        if self.leaderboards:
+            _check(features := (*features, scores_for(self.leaderboards)))
         self.features = {feature.name: feature for feature in features}
         try:
             self.languages = Languages(
@@ -244,6 +249,7 @@ def _check(features: tuple[Feature, ...]) -> None:
     letters, corrections = Claims("letter", [name_of(Bounced)]), Claims("correction", ["rewind"])
     commands, modes, tables = Claims("command"), Claims("mode"), Claims("table")
     content, catalog, seats = Claims("content table"), Claims("catalog entry"), Claims("seats'")
+    boards = Claims("leaderboard")
     for feature in features:
         if not isinstance(feature, Feature):
             raise BadApp(f"an App is made of features, and {feature!r} is none; unpack a list")
@@ -260,6 +266,7 @@ def _check(features: tuple[Feature, ...]) -> None:
             (tables, [row.table for row in rows]),
             (content, _fields_of(feature.tables, but="version")),
             (catalog, _fields_of(feature.catalog_entry, but="content_version")),
+            (boards, [board.id for board in feature.leaderboards]),
             (seats, ["characters"] if feature.character else []),
         ):
             for name in names:

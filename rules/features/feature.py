@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Awaitable, Callable, Iterable, Sequence
+from datetime import timedelta
 from importlib.resources.abc import Traversable
 from typing import Any, Literal, NamedTuple, TypeVar
 
@@ -14,9 +15,11 @@ from rules.features.folding import BadApp, E, F, S, register
 from rules.features.messages import Command, Control
 from rules.features.model import Model
 from rules.features.personal import holds_text
-from rules.features.streams import Streams
+from rules.features.streams import Role, Streams
+from rules.leaderboards.board import Leaderboard, Unit
 from rules.room.mode import Inputs, Mode
 from rules.room.parts import MatchPart
+from rules.text import Text
 
 P = TypeVar("P")
 K = TypeVar("K", bound=type)
@@ -46,6 +49,7 @@ class Characters(NamedTuple):
     view: Callable[[Any], Any]
     describe: Callable[[Any], dict[str, object]]
     rating: Callable[[Any], int] | None = None
+    entering: Callable[[Event], str | None] | None = None
 
 
 class Feature(Streams[S]):
@@ -90,6 +94,7 @@ class Feature(Streams[S]):
         self.tables: Tables | None = None
         self.catalog_entry: tuple[type[Struct], Callable[[Any], Struct]] | None = None
         self.character: Characters | None = None
+        self.leaderboards: list[Leaderboard] = []
         self.erasure: object = None
         self.projection_types: list[tuple[type, tuple[type, ...]]] = []
         self.start_tasks: list[Callable[[Any], Awaitable[None]]] = []
@@ -191,14 +196,29 @@ class Feature(Streams[S]):
         view: Callable[[Any], Any],
         describe: Callable[[Any], dict[str, object]] = lambda _: {},
         rating: Callable[[Any], int] | None = None,
+        entering: Callable[[Event], str | None] | None = None,
     ) -> None:
         """Lets players bring one of these streams to a seat, as `heroId`. One feature may.
 
         `of` takes the character, which has an `id`, from the state, or gives a `Refusal`. `view`
         is what others see of it, and `describe` what the server's log says of it. Quick join
-        brings together those whose `rating`, such as a level, is near.
+        brings together those whose `rating`, such as a level, is near. `entering` gives the id of
+        the character that an event brings into a match, whose name a replay then holds.
         """
-        self.character = Characters(kind, of, view_type, view, describe, rating)
+        self.character = Characters(kind, of, view_type, view, describe, rating, entering)
+
+    def leaderboard(
+        self,
+        id: str,
+        name: Text,
+        *,
+        lowest_first: bool = False,
+        unit: Unit = "points",
+        week_offset: timedelta = timedelta(),
+    ) -> Leaderboard:
+        """Adds a board, to `post` scores to. Its week turns at Monday 00:00 UTC plus the offset."""
+        self.leaderboards.append(board := Leaderboard(id, name, lowest_first, unit, week_offset))
+        return board
 
     # Content.
 
@@ -262,6 +282,13 @@ class Feature(Streams[S]):
         """Decorates `async (world)`, which runs beside the projector until the server stops."""
         self.start_tasks.append(task)
         return task
+
+
+class Unfollowed(Feature[S]):
+    """One of the engine's, with a stream for each player. No client gets those."""
+
+    def roles(self, id: str, state: S | None) -> dict[str, Role]:
+        return {} if state is None else {id: Role(owns=True, follows=False)}
 
 
 def _require_defaults(feature: str, state: type, role: str = "state") -> None:

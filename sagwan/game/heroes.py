@@ -11,6 +11,7 @@ from events import hero as events
 from events import letters
 from events.character import Character, Stats
 from events.codec import declared_in
+from events.combat import Spawned
 from events.match import CharacterRenamed, XpAwarded
 from events.room import PlayerAdvanced
 from gateway.assets import client_folder
@@ -92,6 +93,9 @@ hero.characters(
     unnamed_view,
     _for_the_log,
     rating=lambda character: character.level,
+    entering=lambda event: (
+        event.body if type(event) is Spawned and event.team == "heroes" else None
+    ),
 )
 
 

@@ -26,7 +26,12 @@ export class Account {
 
   /** @returns {Promise<AccountView>} */
   show() {
-    return this.#inTurn((deadline) => this.#call(deadline, "GET /v1/account"));
+    return this.get("/v1/account");
+  }
+
+  /** Any other route that needs the player's token. @param {string} path */
+  get(path) {
+    return this.#inTurn((deadline) => this.#call(deadline, `GET ${path}`));
   }
 
   /** @returns {Promise<string>} */

@@ -33,6 +33,44 @@ import { Intents } from "./storage.js";
  * @property {() => Promise<wire.HeroView>} retry
  */
 
+/**
+ * @typedef {object} LeaderboardOptions
+ * @property {number} [difficulty]
+ * @property {number} [partySize]
+ * @property {"all" | "week" | "last_week"} [period]
+ * @property {boolean} [around] The entries around the player's own, instead of the top.
+ * @property {number} [limit]
+ * @property {string | null} [after]
+ */
+
+/**
+ * @typedef {object} LeaderboardEntry
+ * @property {number} rank
+ * @property {string} playerId
+ * @property {string | null} name
+ * @property {number} score
+ * @property {string} at
+ * @property {string | null} matchId
+ */
+
+/**
+ * @typedef {object} LeaderboardPage
+ * @property {LeaderboardEntry[]} entries
+ * @property {LeaderboardEntry | null} own
+ * @property {number} total
+ * @property {string | null} next The `after` of the next page.
+ * @property {string} weekEndsAt
+ */
+
+/**
+ * @typedef {object} MatchPage
+ * @property {wire.Commit[]} commits
+ * @property {Record<string, string>} names By id, of the characters who enter in these commits.
+ * @property {number} after
+ * @property {"more" | "ended" | "damaged"} status
+ * @property {{ stream: string, version: number, problem: string } | null} damage
+ */
+
 /** @typedef {{ id?: string }} Once A command takes effect once for each `id`. */
 /** @typedef {wire.RoomView["mode"]} Mode */
 
@@ -322,6 +360,41 @@ export class Client {
    */
   startMatch(roomId, options) {
     return this.#ask("room", "start_match", { roomId, ...options });
+  }
+
+  /**
+   * @param {string} board
+   * @param {LeaderboardOptions} [options]
+   * @returns {Promise<LeaderboardPage>}
+   */
+  async leaderboard(board, options) {
+    const ack = await this.command("get_leaderboard", { board, ...options });
+    const { entries, own = null, total, next = null, weekEndsAt } = ack;
+    return /** @type {LeaderboardPage} */ ({ entries, own, total, next, weekEndsAt });
+  }
+
+  /**
+   * The match behind a leaderboard's entry. Each page is fetched when it is asked for.
+   * @param {string} matchId
+   * @returns {AsyncGenerator<MatchPage, void>}
+   */
+  async *matchPages(matchId) {
+    const path = `/v1/matches/${encodeURIComponent(matchId)}/commits`;
+    for (let query = ""; ; ) {
+      const page = await this.#account.get(path + query);
+      yield page;
+      if (page.status !== "more") return;
+      query = `?after=${page.after}`;
+    }
+  }
+
+  /**
+   * The catalog that such a match was played with.
+   * @param {string} matchId
+   * @returns {Promise<wire.Catalog>}
+   */
+  matchCatalog(matchId) {
+    return this.#account.get(`/v1/matches/${encodeURIComponent(matchId)}/catalog`);
   }
 
   /** @param {"w" | "e"} slot @param {number} x @param {number} y @param {Once} [options] */

@@ -7,6 +7,10 @@ export { EMPTY_VIEW, foldView, isPaused } from "./fold/view.js";
 export { newCommandId } from "./ids.js";
 export { guestSecret } from "./storage.js";
 
+/** @typedef {import("./client.js").LeaderboardEntry} LeaderboardEntry */
+/** @typedef {import("./client.js").LeaderboardOptions} LeaderboardOptions */
+/** @typedef {import("./client.js").LeaderboardPage} LeaderboardPage */
+/** @typedef {import("./client.js").MatchPage} MatchPage */
 /** @typedef {import("./client.js").Mode} Mode */
 /** @typedef {import("./client.js").Once} Once */
 /** @typedef {import("./client.js").Options} Options */

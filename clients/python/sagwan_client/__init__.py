@@ -4,6 +4,7 @@ from sagwan_client.client import Client
 from sagwan_client.errors import BadReply, Refused, SagwanError, Stopped, TimedOut
 from sagwan_client.feed import Feed
 from sagwan_client.ids import new_command_id
+from sagwan_client.leaderboards import LeaderboardEntry, LeaderboardPage, MatchPage
 from sagwan_client.messages import (
     Ack,
     CaughtUp,
@@ -52,7 +53,10 @@ __all__ = [
     "GameStateSync",
     "Hero",
     "HeroInfo",
+    "LeaderboardEntry",
+    "LeaderboardPage",
     "Login",
+    "MatchPage",
     "Message",
     "Missed",
     "Mode",

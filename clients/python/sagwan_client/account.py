@@ -26,8 +26,12 @@ class AccountCalls:
         self._device_id = device_id
 
     async def show(self) -> Account:
+        return await self.get("/v1/account", Account)
+
+    async def get(self, path: str, shape: type[T]) -> T:
+        """Any other route that needs the player's token."""
         async with self._turn() as deadline:
-            return await self._call(deadline, "GET", "/v1/account", Account)
+            return await self._call(deadline, "GET", path, shape)
 
     async def make_code(self) -> str:
         async with self._turn() as deadline:

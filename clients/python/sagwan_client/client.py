@@ -1,16 +1,18 @@
 """A player's client: every command and input of the protocol, as a method."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import AsyncIterator, Mapping, Sequence
 from datetime import datetime
 from random import Random
 from typing import Any, Literal, Self, TypeVar
+from urllib.parse import quote
 
 from sagwan_client import logins
 from sagwan_client.account import AccountCalls
 from sagwan_client.errors import BadReply
 from sagwan_client.feed import Feed, FeedQueue
+from sagwan_client.leaderboards import LeaderboardPage, MatchPage, Period
 from sagwan_client.logins import LogIn, TokenSource
-from sagwan_client.messages import Ack
+from sagwan_client.messages import Ack, encode, parse
 from sagwan_client.mirror import Mirror
 from sagwan_client.servers import TIMEOUT_S, Servers
 from sagwan_client.session import Session
@@ -235,6 +237,42 @@ class Client:
         """For the host only. `phase` and `practice` are for the boss, and `options` a feature's."""
         fields = {"roomId": room_id, "phase": phase, "practice": practice} | options
         return await self._room("start_match", id, **fields)
+
+    async def leaderboard(
+        self,
+        board: str,
+        *,
+        difficulty: int = 1,
+        party_size: int = 1,
+        period: Period = "all",
+        around: bool = False,
+        limit: int = 20,
+        after: str | None = None,
+    ) -> LeaderboardPage:
+        """The top, the entries `around` the player's own, or those `after` a page's `next`."""
+        ack = await self.command(
+            "get_leaderboard",
+            board=board,
+            difficulty=difficulty,
+            partySize=party_size,
+            period=period,
+            around=around,
+            limit=limit,
+            after=after,
+        )
+        return parse(encode(ack.raw), LeaderboardPage)
+
+    async def match_pages(self, match_id: str) -> AsyncIterator[MatchPage]:
+        """The match behind a leaderboard's entry. Each page is fetched when it is asked for."""
+        path = f"/v1/matches/{quote(match_id, safe='')}/commits"
+        yield (page := await self._account.get(path, MatchPage))
+        while page.status == "more":
+            yield (page := await self._account.get(f"{path}?after={page.after}", MatchPage))
+
+    async def match_catalog(self, match_id: str) -> dict[str, Any]:
+        """The catalog that such a match was played with."""
+        path = f"/v1/matches/{quote(match_id, safe='')}/catalog"
+        return await self._account.get(path, dict[str, Any])
 
     async def use_skill(
         self, slot: Literal["w", "e"], x: float, y: float, *, id: str | None = None

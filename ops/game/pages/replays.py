@@ -1,14 +1,11 @@
 """Watching a match again. The browser folds its commits and draws them, as it does in play."""
 
-from collections.abc import Mapping
-from functools import partial
 from pathlib import Path
 
 from aiohttp import web
+from msgspec.structs import replace
 
-from events.base import Commit
-from events.combat import Spawned
-from gateway.game.names import HeroNames
+from gateway import recordings
 from ops.console.pages.streams import open_match
 from ops.console.visit import Visit
 from ops.staff.api import matches
@@ -22,22 +19,14 @@ routes = Routes()
 _FILES = {path.name: path for path in (Path(__file__).parents[1] / "static" / "replay").iterdir()}
 
 
-async def _names_in(call: Call, commits: list[Commit]) -> Mapping[str, str]:
-    events = (event for commit in commits for event in commit.events)
-    heroes = [e.body for e in events if isinstance(e, Spawned) and e.team == "heroes"]
-    return await HeroNames(call.services).of(heroes)
+# As in the staff API, but under /console, since the page's script has a cookie and no bearer token.
+@routes.get("/console/matches/{id}/commits", role="support")
+async def commits(call: Call) -> web.Response:
+    page = await matches.page(call)
+    names = {hero: legible(name) for hero, name in page.names.items()}
+    return recordings.reply(replace(page, names=names))
 
 
-async def _names_to_draw(call: Call, commits: list[Commit]) -> Mapping[str, str]:
-    return {hero: legible(name) for hero, name in (await _names_in(call, commits)).items()}
-
-
-commits = partial(matches.commits, names_in=_names_in)
-routes.get("/v1/staff/matches/{id}/commits", role="support", replaces=True)(commits)
-# The same under /console, since the page's script has a cookie and no bearer token.
-routes.get("/console/matches/{id}/commits", role="support")(
-    partial(matches.commits, names_in=_names_to_draw)
-)
 routes.get("/console/matches/{id}/catalog", role="support")(matches.catalog_of_match)
 
 
