@@ -252,6 +252,13 @@ NAMES = {
     "ops.game.corrections": {
         "MAX_BAN_HOURS": "rules.account.commands:MAX_BAN_HOURS",
     },
+    "ops.staff.api.matches": {
+        "NO_SUCH_MATCH": "gateway.recordings:NO_SUCH_MATCH",
+        "NOT_IN_MATCH": "gateway.recordings:NOT_IN_MATCH",
+        "Cursor": "gateway.recordings:Cursor",
+        "Damage": "gateway.recordings:Damage",
+        "CommitsPage": "gateway.recordings:CommitsPage",
+    },
     "ops.staff.api.recovery": {
         "Heroes": "ops.game.api.imports:Heroes",
         "import_heroes": "ops.game.api.imports:import_heroes",
