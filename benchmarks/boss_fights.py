@@ -12,7 +12,6 @@ from rules.audit import Verdict
 from tests.support.lair import BossFight
 from tests.support.matches import CLASSES, party
 
-MELEE = ("warrior", "knight", "berserker", "guardian", "paladin", "dark_knight")
 GOAL_S = range(120, 361)
 
 
@@ -82,10 +81,11 @@ def main():
         if not verdict.fair
     ]
     print(f"{sum(all(v.fair for v in r.verdicts) for r in results)} of {len(results)} were fair")
-    good = [kind for kind in CLASSES if meets_goal(results, kind)]
-    print(f"Most solo fights won in two to six minutes: {', '.join(good)}")
-    if {kind in MELEE for kind in good} != {True, False}:
-        misses.append("that must hold for a melee class and for a ranged one")
+    misses += [
+        f"{kind} does not mostly win in two to six minutes"
+        for kind in CLASSES
+        if not meets_goal(results, kind)
+    ]
     novices = [r.won for r in results if r.bot == "novice" and len(r.classes) == 1]
     if 2 * sum(novices) >= len(novices):
         misses.append("novices do not mostly lose")

@@ -1,6 +1,6 @@
 """The boss fight as a mode: where it begins, and the heroes' part of each tick."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -48,7 +48,7 @@ class BossMode(Mode[Lair]):
         x, y = sheet.width // 2, sheet.height // 2
         apart = sheet.choice.mid_px // 2
         heroes.spawn_party(scene, setup.party, (x, y + apart))
-        build = _build(sheet, phase, len(setup.party))
+        build = _build(sheet, phase, setup.party)
         scene.emit(Spawned(BOSS, "enemies", *scene.on_map((x, y - apart)), build))
         return None
 
@@ -80,8 +80,9 @@ def sheet_of(scene: LairScene) -> BossSheet:
     return scene.content.boss.roster[scene.fight.progress.boss]
 
 
-def _build(sheet: BossSheet, phase: int, party_size: int) -> Build:
-    hp = percent(sum(one.hp for one in sheet.phases), sheet.party_pct[party_size - 1])
+def _build(sheet: BossSheet, phase: int, party: Sequence[Character]) -> Build:
+    class_pct = sum(sheet.class_pct.get(hero.current_class, 100) for hero in party) // len(party)
+    hp = percent(sum(one.hp for one in sheet.phases), sheet.party_pct[len(party) - 1], class_pct)
     stats = Stats(hp=hp, attack=0, attack_interval_ms=0, speed=sheet.speed, range=0)
     return Build(sheet.id, stats, sheet.radius, image=sheet.phases[phase - 1].look.image, boss=True)
 

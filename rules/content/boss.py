@@ -140,7 +140,8 @@ class Stagger(Value, frozen=True):
     duration_ms: SomeTicks
 
 
-class BossSheet(Value, frozen=True):
+class BossSheet(Value, frozen=True, omit_defaults=True):
+    # Defaults are left out, so that a folder without them keeps its content version.
     id: str
     name: Text
     width: Px
@@ -159,6 +160,8 @@ class BossSheet(Value, frozen=True):
     stagger: Stagger
     phases: Annotated[tuple[Phase, ...], Meta(min_length=1)]
     patterns: dict[str, Pattern]
+    class_pct: dict[str, Positive] = field(default_factory=dict)
+    """HP and the stagger gauge against a class, or 100. A party has the mean of its heroes'."""
 
     def forms_in(self, phase: int) -> dict[str, Form]:
         forms = {id: pattern.form_in(phase) for id, pattern in self.patterns.items()}

@@ -33,6 +33,7 @@ def problems(content: Content) -> Iterator[Problem]:
         yield from _missing_skills("advancements", path, content)
     yield from _combat_problems(content)
     yield from _wave_problems(content)
+    yield from _boss_class_problems(content)
     yield from (Problem("boss", key, None, message) for key, message in flaws(content.boss))
 
 
@@ -65,6 +66,14 @@ def _combat_problems(content: Content) -> Iterator[Problem]:
     for owner in content.combat.arc_degrees:
         if owner not in content.classes:
             yield Problem("combat", None, "arc_degrees", f"there is no base class {owner!r}")
+
+
+def _boss_class_problems(content: Content) -> Iterator[Problem]:
+    for sheet in content.boss.roster.values():
+        for kind in sheet.class_pct:
+            if kind not in content.classes and kind not in content.advancements:
+                key = f"roster.{sheet.id}.class_pct.{kind}"
+                yield Problem("boss", key, None, f"there is no class {kind!r}")
 
 
 def _wave_problems(content: Content) -> Iterator[Problem]:

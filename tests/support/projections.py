@@ -27,7 +27,7 @@ SHORT_PLAY = (
 EVERY_MODE = (
     *SHORT_PLAY,
     Plan("boss", ("archer", "mage"), 15, "novice", 1, 60),
-    Plan("boss", ("sniper", "archmage"), 100, "skilled", 1, 90),
+    Plan("boss", ("sniper", "archmage"), 100, "skilled", 1, 140),
     Plan("survivor", ("knight",), 1, "skilled", 1, 45),
 )
 

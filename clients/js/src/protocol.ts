@@ -35,7 +35,7 @@ export type BossAnswered = { type: "BossAnswered"; version: number; dealtPct?: n
 export type BossAwoke = { type: "BossAwoke"; boss: string; phase: number; hp: number; maxHp: number; floors: number[]; maxStagger: number; closePx: number; midPx: number; screen: Box; until: number };
 /** The boss threatens nobody before `until`. A stagger also breaks off what it was doing. */
 export type BossOpened = { type: "BossOpened"; reason: "fetch" | "rest" | "stagger"; until: number };
-export type BossSheet = { id: string; name: Text; width: number; height: number; radius: number; speed: number; partyPct: number[]; wakingMs: number; transitionMs: number; maxFetchMs: number; maxCombo: number; comboGapMs: number; maxHitPct: number; choice: Choice; stagger: Stagger; phases: Phase[]; patterns: Record<string, Pattern> };
+export type BossSheet = { id: string; name: Text; width: number; height: number; radius: number; speed: number; partyPct: number[]; wakingMs: number; transitionMs: number; maxFetchMs: number; maxCombo: number; comboGapMs: number; maxHitPct: number; choice: Choice; stagger: Stagger; phases: Phase[]; patterns: Record<string, Pattern>; classPct?: Record<string, number> };
 /** An upright rectangle, centred on the point. */
 export type Box = { type: "box"; width: number; height: number };
 /** What a body is, as opposed to how it is doing. */

@@ -1,8 +1,11 @@
 """A boss is content, and the check holds it to the principles."""
 
+import re
+from hashlib import sha256
 from pathlib import Path
 
 import pytest
+from msgspec.json import encode
 
 from events.boss import Telegraphed
 from events.match import XpAwarded
@@ -76,3 +79,15 @@ def test_the_check_names_the_principle_and_the_place(sagwan, file, old, new, pri
 def test_an_opponent_who_is_not_in_the_roster_is_named(sagwan, file):
     edit(file, 'opponent = "norciel"', 'opponent = "norcial"')
     assert "key opponent: there is no boss 'norcial'" in sagwan("content", "check", file.parent).err
+
+
+def test_a_figure_for_a_class_that_does_not_exist_is_named(sagwan, file):
+    edit(file, "archmage = ", "archmag = ")
+    error = sagwan("content", "check", file.parent).err
+    assert "key roster.norciel.class_pct.archmag: there is no class 'archmag'" in error
+
+
+def test_a_sheet_without_class_figures_is_hashed_as_it_was_released(file):
+    text = re.sub(r"\[roster.norciel.class_pct]\n(.+\n)+", "", file.read_text(encoding="utf-8"))
+    file.write_text(text.removesuffix(GRODD), encoding="utf-8")
+    assert sha256(encode(load(file.parent).boss)).hexdigest()[:12] == "b97bab3ef0b5"

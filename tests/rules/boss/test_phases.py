@@ -38,6 +38,16 @@ def paid(fight):
     return [(award.hero, award.amount) for award in fight.events(XpAwarded)]
 
 
+@pytest.mark.parametrize(
+    ("classes", "pct"),
+    [(["warrior"], 100), (["knight"], 65), (["archmage"], 180), (["guardian", "archmage"], 247)],
+)
+def test_hp_and_the_gauge_follow_the_partys_size_and_the_mean_of_its_classes(classes, pct):
+    fight = BossFight(party(*classes))
+    fight.tick()
+    assert (fight.boss.max_hp, fight.boss.max_stagger) == (186 * pct, 35 * pct)
+
+
 def test_no_blow_skips_a_phase_nor_do_four_on_one_tick():
     fight = BossFight(party("mage", "mage", "mage", "mage"))
     fight.hit(EVERYTHING, "hero0", "hero1", "hero2", "hero3")
@@ -108,7 +118,7 @@ def test_practice_starts_anywhere_pays_nothing_and_keeps_the_rooms_progress():
     first = lost_after(1, party("knight"))
     practice = BossFight(party("knight"), previous=first.match, phase=3, practice=True)
     practice.tick()
-    assert (practice.boss.phase, practice.boss.hp) == (3, NORCIEL.phases[2].hp)
+    assert (practice.boss.phase, practice.boss.hp) == (3, NORCIEL.phases[2].hp * 65 // 100)
     clear_phase(practice)
     assert (practice.match.outcome, paid(practice)) == ("victory", [])
 
