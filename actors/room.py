@@ -86,11 +86,9 @@ class RoomActor(Host[Room]):
         return self._rooms.tuned(self.journal.state, self.content)
 
     def decide(self, command: object) -> Decision:
-        room, rooms = self.journal.state, self._rooms
-        # Checking costs too much for the ticks in which no part has a say.
-        checked = rooms.ticked_by_parts if type(command) is Tick else rooms.with_parts
-        self.checks_events = room is not None and room.mode in checked
-        return rooms.decide(room, command, self._clock, self.content)
+        room = self.journal.state
+        self.checks_events = room is not None and self._rooms.involves_parts(room, command)
+        return self._rooms.decide(room, command, self._clock, self.content)
 
     def changes(self, state: Room, commit: Commit) -> Iterable[Change]:
         before = self.journal.state
@@ -134,7 +132,7 @@ class RoomActor(Host[Room]):
     ) -> Accepted[Room | None] | Refusal:
         """Checks admission after the rules, whose refusal says more and uses no capacity."""
         room = self.journal.state
-        if isinstance(command, StartMatch) and room and room.mode in self._rooms.with_parts:
+        if isinstance(command, StartMatch) and room and self._rooms.parts[room.mode]:
             command = await supplied(self.directory, room, command)
             if isinstance(command, Refusal):
                 return command

@@ -47,9 +47,7 @@ class Rooms:
         self._rating = rating
         self.modes = {mode.name: mode for mode in modes}
         self.parts = {name: [part for part in parts if part.mode == name] for name in self.modes}
-        self.with_parts = {part.mode for part in parts}
-        self.ticked_by_parts = {part.mode for part in parts if part.on_tick or part.amendments}
-        """The modes in whose ticks a part has a say."""
+        self._ticked_by_parts = {part.mode for part in parts if part.on_tick or part.amendments}
         self.action_types = list(
             dict.fromkeys(
                 [kind for mode in self.modes.values() for kind in mode.action_types]
@@ -117,6 +115,14 @@ class Rooms:
         for part in self.parts[room.mode] if room.running_match else ():
             content = part.tuned(_state_of(part, room), content)
         return content
+
+    def involves_parts(self, room: Room, command: object) -> bool:
+        """Whether a part's own rules may have a say in the decision."""
+        if type(command) is Act:
+            is_theirs = any(type(command.action) in part.actions for part in self.parts[room.mode])
+        else:
+            is_theirs = type(command) is SuppliedStart
+        return is_theirs or room.mode in self._ticked_by_parts
 
     def free_seats(self, room: Room) -> int:
         return self.modes[room.mode].max_players - len(room.seats)
@@ -205,7 +211,7 @@ class Rooms:
         if room.running_match is None:
             return refusals.NO_MATCH
         events = self.modes[room.mode].tick(room, t, command.inputs, content)
-        if room.mode not in self.ticked_by_parts:
+        if room.mode not in self._ticked_by_parts:
             return events
 
         def tick(part: MatchPart, state: object, context: MatchContext) -> Decision:

@@ -54,6 +54,7 @@ def test_nothing_is_lost_or_repeated_in_any_mode(disk):
     wanted = [f"{mode} payment" for mode in ("arena", "boss", "survivor")]
     wanted += ["kill", "drain", "failed commit", "cut before an ack", "clock jump", "store hang"]
     wanted += [*DEFECTS, "store went back"]
+    wanted += ["GoldEarned", "TraitBought", "TraitsRefunded", "GoldTakenBack", "MailClaimed"]
     assert play_until_seen(disk, wanted, least=6) == wanted
 
 

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 import msgspec
 
 from events.account import AccountEvent, LoginLinked, LoginUnlinked
-from events.base import Event
+from events.base import Event, name_of
 from events.boss import boss_stream
 from events.hero import XpGained
 from events.match import MatchEnded, MatchStarted, XpAwarded
@@ -15,8 +15,10 @@ from persistence.accounts import access
 from persistence.game import roster
 from persistence.rooms import lobby
 from rules import match as matches
+from sagwan.game import village
 from sagwan.testing.simulator import checks
 from sagwan.testing.simulator.checks import as_json, totals
+from tests.faults.simulator import villages
 from tests.faults.simulator.defects import BAD_LETTERS
 
 
@@ -30,6 +32,8 @@ def counts_in(history, witness):
             counts[f"{mode} {event.outcome}"] += 1
         elif isinstance(event, XpAwarded):
             counts[f"{mode} payment"] += 1
+        elif type(event) in village.event_types:
+            counts[name_of(event)] += 1
     return counts + totals(history, witness)
 
 
@@ -128,12 +132,20 @@ def clients_agree_with_the_log(site, history):
                 yield f"{client.player_id} sees another boss than the log's {match.id}"
 
 
-CHECKS = (xp_paid_is_xp_earned, rooms_and_heroes_agree, clients_agree_with_the_log)
+CHECKS = (
+    xp_paid_is_xp_earned,
+    rooms_and_heroes_agree,
+    clients_agree_with_the_log,
+    villages.gold_paid_is_gold_earned,
+    villages.nobody_is_in_debt_and_refunds_are_what_was_paid,
+    villages.the_ledger_sums_to_each_players_gold,
+)
 OF_ONE_HISTORY = (
     views_told_are_in_the_log,
     grants_and_heroes_are_those_asked_for,
     only_bad_letters_are_parked,
     links_are_as_their_players_made_them,
+    villages.gold_is_what_was_earned_and_given,
 )
 """These cannot hold where the store itself has lost commits."""
 

@@ -8,6 +8,7 @@ from ops.game.bots.pilot import Pilot
 from sagwan.testing.bot import NEVER_S, Bot
 from sagwan.testing.simulator.web import ADMIN_TOKEN
 from sagwan_client import Refused, Staff
+from tests.faults.simulator.villages import Villager
 
 STATS = ("hp", "attack", "attackSpeed", "speed", "range")
 
@@ -27,6 +28,7 @@ class Player(Bot):
         self.granted_xp = {}
         """By the id of each hero that the player was told of."""
         self.links = {"first"}
+        self.villager = Villager(self, site)
         self.pilot = self.flying = None
 
     async def live(self):
@@ -39,6 +41,7 @@ class Player(Bot):
         await asyncio.gather(
             self._repeat(self._tend_hero, hero.id),
             self._repeat(self._tend_seat, hero.id),
+            self._repeat(self.villager.tend, hero.id),
         )
 
     async def leave(self):
@@ -112,7 +115,8 @@ class Player(Bot):
         elif luck < (0.02 if room.status == "playing" else 0.1):
             await client.leave_room(room.id)
         elif luck < 0.5 and room.status != "playing":
-            await client.start_match(room.id)
+            highest = self.villager.view.get("difficulties", {}).get(self._mode, 1)
+            await client.start_match(room.id, difficulty=highest if luck < 0.25 else 1)
         elif luck > 0.98:
             await client.kick(room.id, room.players[-1].player_id)
         elif luck > 0.8:

@@ -2,6 +2,8 @@
 
 from contextlib import ExitStack
 
+from msgspec.structs import replace
+
 from sagwan.testing.simulator.processes import outside
 from sagwan.testing.simulator.storm import STORM_S, Storm, run_seed
 from sagwan.testing.simulator.witness import Witness
@@ -27,7 +29,9 @@ class Heroes(Storm):
     witness_type = HeroWitness
 
     def __init__(self, disk, seed, nodes, chances):
-        contents = short_content(), short_content(xp_per_enemy=35)
+        later = short_content(xp_per_enemy=35)
+        dearer = {id: replace(one, prices=(70, 90)) for id, one in later.traits.items()}
+        contents = short_content(), replace(later, traits=dearer, version="0" * 11 + "1")
         super().__init__(disk, seed, nodes, contents, chances)
         self.defects = Defects(self)
         party = ("arena", "boss")[seed % 2]
