@@ -2,7 +2,7 @@
 
 export type Absorbed = { type: "Absorbed"; source: string; target: string; amount: number; shield: string; left: number };
 export type AccountView = { playerId: string; links: LinkView[]; recoveryCodes: number };
-export type Ack = { type: "ack"; id: string; hero?: HeroView | null; village?: VillageView | null; room?: RoomView | null; rooms?: RoomView[] | null };
+export type Ack = { type: "ack"; id: string; hero?: HeroView | null; village?: VillageView | null; room?: RoomView | null; rooms?: RoomView[] | null; entries?: LeaderboardEntry[] | null; own?: LeaderboardEntry | null; total?: number | null; next?: string | null; weekEndsAt?: string | null };
 export type Advanced = { type: "Advanced"; advancedClass: string; stats: Stats; baseStats: Stats; skills: Skills; image: string };
 export type Advancement = { type: "advancement"; id: string; heroId: string; advancedClass: string; tier: 1 | 2; expectedVersion?: number | null };
 export type AdvancementOpened = { type: "AdvancementOpened"; choices: string[] };
@@ -46,7 +46,7 @@ export type CardEntry = { id: string; kind: "active" | "awakening" | "passive"; 
 export type CardPicked = { type: "CardPicked"; hero: string; card: string; level: number; fromChest?: boolean };
 /** The clock stands still until `pick_card`. */
 export type CardsOffered = { type: "CardsOffered"; hero: string; cards: string[] };
-export type Catalog = { contentVersion: string; classes: Record<string, ClassEntry>; skills: Record<string, SkillEntry>; progression: Progression; combat: Combat; enemies: Record<string, Enemy>; arena: Arena; cards: Record<string, CardEntry>; cardTerms: Record<string, Text>; spirits: Record<string, Spirit>; survivor: Survivor; boss: BossSheet; notices: Record<string, Notice>; timelines: Record<string, Step[]>; fades: Record<string, Fade>; sounds: Record<string, string>; sprites: Record<string, Sprite>; traits: Trait[]; difficulties: Difficulty[] };
+export type Catalog = { contentVersion: string; classes: Record<string, ClassEntry>; skills: Record<string, SkillEntry>; progression: Progression; combat: Combat; enemies: Record<string, Enemy>; arena: Arena; cards: Record<string, CardEntry>; cardTerms: Record<string, Text>; spirits: Record<string, Spirit>; survivor: Survivor; boss: BossSheet; notices: Record<string, Notice>; timelines: Record<string, Step[]>; fades: Record<string, Fade>; sounds: Record<string, string>; sprites: Record<string, Sprite>; traits: Trait[]; difficulties: Difficulty[]; leaderboards: LeaderboardInfo[] };
 export type CaughtUp = { type: "caught_up" };
 /** The hero view without the name, which is personal and so never enters an event. */
 export type Character = { id: string; class: string; level: number; advancedClass: string | null; tier: number; spUpgrades: SpUpgrades; sp: number; xp: number; stats: Stats; baseStats: Stats; skills: Skills; image: string; version: number; bot?: true };
@@ -62,7 +62,7 @@ export type Circle = { type: "circle"; radius: number };
 export type ClaimMail = { type: "claim_mail"; mailId: string; heroId?: string | null; id: string };
 /** Enough to preview a class before choosing it. */
 export type ClassEntry = { id: string; name: Text; concept: Text; color: string; accent: string; baseClass: string | null; advancements: string[]; skills: Skills; passives: Passive[]; tiers: Tier[] };
-export type ClientMessage = Hello | Ping | CreateRoom | JoinRoom | QuickJoin | GetRoom | LeaveRoom | Kick | ListRooms | StartMatch | CreateHero | GetHero | RenameHero | DeleteHero | SpendSp | ResetSp | AdvancementRequest | Advancement | UseSkill | PickCard | ChooseAwakening | GetVillage | ClaimMail | BuyTrait | RefundTraits | RerollCards | BanishCard | Move | Jump | Dodge | Parry;
+export type ClientMessage = Hello | Ping | CreateRoom | JoinRoom | QuickJoin | GetRoom | LeaveRoom | Kick | ListRooms | StartMatch | CreateHero | GetHero | RenameHero | DeleteHero | SpendSp | ResetSp | AdvancementRequest | Advancement | UseSkill | PickCard | ChooseAwakening | GetVillage | ClaimMail | BuyTrait | RefundTraits | RerollCards | BanishCard | GetLeaderboard | Move | Jump | Dodge | Parry;
 export type Combat = { screen: Box; arcDegrees: Record<string, number>; dodge: CombatDodge; parry: CombatParry };
 export type CombatDodge = { distance: number; durationMs: number; cooldownMs: number };
 export type CombatParry = { durationMs: number; cooldownMs: number; stunMs: number };
@@ -104,6 +104,7 @@ export type Form = { fromPhase: number; windupMs: number; blows: (Swing | Charge
 export type GameEvent = RoomCreated | PlayerJoined | PlayerLeft | PlayerDisconnected | PlayerReconnected | CharacterChanged | HostChanged | RoomClosed | MatchStarted | MatchEnded | Recovered | HeroCreated | HeroRenamed | HeroDeleted | HeroRestored | XpGained | LeveledUp | AdvancementOpened | SpSpent | SpReset | Advanced | Enhanced | Rebalanced | Seated | Unseated | XpTakenBack | LevelLowered | AdvancementUndone | TierReset | XpAwarded | PlayerAdvanced | Spawned | Refitted | Respawned | Despawned | Steered | Moved | Dashed | Dodged | ParryRaised | Attacked | SkillUsed | Interrupted | Launched | Pierced | Veered | Landed | StatusApplied | Absorbed | Parried | Damaged | Healed | Died | ArenaOpened | WaveStarted | WaveCleared | RespawnScheduled | BossAwoke | Noticed | Pursued | Telegraphed | Reaimed | ComboLinked | BossOpened | Shaken | PhaseChanged | LairOpened | BossAnswered | Pulled | BallThrown | BallPickedUp | BlowLanded | DeathExplained | PhaseCleared | RunOpened | Jumped | SteppedOff | JumpQueued | Evaded | Summoned | RunXpGained | RunLeveledUp | CardsOffered | CardPicked | ChestDropped | ChestOpened | AwakeningsOffered | Awakened | SynergyReached | LastEnemyEntered | GoldEarned | DifficultyOpened | GoldGranted | GoldTakenBack | MailSent | MailClaimed | MailExpired | MailWithdrawn | TraitBought | TraitsRefunded | DifficultySet | TraitsApplied;
 export type GameStateSync = { type: "game_state_sync"; room: RoomView; match: Match | null; boss: Boss | null; heroes: Record<string, HeroSync>; versions: Record<string, number>; versionsAt?: Record<string, string>; parts?: MatchParts | null };
 export type GetHero = { type: "get_hero"; id: string; heroId: string };
+export type GetLeaderboard = { type: "get_leaderboard"; board: string; difficulty?: number; partySize?: number; period?: "all" | "last_week" | "week"; around?: boolean; limit?: number; after?: string | null; id: string };
 export type GetRoom = { type: "get_room"; id: string; roomId: string };
 export type GetVillage = { type: "get_village"; id: string };
 export type GoldEarned = { type: "GoldEarned"; matchId: string; mode: string; difficulty: number; gold: number };
@@ -145,6 +146,8 @@ export type Landed = { type: "Landed"; projectile: number; x: number; y: number 
 export type LastEnemyEntered = { type: "LastEnemyEntered"; body: string };
 /** An arrow or a fireball is in flight, or a meteor is on its way down to (x, y). */
 export type Launched = { type: "Launched"; projectile: number; source: string; skill: string; step: number; x: number; y: number; until: number; vx?: number; vy?: number };
+export type LeaderboardEntry = { rank: number; playerId: string; name: string | null; score: number; at: string; matchId: string | null };
+export type LeaderboardInfo = { id: string; name: Text; unit: "ms" | "points"; lowestFirst: boolean };
 export type LeaveRoom = { type: "leave_room"; id: string; roomId: string };
 export type LevelLowered = { type: "LevelLowered"; level: number; sp: number };
 /** One for each level, also in a jump of many. */

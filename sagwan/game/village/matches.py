@@ -1,25 +1,18 @@
-"""The village's part in every match: its difficulty, what is achieved, and what that pays."""
-
-from collections.abc import Iterator
+"""The village's part in every match: its difficulty, and what the party achieves."""
 
 from msgspec import field
 from msgspec.structs import replace
 
 from sagwan import (
-    Context,
     Decision,
     Event,
     MatchContext,
-    MatchEnded,
     PlayerLeft,
-    Room,
-    Send,
     Value,
     refusal,
 )
 from sagwan.game import events
-from sagwan.game.village.content import MODES, Mode, Number, Reward, difficulty_of
-from sagwan.game.village.gold import PayGold
+from sagwan.game.village.content import MODES, Mode, Number, difficulty_of
 from sagwan.game.village.state import village
 from sagwan.game.village.tuning import Tuning, tuned
 
@@ -41,10 +34,6 @@ class Tally(Value):
     """Enemies slain or, at the boss, hundredths of its HP."""
     stages: int = 0
     """Waves or phases cleared, or a run's levels."""
-
-    def worth(self, reward: Reward) -> int:
-        """In hundredths of gold."""
-        return self.points * reward.per_100_points + 100 * self.stages * reward.per_stage
 
 
 class Play(Value):
@@ -138,28 +127,3 @@ parts["survivor"].on(events.RunLeveledUp)(cleared)
 @parts["boss"].on(events.LairOpened)
 def entered(state: Play, event: events.LairOpened) -> Play:
     return replace(state, is_practice=event.practice, is_whole=event.phase == 1)
-
-
-@village.reaction(MatchEnded)
-def settle(room: Room, event: MatchEnded, context: Context) -> Iterator[Send]:
-    play = (room.parts or {}).get(village.name)
-    if play is None or play.is_practice:
-        return
-    for member in play.party:
-        letter = _pay_of(member, play, room, context)
-        if letter.gold or letter.opens:
-            yield village.send(member.player_id, letter)
-
-
-def _pay_of(member: Member, play: Play, room: Room, context: Context) -> PayGold:
-    """Whoever left early is paid for what was achieved until then."""
-    assert room.match is not None
-    content, reward = context.content, context.content.rewards[room.mode]
-    outcome = "abandoned" if member.player_id in play.left else room.match.outcome
-    bonus = {"victory": reward.victory, "defeat": reward.defeat}.get(outcome, 0)
-    hundredths = play.left.get(member.player_id, play.tally).worth(reward) + 100 * bonus
-    played, harder = (difficulty_of(content, room.mode, play.difficulty + up) for up in (0, 1))
-    assert played is not None
-    opens = harder.difficulty if harder and outcome == "victory" else None
-    gold = hundredths * played.gold_pct // 10_000
-    return PayGold(room.match.id, room.mode, play.difficulty, gold, opens)

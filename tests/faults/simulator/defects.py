@@ -24,7 +24,7 @@ class Defects:
     def __init__(self, site):
         self._site, self._rng = site, site.weather.rng
         self.bad_letters = 0
-        self._letters = 0
+        self._letters, self._unknown = 0, None
         self._broken_matches = set()
         self._codec = _Switch(CODEC)
 
@@ -42,6 +42,8 @@ class Defects:
 
     def explain(self, error):
         """Whether an exception in a server's log is one of these defects."""
+        if self._unknown and f"Invalid value {self._unknown!r}" in str(error):
+            return True  # A room checks that it could read the start of a match.
         is_planted = self.bad_letters or self._broken_matches
         return is_planted and any(words in str(error) for words in _THEIR_ERRORS)
 
@@ -70,7 +72,7 @@ class Defects:
     def run_an_older_release(self, for_s):
         """For a while, nothing can read one type of event."""
         unknown = self._rng.choice(("XpGained", "SpSpent", "MatchStarted", "PlayerDisconnected"))
-        self._codec.now = _without(unknown)
+        self._unknown, self._codec.now = unknown, _without(unknown)
         outside(for_s, setattr, self._codec, "now", CODEC)
 
     def _some_hero(self):
