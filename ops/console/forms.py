@@ -14,12 +14,16 @@ from ops.staff.words import shown
 
 T = TypeVar("T", bound=Struct)
 
+ONE_LINE = 200
+"""Text that may be longer gets a box of several lines."""
+
 
 class Field(NamedTuple):
     name: str
     required: bool
     type: Literal["text", "number", "time", "json"]
     choices: tuple[str, ...] = ()
+    is_long: bool = False
 
 
 def fields_of(shape: type[Struct]) -> list[Field]:
@@ -44,6 +48,8 @@ def _field(name: str, required: bool, kind: inspect.Type) -> Field:
     match kind:
         case inspect.Metadata(type=inner) | inspect.UnionType(types=(inner, inspect.NoneType())):
             return _field(name, required, inner)
+        case inspect.StrType(max_length=int(longest)) if longest > ONE_LINE:
+            return Field(name, required, "text", is_long=True)
         case inspect.StrType() | inspect.DateType():
             return Field(name, required, "text")
         case inspect.DateTimeType():

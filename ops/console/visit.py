@@ -1,6 +1,7 @@
 """Turns a request for a page into HTML."""
 
 import hmac
+from collections import ChainMap
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -97,6 +98,7 @@ def _templates(app: App) -> Environment:
         "language": lambda tag: Locale.parse(tag, "-").display_name,
     }
     templates.globals |= {"plural": plural, "meaning": meaning}
+    templates.globals["form_of"] = ChainMap(*(one.forms for one in app.features.values())).get
     return templates
 
 

@@ -166,7 +166,7 @@ def differences(before: object, after: object) -> list[Difference]:
     return [
         Difference(field, field, old.get(field), new.get(field))
         for field in new | old
-        if old.get(field) != new.get(field)
+        if _or_none(old.get(field)) != _or_none(new.get(field))
     ]
 
 
@@ -181,6 +181,11 @@ def flattened(state: object) -> dict[str, object]:
         return (leaf for key, part in value.items() for leaf in leaves(part, f"{path}.{key}"))
 
     return dict(leaves(msgspec.json.decode(msgspec.json.encode(state)) or {}, ""))
+
+
+def _or_none(value: object) -> object:
+    """A list that gains its first struct is shown by that one's fields, and needs no line."""
+    return None if value == [] else value
 
 
 def _in_brief(found: browsing.Found) -> browsing.Found:

@@ -11,8 +11,9 @@ from events.mail import Bounced, Letter, LetterBounced
 from events.recovery import Restored
 from rules.features.context import Context, Decision, Send
 from rules.features.folding import BadApp, F, Folding, S, register
-from rules.features.messages import Command, Correction
+from rules.features.messages import Command, Correction, camel_case
 from rules.refusal import Refusal, refusal
+from rules.text import Phrase
 
 M = TypeVar("M", default=Any)
 V = TypeVar("V")
@@ -32,6 +33,13 @@ class Rule(NamedTuple):
     who: Who | None = None
     to: Callable[[Any], str] | None = None
     waits: bool = False
+
+
+class Form(NamedTuple):
+    """What the console calls a correction, and each of its JSON fields."""
+
+    title: Phrase | None
+    labels: dict[str, Phrase]
 
 
 class Role(NamedTuple):
@@ -64,6 +72,7 @@ class Streams(Folding[S]):
         """The refusals of a stream that is not there, and of a player who may not. Replace them
         to give them the feature's own words."""
         self.rules: dict[type, Rule] = {}
+        self.forms: dict[str, Form] = {}
         self.undoings: dict[type[Letter], Callable[[S, Any, Context], Decision]] = {}
         self.view_type: Any = state
         self._view: Callable[[S, Context], object] = lambda state, _: state
@@ -116,8 +125,17 @@ class Streams(Folding[S]):
 
         return declare
 
-    def correction(self, kind: type[M]) -> Callable[[Decide[S, M]], Decide[S, M]]:
-        """Decorates `(state, correction, context) -> Decision`. Support sees a preview first."""
+    def correction(
+        self, kind: type[M], title: Phrase | None = None, /, **labels: Phrase
+    ) -> Callable[[Decide[S, M]], Decide[S, M]]:
+        """Decorates `(state, correction, context) -> Decision`. Support sees a preview first.
+
+        `title` and `labels` are what the console calls its form and its fields.
+        """
+        declared = self._struct(kind, Correction)
+        if unknown := labels.keys() - declared.__struct_fields__:
+            raise BadApp(f"{kind.__name__} has no field {min(unknown)} to label")
+        self.forms[name_of(declared)] = Form(title, {camel_case(k): v for k, v in labels.items()})
         return self._rule(kind, Correction)
 
     def rewind(self, decide: Decide[S, S]) -> Decide[S, S]:

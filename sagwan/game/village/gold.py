@@ -101,12 +101,12 @@ class GoldTakenBack(Event):
     gold: int
 
 
-@village.correction(GrantGold)
+@village.correction(GrantGold, Phrase("Grant gold"), gold=Phrase("Gold"))
 def grant(state: Village, correction: GrantGold, context: Context) -> Decision:
     return [GoldGranted(correction.gold)]
 
 
-@village.correction(TakeBackGold)
+@village.correction(TakeBackGold, Phrase("Take back gold"), gold=Phrase("Gold"))
 def take_back(state: Village, correction: TakeBackGold, context: Context) -> Decision:
     """Nobody is left in debt. Support reaches gold that was spent by refunding the traits first."""
     if correction.gold > state.gold:

@@ -15,6 +15,7 @@ from sagwan import (
     Event,
     Id,
     Personal,
+    Phrase,
     Refusal,
     Words,
     refusal,
@@ -41,6 +42,10 @@ class SendMail(Correction):
     xp: Annotated[int, Meta(ge=0, le=10**9)] = 0
     expires_at: datetime | None = None
     """In UTC, unless it has an offset."""
+
+    def __post_init__(self) -> None:
+        if self.expires_at and not 1970 < self.expires_at.year < 3000:
+            raise ValueError("`expiresAt` must be between the years 1971 and 2999")
 
 
 class WithdrawMail(Correction):
@@ -71,18 +76,23 @@ class MailWithdrawn(Event):
     mail_id: str
 
 
-@village.correction(SendMail)
+@village.correction(
+    SendMail,
+    Phrase("Send mail"),
+    text=Phrase("What the player reads"),
+    gold=Phrase("Gold"),
+    xp=Phrase("XP for a hero of their choice"),
+    expires_at=Phrase("Expiry (empty: none)"),
+)
 def send(state: Village, order: SendMail, context: Context) -> Decision:
-    expires_at = _ms(order.expires_at) if order.expires_at else None
-    if expires_at is not None and expires_at <= context.now:
+    end = order.expires_at and order.expires_at.replace(tzinfo=order.expires_at.tzinfo or UTC)
+    mail = _new_mail(context, order.text, order.gold, order.xp, end)
+    if _has_expired(mail, context.now):
         return EXPIRED_ALREADY
-    if len(state.mail) >= MAX_MAIL:
-        return MAILBOX_FULL
-    mail = Mail(_new_id(context), order.text, order.gold, order.xp, context.now, expires_at)
-    return [MailSent(mail)]
+    return MAILBOX_FULL if len(state.mail) >= MAX_MAIL else [MailSent(mail)]
 
 
-@village.correction(WithdrawMail)
+@village.correction(WithdrawMail, Phrase("Withdraw mail"), mail_id=Phrase("Its number"))
 def withdraw(state: Village, order: WithdrawMail, context: Context) -> Decision:
     return [MailWithdrawn(order.mail_id)] if _find(state, order.mail_id) else NO_SUCH_MAIL
 
@@ -112,10 +122,10 @@ def claim(state: Village, command: ClaimMail, context: Context) -> Decision:
 @village.bounce(GiveXp)
 def keep_the_xp(state: Village, letter: GiveXp, context: Context) -> Decision:
     """The hero was deleted in the same instant, so the XP waits for another."""
-    return [MailSent(Mail(_new_id(context), None, 0, letter.amount, context.now, None))]
+    return [MailSent(_new_mail(context, None, 0, letter.amount, None))]
 
 
-@village.timer(lambda state: min(filter(None, (m.expires_at for m in state.mail)), default=None))
+@village.timer(lambda state: min(filter(None, map(_expiry_ms, state.mail)), default=None))
 def expire(state: Village, context: Context) -> Decision:
     return [MailExpired(mail.id) for mail in state.mail if _has_expired(mail, context.now)]
 
@@ -148,7 +158,7 @@ def tell_of_mail(event: MailSent, words: Words) -> str:
         id=mail.id,
         gold=mail.gold,
         xp=mail.xp,
-        expiry=words.time(mail.expires_at) if mail.expires_at else "–",
+        expiry=words.time(end) if (end := _expiry_ms(mail)) else "–",
         text=mail.text or "–",
     )
 
@@ -172,9 +182,10 @@ def tell_of_claim(event: MailClaimed, words: Words) -> str:
     )
 
 
-def _new_id(context: Context) -> str:
-    """Unlike a random one, it is the same in the preview."""
-    return str(context.version + 1)
+def _new_mail(context: Context, text: str | None, gold: int, xp: int, end: datetime | None) -> Mail:
+    """Its id is the version of its commit, so it is the same in the preview."""
+    now = datetime.fromtimestamp(context.now // 1000, UTC)
+    return Mail(str(context.version + 1), text, gold, xp, now, end)
 
 
 def _find(state: Village, mail_id: str) -> Mail | None:
@@ -186,8 +197,8 @@ def _without(state: Village, mail_id: str) -> Village:
 
 
 def _has_expired(mail: Mail, now: int) -> bool:
-    return mail.expires_at is not None and mail.expires_at <= now
+    return (end := _expiry_ms(mail)) is not None and end <= now
 
 
-def _ms(time: datetime) -> int:
-    return round(time.replace(tzinfo=time.tzinfo or UTC).timestamp() * 1000)
+def _expiry_ms(mail: Mail) -> int | None:
+    return round(mail.expires_at.timestamp() * 1000) if mail.expires_at else None

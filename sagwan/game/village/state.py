@@ -1,5 +1,7 @@
 """A player's village, and what they see of it."""
 
+from datetime import datetime
+
 from msgspec import field
 from msgspec.structs import replace
 
@@ -11,8 +13,8 @@ class Mail(Value):
     text: Personal | None
     gold: int
     xp: int
-    sent_at: int
-    expires_at: int | None
+    sent_at: datetime
+    expires_at: datetime | None
 
 
 class Pay(Value, omit_defaults=True):

@@ -1,6 +1,6 @@
 """Buying traits, and getting the gold back. `runs.py` has what they do."""
 
-from sagwan import Command, Context, Correction, Decision, Event, Id, Words, refusal
+from sagwan import Command, Context, Correction, Decision, Event, Id, Phrase, Words, refusal
 from sagwan.game.village.gold import not_enough_gold
 from sagwan.game.village.state import Village, village
 
@@ -46,7 +46,7 @@ def refund(state: Village, _asked: object, context: Context) -> Decision:
 
 
 village.command(RefundTraits)(refund)
-village.correction(RefundTraitsForPlayer)(refund)
+village.correction(RefundTraitsForPlayer, Phrase("Refund all traits"))(refund)
 
 
 @village.event(TraitBought)

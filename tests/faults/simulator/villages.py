@@ -4,7 +4,7 @@ import asyncio
 from collections import Counter
 from contextlib import suppress
 
-from events.times import to_iso
+from events.times import to_datetime
 from sagwan.game import village
 from sagwan.game.village.gold import GoldEarned, GrantGold, PayGold, TakeBackGold
 from sagwan.game.village.mail import ClaimMail, SendMail
@@ -48,7 +48,7 @@ class Villager:
                     await player.staff.correct(village, player.id, TakeBackGold(gold))
                     self.given -= gold
                 case "mail":
-                    expiry = rng.choice((None, to_iso(self._site.now_ms() + 3000)))
+                    expiry = rng.choice((None, to_datetime(self._site.now_ms() + 3000)))
                     mail = SendMail("Sorry", gold, rng.choice((0, 40)), expiry)
                     await player.staff.correct(village, player.id, mail)
                 case "claim" if self.view["mail"]:

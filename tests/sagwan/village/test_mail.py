@@ -12,6 +12,7 @@ from sagwan.testing import given
 from tests.support.matches import CONTENT
 from tests.support.village import code_of, correct, new_hero, village_of
 
+SENT = datetime(2026, 1, 1, tzinfo=UTC)
 HOSTILE = "<b>{gold}</b> '); DROP TABLE personal; --\n=1+1 personal:hero-x:1:name"
 
 
@@ -40,7 +41,7 @@ def test_xp_goes_to_the_hero_of_the_players_choice_and_to_nobody_elses(game):
 
 
 def test_xp_for_a_hero_that_was_deleted_meanwhile_can_be_claimed_again():
-    mine = given(app, village, MailSent(Mail("1", None, 5, 500, 0, None)))
+    mine = given(app, village, MailSent(Mail("1", None, 5, 500, SENT, None)))
     mine.when(ClaimMail("1", "gone")).when_bounced(hero.send("gone", GiveXp(500, "staff")), "X")
     assert mine.state.gold == 5
     assert [(mail.gold, mail.xp) for mail in mine.state.mail] == [(0, 500)]
@@ -67,7 +68,7 @@ def test_the_instant_of_expiry_is_too_late_and_a_time_with_no_offset_is_utc():
 
 def test_a_mailbox_has_a_limit():
     mine = given(
-        app, village, *(MailSent(Mail(str(n), None, 0, 0, 0, None)) for n in range(MAX_MAIL))
+        app, village, *(MailSent(Mail(str(n), None, 0, 0, SENT, None)) for n in range(MAX_MAIL))
     )
     mine.when(SendMail("one more")).then_refused("MAILBOX_FULL")
 
@@ -104,6 +105,7 @@ def test_a_preview_shows_the_change_and_writes_nothing(game):
         ("send_mail", {"text": " \n"}, "BAD_MESSAGE"),
         ("send_mail", {"text": "a\0b"}, "BAD_MESSAGE"),
         ("send_mail", {"text": "x" * 2001}, "BAD_MESSAGE"),
+        ("send_mail", {"text": "x", "expiresAt": "9999-12-31T23:59:59-23:00"}, "BAD_MESSAGE"),
         ("withdraw_mail", {"mailId": "9"}, "NOT_FOUND"),
     ],
 )
