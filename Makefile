@@ -3,7 +3,7 @@ BIN := .venv/bin
 READY := .venv/.ready
 NODE_READY := node_modules/.package-lock.json
 
-.PHONY: demo test faults kills golden cluster bench fights lint lint-js protocol translations lock bench-release bench-timeline bench-history
+.PHONY: demo test faults kills golden cluster bench fights lint lint-js protocol translations lock bench-release bench-timeline bench-history bench-leaderboards
 
 demo: $(READY)
 	$(BIN)/sagwan demo $(ARGS)
@@ -68,6 +68,9 @@ bench-timeline: $(READY)
 
 bench-history: $(READY)
 	$(BIN)/python -m benchmarks.history
+
+bench-leaderboards: $(READY)
+	$(BIN)/python -m benchmarks.leaderboards
 
 # Pins every dependency anew after a change to pyproject.toml. Needs uv.
 lock:

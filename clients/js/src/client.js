@@ -33,30 +33,12 @@ import { Intents } from "./storage.js";
  * @property {() => Promise<wire.HeroView>} retry
  */
 
-/**
- * @typedef {object} LeaderboardOptions
- * @property {number} [difficulty]
- * @property {number} [partySize]
- * @property {"all" | "week" | "last_week"} [period]
- * @property {boolean} [around] The entries around the player's own, instead of the top.
- * @property {number} [limit]
- * @property {string | null} [after]
- */
-
-/**
- * @typedef {object} LeaderboardEntry
- * @property {number} rank
- * @property {string} playerId
- * @property {string | null} name
- * @property {number} score
- * @property {string} at
- * @property {string | null} matchId
- */
+/** @typedef {Omit<wire.GetLeaderboard, "type" | "id" | "board">} LeaderboardOptions */
 
 /**
  * @typedef {object} LeaderboardPage
- * @property {LeaderboardEntry[]} entries
- * @property {LeaderboardEntry | null} own
+ * @property {wire.LeaderboardEntry[]} entries
+ * @property {wire.LeaderboardEntry | null} own
  * @property {number} total
  * @property {string | null} next The `after` of the next page.
  * @property {string} weekEndsAt

@@ -7,7 +7,7 @@ export { EMPTY_VIEW, foldView, isPaused } from "./fold/view.js";
 export { newCommandId } from "./ids.js";
 export { guestSecret } from "./storage.js";
 
-/** @typedef {import("./client.js").LeaderboardEntry} LeaderboardEntry */
+/** @typedef {import("./protocol.js").LeaderboardEntry} LeaderboardEntry */
 /** @typedef {import("./client.js").LeaderboardOptions} LeaderboardOptions */
 /** @typedef {import("./client.js").LeaderboardPage} LeaderboardPage */
 /** @typedef {import("./client.js").MatchPage} MatchPage */

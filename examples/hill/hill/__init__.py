@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from sagwan import (
     App,
     Command,
+    Context,
     Control,
     Decision,
     Event,
@@ -18,6 +19,9 @@ from sagwan import (
     MatchContext,
     MatchEnded,
     PlayerLeft,
+    Room,
+    Send,
+    Text,
     Value,
     refusal,
 )
@@ -59,6 +63,9 @@ class Shove(Command):
 
 hill = Feature("hill")
 match = hill.mode("hill", Hill, max_players=len(CORNERS), input=Walk)
+fastest = hill.leaderboard(
+    "hill", Text("Fastest kings", "가장 빠른 왕"), lowest_first=True, unit="ms"
+)
 
 
 class Placed(Event):
@@ -159,6 +166,15 @@ def shove(state: Hill, command: Shove, context: MatchContext) -> Decision:
         if player != context.player_id and math.dist(other.cell, me.cell) < 2
     ]
     return [Shoved(context.player_id, context.t + SHOVE_MS), *thrown] if thrown else NOBODY_NEAR
+
+
+@hill.reaction(Crowned)
+def rank(room: Room, event: Crowned, context: Context) -> list[Send]:
+    assert room.match is not None
+    size, match_id = len(room.seats), room.match.id
+    return [
+        fastest.post(event.player_id, room.t, at=context.now, party_size=size, match_id=match_id)
+    ]
 
 
 app = App(hill)

@@ -72,6 +72,11 @@ def test_a_match_survives_a_kill_and_is_played_to_its_end():
         assert points == list(range(1, POINTS_TO_WIN + 1))
         assert game.history.events(Crowned) == [(room, Crowned(mina.id))]
 
+        [won] = game.sql("SELECT score FROM leaderboard_entries WHERE period = 'all'")
+        assert won["score"] == POINTS_TO_WIN * 1000
+        [king] = joon.send("get_leaderboard", board="hill", partySize=2)["entries"]
+        assert (king["rank"], king["playerId"], king["score"]) == (1, mina.id, won["score"])
+
 
 def test_every_match_comes_to_its_end_whatever_fails():
     async def play(bot):

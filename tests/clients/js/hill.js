@@ -10,7 +10,7 @@ const has = (type, playerId) => (commit) =>
 
 test("a match without heroes goes on after a kill, with the held input", async (t) => {
   const [{ client, network }, { client: guest }] = [await connected(t), await connected(t)];
-  assert.deepEqual(Object.keys(await client.catalog()), ["contentVersion"]);
+  assert.deepEqual(Object.keys(await client.catalog()), ["contentVersion", "leaderboards"]);
   const room = await client.createRoom(null, "hill");
   const versions = versionsOf(client, `room-${room.id}`);
   await guest.joinRoom(room.code);

@@ -12,6 +12,7 @@ from aiohttp import test_utils, web
 
 from gateway.limits import Limits
 from tests.clients.examples import example_server
+from tests.sagwan.leaderboards import darts
 from tests.support.node import ROOT, node_test, run
 from tests.support.oidc import Provider
 from tests.support.programs import missing
@@ -105,6 +106,11 @@ async def test_the_client_passes_with_a_studios_app(example, db):
         async with test_utils.RawTestServer(restart) as orders:
             urls = {"SERVER_URL": server.url, "RESTART_URL": orders.make_url("")}
             await node_test(HERE / f"{example}.js", **urls)
+
+
+async def test_the_client_reads_a_leaderboard_and_watches_a_match(serve, monkeypatch):
+    monkeypatch.setattr("persistence.rooms.recordings.COMMITS_PER_PAGE", 1)
+    await node_test(HERE / "leaderboards.js", SERVER_URL=(await serve(app=darts.app)).url)
 
 
 async def test_the_folds_keep_what_they_do_not_know():

@@ -6,12 +6,13 @@ import sagwan.game
 from events.scores import BestScoreSet
 from events.times import from_iso, to_datetime
 from gateway.protocol import protocol_of
+from persistence.accounts import privacy
 from rules.account.commands import BanPlayer, UnbanPlayer
 from rules.leaderboards.board import MAX_SCORE
 from rules.leaderboards.scores import StrikeScore
 from rules.leaderboards.weeks import WEEK_MS, period_of, week_of
 from sagwan import App, BadApp, Feature, PlayerJoined, Text
-from sagwan.testing import Game
+from sagwan.testing import Game, simulate
 from sagwan_client import Refused
 from tests.sagwan.leaderboards import darts
 from tests.sagwan.leaderboards.darts import BOARDS, Rename, Report, app
@@ -196,6 +197,25 @@ def test_an_entry_bears_its_heros_present_name_and_goes_with_a_ban_on_the_hero()
         ban = {"kind": "ban", "id": "c1", "reason": "a cheat"}
         game.staff(f"/v1/staff/heroes/{hero}/corrections", ban)
         assert listed(game, "seats") == []
+
+
+def test_each_player_is_left_with_their_best_whatever_fails():
+    async def play(bot):
+        await bot.send(Report(score := bot.rng.randrange(1000)))
+        bot.notes[bot.id] = max(score, bot.notes.get(bot.id, 0))
+
+    def bests_are_listed(history):
+        rows = history.sql("SELECT player_id, score FROM leaderboard_entries WHERE period = 'all'")
+        assert {row["player_id"]: row["score"] for row in rows} == history.notes
+
+    assert simulate(app, play, [bests_are_listed], seeds=1, players=2)["BestScoreSet"]
+
+
+def test_a_device_with_scores_is_not_given_away_by_a_recovery(game):
+    mina, joon = game.player("Mina"), game.player("Joon")
+    mina.send(Report(1, of=joon.id))
+    with game._site.disk.database.reading() as connection:
+        assert privacy.has_progress(connection, joon.id)
 
 
 def test_bad_requests_are_refused(game):

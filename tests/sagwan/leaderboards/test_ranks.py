@@ -8,6 +8,8 @@ from sqlalchemy import inspect
 from events.base import Commit
 from events.recovery import Restored
 from events.scores import BestScoreSet, BestScoreStruck, Score, ScoresHidden, ScoresShown
+from persistence.backup.files import back_up
+from persistence.backup.restore import restore
 from persistence.db.database import Access, Database
 from persistence.leaderboards import standings
 from persistence.projector import requests
@@ -132,3 +134,12 @@ async def test_ranks_stay_right_through_all_that_remakes_rows(ladder):
         assert not any("leaderboard" in name for name in inspect(connection).get_table_names())
     await catch_up(database)
     ladder.check()
+
+
+async def test_a_restored_backup_has_the_same_ranks(ladder, either_db, tmp_path, monkeypatch):
+    monkeypatch.setenv("SAGWAN_APP", "tests.sagwan.leaderboards.darts:app")
+    back_up(either_db, tmp_path / "backup.db")
+    restore(tmp_path / "backup.db", copy := str(tmp_path / "copy.db"))
+    with Database(copy, Access.WRITE) as ladder.database:
+        await catch_up(ladder.database)
+        ladder.check()
