@@ -1,11 +1,11 @@
 /** The replay viewer: the game's own fold and renderer, fed from the log instead of a socket. */
 
 import { Renderer } from "/play/render/renderer.js";
+import { Player } from "/play/replay/player.js";
+import { Tape } from "/play/replay/tape.js";
 import { momentsIn, outcomeText } from "./moments.js";
 import { byId, MomentList, notify, Party } from "./panels.js";
-import { Player } from "./player.js";
 import { Refused, Source } from "./source.js";
-import { Tape } from "./tape.js";
 import { clock, locale, say, write } from "./words.js";
 
 /** @import { Catalog } from "/sdk/protocol.js" */
@@ -13,8 +13,6 @@ import { clock, locale, say, write } from "./words.js";
 
 /** @type {Record<string, number>} */
 const KEY_STEPS_MS = { ArrowLeft: -5000, ArrowRight: 5000, ",": -50, ".": 50 };
-/** A tab that was hidden goes on from where it was. */
-const LONGEST_FRAME_MS = 250;
 
 const scrubber = /** @type {HTMLInputElement} */ (byId("scrubber"));
 const speed = /** @type {HTMLSelectElement} */ (byId("speed"));
@@ -83,7 +81,7 @@ class Viewer {
     this.#stale = true;
   }
 
-  /** @type {import("./tape.js").Watcher} */
+  /** @type {import("/play/replay/tape.js").Watcher} */
   #note(commit, view, before) {
     const nameOf = (/** @type {string} */ hero) => this.#names[hero] ?? hero;
     for (const moment of momentsIn(commit, view, before, this.#catalog, nameOf)) {
@@ -145,7 +143,7 @@ class Viewer {
   #frame(now) {
     requestAnimationFrame((next) => this.#frame(next));
     const player = this.#player;
-    const elapsedMs = Math.min(now - this.#frameAt, LONGEST_FRAME_MS);
+    const elapsedMs = now - this.#frameAt;
     this.#frameAt = now;
     if (this.#wanted !== null || !(player.playing || this.#stale)) return;
     this.#stale = false;

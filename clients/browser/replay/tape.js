@@ -19,14 +19,14 @@ export class Tape {
 
   /**
    * @param {Commit} commit
-   * @param {Watcher} watch
+   * @param {Watcher} [watch]
    */
   append(commit, watch) {
     const before = this.last;
     this.last = foldView(before, commit);
     const index = this.#commits.push(commit);
     if (index % COMMITS_PER_KEYFRAME === 0) this.#keyframes.push({ index, view: this.last });
-    watch(commit, this.last, before);
+    watch?.(commit, this.last, before);
   }
 
   /**

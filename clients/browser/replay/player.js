@@ -5,6 +5,8 @@
 /** A seek shows this much again, so that even a still picture has its sparks and numbers. */
 const EFFECTS_MS = 1500;
 const LEAD_IN_MS = 3000;
+/** A tab that was hidden goes on from where it was. */
+const LONGEST_FRAME_MS = 250;
 
 export class Player {
   t = 0;
@@ -60,7 +62,8 @@ export class Player {
   /** @param {number} elapsedMs */
   advance(elapsedMs) {
     const end = this.#tape.last.t;
-    if (this.playing) this.t = Math.min(this.t + elapsedMs * this.speed, this.#stopAt, end);
+    const stepMs = Math.min(elapsedMs, LONGEST_FRAME_MS) * this.speed;
+    if (this.playing) this.t = Math.min(this.t + stepMs, this.#stopAt, end);
     this.#position = this.#tape.wind(this.#position, this.t, this.#show);
     if (this.t >= this.#stopAt || (this.t >= end && !this.growing)) {
       this.playing = false;
