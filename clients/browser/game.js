@@ -12,11 +12,13 @@ import { tellKicked } from "./screens/kicks.js";
 import { lobby } from "./screens/lobby.js";
 import { sayOf } from "./screens/names.js";
 import { Notices } from "./screens/notices.js";
+import { watchPresses } from "./screens/presses.js";
 import { Safekeeping } from "./screens/safekeeping.js";
 import { showParting, showStop } from "./screens/stop.js";
 import { recall, remember } from "./screens/storage.js";
 import { local, locale, markLocale, say } from "./screens/words.js";
 import { Sound } from "./sound/sound.js";
+import { Village } from "./village/village.js";
 
 /** @import { Client, Once } from "/sdk/index.js" */
 /** @import { Catalog, HeroView, PlayerAdvancedMessage } from "/sdk/protocol.js" */
@@ -27,7 +29,7 @@ export class Game {
   safekeeping = new Safekeeping(this);
   #bar = new Bar(this, part("bar"));
   #home = new Home(this);
-  #lobby = new Slot(h("div"));
+  #lobby = new Slot(h("div", { class: "room" }));
   /** @type {Fight | null} */
   #fight = null;
   #stopped = false;
@@ -38,6 +40,8 @@ export class Game {
     this.client = client;
     this.catalog = catalog;
     this.notices = new Notices(part("notices"), catalog, this.sound);
+    /** Null if the server's app has none. */
+    this.village = catalog.traits ? new Village(this) : null;
     this.#listen();
     this.refresh();
     this.advancement.recover();
@@ -85,7 +89,7 @@ export class Game {
 
   refresh() {
     if (this.#stopped) return;
-    const { client } = this;
+    const { client, village } = this;
     const { room, view } = client;
     client.locale = locale();
     markLocale();
@@ -96,16 +100,22 @@ export class Game {
     const fight = this.#fight;
     const { match } = view;
     const played = !!match && (this.hero?.id ?? "") in match.bodies;
-    const result =
-      fight && match?.outcome ? { match, xp: fight.xp, death: fight.death, played } : null;
-    const inLobby = room && (room.status !== "playing" || !isPlayable(room));
+    const result = fight && match?.outcome ? { ...fight.tally, match, played } : null;
+    if (village && fight) village.lastResult = result?.played ? result : null;
+    const atHome = !room || (village?.outing.underWay && !fight);
+    const inLobby = !atHome && (room.status !== "playing" || !isPlayable(room));
     if (inLobby) {
-      const facts = [locale(), room.id, room.hostId, room.players, result && fight?.matchId];
+      const { lastPay, difficulties } = village?.view ?? {};
+      const stakes = [lastPay, difficulties, village?.outing.difficultyIn(room.mode)];
+      const facts = [locale(), room.id, room.hostId, room.players, result?.match.id, stakes];
       this.#lobby.show(facts, () => lobby(this, room, result));
     }
-    const page = room ? inLobby && this.#lobby.element : this.#home.refresh();
+    const page = atHome ? this.#home.refresh() : inLobby && this.#lobby.element;
     const menu = part("menu");
-    if (menu.lastChild !== page) menu.replaceChildren(page || "");
+    if (menu.lastChild !== page) {
+      menu.replaceChildren(page || "");
+      scrollTo({ top: 0, behavior: "instant" });
+    }
     // Not above a waiting lobby, whose match may start at any moment.
     const offer = page && (!room || result?.played) && this.safekeeping.refresh();
     // The page itself stays in place, or it would lose the focus.
@@ -159,7 +169,7 @@ export class Game {
       if (target instanceof Element && target.closest("button:not(.action)"))
         this.sound.play("ui_click");
     });
-    addEventListener("keydown", pressShortcut);
+    watchPresses();
   }
 
   /** @param {PlayerAdvancedMessage} message */
@@ -171,13 +181,4 @@ export class Game {
     this.notices.toast(sayOf(news, seat.character.name, values));
     this.sound.play("ui_notification");
   }
-}
-
-/** A button's `data-key` presses it, unless the key is meant for something else. @param {KeyboardEvent} event */
-function pressShortcut({ code, target, repeat, ctrlKey, metaKey }) {
-  const taken =
-    target instanceof Element && target.closest(code === "Enter" ? "input, button" : "input");
-  if (taken || repeat || ctrlKey || metaKey || document.querySelector("dialog[open]")) return;
-  const shortcut = document.querySelector(`[data-key="${code}"]`);
-  if (shortcut instanceof HTMLElement) shortcut.click();
 }

@@ -23,7 +23,8 @@ const STILL = { x: 0, y: 0 };
 
 export class Fight {
   /** The XP that this page has seen the hero earn in the match. */
-  xp = 0;
+  #xp = 0;
+  #difficulty = 1;
   /** @type {(() => string) | null} */
   #death = null;
   #clock = new MatchClock();
@@ -53,13 +54,14 @@ export class Fight {
     this.#hud.element.append(this.#controls.stick);
     stage.className = match.mode;
     stage.replaceChildren(canvas, this.#hud.element);
+    this.#playAt(match.mode, game.client.view.parts?.village?.difficulty ?? 1);
     this.resume();
     requestAnimationFrame(() => this.#frame());
   }
 
-  /** Why the hero last fell, in one sentence. */
-  get death() {
-    return this.#death?.() ?? "";
+  /** `death` is why the hero last fell, in one sentence. */
+  get tally() {
+    return { xp: this.#xp, difficulty: this.#difficulty, death: this.#death?.() ?? "" };
   }
 
   close() {
@@ -100,7 +102,8 @@ export class Fight {
   /** @param {GameEvent} event @param {View} before */
   #note(event, before) {
     const { enemies, spirits } = this.#game.catalog;
-    if (event.type === "XpAwarded" && event.hero === this.#heroId) this.xp += event.amount;
+    if (event.type === "XpAwarded" && event.hero === this.#heroId) this.#xp += event.amount;
+    if (event.type === "DifficultySet") this.#playAt(event.mode, event.difficulty);
     if (event.type === "Respawned" && event.body === this.#heroId) this.#death = null;
     if (event.type === "DeathExplained" && event.hero === this.#heroId)
       this.#death = () => local(event);
@@ -110,6 +113,12 @@ export class Fight {
       const name = (enemies[kind] ?? spirits[kind])?.name;
       if (name) this.#death = () => say("felledBy", { name: local(name) });
     }
+  }
+
+  /** A retry keeps it, whoever is the host by then. @param {Match["mode"]} mode @param {number} difficulty */
+  #playAt(mode, difficulty) {
+    this.#difficulty = difficulty;
+    this.#game.village?.outing.choose(mode, difficulty);
   }
 
   get #inPlay() {
@@ -148,7 +157,7 @@ export class Fight {
     if (!match) return;
     this.#steer();
     const hero = match.bodies[this.#heroId];
-    if (hero) this.#hud.update(match, hero, t, this.death);
+    if (hero) this.#hud.update(match, hero, t, this.tally);
     const piece = boss ? catalog.boss.phases[boss.phase - 1]?.look.music : match.mode;
     sound.music(match.outcome ? null : piece);
 

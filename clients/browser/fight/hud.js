@@ -1,10 +1,12 @@
 /** The words and buttons over the canvas. */
 
-import { hand, offer } from "../screens/cards.js";
+import { hand } from "../screens/cards.js";
 import { h, Slot } from "../screens/dom.js";
 import { controlsHelp, KEY_NAMES } from "../screens/help.js";
 import { icon, skillIcon } from "../screens/icons.js";
-import { local, locale, say } from "../screens/words.js";
+import { Offer } from "../screens/offer.js";
+import { clock, local, locale, say } from "../screens/words.js";
+import { difficultyName } from "../village/difficulty.js";
 
 /** @import { Body, Match } from "/sdk/protocol.js" */
 /** @import { Game } from "../game.js" */
@@ -18,8 +20,8 @@ export class Hud {
   #vitals = new Slot(h("div", { class: "vitals" }));
   #actions = new Slot(h("div", { class: "actions" }));
   #hand = new Slot(h("div", { class: "hand" }));
-  #offer = new Slot(h("div"));
-  #slots = [this.#status, this.#middle, this.#vitals, this.#actions, this.#hand, this.#offer];
+  #offer;
+  #slots = [this.#status, this.#middle, this.#vitals, this.#actions, this.#hand];
   element = h("div", { class: "hud", hidden: true }, ...this.#slots.map((slot) => slot.element));
   /** @type {{button: HTMLElement, timer: string, cooldownMs: number}[]} */
   #timers = [];
@@ -30,15 +32,21 @@ export class Hud {
   constructor(game, act) {
     this.#game = game;
     this.#act = act;
+    this.#offer = new Offer(game);
+    this.element.append(this.#offer.element);
   }
 
-  /** @param {Match} match @param {Body} hero @param {number} t @param {string} death */
-  update(match, hero, t, death) {
+  /** @param {Match} match @param {Body} hero @param {number} t @param {{death: string, difficulty: number}} tally */
+  update(match, hero, t, { death, difficulty }) {
     const { progress } = match;
-    const { catalog } = this.#game;
+    const { catalog, client, village } = this.#game;
     this.element.hidden = match.outcome !== null;
     const status = statusOf(match, hero, t);
-    this.#status.show(status, () => [h("b", {}, status[0]), h("span", {}, status[1])]);
+    this.#status.show([locale(), status, difficulty], () => [
+      h("b", {}, status[0]),
+      h("span", {}, status[1]),
+      village && h("em", {}, difficultyName(catalog, match.mode, difficulty)),
+    ]);
 
     const returnsAt = progress.type === "arena" ? progress.returnsAt[hero.id] : undefined;
     const fallen =
@@ -65,7 +73,7 @@ export class Hud {
     }
     if (!run) return;
     this.#hand.show([locale(), run.cards], () => hand(catalog, run));
-    this.#offer.show([locale(), run.offer, run.answeredAt], () => offer(this.#game, run));
+    this.#offer.show(run, client.view.parts?.village ?? {});
   }
 
   /** @param {Body} hero @param {Match["mode"]} mode */
@@ -107,7 +115,7 @@ const seconds = (ms) => Math.max(0, Math.ceil(ms / 1000));
 
 /** A heading, and a line under it. @type {(match: Match, hero: Body, t: number) => string[]} */
 function statusOf({ progress, bodies }, hero, t) {
-  const time = `${Math.floor(t / 60_000)}:${String(Math.floor(t / 1000) % 60).padStart(2, "0")}`;
+  const time = clock(t);
   if (progress.type === "survivor") return [say("level", { n: progress.level }), time];
   if (progress.type === "boss") return [say(progress.practice ? "practice" : "boss"), time];
   const enemies = Object.values(bodies).filter((body) => body.team === "enemies").length;

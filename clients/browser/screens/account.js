@@ -4,7 +4,7 @@ import { button, h, openDialog } from "./dom.js";
 import { askFirst, explain } from "./forms.js";
 import { askForCode, makeCodeButton } from "./recovery.js";
 import { showParting } from "./stop.js";
-import { locale, say } from "./words.js";
+import { dated, say } from "./words.js";
 
 /** @import { Game } from "../game.js" */
 /** @typedef {Awaited<ReturnType<Game["client"]["account"]>>} Account */
@@ -43,7 +43,6 @@ function codes(game, { recoveryCodes }, reload) {
 
 /** @type {(game: Game, account: Account, reload: () => unknown) => HTMLElement} */
 function links(game, account, reload) {
-  const dates = new Intl.DateTimeFormat(locale(), { dateStyle: "medium", timeStyle: "short" });
   const rows = account.links.map((link) => {
     const unlink = async () => {
       await game.client.unlink(link.id);
@@ -55,7 +54,7 @@ function links(game, account, reload) {
       askFirst(say("unlinkAsk", { link: labelOf(link) }), about, "unlink", () =>
         game.attempt(unlink),
       );
-    const since = say("linkedAt", { time: dates.format(new Date(link.linkedAt)) });
+    const since = say("linkedAt", { time: dated(link.linkedAt) });
     const removable = account.links.length > 1 && link.kind !== "custom";
     return h(
       "li",

@@ -1,17 +1,16 @@
-/** A run's cards: the slots, the pick of three, and the cutscene of an awakening. */
+/** A run's cards: the slots, and the cutscene of an awakening. */
 
 import { cardColor } from "../render/looks.js";
-import { button, h, tinted } from "./dom.js";
+import { h, tinted } from "./dom.js";
 import { cardIcon } from "./icons.js";
 import { local, say } from "./words.js";
 
 /** @import { Awakened, CardEntry, Catalog, SurvivorProgress } from "/sdk/protocol.js" */
-/** @import { Game } from "../game.js" */
 
 const TOP_LEVEL = 5;
 
 /** The held cards that lead to one of the same awakenings. @type {(catalog: Catalog, run: SurvivorProgress, card: CardEntry) => CardEntry[]} */
-const partners = (catalog, run, card) =>
+export const partners = (catalog, run, card) =>
   held(catalog, run).filter(
     (other) =>
       other.kind !== card.kind && other.awakensInto.some((id) => card.awakensInto.includes(id)),
@@ -50,47 +49,6 @@ export function hand(catalog, run) {
         Array.from({ length }, (_, n) => slot(cards[n])),
       );
     },
-  );
-}
-
-/** The digit keys press the buttons. @type {(game: Game, run: SurvivorProgress) => HTMLElement | null} */
-export function offer(game, run) {
-  if (!run.offer) return null;
-  const { catalog, client } = game;
-  const awakens = run.offer.kind === "awakening";
-  const buttons = run.offer.cards.map((id, n) => {
-    const card = catalog.cards[id];
-    const level = run.cards[id] ?? 0;
-    const pick = async () => {
-      for (const each of buttons) each.disabled = true;
-      await game.attempt((once) =>
-        awakens ? client.chooseAwakening(id, once) : client.pickCard(id, once),
-      );
-      for (const each of buttons) each.disabled = false;
-    };
-    const attributes = { class: "card", "data-key": `Digit${n + 1}` };
-    if (!card) return button(id, pick, attributes);
-    const mates = partners(catalog, run, card).map((mate) => local(mate.name));
-    const face = [
-      h("kbd", { class: "for-keys" }, String(n + 1)),
-      cardIcon(card),
-      h("b", {}, local(card.name)),
-      h(
-        "em",
-        {},
-        `${local(catalog.cardTerms[card.kind])} · ${level ? say("level", { n: `${level} → ${level + 1}` }) : say("newCard")}`,
-      ),
-      h("p", {}, local(card.description)),
-      h("small", {}, card.tags.map((tag) => local(catalog.cardTerms[tag])).join(" · ")),
-      mates.length > 0 && h("strong", {}, `★ ${say("awakensWith", { cards: mates.join(", ") })}`),
-    ];
-    return tinted(cardColor(card), button(face, pick, attributes));
-  });
-  return h(
-    "section",
-    { class: "offer" },
-    h("h2", {}, say(awakens ? "pickAwakening" : "pickCard")),
-    h("div", {}, buttons),
   );
 }
 

@@ -29,6 +29,14 @@ const present = (children) => children.flatMap((child) => (child ? [child] : [])
 export const button = (label, onclick, attributes) =>
   h("button", { type: "button", onclick, ...attributes }, label);
 
+/** @type {(name: string, label: string, options: [value: string | number, text: string][], chosen?: string) => HTMLSelectElement} */
+export const picker = (name, label, options, chosen) =>
+  h(
+    "select",
+    { name, "aria-label": label },
+    options.map(([value, text]) => h("option", { value, selected: `${value}` === chosen }, text)),
+  );
+
 /** @template {HTMLElement} E @param {string} color @param {E} element */
 export function tinted(color, element) {
   element.style.setProperty("--color", color);
@@ -44,7 +52,7 @@ export class Slot {
     this.element = element;
   }
 
-  /** Focus stays with the element of the same `name`. @param {unknown} facts @param {() => Child | Child[]} build */
+  /** Focus stays with the element of the same `name`, or its checked radio button. @param {unknown} facts @param {() => Child | Child[]} build */
   show(facts, build) {
     const signature = JSON.stringify(facts);
     if (signature === this.#shown) return;
@@ -52,7 +60,8 @@ export class Slot {
     const focused =
       this.element.contains(document.activeElement) && document.activeElement?.getAttribute("name");
     this.element.replaceChildren(...present([build()].flat()));
-    const successor = focused && this.element.querySelector(`[name="${CSS.escape(focused)}"]`);
+    const same = `[name="${CSS.escape(focused || "")}"]:is(:checked, :not([type=radio]))`;
+    const successor = focused && this.element.querySelector(same);
     if (successor instanceof HTMLElement) successor.focus();
   }
 }

@@ -14,7 +14,7 @@ import { local, locale, say } from "./words.js";
 /** @import { HeroView, RoomView } from "/sdk/protocol.js" */
 /** @import { Game } from "../game.js" */
 
-const MODES = /** @type {const} */ (["arena", "boss", "survivor"]);
+export const MODES = /** @type {const} */ (["arena", "boss", "survivor"]);
 const LIST_EVERY_MS = 4000;
 export const SEATS = { arena: 4, boss: 4, survivor: 1 };
 
@@ -51,12 +51,14 @@ export class Home {
   /** Brings the page up to date, and returns it. */
   refresh() {
     const game = this.#game;
-    const { hero } = game;
+    const { hero, village } = game;
     if (!hero || this.#creating) {
       this.#form.show([locale(), !hero], () => this.#newHeroForm());
       return this.#form.element;
     }
     if (!this.#page.isConnected) setTimeout(() => this.#listRooms());
+    if (village && !village.element.parentNode) this.#page.prepend(village.element);
+    village?.refresh(hero);
     const heroes = [...game.client.heroes.values()];
     const tabs = heroes.map((one) => [
       one.id,

@@ -5,7 +5,7 @@ import { drawHero } from "../render/figures.js";
 import { classNamed } from "../render/looks.js";
 import { h } from "./dom.js";
 
-/** @import { CardEntry, ClassEntry, HeroView, SkillEntry } from "/sdk/protocol.js" */
+/** @import { CardEntry, ClassEntry, HeroView, SkillEntry, TraitEntry } from "/sdk/protocol.js" */
 
 /** Lines on a grid of 24. */
 const PATHS = {
@@ -37,12 +37,15 @@ const PATHS = {
   key: "M8 12A4.5 4.5 0 1 0 8.01 12M11.5 13L20 4M16.5 8L19.5 11M19 5L21.5 7.5",
   sound: "M3 9H7L12 5V19L7 15H3ZM16 9Q18 12 16 15M19 6Q23 12 19 18",
   silence: "M3 9H7L12 5V19L7 15H3ZM16 9L22 15M22 9L16 15",
+  again: "M19.5 14A8 8 0 1 1 18 7L20 9M20 4V9H15",
+  play: "M7 4L20 12L7 20Z",
+  pause: "M8 5V19M16 5V19",
   door: "M13 4H5V20H13M10 12H21M17 8L21 12L17 16",
 };
 
 /** @typedef {keyof typeof PATHS} IconName */
 
-/** By a passive's stat, or a card's tag. @type {Record<string, IconName>} */
+/** By a passive's stat, a card's tag, or a trait's effect. @type {Record<string, IconName>} */
 const MEANINGS = {
   damage_pct: "sword",
   cooldown_pct: "hourglass",
@@ -55,6 +58,8 @@ const MEANINGS = {
   speed_pct: "dash",
   xp_pct: "talisman",
   chest_per_mille: "coin",
+  rerolls: "again",
+  banishes: "flame",
   fire: "flame",
   cold: "snow",
   lightning: "bolt",
@@ -107,6 +112,9 @@ export function cardIcon(card) {
     [card.stat ?? "", ...card.tags].map((word) => MEANINGS[word]).find(Boolean) ?? "arrow",
   );
 }
+
+/** @param {TraitEntry} trait */
+export const traitIcon = ({ effect }) => icon(MEANINGS[effect] ?? "talisman");
 
 /** @param {ClassEntry} entry */
 export function portrait(entry, tier = 1) {

@@ -1,5 +1,7 @@
 /** A room before its match, and after it: who is there, how it ended, and what to play next. */
 
+import { difficultyName, difficultyPicker } from "../village/difficulty.js";
+import { gains } from "../village/gains.js";
 import { button, h } from "./dom.js";
 import { controlsHelp } from "./help.js";
 import { isPlayable, SEATS } from "./home.js";
@@ -11,7 +13,8 @@ import { say } from "./words.js";
 
 /** @import { Match, RoomView, SeatView } from "/sdk/protocol.js" */
 /** @import { Game } from "../game.js" */
-/** @typedef {{match: Match, xp: number, death: string, played: boolean}} Result */
+/** @import { Child } from "./dom.js" */
+/** @typedef {{match: Match, xp: number, difficulty: number, death: string, played: boolean}} Result */
 
 /** @type {(game: Game, room: RoomView, result: Result | null) => HTMLElement} */
 export function lobby(game, room, result) {
@@ -26,20 +29,30 @@ export function lobby(game, room, result) {
   const seats = Array.from({ length: SEATS[room.mode] }, (_, n) =>
     seat(game, room, room.players[n]),
   );
+  const party = [
+    !!room.private && h("p", { class: "private" }, icon("lock"), say("roomIsPrivate")),
+    seats.length > 1 && h("p", { class: "code" }, say("shareCode"), h("b", {}, room.code)),
+    (seats.length > 1 || !outcome) && h("ul", { class: "seats" }, seats),
+  ];
+  const next = [
+    startsItself && h("p", { class: "soon", role: "status" }, say("startsItself")),
+    ...choices(game, room, result, startsItself),
+  ];
   return h(
     "section",
     { class: `panel lobby ${outcome ?? ""}` },
     h("h1", {}, say(outcome ?? room.mode)),
+    !!outcome && game.village && result && h("p", { class: "rank" }, playedAt(game, result)),
     !!result?.death && h("p", { class: "death" }, result.death),
-    !!result?.xp && h("p", { class: "earned" }, say("earned", { n: result.xp })),
-    !!room.private && h("p", { class: "private" }, icon("lock"), say("roomIsPrivate")),
-    seats.length > 1 && h("p", { class: "code" }, say("shareCode"), h("b", {}, room.code)),
-    h("ul", { class: "seats" }, seats),
-    startsItself && h("p", { class: "soon", role: "status" }, say("startsItself")),
-    !outcome && controlsHelp(room.mode),
-    ...choices(game, room, result, startsItself),
+    !!result?.played && gains(game, result),
+    // What to do next comes first in a result, so that a phone shows it without scrolling.
+    ...(outcome ? [next, party] : [party, controlsHelp(room.mode), next]),
   );
 }
+
+/** @type {(game: Game, result: Result) => string} */
+const playedAt = ({ catalog }, { match, difficulty }) =>
+  `${say(match.mode)} · ${difficultyName(catalog, match.mode, difficulty)}`;
 
 /** @type {(game: Game, room: RoomView, seat: SeatView | undefined) => HTMLElement} */
 function seat(game, room, taken) {
@@ -57,20 +70,30 @@ function seat(game, room, taken) {
   );
 }
 
-/** @type {(game: Game, room: RoomView) => HTMLElement} */
-function leaveButton(game, room) {
-  return button(say("leave"), () => game.attempt((once) => game.client.leaveRoom(room.id, once)));
+/** After a death in a run, it presses itself. @type {(game: Game, room: RoomView, result?: Result | null) => HTMLElement} */
+function leaveButton(game, room, result) {
+  const leave = () => game.attempt((once) => game.client.leaveRoom(room.id, once));
+  if (!game.village || !result?.played) return button(say("leave"), leave);
+  const died = room.mode === "survivor" && result.match.outcome === "defeat";
+  // Whoever picks another difficulty means to play again.
+  const stays = game.village.outing.difficultyIn(room.mode) !== result.difficulty;
+  return button(say("toVillage"), leave, {
+    name: "village",
+    class: died && !stays && "homeward",
+    onanimationend: leave,
+  });
 }
 
-/** @type {(game: Game, room: RoomView, result: Result | null, startsItself: boolean) => HTMLElement[]} */
+/** @type {(game: Game, room: RoomView, result: Result | null, startsItself: boolean) => Child[]} */
 function choices(game, room, result, startsItself) {
   const last = result?.match;
-  const { client, catalog } = game;
-  const leave = leaveButton(game, room);
+  const { client, catalog, village } = game;
+  const leave = leaveButton(game, room, result);
   if (room.hostId !== client.playerId)
     return [h("footer", {}, !startsItself && h("p", {}, say("waitForHost")), leave)];
+  const difficulty = village?.outing.difficultyIn(room.mode);
   const start = (options = {}) =>
-    game.attempt((once) => client.startMatch(room.id, { ...options, ...once }));
+    game.attempt((once) => client.startMatch(room.id, { difficulty, ...options, ...once }));
   const { phases } = catalog.boss;
   const lair = last?.progress.type === "boss" ? last.progress : null;
   const retries = lair && lair.reached <= phases.length && (!lair.practice || lair.reached > 1);
@@ -80,12 +103,17 @@ function choices(game, room, result, startsItself) {
   const main = h(
     "footer",
     {},
-    button(label, start, { class: "primary", name: "start", "data-key": "Enter" }),
+    button(label, () => start(), { class: "primary", name: "start", "data-key": "Enter" }),
     leave,
   );
-  if (room.mode !== "boss") return [main];
+  const picker = village && difficultyPicker(game, village.outing, room.mode);
+  if (room.mode !== "boss") return [main, picker];
   const practices = phases.map((_, n) =>
     button(say("phase", { n: n + 1 }), () => start({ phase: n + 1, practice: true })),
   );
-  return [main, h("p", { class: "practice" }, h("span", {}, say("practiceAbout")), practices)];
+  return [
+    main,
+    picker,
+    h("p", { class: "practice" }, h("span", {}, say("practiceAbout")), practices),
+  ];
 }

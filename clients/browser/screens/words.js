@@ -187,12 +187,70 @@ export const WORDS = {
 
   pickCard: ["Level up! Pick a card", "레벨 업! 카드를 고르세요"],
   pickAwakening: ["Choose an awakening", "각성할 카드를 고르세요"],
+  reroll: ["Reroll ({n})", "다시 뽑기 ({n})"],
+  banish: ["Banish ({n})", "태우기 ({n})"],
+  pickBanished: ["Banish which card from this run?", "태워 없앨 카드를 고르세요"],
   newCard: ["New", "신규"],
   awakensWith: ["Awakens with {cards}", "각성 조합: {cards}"],
   readyToAwaken: ["Ready to awaken: open a chest", "각성 준비 완료: 보물상자를 여세요"],
   awakened: ["Awakened", "각성"],
   chestGave: ["The chest raises {card} to Lv. {n}.", "보물상자: {card} Lv. {n}"],
   synergy: ["{tag} synergy: +{n}%", "{tag} 시너지: +{n}%"],
+
+  village: ["Village", "마을"],
+  toVillage: ["To the village", "마을로"],
+  gate: ["Gate", "성문"],
+  shrine: ["Shrine of traits", "특성 사당"],
+  house: ["Heroes", "영웅의 집"],
+  post: ["Mail", "우편"],
+  board: ["Records", "순위 게시판"],
+  setOut: ["Set out", "출정"],
+  findParty: ["Find a party", "동료 찾기"],
+  gold: ["{n} gold", "{n} 골드"],
+  paid: ["+{n} gold", "골드 +{n}"],
+  mode: ["Mode", "모드"],
+  difficulty: ["Difficulty", "난이도"],
+  meantFor: ["For Lv. {n}", "권장 Lv. {n}"],
+  goldTimes: ["Gold ×{n}", "골드 ×{n}"],
+  xpTimes: ["XP ×{n}", "경험치 ×{n}"],
+  lockedAbout: ["A win opens the next.", "승리하면 다음 난이도가 열립니다."],
+  opened: ["New difficulty: {name}", "새 난이도 해금: {name}"],
+  traitsAbout: [
+    "Traits outlast death. They help all your heroes, in Survivor runs.",
+    "특성은 죽어도 남습니다. 서바이버에서 모든 영웅에게 적용됩니다.",
+  ],
+  rankOf: ["Rank {n} of {top}", "{top}단계 중 {n}단계"],
+  buyFor: ["Buy {name} for {n} gold", "{name} 구매: {n} 골드"],
+  topRank: ["Max", "최대"],
+  refund: ["Refund", "환불"],
+  refundAll: ["Refund all traits", "특성 모두 환불"],
+  refundAsk: ["Give up all traits for {n} gold?", "특성을 모두 되돌리고 {n} 골드를 받을까요?"],
+  refundAbout: ["You get back all that you paid.", "지불한 골드를 전부 돌려받습니다."],
+  newLetter: ["A letter has come to the village.", "마을에 편지가 왔습니다."],
+  noMail: ["The magpie has brought nothing.", "까치가 물어 온 편지가 없습니다."],
+  giftFromSupport: ["From support.", "고객 지원에서 보낸 편지입니다."],
+  claimBy: ["Expires {time}", "{time} 만료"],
+  claim: ["Claim", "받기"],
+  putAway: ["Put away", "치우기"],
+  whoseXp: ["Who gets the {n} XP?", "어느 영웅이 경험치를 받을까요? (+{n})"],
+  partySize: ["Party size", "인원"],
+  alone: ["Solo", "1인"],
+  partyOf: ["Party of {n}", "{n}인"],
+  period: ["Period", "기간"],
+  allTime: ["All time", "전체 기간"],
+  thisWeek: ["This week", "이번 주"],
+  scope: ["Ranks", "범위"],
+  top: ["Top", "상위"],
+  aroundMe: ["Around me", "내 주변"],
+  noEntries: ["No record has been posted here yet.", "아직 붙은 기록이 없습니다."],
+  unranked: ["You have no record here yet.", "아직 내 기록이 없습니다."],
+  watchWhom: ["Watch {name}'s match", "{name} 님의 전투 보기"],
+  replay: ["Replay", "다시 보기"],
+  pause: ["Pause", "일시 정지"],
+  resume: ["Play", "재생"],
+  seek: ["Time", "재생 위치"],
+  playbackSpeed: ["Speed", "재생 속도"],
+  replayDamaged: ["The end of this record is lost.", "이 기록은 뒷부분이 손상되었습니다."],
 
   account: ["Account", "계정"],
   playerId: ["Your ID, for support:", "문의용 플레이어 ID:"],
@@ -336,6 +394,23 @@ export const local = (text, values = {}) =>
     const value = String(values[name] ?? "");
     return particle ? value + towards(value) : value;
   });
+
+/** With the language's separators. @param {number} n */
+export const figures = (n) => n.toLocaleString(current);
+
+/** @param {string | number} time */
+export const dated = (time) =>
+  new Date(time).toLocaleString(current, { dateStyle: "medium", timeStyle: "short" });
+
+/** Such as "2:07", or "2:07.35" with two decimals. @param {number} ms */
+export function clock(ms, decimals = 0) {
+  const whole = `${Math.floor(ms / 60_000)}:${String(Math.floor(ms / 1000) % 60).padStart(2, "0")}`;
+  return decimals
+    ? `${whole}.${String(ms % 1000)
+        .padStart(3, "0")
+        .slice(0, decimals)}`
+    : whole;
+}
 
 /** 로 follows a vowel or ㄹ, and 으로 any other final consonant. @param {string} word */
 function towards(word) {

@@ -27,7 +27,7 @@ const PLOT = 170;
 const WASH = `${INK}55`;
 
 /** @type {Stroke[][]} */
-const PLANTS = [
+export const PLANTS = [
   [
     [
       "M-2 0Q4-16-4-28Q-10-40-24-46M-3-26Q10-32 16-50M8-35L28-38M-14-40L-12-58",

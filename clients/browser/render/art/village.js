@@ -43,7 +43,7 @@ const COTTAGE = [
   ["M-14-15V-5M-20-10H-8M12-16V0M6-10H18M6-5H18", null, 0.4, "#4a403f"],
 ];
 /** @type {Stroke[]} */
-const LANTERN = [
+export const LANTERN = [
   ["M0 0V8", null, 1],
   ["M-6 8H6L7 15H-7Z", RED, 0.9],
   ["M-7 15H7L6 24H-6Z", "#3c66a8", 0.9],
@@ -53,6 +53,15 @@ const LANTERN = [
 /** @type {(pen: Pen, view: Window, platforms: readonly Platform[]) => void} */
 export function drawVillage(pen, view, [ground, ...roofs]) {
   const floor = ground?.y ?? view.bottom;
+  drawDistance(pen, view, floor);
+  for (const roof of roofs) {
+    if (roof.right > view.left - 40 && roof.left < view.right + 40) drawRoof(pen, roof, floor);
+  }
+  drawTerrace(pen, view, floor);
+}
+
+/** The sky, the mountains and the far houses. @type {(pen: Pen, view: Window, floor: number) => void} */
+export function drawDistance(pen, view, floor) {
   const [width, middle] = [view.right - view.left, (view.left + view.right) / 2];
   const sky = pen.createLinearGradient(0, floor - 760, 0, floor);
   sky.addColorStop(0, "#252c4a");
@@ -78,10 +87,6 @@ export function drawVillage(pen, view, [ground, ...roofs]) {
     drawCached(pen, isPine ? "pine" : "cottage", () => (isPine ? PINE : COTTAGE));
     pen.restore();
   }
-  for (const roof of roofs) {
-    if (roof.right > view.left - 40 && roof.left < view.right + 40) drawRoof(pen, roof, floor);
-  }
-  drawTerrace(pen, view, floor);
 }
 
 /** @type {(pen: Pen, view: Window, floor: number, range: (typeof RANGES)[number], seed: number) => void} */

@@ -1,0 +1,50 @@
+/** The choice of a difficulty, at the gate and in a room. */
+
+import { h } from "../screens/dom.js";
+import { icon } from "../screens/icons.js";
+import { local, say } from "../screens/words.js";
+
+/** @import { Mode } from "/sdk/index.js" */
+/** @import { Catalog } from "/sdk/protocol.js" */
+/** @import { Game } from "../game.js" */
+/** @import { Outing } from "./outing.js" */
+
+/** @type {(catalog: Catalog, mode: string) => NonNullable<Catalog["difficulties"]>} */
+export const difficultiesOf = ({ difficulties = [] }, mode) =>
+  difficulties.filter((one) => one.mode === mode);
+
+/** @type {(catalog: Catalog, mode: string, difficulty: number) => string} */
+export const difficultyName = (catalog, mode, difficulty) =>
+  local(difficultiesOf(catalog, mode).find((one) => one.difficulty === difficulty)?.name) ||
+  String(difficulty);
+
+/** @type {(game: Game, outing: Outing, mode: Mode) => HTMLElement} */
+export function difficultyPicker(game, outing, mode) {
+  const choices = difficultiesOf(game.catalog, mode).map((one) => {
+    const locked = one.difficulty > outing.highestIn(mode);
+    const radio = h("input", {
+      type: "radio",
+      name: "difficulty",
+      value: one.difficulty,
+      checked: one.difficulty === outing.difficultyIn(mode),
+      disabled: locked,
+      onchange: () => [outing.choose(mode, one.difficulty), game.refresh()],
+    });
+    return h(
+      "label",
+      { title: locked && say("lockedAbout") },
+      radio,
+      h("b", {}, locked && icon("lock"), local(one.name)),
+      h("small", {}, say("meantFor", { n: one.level })),
+      h("small", {}, say("goldTimes", { n: one.goldPct / 100 })),
+      h("small", {}, say("xpTimes", { n: one.xpPct / 100 })),
+    );
+  });
+  const hint = outing.highestIn(mode) < choices.length && h("small", {}, say("lockedAbout"));
+  return h(
+    "fieldset",
+    { class: "difficulties" },
+    h("legend", {}, say("difficulty"), hint),
+    h("div", { class: "choices" }, choices),
+  );
+}
