@@ -5,7 +5,7 @@ import { drawHero } from "../render/figures.js";
 import { classNamed } from "../render/looks.js";
 import { h } from "./dom.js";
 
-/** @import { CardEntry, ClassEntry, HeroView, SkillEntry, TraitEntry } from "/sdk/protocol.js" */
+/** @import { CardEntry, ClassEntry, HeroView, SkillEntry, Trait } from "/sdk/protocol.js" */
 
 /** Lines on a grid of 24. */
 const PATHS = {
@@ -113,7 +113,7 @@ export function cardIcon(card) {
   );
 }
 
-/** @param {TraitEntry} trait */
+/** @param {Trait} trait */
 export const traitIcon = ({ effect }) => icon(MEANINGS[effect] ?? "talisman");
 
 /** @param {ClassEntry} entry */

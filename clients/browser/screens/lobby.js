@@ -96,14 +96,21 @@ function choices(game, room, result, startsItself) {
     game.attempt((once) => client.startMatch(room.id, { difficulty, ...options, ...once }));
   const { phases } = catalog.boss;
   const lair = last?.progress.type === "boss" ? last.progress : null;
-  const retries = lair && lair.reached <= phases.length && (!lair.practice || lair.reached > 1);
+  // Phases that were cleared at one difficulty do not count at another.
+  const afresh = !!lair && !!village && difficulty !== result?.difficulty;
+  const retries =
+    lair && !afresh && lair.reached <= phases.length && (!lair.practice || lair.reached > 1);
   const label = retries
     ? say("retryPhase", { n: lair.reached })
     : say(last && !lair?.practice ? "again" : "start");
   const main = h(
     "footer",
     {},
-    button(label, () => start(), { class: "primary", name: "start", "data-key": "Enter" }),
+    button(label, () => start(afresh ? { phase: 1 } : {}), {
+      class: "primary",
+      name: "start",
+      "data-key": "Enter",
+    }),
     leave,
   );
   const picker = village && difficultyPicker(game, village.outing, room.mode);

@@ -80,7 +80,7 @@ function pickers(catalog, board, wanted) {
       ["around", say("aroundMe")],
     ],
   };
-  return /** @type {(keyof choices)[]} */ (Object.keys(choices))
+  return /** @type {(keyof typeof choices)[]} */ (Object.keys(choices))
     .filter((name) => choices[name].length)
     .map((name) => picker(name, say(name), choices[name], wanted[name]));
 }

@@ -32,19 +32,21 @@ export function difficultyPicker(game, outing, mode) {
     });
     return h(
       "label",
-      { title: locked && say("lockedAbout") },
+      {},
       radio,
-      h("b", {}, locked && icon("lock"), local(one.name)),
+      locked && icon("lock"),
+      h("b", {}, local(one.name)),
       h("small", {}, say("meantFor", { n: one.level })),
       h("small", {}, say("goldTimes", { n: one.goldPct / 100 })),
       h("small", {}, say("xpTimes", { n: one.xpPct / 100 })),
     );
   });
+  const row = h("div", { class: "choices" }, choices);
+  // On a phone the row scrolls. By then it is in the page.
+  queueMicrotask(() => {
+    const chosen = choices[outing.difficultyIn(mode) - 1];
+    row.scrollLeft = chosen.offsetLeft - (row.clientWidth - chosen.offsetWidth) / 2;
+  });
   const hint = outing.highestIn(mode) < choices.length && h("small", {}, say("lockedAbout"));
-  return h(
-    "fieldset",
-    { class: "difficulties" },
-    h("legend", {}, say("difficulty"), hint),
-    h("div", { class: "choices" }, choices),
-  );
+  return h("fieldset", { class: "difficulties" }, h("legend", {}, say("difficulty"), hint), row);
 }

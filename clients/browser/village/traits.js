@@ -5,13 +5,13 @@ import { askFirst } from "../screens/forms.js";
 import { icon, traitIcon } from "../screens/icons.js";
 import { figures, local, say } from "../screens/words.js";
 
-/** @import { TraitEntry, VillageView } from "/sdk/protocol.js" */
+/** @import { Trait, VillageView } from "/sdk/protocol.js" */
 /** @import { Game } from "../game.js" */
 
-/** Undefined at the top rank. @type {(view: VillageView, trait: TraitEntry) => number | undefined} */
+/** Undefined at the top rank. @type {(view: VillageView, trait: Trait) => number | undefined} */
 const priceOf = (view, trait) => trait.prices[view.traits[trait.id] ?? 0];
 
-/** @type {(view: VillageView, trait: TraitEntry) => boolean} */
+/** @type {(view: VillageView, trait: Trait) => boolean} */
 export const canBuy = (view, trait) => (priceOf(view, trait) ?? Infinity) <= view.gold;
 
 /** @type {import("./village.js").Interior} */
@@ -32,7 +32,7 @@ export function shrine(game, { view }) {
   ];
 }
 
-/** @type {(game: Game, view: VillageView, trait: TraitEntry) => HTMLElement} */
+/** @type {(game: Game, view: VillageView, trait: Trait) => HTMLElement} */
 function talisman(game, view, trait) {
   const [name, price, top] = [local(trait.name), priceOf(view, trait), trait.prices.length];
   const rank = Math.min(view.traits[trait.id] ?? 0, top);

@@ -140,7 +140,7 @@ const shrine = [
       ]),
   ),
   ["M-77-52Q-60-44-45-52", null, 3.5, THATCH],
-  ["M-71-49l-3 6l4 2l-3 7M-61-47l-3 6l4 2l-3 7M-51-49l-3 6l4 2l-3 7", null, 2.2, WHITE],
+  ["M-74-49h5l-1 15h-5ZM-63-47h5v18h-5ZM-53-48h5l1 14h-5Z", WHITE, 0.6],
   ["M-24 0V-12H94V0Z", STONE],
   ["M-12-12V-72H82V-12Z", PAPER],
   ["M-15-12V-72h7v60ZM78-12V-72h7v60Z", PILLAR],
