@@ -29,7 +29,7 @@ export class Game {
   safekeeping = new Safekeeping(this);
   #bar = new Bar(this, part("bar"));
   #home = new Home(this);
-  #lobby = new Slot(h("div", { class: "room" }));
+  #lobby = new Slot(h("div", { class: "room", tabindex: -1, onanimationend: takeFocus }));
   /** @type {Fight | null} */
   #fight = null;
   #stopped = false;
@@ -114,7 +114,7 @@ export class Game {
     const menu = part("menu");
     if (menu.lastChild !== page) {
       menu.replaceChildren(page || "");
-      scrollTo({ top: 0, behavior: "instant" });
+      if (page) scrollTo({ top: 0, behavior: "instant" });
     }
     // Not above a waiting lobby, whose match may start at any moment.
     const offer = page && (!room || result?.played) && this.safekeeping.refresh();
@@ -181,4 +181,10 @@ export class Game {
     this.notices.toast(sayOf(news, seat.character.name, values));
     this.sound.play("ui_notification");
   }
+}
+
+/** So that a screen reader reads a result once it has appeared. @param {Event} event */
+function takeFocus({ currentTarget: result }) {
+  if (result instanceof HTMLElement && !result.contains(document.activeElement))
+    result.focus({ preventScroll: true });
 }

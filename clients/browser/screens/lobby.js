@@ -46,7 +46,7 @@ export function lobby(game, room, result) {
     !!result?.death && h("p", { class: "death" }, result.death),
     !!result?.played && gains(game, result),
     // What to do next comes first in a result, so that a phone shows it without scrolling.
-    ...(outcome ? [next, party] : [party, controlsHelp(room.mode), next]),
+    ...(outcome ? [next, party] : [party, next, controlsHelp(room.mode)]),
   );
 }
 
@@ -114,13 +114,13 @@ function choices(game, room, result, startsItself) {
     leave,
   );
   const picker = village && difficultyPicker(game, village.outing, room.mode);
-  if (room.mode !== "boss") return [main, picker];
+  if (room.mode !== "boss") return [picker, main];
   const practices = phases.map((_, n) =>
     button(say("phase", { n: n + 1 }), () => start({ phase: n + 1, practice: true })),
   );
   return [
-    main,
     picker,
+    main,
     h("p", { class: "practice" }, h("span", {}, say("practiceAbout")), practices),
   ];
 }

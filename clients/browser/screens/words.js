@@ -189,7 +189,7 @@ export const WORDS = {
   pickAwakening: ["Choose an awakening", "각성할 카드를 고르세요"],
   reroll: ["Reroll ({n})", "다시 뽑기 ({n})"],
   banish: ["Banish ({n})", "태우기 ({n})"],
-  pickBanished: ["Banish which card from this run?", "태워 없앨 카드를 고르세요"],
+  pickBanished: ["Banish which card?", "태워 없앨 카드를 고르세요"],
   newCard: ["New", "신규"],
   awakensWith: ["Awakens with {cards}", "각성 조합: {cards}"],
   readyToAwaken: ["Ready to awaken: open a chest", "각성 준비 완료: 보물상자를 여세요"],

@@ -10,10 +10,9 @@ import { clock, dated, figures, local, say } from "../screens/words.js";
 import { difficultiesOf } from "./difficulty.js";
 
 /** @import { LeaderboardEntry } from "/sdk/index.js" */
-/** @import { Catalog } from "/sdk/protocol.js" */
+/** @import { Catalog, LeaderboardInfo as Board } from "/sdk/protocol.js" */
 /** @import { Game } from "../game.js" */
 /** @import { Outing } from "./outing.js" */
-/** @typedef {NonNullable<Catalog["leaderboards"]>[number]} Board */
 
 const ENTRIES = 20;
 

@@ -5,12 +5,12 @@ import { icon } from "../screens/icons.js";
 import { local, say } from "../screens/words.js";
 
 /** @import { Mode } from "/sdk/index.js" */
-/** @import { Catalog } from "/sdk/protocol.js" */
+/** @import { Catalog, Difficulty } from "/sdk/protocol.js" */
 /** @import { Game } from "../game.js" */
 /** @import { Outing } from "./outing.js" */
 
-/** @type {(catalog: Catalog, mode: string) => NonNullable<Catalog["difficulties"]>} */
-export const difficultiesOf = ({ difficulties = [] }, mode) =>
+/** @type {(catalog: Catalog, mode: string) => Difficulty[]} */
+export const difficultiesOf = ({ difficulties }, mode) =>
   difficulties.filter((one) => one.mode === mode);
 
 /** @type {(catalog: Catalog, mode: string, difficulty: number) => string} */

@@ -6,9 +6,8 @@ import { nameTag } from "../screens/names.js";
 import { rankOf } from "../screens/profile.js";
 import { dated, figures, say } from "../screens/words.js";
 
-/** @import { VillageView } from "/sdk/protocol.js" */
+/** @import { Mail } from "/sdk/protocol.js" */
 /** @import { Game } from "../game.js" */
-/** @typedef {VillageView["mail"][number]} Letter */
 
 /** @type {import("./village.js").Interior} */
 export function mailbox(game, { view }) {
@@ -17,7 +16,7 @@ export function mailbox(game, { view }) {
   return [h("ul", { class: "letters" }, sheets)];
 }
 
-/** @type {(game: Game, letter: Letter) => HTMLElement} */
+/** @type {(game: Game, letter: Mail) => HTMLElement} */
 function sheet(game, { id, text, gold, xp, sentAt, expiresAt }) {
   const claim = (/** @type {string | undefined} */ heroId) =>
     game.attempt(async (once) => {

@@ -3,6 +3,7 @@
 import { closeDialogs } from "../screens/dom.js";
 import { MODES, SEATS } from "../screens/home.js";
 import { recall, remember } from "../screens/storage.js";
+import { difficultiesOf } from "./difficulty.js";
 
 /** @import { Mode } from "/sdk/index.js" */
 /** @import { Game } from "../game.js" */
@@ -30,9 +31,8 @@ export class Outing {
 
   /** @param {Mode} mode */
   highestIn(mode) {
-    const { difficulties = [] } = this.#game.catalog;
-    const offered = difficulties.filter((one) => one.mode === mode).length;
-    return Math.min(this.#village.view.difficulties?.[mode] ?? 1, offered || 1);
+    const offered = difficultiesOf(this.#game.catalog, mode).length;
+    return Math.min(this.#village.view.difficulties?.[mode] ?? 1, offered);
   }
 
   /** A guest may have played above what is open to them. @param {Mode} mode */

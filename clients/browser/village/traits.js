@@ -16,7 +16,7 @@ export const canBuy = (view, trait) => (priceOf(view, trait) ?? Infinity) <= vie
 
 /** @type {import("./village.js").Interior} */
 export function shrine(game, { view }) {
-  const { traits = [] } = game.catalog;
+  const { traits } = game.catalog;
   const refund = () =>
     askFirst(say("refundAsk", { n: figures(view.refund ?? 0) }), "refundAbout", "refund", () =>
       game.attempt((once) => game.client.command("refund_traits", once)),

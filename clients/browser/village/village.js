@@ -85,7 +85,7 @@ export class Village {
 
   /** @returns {Sign[]} */
   #signs() {
-    const { traits = [], leaderboards = [] } = this.#game.catalog;
+    const { traits, leaderboards = [] } = this.#game.catalog;
     const affordable = traits.filter((trait) => canBuy(this.view, trait)).length;
     /** @type {Sign[]} */
     const signs = [
