@@ -42,7 +42,7 @@ export function lobby(game, room, result) {
     "section",
     { class: `panel lobby ${outcome ?? ""}` },
     h("h1", {}, say(outcome ?? room.mode)),
-    !!outcome && game.village && result && h("p", { class: "rank" }, playedAt(game, result)),
+    !!outcome && game.village && result && h("p", { class: "played" }, playedAt(game, result)),
     !!result?.death && h("p", { class: "death" }, result.death),
     !!result?.played && gains(game, result),
     // What to do next comes first in a result, so that a phone shows it without scrolling.

@@ -92,9 +92,10 @@ export class Offer {
   async #answer(command) {
     if (this.#waiting) return;
     this.#waiting = true;
+    this.#banishing = false;
     this.element.ariaBusy = "true";
     await this.#game.attempt(command);
-    this.#waiting = this.#banishing = false;
+    this.#waiting = false;
     this.element.ariaBusy = "false";
   }
 }

@@ -126,7 +126,7 @@ export const WORDS = {
   again: ["Play again", "다시 하기"],
   retryPhase: ["Retry from phase {n}", "{n}페이즈부터 재도전"],
   practice: ["Practice", "연습"],
-  practiceAbout: ["Practice, for no XP", "연습 (경험치 없음)"],
+  practiceAbout: ["Practice, for no reward", "연습 (보상 없음)"],
   phase: ["Phase {n}", "{n}페이즈"],
   waitForHost: ["Waiting for the host to start…", "방장이 시작하기를 기다리는 중…"],
   startsItself: [
