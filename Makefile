@@ -3,7 +3,7 @@ BIN := .venv/bin
 READY := .venv/.ready
 NODE_READY := node_modules/.package-lock.json
 
-.PHONY: demo test faults kills golden cluster bench fights lint lint-js protocol translations lock bench-release bench-timeline bench-history bench-leaderboards
+.PHONY: demo test faults kills golden cluster bench fights village lint lint-js protocol translations lock bench-release bench-timeline bench-history bench-leaderboards
 
 demo: $(READY)
 	$(BIN)/sagwan demo $(ARGS)
@@ -16,9 +16,14 @@ cluster: $(READY)
 test: $(READY) $(if $(shell command -v npm),$(NODE_READY))
 	$(BIN)/pytest -n 3 --dist worksteal $(ARGS)
 
-# Plays and audits 200 seeded boss fights.
+# Plays and audits 200 seeded boss fights, and then each difficulty of the arena and the boss.
 fights: $(READY)
 	$(BIN)/python -m benchmarks.boss_fights
+	$(BIN)/python -m benchmarks.difficulties
+
+# What bots earn in the village, and what it buys them.
+village: $(READY)
+	$(BIN)/python -m benchmarks.village
 
 # 1,000 seeds of the fault simulator. ARGS=--help lists its options.
 faults: $(READY)
