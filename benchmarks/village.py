@@ -16,7 +16,7 @@ PATHS = tuple(CONTENT.advancements)
 PRICES = sorted((price, trait.id) for trait in CONTENT.traits.values() for price in trait.prices)
 EVERYTHING = sum(price for price, _ in PRICES)
 SOME = 3000
-"""Gold, of which a novice earns as much in the first hour or two."""
+"""Gold, of which a novice earns as much in the first hour."""
 HOURS, HOURS_PLAYED, BREAK_S = 20, 5, 15
 """A career is played for a while, and goes on at the rate of its last two hours."""
 
