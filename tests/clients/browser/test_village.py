@@ -35,7 +35,6 @@ LOST_AT_ONCE = tuned(
     ),
     stage={"spawn_distance": 60},
 )
-FINISH = "(element) => element.getAnimations().forEach((animation) => animation.finish())"
 
 
 async def support(site, player, kind, **fields):
@@ -43,6 +42,13 @@ async def support(site, player, kind, **fields):
     body = {"id": repr(fields)[:60], "kind": kind, "reason": "a test"} | fields
     status, reply = await site.call(f"/v1/staff/players/{player_id}/corrections", body, ADMIN_TOKEN)
     assert status == 200, reply
+
+
+async def animate(page, rate):
+    """Sets the speed of the page's fades, and returns the session that did it."""
+    browser = await page.context.new_cdp_session(page)
+    await browser.send("Animation.setPlaybackRate", {"playbackRate": rate})
+    return browser
 
 
 async def sent(player, kind):
@@ -113,8 +119,7 @@ async def test_a_death_leads_by_way_of_its_gains_to_the_village_and_a_tap_sets_o
         await expect(page.locator(f"[name={tool}], .banishing")).to_have_count(0)
         await expect(cards.get_by_text(first, exact=True)).to_have_count(0)
 
-    browser = await page.context.new_cdp_session(page)
-    await browser.send("Animation.setPlaybackRate", {"playbackRate": 0})
+    browser = await animate(page, 0)
     await page.tap(".offer .card")
     again = page.locator(".defeat [name=start]")
     await expect(page.locator(".defeat .paid")).to_contain_text("골드 +")
@@ -123,14 +128,13 @@ async def test_a_death_leads_by_way_of_its_gains_to_the_village_and_a_tap_sets_o
     box = await again.evaluate("(button) => button.getBoundingClientRect().toJSON()")
     thumb = [{"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}]
     await browser.send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": thumb})
-    await page.locator(".room").evaluate(FINISH)
+    await page.locator(".room").evaluate("(result) => result.getAnimations()[0].finish()")
     await browser.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
     await expect(again).to_be_in_viewport()
     await look(page, "game-death-phone")
     assert len(await sent(mina, "start_match")) == 1
 
-    await browser.send("Animation.setPlaybackRate", {"playbackRate": 1})
-    await page.locator(".homeward").evaluate(FINISH)
+    await animate(page, 50)
     await expect(page.locator(".village .paid")).to_contain_text("골드 +")
     await expect(page.locator("[name=set-out]")).to_be_in_viewport(ratio=1)
     await look(page, "game-village-phone")
@@ -147,6 +151,7 @@ async def test_by_keyboard_a_win_opens_a_difficulty_which_a_retry_and_the_gate_k
     rows = (await site.call("/v1/catalog"))[1]["difficulties"]
     _, second, third, *_ = (row for row in rows if row["mode"] == "arena")
     name = second["name"]["en"]
+    await animate(page, 50)
 
     await page.get_by_role("region", name="Village").get_by_role("button", name="Gate").focus()
     for key in ("Enter", "Tab", "ArrowLeft", "ArrowLeft"):
