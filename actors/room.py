@@ -228,18 +228,19 @@ class RoomActor(Host[Room]):
         self._clock += TICK_MS
         tick, room = Tick(self._inputs), self.journal.state
         if room is not None and (companion := self._mode.companion) is not None:
-            await self._tick_with(companion, tick, room.match)
+            await self._tick_with(companion, tick, room)
         else:
             await self.execute(tick)
         self._inputs = {}
 
-    async def _tick_with(self, companion: Companion, tick: Tick, match: Any) -> None:
+    async def _tick_with(self, companion: Companion, tick: Tick, room: Room) -> None:
         """Both commits enter one write. The companion never asks the room, so nothing deadlocks."""
         decided = self.decide(tick)
         assert not isinstance(decided, Refusal), "only a running match is ticked"
         so_far = [event for event in decided if isinstance(event, Event)]
-        stream = companion.stream(match.id)
-        consultation = companion.consult(match, self._clock, so_far, self._tuned_content)
+        match: Any = room.match
+        stream, content = companion.stream(match.id), self._tuned_content
+        consultation = companion.consult(match, self._clock, so_far, content)
         answer: Proposal | Refusal = await self.directory.ask(stream, consultation.report)
         if isinstance(answer, Refusal):
             if answer == CRASHED:
@@ -251,6 +252,9 @@ class RoomActor(Host[Room]):
             return
         letters = [send for send in decided if isinstance(send, Send)]
         events: list[Event | Send] = [*consultation.complete(answer.state, answer.commit), *letters]
+        if answer.commit is not None:
+            added = self._rooms.after_companion(room, answer.state, self._clock, content)
+            events[:0] = self.app.as_stored(added) if added else ()
         if events:
             try:
                 draft = self.draft(events, None)

@@ -141,8 +141,6 @@ class BossAnswered(Event, frozen=True, tag="BossAnswered"):
     """This commit shares its transaction with that version of the boss's stream."""
 
     version: int
-    dealt_pct: int | None = None
-    """If the boss was hurt: how much of its max HP this match has taken so far."""
 
 
 class Pulled(Event, frozen=True, tag="Pulled"):

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from msgspec import UNSET, UnsetType, field
+from msgspec import field
 
 from events.base import Value
 
@@ -32,11 +32,7 @@ class Skills(Value, frozen=True):
     e: str
 
 
-class _Marks(Value, frozen=True, kw_only=True):
-    bot: Literal[True] | UnsetType = UNSET
-
-
-class Character(_Marks, frozen=True):
+class Character(Value, frozen=True):
     """The hero view without the name, which is personal and so never enters an event."""
 
     id: str

@@ -9,7 +9,7 @@ import { storage } from "./screens/storage.js";
 import { locale, say } from "./screens/words.js";
 
 /** The release, as in `pyproject.toml`. A tab that was opened before a deploy still has the old one. */
-const VERSION = "0.3.0";
+const VERSION = "0.4.0";
 
 async function start() {
   // A client whose `connect` has timed out has ended, so each attempt makes its own.

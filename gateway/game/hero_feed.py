@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any, ClassVar
 
-from msgspec.structs import asdict
+from msgspec.structs import astuple
 
 from actors.hero import read_hero
 from actors.runtime.messages import Seen
@@ -47,7 +47,7 @@ class HeroFeed(StreamFeed):
     async def view(self, stream: str, state: Hero, version: int) -> HeroView:
         """The feature's own view at half the cost, since it is the same for every player."""
         name = await self.services.texts.one(name_of_hero(state.character.id, state.named_at))
-        return HeroView(**asdict(state.character), name=name)
+        return HeroView(*astuple(state.character), name=name)  # type: ignore[misc]
 
     async def greet(self, found: Mapping[str, Seen | None], welcome: dict[str, Any]) -> None:
         heroes = [seen.state for seen in found.values() if seen and not seen.state.deleted]

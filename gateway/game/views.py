@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from msgspec import field
-from msgspec.structs import asdict
+from msgspec.structs import astuple
 
 from events.base import Value
 from events.character import Character
@@ -51,11 +51,11 @@ def name_of_hero(hero_id: str, version: int) -> str:
 def unnamed_view(character: Character, named_at: int | None = None) -> HeroView:
     """Its name is a reference, for `Texts.reveal`. With `named_at` it is more likely cached."""
     name = name_of_hero(character.id, named_at or character.version)
-    return HeroView(**asdict(character), name=name)
+    return HeroView(*astuple(character), name=name)  # type: ignore[misc]
 
 
 def hero_view(character: Character, names: Names) -> HeroView:
-    return HeroView(**asdict(character), name=names.get(character.id))
+    return HeroView(*astuple(character), name=names.get(character.id))  # type: ignore[misc]
 
 
 def room_view(room: Room, names: Names) -> RoomView:

@@ -3,11 +3,10 @@
 import json
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import Any, get_args, get_origin
+from typing import Any, get_origin
 
 import msgspec
-from msgspec import UnsetType, inspect
-from msgspec.structs import fields
+from msgspec import inspect
 
 from events.base import Event
 from gateway import outbound
@@ -127,9 +126,7 @@ def _defined(kind: Kind, schema: Schema, name: str) -> Schema:
     if not issubclass(plain, msgspec.Struct) or "properties" not in schema:
         return schema | {"title": name}
     always_whole = not plain.__struct_config__.omit_defaults
-    unset = {f.encode_name for f in fields(plain) if UnsetType in get_args(f.type)}
-    whole = [field for field in schema["properties"] if field not in unset]
-    required = whole if always_whole else schema["required"]
+    required = list(schema["properties"]) if always_whole else schema["required"]
     if issubclass(plain, Command) and "id" not in required:
         required = [*required, "id"]
     return schema | {"title": name, "required": required}

@@ -13,7 +13,7 @@ from events.boss import (
     Pulled,
     Telegraphed,
 )
-from events.combat import Damaged, Despawned, Died, Interrupted, Struck
+from events.combat import Despawned, Died, Interrupted, Struck
 from events.match import XpAwarded
 from events.shapes import Circle
 from rules.boss.blows import strike_due
@@ -47,7 +47,7 @@ class Resolution:
         """All of the room's events for the tick. `boss` is as it is after its commit, if any."""
         scene = Scene(self.report.fight, _MODE, self.report.t, self._scene.content)
         if commit is not None:
-            scene.emit(BossAnswered(commit.version, _dealt_pct(scene, boss, commit)))
+            scene.emit(BossAnswered(commit.version))
             _obey(scene, boss, commit.events)
         if boss.attack is not None:
             strike_due(scene, boss.attack, boss.since)
@@ -57,13 +57,6 @@ class Resolution:
             finish(scene, "defeat")
         # What a hit did is the boss's to record.
         return [e for e in (*self._scene.events, *scene.events) if not isinstance(e, Struck)]
-
-
-def _dealt_pct(scene: LairScene, boss: Boss, commit: Commit) -> int | None:
-    if Damaged not in map(type, commit.events):
-        return None
-    at_start = (boss.max_hp, *boss.floors)[scene.fight.progress.first_phase - 1]
-    return 100 * (at_start - boss.hp) // boss.max_hp
 
 
 def _obey(scene: LairScene, boss: Boss, decided: Sequence[Event]) -> None:

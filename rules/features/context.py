@@ -71,6 +71,8 @@ class MatchContext(_Dice, kw_only=True):
     """In a tick: by player, the last input since the tick before."""
     states: Mapping[str, Any] = field(default_factory=dict)
     """At the start: by player, their own state of this feature, if its owner is `"player"`."""
+    characters: Mapping[str, Any] = field(default_factory=dict)
+    """At the start: by player, the whole state of their character's stream, if they have one."""
     options: Any = None
     """At the start: this part's own fields of `start_match`."""
     room: Any = None

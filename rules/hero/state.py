@@ -1,6 +1,5 @@
 """A hero, as the fold of its events."""
 
-from msgspec import UNSET
 from msgspec.structs import replace
 
 from events.base import Commit, Event, Value
@@ -36,6 +35,7 @@ class Hero(Value, frozen=True):
     """The last version at which its name may have changed."""
     renames: int = 0
     deleted: bool = False
+    bot: bool = False
 
 
 def fold(hero: Hero | None, commit: Commit) -> Hero:
@@ -49,7 +49,7 @@ def fold(hero: Hero | None, commit: Commit) -> Hero:
             rooms = tuple(room for room in rooms if room != event.room_id)
         elif type(event) is Recovered and event.player_id and event.character:
             # A name is outside the log, so one that was given in a lost commit still holds.
-            hero = replace(born(event), named_at=commit.version, renames=hero.renames)
+            hero = replace(born(event), named_at=commit.version, renames=hero.renames, bot=hero.bot)
             character, rooms = hero.character, hero.rooms
         elif type(event) is HeroRenamed:
             hero = replace(hero, named_at=commit.version, renames=hero.renames + 1)
@@ -79,9 +79,8 @@ def born(event: Event) -> Hero:
         skills=event.skills,
         image=event.image,
         version=0,
-        bot=event.bot or UNSET,
     )
-    return Hero(event.player_id, character)
+    return Hero(event.player_id, character, bot=event.bot)
 
 
 def changed(old: Character, event: Event) -> Character:

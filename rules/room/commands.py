@@ -56,6 +56,8 @@ class SuppliedStart(StartMatch, frozen=True, kw_only=True):
     """The JSON of their fields in `start_match`, without those that have their defaults."""
     states: dict[str, dict[str, Any]] = field(default_factory=dict)
     """By feature, and then by player. The room's actor adds these."""
+    characters: dict[str, Any] = field(default_factory=dict)
+    """By player, the state of their character's stream."""
     without: frozenset[str] = frozenset()
     """The features whose `start` is left out."""
 

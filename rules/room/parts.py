@@ -18,6 +18,7 @@ Tune = Callable[[Any, H], Any]
 Step = Callable[[S, MatchContext], Decision]
 Action = Callable[[S, K, MatchContext], Decision]
 Show = Callable[[S, MatchContext], V | None]
+Watch = Callable[[S, K, MatchContext], Sequence[Event]]
 Amend = Callable[[S, Sequence[Event], MatchContext], Sequence[Event]]
 
 TUNINGS_KEPT = 1024
@@ -38,6 +39,7 @@ class MatchPart(Folding[S]):
         self.mode, self.options, self.optional = mode, options, optional
         self.on_start: Step[S] = lambda *_: []
         self.on_tick: Step[S] | None = None
+        self.on_companion: Watch[S, Any] | None = None
         self.tuning_of: Callable[[S], Hashable] = lambda _: None
         self._tune: Tune[Any] = lambda content, _: content
         self._tuned: LRUCache[Hashable, tuple[Any, Any]] = LRUCache(TUNINGS_KEPT)
@@ -60,6 +62,12 @@ class MatchPart(Folding[S]):
         """Decorates `(state, context) -> events`, which runs 20 times a second, after the mode."""
         self.on_tick = step
         return step
+
+    def companion(self, rule: Watch[S, K]) -> Watch[S, K]:
+        """Decorates `(state, companion's state, context) -> events`, for each tick in which the
+        match's companion, such as the boss, commits. Its events come first in the room's commit."""
+        self.on_companion = rule
+        return rule
 
     def action(self, kind: type[K]) -> Callable[[Action[S, K]], Action[S, K]]:
         """Decorates `(state, command, context) -> Decision`, for a command of a seated player."""

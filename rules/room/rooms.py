@@ -116,6 +116,17 @@ class Rooms:
             content = part.tuned(_state_of(part, room), content)
         return content
 
+    def after_companion(self, room: Room, companion: object, t: int, content: Any) -> list[Event]:
+        """What the parts add to a tick in which the companion has come to this state."""
+        return [
+            event
+            for part in self.parts[room.mode]
+            if part.on_companion
+            for event in part.on_companion(
+                _state_of(part, room), companion, self._context(part, room, t, content)
+            )
+        ]
+
     def involves_parts(self, room: Room, command: object) -> bool:
         """Whether a part's own rules may have a say in the decision."""
         if type(command) is Act:
@@ -179,6 +190,7 @@ class Rooms:
         def start(part: MatchPart, state: object, context: MatchContext) -> Decision:
             context.player_id = command.player_id
             context.states = supplied.states.get(part.name, {})
+            context.characters = supplied.characters
             context.options = msgspec.convert(supplied.options, part.options)
             return [] if part.name in supplied.without else part.on_start(state, context)
 

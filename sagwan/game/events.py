@@ -1,7 +1,7 @@
 """The built-in game's events that another feature is likely to react to, fold or amend."""
 
 from events.arena import ArenaOpened, WaveCleared, WaveStarted
-from events.boss import BossAnswered, LairOpened, PhaseCleared
+from events.boss import LairOpened, PhaseCleared
 from events.combat import Damaged, Died, Healed, SkillUsed, Spawned
 from events.hero import (
     Advanced,
@@ -20,7 +20,6 @@ __all__ = [
     "Advanced",
     "ArenaOpened",
     "Awakened",
-    "BossAnswered",
     "CardPicked",
     "CardsOffered",
     "Damaged",

@@ -75,6 +75,12 @@ class MatchScenario(Scenario, Generic[S]):
             read[player] = reader.read(received)
         return self._decide(Tick(read))
 
+    def when_companion(self, state: object) -> Self:
+        """The match's companion, such as the boss, has come to this state."""
+        room, rooms = self._state, self._app.rooms
+        added = rooms.after_companion(room, state, self._t, rooms.tuned(room, self._content))
+        return self._take(_ROOM, added, START + self._t, self._t)
+
     def when_left(self, player: str) -> Self:
         return self._decide(Leave(player))
 
@@ -89,7 +95,12 @@ class MatchScenario(Scenario, Generic[S]):
         return self._decide(replace(self._first_start, options=chosen, phase=phase))
 
     def _start(
-        self, seats: Mapping[str, Any], states: Mapping[str, Any], options: Value | None, seed: int
+        self,
+        seats: Mapping[str, Any],
+        states: Mapping[str, Any],
+        characters: Mapping[str, Any],
+        options: Value | None,
+        seed: int,
     ) -> Self:
         for number, seat in enumerate(seats.items()):
             command = Join(*seat) if number else OpenRoom("one", "CODE", self._part.mode, *seat)
@@ -102,7 +113,9 @@ class MatchScenario(Scenario, Generic[S]):
             if one.owner == "player"
         }
         supplied.get(self._part.name, {}).update(states)
-        self._first_start = SuppliedStart(self._player(None), seed, states=supplied)
+        self._first_start = SuppliedStart(
+            self._player(None), seed, states=supplied, characters=dict(characters)
+        )
         return self.when_started(options=options)
 
     def _decide(self, command: object) -> Self:
@@ -123,13 +136,17 @@ def given_match(
     options: Value | None = None,
     seed: int = 0,
     content: Any = None,
+    characters: Mapping[str, Any] | None = None,
 ) -> MatchScenario[S]:
     """A match that the first of the players has just started.
 
     For a mode that needs characters, `players` maps each to theirs. `states` are the players' own
-    states of the part's feature, which its start is given, as are the `options`.
+    states of the part's feature, which its start is given, as are the `options`, and in
+    `characters` the states of their characters' streams.
     """
     if isinstance(players, str) or not players:
         raise ValueError(f"`players` is a list of at least one id, and not {players!r}")
     seats = players if isinstance(players, Mapping) else dict.fromkeys(players)
-    return MatchScenario(app, part, content)._start(seats, states or {}, options, seed)
+    return MatchScenario(app, part, content)._start(
+        seats, states or {}, characters or {}, options, seed
+    )

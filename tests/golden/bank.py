@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from sagwan import App, Command, Event, Feature, Letter, Name, Personal, Restored, Value
+from sagwan import App, Command, Event, Feature, Letter, Name, Personal, Restored, Text, Value
 
 
 class Account(Value):
@@ -45,5 +45,10 @@ bank.command(Reset)(lambda state, command, context: [Restored.to(replace(state, 
 bank.letter(Pay)(lambda *_: [Paid(1)])
 bank.bounce(Pay)(lambda *_: [Paid(1)])
 bank.timer(lambda state: state.due_at)(lambda *_: [Restored.to(Account())])
+
+richest = bank.leaderboard("richest", Text("Richest", "부자"))
+bank.reaction(Opened)(
+    lambda state, event, at: [richest.post(at.id, state.gold, at=at.now, name=event.name)]
+)
 
 app = App(bank)

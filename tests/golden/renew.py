@@ -8,10 +8,12 @@ import lzma
 import re
 import sqlite3
 import tempfile
+import tomllib
 from contextlib import AsyncExitStack, closing
-from importlib.metadata import version
+from functools import partial
 from itertools import count
 from pathlib import Path
+from time import time_ns
 
 import msgspec
 
@@ -19,6 +21,7 @@ from events.base import name_of
 from events.boss import boss_stream
 from events.hero import Banned, Erased, Noted, Unbanned, hero_stream
 from events.streams import room_stream
+from events.times import to_iso
 from ops.content import load
 from ops.game.bots.minds import make_mind
 from ops.game.bots.sight import Sight
@@ -36,13 +39,16 @@ from rules.room.commands import Act, Join, Leave, OpenRoom, StartMatch
 from rules.room.inputs import Press
 from tests.golden import bank
 from tests.golden.portrait import STORED_TYPES, event_names, plain, replayed
+from tests.support import stores
 from tests.support.accounts import by_staff, guest
 from tests.support.damage import tamper
 from tests.support.game import game_on
 from tests.support.servers import starter
-from tests.support.short_content import set_columns, set_keys, write_short_content
+from tests.support.short_content import set_columns, set_keys, short_content, write_short_content
+from tests.support.waiting import until
 
 FOLDER = Path(__file__).parent
+VERSION = tomllib.loads((FOLDER.parents[1] / "pyproject.toml").read_text())["project"]["version"]
 TRIES = 4
 
 # The mode, the party, its skill and the seconds that it gets, and the rare events that it is for.
@@ -206,6 +212,40 @@ async def fill_bank(path):
         await other.event("Paid", gold=1)
         await one.ok("reset")
         await look_after_an_account(site)
+        for kind, event in (("ban", "ScoresHidden"), ("unban", "ScoresShown")):
+            await by_staff(site, one.id, "corrections", kind=kind)
+            await until(partial(has_stored, path, event))
+        await by_staff(site, one.id, "corrections", kind="strike_score", board="richest")
+
+
+def has_stored(path, event):
+    return stores.rows(path, "SELECT 1 FROM commits WHERE events LIKE :it", it=f'%"{event}"%')
+
+
+async def fill_village(path):
+    async with AsyncExitStack() as stack:
+        site = await starter(stack, path)(content=short_content())
+        room, mina = await site.party(1, "survivor")
+        correct = partial(by_staff, site, mina.id, "corrections")
+        await correct(kind="grant_gold", gold=10_000)
+        await correct(kind="take_back_gold", gold=1)
+        await correct(kind="send_mail", text="Sorry", gold=5, xp=5)
+        await correct(kind="send_mail", text="Oops")
+        await correct(kind="withdraw_mail", mailId="4")
+        await correct(kind="send_mail", text="Soon", expiresAt=to_iso(time_ns() // 10**6 + 2000))
+        await mina.ask("claim_mail", mailId="3", heroId=mina.hero_id)
+        for trait in ("family_talisman", "fortune_sticks", "burnt_paper", "peach_sword"):
+            await mina.ask("buy_trait", trait=trait)
+        await mina.ok("start_match", roomId=room["id"])
+        await mina.event("CardsOffered")
+        await mina.ask("reroll_cards")
+        await mina.ask("banish_card", card=(await mina.event("CardsOffered"))["cards"][0])
+        await mina.ask("refund_traits")
+        await mina.ok("leave_room", roomId=room["id"])
+        await mina.event("MailExpired")
+        room, jun = await site.party(1, "boss", base_class="mage")
+        await jun.ok("start_match", roomId=room["id"])
+        await jun.event("DifficultyOpened")
 
 
 async def look_after_an_account(site):
@@ -226,7 +266,7 @@ def record(path, app, folder):
         connection.executescript("PRAGMA journal_mode = DELETE; VACUUM")
     folder.mkdir(exist_ok=True)
     for suffix, data in ((".db.xz", path.read_bytes()), (".json.xz", expected)):
-        file = folder / (version("sagwan") + suffix)
+        file = folder / (VERSION + suffix)
         print(f"{file.relative_to(FOLDER)}: {file.write_bytes(lzma.compress(data)):,} bytes")
     return names
 
@@ -236,6 +276,7 @@ def main():
     with tempfile.TemporaryDirectory() as scratch:
         game, feature = Path(scratch) / "golden.db", Path(scratch) / "bank.db"
         run_virtually(fill(str(game), Path(scratch) / "content"))
+        asyncio.run(fill_village(str(game)))
         asyncio.run(fill_bank(str(feature)))
         found = record(game, None, FOLDER) | record(feature, bank.app, FOLDER / "features")
         if missing := STORED_TYPES - found:

@@ -1,5 +1,7 @@
 """The village's part in every match: its difficulty, and what the party achieves."""
 
+from typing import Any
+
 from msgspec import field
 from msgspec.structs import replace
 
@@ -45,8 +47,7 @@ class Play(Value):
     left: dict[str, Tally] = field(default_factory=dict)
     """By player, the tally when they left."""
     is_practice: bool = False
-    is_whole: bool = True
-    """False for a boss fight that began at a later phase."""
+    first_phase: int = 1
     rerolls: int = 0
     banishes: int = 0
 
@@ -63,6 +64,11 @@ class DifficultySet(Event):
     party: tuple[Member, ...]
 
 
+class BossWounded(Event):
+    pct: int
+    """Of its max HP, in this match so far."""
+
+
 parts = {mode: village.extend(mode, Play, options=Options, optional=True) for mode in MODES}
 
 
@@ -72,8 +78,9 @@ def start(state: Play, context: MatchContext) -> Decision:
         return refusal("NOT_FOUND", "This mode has no difficulty {number}.", number=number)
     if number > context.states[context.player_id].highest(mode):
         return refusal("DIFFICULTY_LOCKED", "Win at difficulty {before} first.", before=number - 1)
+    bots = {player_id for player_id, hero in context.characters.items() if hero and hero.bot}
     seats = context.room.seats
-    party = tuple(Member(seat.player_id, seat.hero, bool(seat.character.bot)) for seat in seats)
+    party = tuple(Member(seat.player_id, seat.hero, seat.player_id in bots) for seat in seats)
     return [DifficultySet(mode, number, party)]
 
 
@@ -108,11 +115,16 @@ def slain(state: Play, event: events.Died) -> Play:
     return replace(state, tally=Tally(state.tally.points + 1, state.tally.stages))
 
 
-@parts["boss"].on(events.BossAnswered)
-def wounded(state: Play, event: events.BossAnswered) -> Play:
-    if not event.dealt_pct:
-        return state
-    return replace(state, tally=Tally(event.dealt_pct, state.tally.stages))
+@parts["boss"].companion
+def watch_the_boss(state: Play, boss: Any, context: MatchContext) -> list[Event]:
+    at_start = (boss.max_hp, *boss.floors)[state.first_phase - 1]
+    pct = 100 * (at_start - boss.hp) // boss.max_hp
+    return [BossWounded(pct)] if state.party and pct > state.tally.points else []
+
+
+@parts["boss"].event(BossWounded, "The party has taken {pct}% of the boss's HP")
+def wounded(state: Play, event: BossWounded) -> Play:
+    return replace(state, tally=Tally(event.pct, state.tally.stages))
 
 
 def cleared(state: Play, event: Event) -> Play:
@@ -126,4 +138,4 @@ parts["survivor"].on(events.RunLeveledUp)(cleared)
 
 @parts["boss"].on(events.LairOpened)
 def entered(state: Play, event: events.LairOpened) -> Play:
-    return replace(state, is_practice=event.practice, is_whole=event.phase == 1)
+    return replace(state, is_practice=event.practice, first_phase=event.phase)

@@ -1,12 +1,11 @@
 """Which matches reach the leaderboards."""
 
 import pytest
-from msgspec.structs import replace
 
 from events.boss import PhaseCleared
 from events.combat import Died, Spawned
 from events.scores import scores_stream
-from sagwan.game import app
+from sagwan.game import Hero, app
 from sagwan.game.village.matches import parts
 from sagwan.testing import given_match
 from tests.support.matches import character
@@ -22,8 +21,8 @@ def scored(match, outcome):
     return {name: (it.score.value, it.score.party_size) for name, it in scores.items() if it}
 
 
-def after_a_tick(mode, **heroes):
-    return given_match(app, parts[mode], heroes).when_ticked(t=50)
+def after_a_tick(mode, characters=None, **heroes):
+    return given_match(app, parts[mode], heroes, characters=characters).when_ticked(t=50)
 
 
 @pytest.mark.parametrize(
@@ -35,7 +34,7 @@ def test_a_win_puts_its_time_on_the_board_of_its_party_size(outcome, scores):
 
 
 def test_bots_and_leavers_are_left_out():
-    with_a_bot = after_a_tick("arena", mina=MINA, jun=replace(JUN, bot=True))
+    with_a_bot = after_a_tick("arena", {"jun": Hero("jun", JUN, bot=True)}, mina=MINA, jun=JUN)
     with_a_leaver = after_a_tick("arena", mina=MINA, jun=JUN).when_left("jun")
     assert scored(with_a_bot, "victory") == scored(with_a_leaver, "victory") == {"mina": (50, 2)}
 

@@ -1,19 +1,20 @@
 """What matches pay."""
 
+from types import SimpleNamespace
+
 import pytest
 from msgspec.structs import replace
 
-from events.boss import BossAnswered, PhaseCleared
+from events.boss import PhaseCleared
 from events.combat import Died, Spawned
 from sagwan import MatchEnded
 from sagwan.game import app, events, village
 from sagwan.game.village.content import Reward
 from sagwan.game.village.gold import GoldEarned, PayGold
-from sagwan.game.village.matches import Options, parts
+from sagwan.game.village.matches import BossWounded, Options, parts
 from sagwan.game.village.state import Village
 from sagwan.testing import Game, given_match
-from tests.support.lair import BossFight
-from tests.support.matches import CONTENT, character, party
+from tests.support.matches import CONTENT, character
 from tests.support.short_content import short_content
 from tests.support.village import of_type, play_out, seat, village_of
 
@@ -70,17 +71,17 @@ def test_a_harder_match_pays_more_and_the_last_opens_nothing():
     }
 
 
+def boss_with(hp):
+    return SimpleNamespace(hp=hp, max_hp=300, floors=(200, 100, 0))
+
+
 def test_the_boss_pays_for_damage_and_for_phases():
-    match = match_of("boss", "mina").given(BossAnswered(1, 20), BossAnswered(2))
+    match = match_of("boss", "mina").when_companion(boss_with(240)).then(BossWounded(20))
+    match.when_companion(boss_with(239)).then()
     assert paid(match, "defeat") == {"mina": (43, None)}
-    match = match_of("boss", "mina").given(BossAnswered(1, 35), PhaseCleared(1))
+    match = match_of("boss", "mina").when_companion(boss_with(195)).given(PhaseCleared(1))
     assert paid(match, "defeat") == {"mina": (83, None)}
-
-
-def test_the_damage_that_counts_is_that_of_this_try():
-    fight = BossFight(party("warrior"), phase=2, practice=True)
-    fight.hit(fight.match.bodies["boss"].max_hp // 10, "hero0")
-    assert fight.events(BossAnswered)[-1].dealt_pct == 10
+    match.when_started().when_companion(boss_with(170)).then(BossWounded(10))
 
 
 @pytest.mark.parametrize("mode", parts)
