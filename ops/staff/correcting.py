@@ -10,6 +10,7 @@ from actors.runtime.messages import Look, Order, Seen
 from actors.runtime.receipts import digest_of, send_once, sender_of_one
 from events.base import Commit, Event, Value, name_of
 from events.recovery import Restored
+from events.scores import SCORES
 from events.streams import id_of, kind_of
 from gateway.http import Refused, unless_refused
 from gateway.inbound import PRINTABLE, Id, bad_message
@@ -83,6 +84,8 @@ def stream_of_player(app: App, player_id: str, kind: str) -> str:
     """The player's own stream of the one feature that takes this kind."""
     own = [one for one in app.features.values() if one.owner == "player"]
     takers = [one.stream(player_id) for one in own if kind in kinds_of(one)]
+    # The engine adds `scores` by itself, which must not take `rewind` away from a studio's feature.
+    takers = [stream for stream in takers if kind_of(stream) != SCORES] or takers
     if len(takers) > 1:
         raise Refused(bad_message(f"`{kind}` fits several streams, so send it to one of {takers}"))
     if not takers:

@@ -2,6 +2,7 @@
 
 import asyncio
 import lzma
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -29,7 +30,7 @@ from sagwan import (
 from tests.sagwan import shop
 from tests.support import stores
 
-TODAYS_CONTENT = "8f1a047d98ad"
+FIRST_CONTENT = "8f1a047d98ad"
 
 
 class Empty(Value):
@@ -211,9 +212,13 @@ def test_importing_sagwan_does_not_load_the_game():
     assert not [name for name in loaded.split() if {"game", "hero", "combat"} & {*name.split(".")}]
 
 
-def test_an_app_with_only_todays_tables_computes_todays_hash():
-    assert builtin(game.app).version == builtin(guilds.app).version == TODAYS_CONTENT
-    assert builtin(shop.app).version != TODAYS_CONTENT
+def test_the_first_releases_tables_alone_give_the_first_releases_hash(tmp_path):
+    app = App(*(one for one in game.FEATURES if one is not game.village))
+    list(export(tmp_path, app))
+    boss = (tmp_path / "boss.toml").read_text("utf-8")
+    (tmp_path / "boss.toml").write_text(re.sub(r"\[\S+class_pct\][^[]*", "", boss), "utf-8")
+    assert load(tmp_path, app).version == FIRST_CONTENT
+    assert builtin(game.app).version == builtin(guilds.app).version != builtin(shop.app).version
     assert builtin(hill.app).__struct_fields__ == ("version",)
 
 

@@ -170,8 +170,9 @@ def test_a_store_of_the_first_revision_is_backed_up_and_restored(small_store, tm
     assert sagwan("backup", tmp_path / "b", "--db", old).status == 0
     written = (tmp_path / "b").read_bytes()
     assert sagwan("restore", tmp_path / "b", "--db", tmp_path / "new.db").status == 0
-    # Such a store lists no seats of the past, and may hold data of the whole built-in game.
-    upgraded = {"stream_players": [], "features": sorted((one.name,) for one in game.FEATURES)}
+    # Such a store lists no seats of the past, and may hold data of all of the first release's game.
+    features = sorted((one.name,) for one in game.FEATURES if one is not game.village)
+    upgraded = {"stream_players": [], "features": features}
     assert everything(tmp_path / "new.db") == everything(small_store) | upgraded
     spoil(small_store, "hero-h2", 3)
     assert sagwan("repair", "--from", tmp_path / "b", "--db", small_store).status == 0

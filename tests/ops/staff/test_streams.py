@@ -232,7 +232,7 @@ async def test_the_commands_work_with_a_studios_app(serve, db, sagwan, tmp_path,
         stream, asked, said = f"guild-{guild}", ("remove-member", f"player_id={jun.id}"), "left"
     else:
         jun = await site.connect()
-        stream, asked, said = f"purse-{jun.id}", ("grant-gold", "gold:=5"), "A 20th"
+        stream, asked, said = f"purse-{jun.id}", ("top-up", "gold:=5"), "A 20th"
     correct = ("stream", "correct", stream, *asked, "--reason", "asked\x1b[2J")
     assert said in (await run(*correct, "--dry-run")).out
     await site.stop()
