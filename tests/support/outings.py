@@ -5,6 +5,7 @@ from functools import cache
 from msgspec.structs import replace
 
 from events.base import Commit
+from events.boss import BossAnswered
 from events.character import SpUpgrades
 from events.match import XpAwarded
 from rules.hero.formulas import with_sp
@@ -79,7 +80,12 @@ class Outing(Game):
 
 
 class BossOuting(BossFight, Outing):
-    pass
+    def commit(self, decision):
+        if isinstance(decision, list) and BossAnswered in map(type, decision):
+            decision = (
+                app.rooms.after_companion(self.room, self.boss, self.t, self.content) + decision
+            )
+        return super().commit(decision)
 
 
 def outing(mode, hero, bot, seconds=900, **options):
