@@ -114,7 +114,10 @@ class Protocol:
             for field in own:
                 claims.add(camel_case(field), name)
             fields |= own
-        return fields | {"room": room, "rooms": list[room]} | boards
+        # The first release's `Ack` takes a character, a room and rooms, in that order.
+        seated = self._app.character.name if self._app.character else None
+        first = {name: kind for name, kind in fields.items() if name == seated}
+        return first | {"room": room, "rooms": list[room]} | fields | boards
 
     def _sync(self, room: Any) -> Any:
         rooms = self._app.rooms

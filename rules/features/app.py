@@ -218,11 +218,11 @@ def union(kinds: Iterable[Any]) -> Any:
 
 
 def joined(name: str, kinds: list[type[Struct]], **always: type) -> Any:
-    """One struct with the fields of all. One that has them all already is used as it is."""
-    if len(kinds) == 1 and always.keys() <= set(kinds[0].__struct_fields__):
-        return kinds[0]
+    """One struct with the fields of all. It extends the one that has those in `always`, if any."""
+    base = next((kind for kind in kinds if always.keys() <= set(kind.__struct_fields__)), Value)
     fields = always | {f.name: f.type for kind in kinds for f in msgspec.structs.fields(kind)}
-    return msgspec.defstruct(name, fields.items(), bases=(Value,))
+    added = [field for field in fields.items() if field[0] not in base.__struct_fields__]
+    return msgspec.defstruct(name, added, bases=(base,), kw_only=True) if added else base
 
 
 def _events_of(feature: Feature) -> list[type[Event]]:

@@ -170,8 +170,9 @@ class Feature(Streams[S]):
         """Gives this feature a state, events and rules in each match of any feature's mode.
 
         The fields of `options` join those of `start_match`, and its `start` gets their values.
-        An `optional` part keeps no match from starting: a player whose stream is quarantined counts
-        as new, and its `start` is left out while an older node could not read its events.
+        An `optional` part is only in the matches to whose start it adds an event of its own. A
+        player whose stream is quarantined counts as new to it, and its `start` is left out while an
+        older node could not read its events.
         """
         _require_defaults(self.name, state)
         _require_defaults(self.name, options, "options")

@@ -92,6 +92,10 @@ class MatchPart(Folding[S]):
 
         return declare
 
+    def is_in(self, first_commit: Sequence[Event]) -> bool:
+        """An optional part is only in the matches to whose start it has added an event."""
+        return not self.optional or any(type(event) in self.event_types for event in first_commit)
+
     def tuned(self, state: S, content: Any) -> Any:
         if (tuning := self.tuning_of(state)) is None:
             return content

@@ -112,19 +112,17 @@ class Rooms:
 
     def tuned(self, room: Room, content: Any) -> Any:
         """The content as the parts of the running match change it."""
-        for part in self.parts[room.mode] if room.running_match else ():
-            content = part.tuned(_state_of(part, room), content)
+        for part, state in self._present(room) if room.running_match else ():
+            content = part.tuned(state, content)
         return content
 
     def after_companion(self, room: Room, companion: object, t: int, content: Any) -> list[Event]:
         """What the parts add to a tick in which the companion has come to this state."""
         return [
             event
-            for part in self.parts[room.mode]
+            for part, state in self._present(room)
             if part.on_companion
-            for event in part.on_companion(
-                _state_of(part, room), companion, self._context(part, room, t, content)
-            )
+            for event in part.on_companion(state, companion, self._context(part, room, t, content))
         ]
 
     def involves_parts(self, room: Room, command: object) -> bool:
@@ -151,10 +149,8 @@ class Rooms:
     def part_views(self, room: Room, player_id: str, content: Any) -> dict[str, object]:
         """By feature, what one player may see of each part of the match."""
         views = {
-            part.name: part.view_of(
-                _state_of(part, room), self._context(part, room, room.t, content, player_id)
-            )
-            for part in (self.parts[room.mode] if room.match else ())
+            part.name: part.view_of(state, self._context(part, room, room.t, content, player_id))
+            for part, state in self._present(room)
         }
         return {name: view for name, view in views.items() if view is not None}
 
@@ -177,7 +173,9 @@ class Rooms:
             return refusals.NOT_HOST
         if room.running_match is not None:
             return refusals.MATCH_RUNNING
-        supplied = command if isinstance(command, SuppliedStart) else SuppliedStart("", 0)
+        optional = frozenset(part.name for part in self.parts[room.mode] if part.optional)
+        unsupplied = SuppliedStart("", 0, without=optional)
+        supplied = command if isinstance(command, SuppliedStart) else unsupplied
         taken = (part.options.__struct_encode_fields__ for part in self.parts[room.mode])
         if unknown := set(supplied.options).difference(*taken):
             return refusals.no_such_option(min(unknown))
@@ -192,16 +190,15 @@ class Rooms:
             context.states = supplied.states.get(part.name, {})
             context.characters = supplied.characters
             context.options = msgspec.convert(supplied.options, part.options)
-            return [] if part.name in supplied.without else part.on_start(state, context)
+            return part.on_start(state, context)
 
         # The parts go first, so that they can tune and amend the mode's own start.
-        opened = self._after(room, events[:1], 0)
-        added = self._steps(
-            replace(opened, match=self._after(room, events, 0).match), start, 0, content
-        )
+        starting = [part for part in self.parts[room.mode] if part.name not in supplied.without]
+        blank = {part.name: part.initial() for part in starting}
+        added = self._steps(replace(self._after(room, events, 0), parts=blank), start, 0, content)
         if isinstance(added, Refusal):
             return added
-        opened = self._after(opened, added, 0)
+        opened = self._after(room, [events[0], *added], 0)
         tuned, is_as_before = (
             self.tuned(opened, content),
             self._tunings(room) == self._tunings(opened),
@@ -215,9 +212,14 @@ class Rooms:
                 return events
         return [events[0], *self._amended(opened, events[1:], 0, tuned), *added]
 
-    def _tunings(self, room: Room) -> list[object]:
-        parts = self.parts[room.mode]
-        return [part.tuning_of(_state_of(part, room)) if room.match else None for part in parts]
+    def _present(self, room: Room) -> list[tuple[MatchPart, Any]]:
+        """The parts that are in the room's match, or were in its last, each with its state."""
+        states: dict[str, Any] = room.parts or {}
+        return [(part, states[part.name]) for part in self.parts[room.mode] if part.name in states]
+
+    def _tunings(self, room: Room) -> dict[str, object]:
+        tunings = ((part.name, part.tuning_of(state)) for part, state in self._present(room))
+        return {name: tuning for name, tuning in tunings if tuning is not None}
 
     def _tick(self, room: Room, command: Tick, t: int, content: Any) -> Decision:
         if room.running_match is None:
@@ -239,10 +241,10 @@ class Rooms:
     def _act(self, room: Room, seat: Seat, action: Any, t: int, content: Any) -> Decision:
         if (match := room.running_match) is None:
             return refusals.NO_MATCH
-        for part in self.parts[room.mode]:
+        for part, state in self._present(room):
             if (decide := part.actions.get(type(action))) is not None:
                 context = self._context(part, room, t, content, seat.player_id)
-                return decide(_state_of(part, room), action, context)
+                return decide(state, action, context)
         if not isinstance(action, (mode := self.modes[room.mode]).action_types):
             return refusals.NOT_IN_THIS_MODE
         events = mode.act(match, t, seat, action, content)
@@ -274,10 +276,11 @@ class Rooms:
     ) -> Decision:
         """Each part takes its turn, and sees what those before it have done."""
         added: list[Event | Send] = []
-        for part in self.parts[room.mode]:
+        for part, _ in self._present(room):
             if room.running_match is None:
                 break
-            decision = step(part, _state_of(part, room), self._context(part, room, t, content))
+            state = (room.parts or {})[part.name]
+            decision = step(part, state, self._context(part, room, t, content))
             if isinstance(decision, Refusal):
                 return decision
             added += decision
@@ -287,9 +290,9 @@ class Rooms:
     def _amended(
         self, room: Room, events: Sequence[Event], t: int, content: Any
     ) -> Sequence[Event]:
-        for part in self.parts[room.mode]:
+        for part, state in self._present(room):
             for amend in part.amendments:
-                events = amend(_state_of(part, room), events, self._context(part, room, t, content))
+                events = amend(state, events, self._context(part, room, t, content))
         return events
 
     def _after(self, room: Room, decided: Sequence[Event | Send], t: int) -> Room:
@@ -341,18 +344,13 @@ class _OnlyMode(msgspec.Struct):
 _mode_in = msgspec.json.Decoder(_OnlyMode).decode
 
 
-def _state_of(part: MatchPart, room: Room) -> Any:
-    parts: Any = room.parts
-    return parts[part.name]
-
-
 def _folded(
     parts: Sequence[MatchPart], states: dict[str, Any] | None, events: Sequence[Event]
 ) -> dict[str, Any] | None:
     for event in events:
         if type(event) is MatchStarted:
-            states = {part.name: part.initial() for part in parts}
+            states = {part.name: part.initial() for part in parts if part.is_in(events)} or None
         for part in parts:
-            if type(event) in part.folds and states is not None:
+            if type(event) in part.folds and states and part.name in states:
                 states = states | {part.name: part.evolve(states[part.name], event)}
     return states

@@ -13,7 +13,7 @@ from structlog.testing import capture_logs
 
 from gateway import inbound
 from gateway.protocol import protocol_of
-from sagwan import game
+from sagwan import Command, game
 from tests.support.servers import starter
 from tests.support.wire import ADMIN_TOKEN
 
@@ -39,6 +39,12 @@ FITTING = {
     "mode": ["arena", "boss", "survivor"],
     "slot": ["w", "e"],
     "card": ["fireball"],
+    "trait": ["peach_sword"],
+    "mailId": ["1"],
+    "board": ["arena"],
+    "period": ["all", "week"],
+    "around": [True, False],
+    "after": [None],
     "bot": [True],
     "practice": [True, False],
 }
@@ -112,7 +118,7 @@ def test_a_session_answers_each_frame_once_and_stays_open(live):
             for template in script:
                 frame = template.replace("HERO", player.hero_id).replace("ROOM", room["id"])
                 await player.socket.send_str(frame)
-                if isinstance(parsed := parse(frame), inbound.Command | inbound.Malformed):
+                if isinstance(parsed := parse(frame), Command | inbound.Malformed):
                     due.append(parsed.id)
                 elif isinstance(parsed, inbound.Hello):
                     due.append(None)

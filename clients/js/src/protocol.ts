@@ -2,7 +2,7 @@
 
 export type Absorbed = { type: "Absorbed"; source: string; target: string; amount: number; shield: string; left: number };
 export type AccountView = { playerId: string; links: LinkView[]; recoveryCodes: number };
-export type Ack = { type: "ack"; id: string; hero?: HeroView | null; village?: VillageView | null; room?: RoomView | null; rooms?: RoomView[] | null; entries?: LeaderboardEntry[] | null; own?: LeaderboardEntry | null; total?: number | null; next?: string | null; weekEndsAt?: string | null };
+export type Ack = { type: "ack"; id: string; hero?: HeroView | null; room?: RoomView | null; rooms?: RoomView[] | null; village?: VillageView | null; entries?: LeaderboardEntry[] | null; own?: LeaderboardEntry | null; total?: number | null; next?: string | null; weekEndsAt?: string | null };
 export type Advanced = { type: "Advanced"; advancedClass: string; stats: Stats; baseStats: Stats; skills: Skills; image: string };
 export type Advancement = { type: "advancement"; id: string; heroId: string; advancedClass: string; tier: 1 | 2; expectedVersion?: number | null };
 export type AdvancementOpened = { type: "AdvancementOpened"; choices: string[] };

@@ -41,7 +41,6 @@ class Tally(Value):
 class Play(Value):
     difficulty: int = 1
     party: tuple[Member, ...] = ()
-    """Empty in a match that began without the village, which therefore pays nothing."""
     tuning: Tuning | None = None
     tally: Tally = Tally()
     left: dict[str, Tally] = field(default_factory=dict)
@@ -119,7 +118,7 @@ def slain(state: Play, event: events.Died) -> Play:
 def watch_the_boss(state: Play, boss: Any, context: MatchContext) -> list[Event]:
     at_start = (boss.max_hp, *boss.floors)[state.first_phase - 1]
     pct = 100 * (at_start - boss.hp) // boss.max_hp
-    return [BossWounded(pct)] if state.party and pct > state.tally.points else []
+    return [BossWounded(pct)] if pct > state.tally.points else []
 
 
 @parts["boss"].event(BossWounded, "The party has taken {pct}% of the boss's HP")

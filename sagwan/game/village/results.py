@@ -22,6 +22,7 @@ BOARDS = {
 
 @village.reaction(MatchEnded)
 def settle(room: Room, event: MatchEnded, context: Context) -> Iterator[Send]:
+    """A match that began before there was a village has no `Play`, and pays nothing."""
     play: Play | None = (room.parts or {}).get(village.name)
     if play is None or play.is_practice or room.match is None:
         return

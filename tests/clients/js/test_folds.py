@@ -12,6 +12,7 @@ from events.base import Commit
 from events.boss import boss_stream
 from events.hero import HeroDeleted
 from events.streams import kind_of, room_stream
+from events.times import to_datetime
 from gateway import outbound
 from gateway.game.views import hero_view, room_view
 from rules import match as matches
@@ -152,6 +153,10 @@ def made_up(kind, words, rng):
             return rng.choice([0, 1, 2, 10**6])
         case inspect.BoolType():
             return rng.random() < 0.5
+        case inspect.Metadata():
+            return made_up(kind.type, words, rng)
+        case inspect.DateTimeType():
+            return to_datetime(0)
         case inspect.NoneType():
             return None
     raise TypeError(f"cannot make up a {kind}")

@@ -38,7 +38,8 @@ def test_exported_content_is_the_built_in_content(folder):
 
 
 def test_content_survives_the_store_as_json():
-    assert msgspec.json.decode(msgspec.json.encode(builtin()), type=Content) == builtin()
+    assert isinstance(builtin(), Content)
+    assert msgspec.json.decode(msgspec.json.encode(builtin()), type=type(builtin())) == builtin()
 
 
 def test_the_version_follows_the_data_and_not_the_bytes(folder):

@@ -238,8 +238,9 @@ async def test_a_projection_may_still_remember_a_field_called_edition(database, 
 
 
 def test_no_builtin_projection_depends_on_the_text_of_its_file(monkeypatch):
+    before = builtin().edition
     monkeypatch.setattr("inspect.getsource", lambda _: "# Another comment")
-    assert Catalog(builtin_modules()).edition == builtin().edition
+    assert Catalog().edition == before
 
 
 async def test_a_projector_takes_its_tables_back_from_a_release_that_does_not_project(
