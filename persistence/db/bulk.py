@@ -5,27 +5,37 @@ SQLite is asked for one row, which holds each column as a JSON array.
 """
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Any
 
 import msgspec
 from sqlalchemy import ColumnElement, Connection, LargeBinary, Select, cast, func, select
 
 
-def all_columns(connection: Connection, query: Select[Any]) -> list[Sequence[Any]]:
+def all_columns(connection: Connection, query: Select[Any], **values: Any) -> list[Sequence[Any]]:
+    """A query that runs often should be one object, with `values` for its parameters."""
     if connection.dialect.name == "postgresql":
-        return list(zip(*connection.execute(query).all(), strict=True))
-    columns = query.subquery().c
-    arrays = connection.execute(select(*map(_as_array, columns))).one()
+        return list(zip(*connection.execute(query, values).all(), strict=True))
+    arrays = connection.execute(_as_arrays(query), values).one()
     return [
         [bytes.fromhex(cell) if cell else None for cell in cells]
         if isinstance(column.type, LargeBinary)
         else cells
-        for column, cells in zip(columns, map(msgspec.json.decode, arrays), strict=True)
+        for column, cells in zip(
+            query.selected_columns, map(msgspec.json.decode, arrays), strict=True
+        )
     ]
 
 
-def all_rows(connection: Connection, query: Select[Any]) -> Iterator[tuple[Any, ...]]:
-    return zip(*all_columns(connection, query), strict=True)
+def all_rows(
+    connection: Connection, query: Select[Any], **values: Any
+) -> Iterator[tuple[Any, ...]]:
+    return zip(*all_columns(connection, query, **values), strict=True)
+
+
+@lru_cache(maxsize=16)  # Building it costs several times as much as running it.
+def _as_arrays(query: Select[Any]) -> Select[Any]:
+    return select(*map(_as_array, query.subquery().c))
 
 
 def _as_array(column: ColumnElement[Any]) -> ColumnElement[str]:

@@ -61,9 +61,9 @@ def newest(connection: Connection, *, settled: bool = False) -> Position:
     return Position._make(found or START)
 
 
-def fetch(connection: Connection, query: Select[Any]) -> list[tuple[Position, Row]]:
+def fetch(connection: Connection, query: Select[Any], **values: Any) -> list[tuple[Position, Row]]:
     """Run a query that was built on `ROWS`."""
-    columns = all_columns(connection, query)
+    columns = all_columns(connection, query, **values)
     positions, rows = zip(*columns[:2], strict=True), zip(*columns[2:], strict=True)
     return list(zip(map(_as_position, positions), map(as_row, rows), strict=True))
 
