@@ -18,6 +18,7 @@ from ops.staff import streams
 from ops.staff.calls import Call
 from ops.staff.streams import NO_SUCH_MOMENT, Difference, Version
 from persistence.accounts import players
+from persistence.apps import app_of
 from persistence.db.database import Connection
 from persistence.streams.replay import replay_of
 from persistence.streams.rows import Cause
@@ -27,6 +28,9 @@ from rules.features.feature import Feature
 from rules.features.messages import Correction
 from rules.features.personal import texts_in, with_texts
 from rules.features.streams import Rewind
+from rules.refusal import refusal
+
+ERASED = refusal("WRONG_STATE", "This account has been erased.")
 
 Reason = Annotated[str, Meta(max_length=2000, pattern=r"^(?=\s*\S)[^\x00]*$")]
 Ticket = Annotated[str, Meta(min_length=1, max_length=200, pattern=PRINTABLE)]
@@ -144,12 +148,20 @@ async def _look(call: Call, stream: str) -> Seen:
 async def _order(call: Call, stream: str, correction: Correction) -> object:
     """What the feature's rules get. Refuses a stream that is not there."""
     await call.database.read(streams.newest_version, stream)
+    if texts_in(correction) and await call.database.read(_is_of_an_erased_player, stream):
+        raise Refused(ERASED)  # No erasure would reach the text.
     if not isinstance(correction, GoBack):
         return correction
     then = await call.database.read(replay_of, stream, version=correction.to_version)
     if then.state is None or then.head.version != correction.to_version:
         raise Refused(NO_SUCH_MOMENT)
     return Rewind(Restored.to(then.state))
+
+
+def _is_of_an_erased_player(connection: Connection, stream: str) -> bool:
+    is_own = app_of(connection).features[kind_of(stream)].owner == "player"
+    player = players.player(connection, id_of(stream)) if is_own else None
+    return player is not None and player.login_kind == "erased"
 
 
 def _player_concerned(

@@ -9,11 +9,8 @@ from gateway.http import Refused, unless_refused
 from gateway.inbound import Id
 from ops.staff import players
 from ops.staff.calls import Call
-from ops.staff.correcting import Reason, Request, Ticket, cause_of
+from ops.staff.correcting import ERASED, Reason, Request, Ticket, cause_of
 from rules.account.commands import Relink
-from rules.refusal import refusal
-
-ERASED = refusal("WRONG_STATE", "This account has been erased.")
 
 
 class Relinking(Value, frozen=True):

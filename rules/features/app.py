@@ -17,7 +17,7 @@ from events.streams import id_of, kind_of, partition_by_name, room_id_of, room_s
 from events.upcasters import UPCASTERS
 from rules.account.feature import account
 from rules.features.context import Context, Send
-from rules.features.feature import Feature
+from rules.features.feature import Feature, Unfollowed
 from rules.features.folding import BadApp
 from rules.features.messages import Command, Correction
 from rules.features.model import Model
@@ -60,7 +60,7 @@ class App:
     """
 
     def __init__(self, *features: Feature) -> None:
-        features = (account, *(feature for feature in features if feature is not account))
+        features = (account, *(one for one in features if not isinstance(one, Unfollowed)))
         _check(features)
         self.leaderboards = {board.id: board for one in features for board in one.leaderboards}
         if self.leaderboards:

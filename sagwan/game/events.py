@@ -14,6 +14,7 @@ from events.hero import (
     XpGained,
 )
 from events.match import XpAwarded
+from events.room import PlayerAdvanced
 from events.survivor import Awakened, CardPicked, CardsOffered, RunLeveledUp, RunOpened
 
 __all__ = [
@@ -33,6 +34,7 @@ __all__ = [
     "LairOpened",
     "LeveledUp",
     "PhaseCleared",
+    "PlayerAdvanced",
     "RunLeveledUp",
     "RunOpened",
     "SkillUsed",

@@ -5,6 +5,7 @@
 
 import asyncio
 import tempfile
+import time
 from collections import Counter
 from contextlib import ExitStack, asynccontextmanager, suppress
 from itertools import cycle
@@ -108,6 +109,9 @@ class Siege:
         await self.play_goes_on()
         await self.server.kill()
         await self.server.start()
+
+    def now_ms(self):
+        return time.time_ns() // 10**6
 
     async def problems(self):
         """Ends the load. What is merely under way passes in time, and what was lost does not."""

@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import Annotated, Any, Literal, get_args
 
 from msgspec import Meta
+from msgspec.structs import asdict
 
 from sagwan import Problem, Text, Value
 
@@ -94,6 +95,11 @@ def problems(content: Any) -> Iterator[Problem]:
     for trait in content.traits.values():
         if any(later <= earlier for earlier, later in pairwise(trait.prices)):
             yield "traits", trait.id, "prices", "must rise with each rank"
+        if trait.effect == "dodge_pct" and trait.amount * len(trait.prices) >= 100:
+            yield "traits", trait.id, "amount", "its ranks must come to less than 100%"
+        for field, text in asdict(trait.description).items():
+            if "{" in text.replace("{amount}", ""):
+                yield "traits", trait.id, f"description_{field}", "may hold only {amount} in braces"
         if trait.effect == "starting_card" and trait.amount * len(trait.prices) > 1:
             yield "traits", trait.id, "prices", "a run begins with one card at most"
     last = dict.fromkeys(MODES, 0)

@@ -47,6 +47,8 @@ class Play(Value):
     """By player, the tally when they left."""
     is_practice: bool = False
     first_phase: int = 1
+    has_other_class: bool = False
+    """Whether a hero has advanced since the boss's HP was fitted to the party's classes."""
     rerolls: int = 0
     banishes: int = 0
 
@@ -138,3 +140,8 @@ parts["survivor"].on(events.RunLeveledUp)(cleared)
 @parts["boss"].on(events.LairOpened)
 def entered(state: Play, event: events.LairOpened) -> Play:
     return replace(state, is_practice=event.practice, first_phase=event.phase)
+
+
+@parts["boss"].on(events.PlayerAdvanced)
+def advanced(state: Play, event: events.PlayerAdvanced) -> Play:
+    return replace(state, has_other_class=True) if event.tier == 1 else state

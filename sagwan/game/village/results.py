@@ -59,7 +59,7 @@ def gold_for(tally: Tally, outcome: str, mode: str, difficulty: int, content: An
 
 def _score(room: Room, play: Play, outcome: str) -> int | None:
     """Only a match that the player saw through, from its beginning to its end, counts."""
-    if outcome == "abandoned" or play.first_phase > 1:
+    if outcome == "abandoned" or play.first_phase > 1 or play.has_other_class:
         return None
     if room.mode == "survivor":
         return play.tally.points

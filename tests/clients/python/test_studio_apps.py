@@ -102,7 +102,7 @@ async def test_a_stream_that_was_left_during_an_absence_is_dropped(serve, connec
 async def test_a_match_without_heroes_goes_on_after_a_kill_with_the_held_input(db, connect):
     async with example_server("hill", db) as server:
         host, guest = await connect(server.url), await connect(server.url)
-        assert list(await host.catalog()) == ["contentVersion"]
+        assert list(await host.catalog()) == ["contentVersion", "leaderboards"]
         room = await host.create_room(None, "hill")
         await guest.join_room(room.code)
         await host.start_match(room.id)

@@ -11,9 +11,9 @@ async def test_a_party_that_a_full_server_turns_away_waits_and_asks_again(site, 
     reply_to, refuses = Handlers.reply_to, [inbound.CreateRoom, inbound.StartMatch]
 
     async def full_at_first(handlers, command):
-        if type(command) not in refuses:
+        if not (refuses and isinstance(command, refuses[0])):
             return await reply_to(handlers, command)
-        refuses.remove(type(command))
+        del refuses[0]
         return refusal("SERVER_FULL", "Full.", "가득 찼습니다.")
 
     monkeypatch.setattr(Handlers, "reply_to", full_at_first)

@@ -5,7 +5,7 @@ import pytest
 from events.boss import PhaseCleared
 from events.combat import Died, Spawned
 from events.scores import scores_stream
-from sagwan.game import Hero, app
+from sagwan.game import Hero, app, events
 from sagwan.game.village.matches import parts
 from sagwan.testing import given_match
 from tests.support.matches import character
@@ -70,3 +70,9 @@ def test_a_retry_from_a_later_phase_is_not_listed():
     fight = given_match(app, parts["boss"], {"mina": MINA}).given(PhaseCleared(1))
     retry = fight.when_ended("defeat").when_started().when_ticked(t=50)
     assert scored(retry, "victory") == {}
+
+
+def test_a_boss_fight_in_which_a_hero_changed_class_is_not_listed():
+    for tier, scores in (1, {}), (2, {"mina": (50, 1)}):
+        advanced = events.PlayerAdvanced("mina", MINA.id, "archmage", tier, MINA.stats)
+        assert scored(after_a_tick("boss", mina=MINA).given(advanced), "victory") == scores

@@ -129,6 +129,8 @@ def test_the_bosss_own_actor_is_harder_too_also_after_a_kill():
         ("difficulties.csv", ",1,100,", ",1,150,", "column hp_pct: must be 100"),
         ("rewards.csv", "\nboss,", "\nbos,", "column id"),
         ("traits.csv", ",damage_pct,", ",hearts,", "column effect"),
+        ("traits.csv", "dodge_pct,4,", "dodge_pct,40,", "column amount: its ranks"),
+        ("traits.csv", "{amount}", "{amuont}", "column description_en"),
         ("traits.csv", "|", "|1|", "column prices: must rise"),
     ],
 )

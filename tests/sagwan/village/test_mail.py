@@ -81,6 +81,8 @@ def test_its_text_is_in_no_event_and_is_erased_with_the_player(game):
     game.erase(mina)
     state = game.staff(f"/v1/staff/streams/{stream}")["state"]
     assert [mail["text"] for mail in state["mail"]] == [None]
+    again = {"id": "late", "kind": "send_mail", "text": "Dear Mina", "reason": "a test"}
+    assert code_of(game.staff, f"/v1/staff/streams/{stream}/corrections", again) == "WRONG_STATE"
 
 
 def test_a_preview_shows_the_change_and_writes_nothing(game):
