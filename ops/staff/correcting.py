@@ -148,7 +148,8 @@ async def _look(call: Call, stream: str) -> Seen:
 async def _order(call: Call, stream: str, correction: Correction) -> object:
     """What the feature's rules get. Refuses a stream that is not there."""
     await call.database.read(streams.newest_version, stream)
-    if texts_in(correction) and await call.database.read(_is_of_an_erased_player, stream):
+    has_text = bool(texts_in(correction))
+    if has_text and await call.database.read(_is_of_an_erased_player, stream):
         raise Refused(ERASED)  # No erasure would reach the text.
     if not isinstance(correction, GoBack):
         return correction

@@ -34,7 +34,7 @@ def all_rows(
 
 
 @lru_cache(maxsize=16)  # Building it costs several times as much as running it.
-def _as_arrays(query: Select[Any]) -> Select[Any]:
+def _as_arrays(query: Select[Any]) -> Select[*tuple[Any, ...]]:
     return select(*map(_as_array, query.subquery().c))
 
 
