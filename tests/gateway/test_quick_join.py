@@ -85,7 +85,9 @@ async def test_the_wait_ends_in_a_match_also_alone_and_after_a_restart(serve):
     run = await quick_join(solo, "survivor")
     mina = await site.connect(mina)
     assert await quick_join(mina, id="once") == room
-    await mina.event("MatchStarted")
+    # The match may start before her welcome, which then has it in place of the event.
+    if (await mina.ok("get_room", roomId=room["id"]))["status"] == "lobby":
+        await mina.event("MatchStarted")
     for player, waiting in ((host, made), (solo, run)):
         assert (await player.ok("get_room", roomId=waiting["id"]))["status"] == "lobby"
 
