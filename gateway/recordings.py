@@ -94,8 +94,7 @@ def _names_in(connection: Connection, commits: Sequence[Commit]) -> dict[str, st
         return {}
     ids = filter(None, (entering(event) for commit in commits for event in commit.events))
     references = {id: personal.present_name(feature.stream(id)) for id in ids}
-    texts = personal.texts_at(connection, references.values())
-    return {id: texts[place] for id, place in references.items() if place in texts}
+    return personal.texts_by_key(connection, references)
 
 
 def _stored_catalog(connection: Connection, version: str, today: object) -> object:

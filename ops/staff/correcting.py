@@ -17,8 +17,7 @@ from gateway.inbound import PRINTABLE, Id, bad_message
 from ops.staff import streams
 from ops.staff.calls import Call
 from ops.staff.streams import NO_SUCH_MOMENT, Difference, Version
-from persistence.accounts import players
-from persistence.apps import app_of
+from persistence.accounts import access, players
 from persistence.db.database import Connection
 from persistence.streams.replay import replay_of
 from persistence.streams.rows import Cause
@@ -148,8 +147,9 @@ async def _look(call: Call, stream: str) -> Seen:
 async def _order(call: Call, stream: str, correction: Correction) -> object:
     """What the feature's rules get. Refuses a stream that is not there."""
     await call.database.read(streams.newest_version, stream)
-    has_text = bool(texts_in(correction))
-    if has_text and await call.database.read(_is_of_an_erased_player, stream):
+    is_own = call.world.app.features[kind_of(stream)].owner == "player"
+    is_personal = is_own and bool(texts_in(correction))
+    if is_personal and await call.database.read(access.is_erased, id_of(stream)):
         raise Refused(ERASED)  # No erasure would reach the text.
     if not isinstance(correction, GoBack):
         return correction
@@ -157,12 +157,6 @@ async def _order(call: Call, stream: str, correction: Correction) -> object:
     if then.state is None or then.head.version != correction.to_version:
         raise Refused(NO_SUCH_MOMENT)
     return Rewind(Restored.to(then.state))
-
-
-def _is_of_an_erased_player(connection: Connection, stream: str) -> bool:
-    is_own = app_of(connection).features[kind_of(stream)].owner == "player"
-    player = players.player(connection, id_of(stream)) if is_own else None
-    return player is not None and player.login_kind == "erased"
 
 
 def _player_concerned(

@@ -82,11 +82,14 @@ def of(connection: Connection, player_id: str, now: int) -> Access | None:
     return Access(linked, codes, revoked, in_force, erased=player.login_kind == "erased")
 
 
+def is_erased(connection: Connection, player_id: str) -> bool:
+    player = connection.execute(_PLAYER, {"player_id": player_id}).first()
+    return player is not None and player.login_kind == "erased"
+
+
 def is_barred(connection: Connection, player_id: str, now: int) -> bool:
     """Whether the player is banned or erased."""
-    player = connection.execute(_PLAYER, {"player_id": player_id}).first()
-    is_erased = player is not None and player.login_kind == "erased"
-    return is_erased or bans.in_force(connection, player_id, now) is not None
+    return is_erased(connection, player_id) or bans.in_force(connection, player_id, now) is not None
 
 
 def changes(player_id: str, before: Access, after: Access) -> Iterator[Change]:

@@ -44,6 +44,12 @@ def of_commit(connection: Connection, stream: str, version: int) -> dict[str, st
     return dict(connection.execute(query).all())
 
 
+def texts_by_key(connection: Connection, references: Mapping[str, Reference]) -> dict[str, str]:
+    """As `texts_at`, under the caller's own keys."""
+    texts = texts_at(connection, references.values())
+    return {key: texts[place] for key, place in references.items() if place in texts}
+
+
 def texts_at(connection: Connection, references: Collection[Reference]) -> dict[Reference, str]:
     """The texts that these references point to, without those that have been erased."""
     exact = [reference for reference in references if not reference.replaceable_field]

@@ -107,5 +107,4 @@ def _names(connection: Connection, entries: Sequence[Entry]) -> dict[str, str]:
             )
         elif given := Reference.parse(entry.name_reference or ""):
             references[entry.player_id] = given
-    texts = personal.texts_at(connection, references.values())
-    return {player: texts[place] for player, place in references.items() if place in texts}
+    return personal.texts_by_key(connection, references)

@@ -13,6 +13,13 @@ from rules.refusal import Refusal
 
 CONTENT = builtin()
 CLASSES = [*CONTENT.classes, *CONTENT.advancements]
+WON_AT_ONCE = replace(
+    CONTENT,
+    version="00000000a4e2",
+    waves=(replace(CONTENT.waves[0], count=1, first_ms=50),),
+    enemies={key: replace(one, hp=1) for key, one in CONTENT.enemies.items()},
+    arena=replace(CONTENT.arena, first_wave_ms=50, spawn_distance=100),
+)
 
 
 def character(kind, level=15, id="hero", tier=1, content=CONTENT):

@@ -29,7 +29,10 @@ Effect = Literal[
     "banishes",
     "starting_card",
 ]
-"""All but the last three add to a stat of passive cards. Hearts are gained only within a run."""
+"""All but the last three add to a stat of passive cards.
+
+Hearts are gained only within a run, and `mastery_pct` needs an element, which a trait has not.
+"""
 
 Gold = Annotated[int, Meta(ge=0, le=10**9)]
 Percent = Annotated[int, Meta(ge=1, le=100_000)]

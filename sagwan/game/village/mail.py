@@ -1,7 +1,7 @@
 """Mail from support, with gold, or XP for a hero of the player's choice."""
 
 from datetime import UTC, datetime
-from typing import Annotated, Any
+from typing import Annotated
 
 from msgspec import Meta
 from msgspec.structs import replace
@@ -165,20 +165,15 @@ def tell_of_mail(event: MailSent, words: Words) -> str:
 
 @village.sentence(MailClaimed)
 def tell_of_claim(event: MailClaimed, words: Words) -> str:
-    figures: dict[str, Any] = {
-        "id": event.mail_id,
-        "gold": event.gold,
-        "xp": event.xp,
-        "hero": event.hero_id,
-    }
+    id, gold = event.mail_id, event.gold
     if event.hero_id is None:
-        return words.say(
-            "Claimed mail {id}: {gold:,} gold",
-            **figures,
-        )
+        return words.say("Claimed mail {id}: {gold:,} gold", id=id, gold=gold)
     return words.say(
         "Claimed mail {id}: {gold:,} gold, and {xp:,} XP for hero {hero}",
-        **figures,
+        id=id,
+        gold=gold,
+        xp=event.xp,
+        hero=event.hero_id,
     )
 
 

@@ -26,11 +26,11 @@ def settle(room: Room, event: MatchEnded, context: Context) -> Iterator[Send]:
     play: Play | None = (room.parts or {}).get(village.name)
     if play is None or play.is_practice or room.match is None:
         return
+    harder = difficulty_of(context.content, room.mode, play.difficulty + 1)
     for member in play.party:
         outcome = "abandoned" if member.player_id in play.left else event.outcome
         tally = play.left.get(member.player_id, play.tally)
         gold = gold_for(tally, outcome, room.mode, play.difficulty, context.content)
-        harder = difficulty_of(context.content, room.mode, play.difficulty + 1)
         opens = harder.difficulty if harder and outcome == "victory" else None
         if gold or opens:
             pay = PayGold(room.match.id, room.mode, play.difficulty, gold, opens)

@@ -1,12 +1,11 @@
 """Private rooms, kicks, and matches that start by themselves."""
 
-from msgspec.structs import replace
 from playwright.async_api import expect
 
 from actors.runtime.world import Timings
 from tests.support.browser import IN_BROWSER, look
 from tests.support.gamer import CALM, TOUCH
-from tests.support.matches import CONTENT
+from tests.support.matches import WON_AT_ONCE
 
 pytestmark = IN_BROWSER
 
@@ -59,14 +58,7 @@ async def test_a_host_kicks_from_a_private_room_and_a_public_one_says_when_it_wi
 async def test_whoever_comes_between_matches_plays_the_one_that_starts_by_itself(
     serve_for_browser, gamer
 ):
-    won_at_once = replace(
-        CONTENT,
-        version="00000000a4e1",
-        waves=(replace(CONTENT.waves[0], count=1, first_ms=50),),
-        enemies={key: replace(one, hp=1) for key, one in CONTENT.enemies.items()},
-        arena=replace(CONTENT.arena, first_wave_ms=50, spawn_distance=100),
-    )
-    site = await serve_for_browser(content=won_at_once, timings=Timings(quick_wait_s=0.1))
+    site = await serve_for_browser(content=WON_AT_ONCE, timings=Timings(quick_wait_s=0.1))
     room, joon = await site.party(1, base_class="archer")
     await joon.ok("start_match", roomId=room["id"])
     mina = await (await gamer(site)).create("archer")

@@ -10,7 +10,7 @@ from sagwan import App
 from sagwan.game import FEATURES, village
 from tests.support.browser import IN_BROWSER, look
 from tests.support.gamer import CALM, TOUCH
-from tests.support.matches import CONTENT
+from tests.support.matches import CONTENT, WON_AT_ONCE
 from tests.support.runs import tuned
 from tests.support.staff import HOSTILE
 from tests.support.waiting import until
@@ -19,13 +19,6 @@ from tests.support.wire import ADMIN_TOKEN
 pytestmark = IN_BROWSER
 
 SMALL_PHONE = TOUCH | {"viewport": {"width": 320, "height": 568}}
-WON_AT_ONCE = replace(
-    CONTENT,
-    version="00000000a4e2",
-    waves=(replace(CONTENT.waves[0], count=1, first_ms=50),),
-    enemies={key: replace(one, hp=1) for key, one in CONTENT.enemies.items()},
-    arena=replace(CONTENT.arena, first_wave_ms=50, spawn_distance=100),
-)
 LOST_AT_ONCE = tuned(
     replace(
         CONTENT,
