@@ -1,3 +1,4 @@
+import gc
 import os
 from contextlib import AsyncExitStack
 from functools import partial
@@ -15,6 +16,11 @@ from tests.support.servers import starter
 pytest_plugins = ["tests.support.browser"]
 
 os.environ["SAGWAN_NO_SHED"] = "1"  # Other tests make a server's ticks late.
+
+
+def pytest_collection_finish():
+    gc.freeze()  # Or every full collection walks through all that the tests have imported.
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture(scope="session")
