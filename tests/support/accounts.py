@@ -32,7 +32,7 @@ class Device:
         """The connection, or the code with which it is turned away."""
         wire = await (site or self.site).open({"playerId": self.id, "token": self.token})
         await wire.send("hello", token=self.token, **fields)
-        first = await wire.receive()
+        first = await wire.take(lambda message: message["type"] != "ping")
         return wire if first["type"] == "welcome" else first["code"]
 
     async def with_hero(self):
