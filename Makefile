@@ -14,7 +14,7 @@ cluster: $(READY)
 
 # The JavaScript tests are skipped on a machine without Node.
 test: $(READY) $(if $(shell command -v npm),$(NODE_READY))
-	$(BIN)/pytest -n 3 --dist worksteal $(ARGS)
+	$(BIN)/pytest -n 4 --dist worksteal $(ARGS)
 
 # Plays and audits 200 seeded boss fights, and then each difficulty of the arena and the boss.
 fights: $(READY)
