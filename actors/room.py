@@ -104,7 +104,10 @@ class RoomActor(Host[Room]):
                     self.to_tell.append(event.player_id)
             elif isinstance(event, PlayerLeft):
                 yield lobby.free_seat(event.player_id, state.id)
-        yield lobby.unlist_room(state.id) if state.closed else lobby.list_room(state, self.app)
+        if state.closed:
+            yield lobby.unlist_room(state.id)
+        else:
+            yield lobby.list_room(state, self.app, self.world.database.partitions)
 
     def clock_of(self, events: Sequence[Event]) -> int | None:
         if self._is_playing():

@@ -3,7 +3,8 @@
 from zlib import crc32
 
 PARTITIONS = 64
-"""This cannot change: leases and open rooms are stored by partition, and nodes must agree."""
+"""Those of a store that chose no other number. This cannot change, since nodes must agree."""
+MAX_PARTITIONS = 1024
 
 
 def room_stream(room_id: str) -> str:
@@ -31,6 +32,6 @@ def room_id_of(match_id: str) -> str:
     return match_id.rpartition("-")[0]
 
 
-def partition_by_name(stream: str) -> int:
+def partition_by_name(stream: str, partitions: int = PARTITIONS) -> int:
     """An app may keep a stream with another: see `App.partition_of`."""
-    return crc32(stream.encode()) % PARTITIONS
+    return crc32(stream.encode()) % partitions

@@ -61,7 +61,7 @@ class ClusterDirectory(Directory):
         super().__init__(world)
         self._ownership, self._peers = ownership, peers
         self._loop = asyncio.get_running_loop()
-        self._app = world.app
+        self._app, self._partition_of = world.app, world.database.partition_of
         self._ask_ids = count()
         self._awaited: dict[int, _Awaited] = {}
         self._answering: set[asyncio.Task[None]] = set()
@@ -77,7 +77,7 @@ class ClusterDirectory(Directory):
         return super().is_ready and self._ownership.is_good
 
     def owns(self, stream: str) -> bool:
-        return self._ownership.epoch_of(self._app.partition_of(stream)) is not None
+        return self._ownership.epoch_of(self._partition_of(stream)) is not None
 
     def sender(self, name: str) -> Sender:
         return ClusterSender(name, self.world.database, self._ownership)
@@ -89,7 +89,7 @@ class ClusterDirectory(Directory):
             return UNAVAILABLE if isinstance(reply, NotHere) else reply
         give_up_at = inf
         while self._ownership.is_good:
-            peer = self._ownership.peer_with(self._app.partition_of(stream))
+            peer = self._ownership.peer_with(self._partition_of(stream))
             if peer is not None:
                 reply = await self._ask_peer(peer, stream, message)
             else:
@@ -103,7 +103,7 @@ class ClusterDirectory(Directory):
         return UNAVAILABLE
 
     def tell(self, stream: str, message: object) -> None:
-        if peer := self._ownership.peer_with(self._app.partition_of(stream)):
+        if peer := self._ownership.peer_with(self._partition_of(stream)):
             self._peers.send(peer, Tell(stream, pack(message, self._app)))
         else:
             self._tell_here(stream, message)
@@ -128,7 +128,7 @@ class ClusterDirectory(Directory):
                 reply.set_result(NotHere() if is_read else UNAVAILABLE)
 
     async def evict(self, partitions: Collection[int], within_s: float) -> None:
-        streams = [stream for stream in self.refs if self._app.partition_of(stream) in partitions]
+        streams = [stream for stream in self.refs if self._partition_of(stream) in partitions]
         await self._stop_actors(streams, within_s)
 
     def _tell_here(self, stream: str, message: object) -> None:
@@ -136,7 +136,7 @@ class ClusterDirectory(Directory):
             super().tell(stream, message)
 
     async def _ask_here(self, stream: str, message: object) -> Any:
-        partition = self._app.partition_of(stream)
+        partition = self._partition_of(stream)
         epoch = self._ownership.epoch_of(partition)
         if epoch is None:
             return NotHere()

@@ -64,6 +64,7 @@ class LeaseKeeper:
 
     @asynccontextmanager
     async def serving(self) -> AsyncIterator[None]:
+        await self._database.write(leases.lay_out)
         await self._take_turn()
         chores = self._keep_leases(), self._watch_peers(), self._check_feed(), self._tidy()
         tasks = [asyncio.create_task(chore) for chore in chores]
@@ -163,7 +164,7 @@ class LeaseKeeper:
         """Wakes the rooms of newly owned partitions, so that matches resume without any command."""
         if self._rooms_to_wake:
             for stream in map(room_stream, await self._database.read(lobby.all_rooms)):
-                if self._database.app.partition_of(stream) in self._rooms_to_wake:
+                if self._database.partition_of(stream) in self._rooms_to_wake:
                     self.directory.tell(stream, Nudge.WAKE)
             self._rooms_to_wake.clear()
 

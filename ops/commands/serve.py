@@ -15,6 +15,7 @@ import structlog
 import typer
 from typer import Option
 
+from events.streams import MAX_PARTITIONS
 from ops.command_line.terminal import DEFAULT_DB, Db, Failure, Json, out, print_json
 from ops.serving.logs import Level
 
@@ -91,6 +92,15 @@ def serve(
         str | None,
         Option(envvar="SAGWAN_MIN_CLIENT_VERSION", help="Turn older clients away, such as 1.4.2."),
     ] = None,
+    partitions: Annotated[
+        int | None,
+        Option(
+            envvar="SAGWAN_PARTITIONS",
+            min=1,
+            max=MAX_PARTITIONS,
+            help="The most nodes that a new store can ever use. 64 if not given.",
+        ),
+    ] = None,
 ) -> None:
     """Create or upgrade the store, and serve the game.
 
@@ -128,6 +138,7 @@ def serve(
         max_rooms=max_rooms,
         shed=not no_shed,
         oidc=_providers(oidc or []),
+        partitions=partitions,
     )
     for file, encoding in (guessed_encodings(content) if content else {}).items():
         logger.warning("a content file's encoding was guessed", file=file, encoding=encoding)

@@ -60,6 +60,8 @@ class Settings:
     """`serve` turns it on. In a process that does other work, late ticks need not mean overload."""
     app: App = field(default_factory=chosen_app)
     oidc: tuple[Oidc, ...] = ()
+    partitions: int | None = None
+    """For a new store. Any other must have this many, unless it is None."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "content", self.content or builtin(self.app))
@@ -84,7 +86,9 @@ async def serving(config: Settings) -> AsyncIterator[Server]:
         for assemble in (protocol_of, catalog_of, all_routes):
             assemble(config.app)  # Each raises if features clash, before the store is touched.
         access = Access.SHARED if config.nats else Access.WRITE
-        database = stack.enter_context(Database(config.db, access, app=config.app))
+        database = stack.enter_context(
+            Database(config.db, access, app=config.app, partitions=config.partitions)
+        )
         admission = Admission(config.max_rooms, shed=config.shed)
         world = World(
             database, Writer(database), config.content, config.timings, admission=admission

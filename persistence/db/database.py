@@ -10,6 +10,7 @@ from sqlalchemy.exc import DatabaseError, DBAPIError, InterfaceError, Operationa
 
 from persistence.apps import OPTION, chosen_app
 from persistence.db import engines, features, migrate
+from persistence.db import partitions as partitioning
 from persistence.db.engines import Access
 from persistence.db.locations import describe, parse_location
 from persistence.db.sqlite_files import Watch
@@ -45,14 +46,17 @@ class Database:
         inline: bool = False,
         lock_wait_s: float = LOCK_WAIT_S,
         app: App | None = None,
+        partitions: int | None = None,
     ) -> None:
         """Open a store, and create or upgrade it unless only reading.
 
         `inline` runs queries on the caller's thread, which makes a simulation repeatable.
+        `partitions` is the number that a new store gets, and that any other must have.
         """
         self.url = parse_location(location)
         self.name = describe(self.url)
         self.inline, self.app = inline, app or chosen_app()
+        self.shared = access is Access.SHARED
         self._outages = _Outages(self.name)
         self._watch: Watch | None = None
         self._connections = count()
@@ -66,7 +70,9 @@ class Database:
                 self._transaction = engines.transactions_of(self._writer)
                 with self._transaction():
                     features.require_all(self._writer, self.app, self.name)
-                    migrate.upgrade(self._writer)
+                    is_new = migrate.upgrade(self._writer)
+                    if partitions is not None:
+                        partitioning.choose(self._writer, partitions, self.name, is_new=is_new)
             self._readers = engines.reading_engine(self.url)
             self._readers.update_execution_options(**{OPTION: self.app})
             cleanup.callback(self._readers.dispose)
@@ -75,9 +81,13 @@ class Database:
             with self.reading() as connection:
                 migrate.require_current(connection)
                 features.require_all(connection, self.app, self.name)
+                self.partitions = partitioning.count(connection)
             self._read_threads = cleanup.enter_context(closing(Threads(engines.READERS, "read")))
             self._write_thread = cleanup.enter_context(closing(Threads(1, "write")))
             self._cleanup = cleanup.pop_all()
+
+    def partition_of(self, stream: str) -> int:
+        return self.app.partition_of(stream, self.partitions)
 
     def close(self) -> None:
         """Waits for the queries that have begun, then gives up the store's lock."""

@@ -26,15 +26,18 @@ def revisions() -> list[str]:
     return sorted(module.name[1:5] for module in iter_modules(versions.__path__))
 
 
-def upgrade(connection: Connection, target: str = "head") -> None:
-    """All of it runs in the caller's transaction, so a migration that is killed leaves no trace."""
+def upgrade(connection: Connection, target: str = "head") -> bool:
+    """Returns whether the store is new.
+
+    All of it runs in the caller's transaction, so a migration that is killed leaves no trace.
+    """
     engines.allow_long_work(connection)
     if connection.dialect.name == "postgresql":
         # Nodes that start together take turns.
         connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": _MIGRATION_LOCK})
         # While a migration waits for a table, as behind pg_dump, running nodes queue behind it.
         connection.execute(text(f"SET LOCAL lock_timeout = '{TABLE_WAIT_S}s'"))
-    if known_revision(connection) != revisions()[-1]:
+    if (found := known_revision(connection)) != revisions()[-1]:
         # Importing Alembic takes a fifth of a second, which most starts can do without.
         from alembic import command
         from alembic.config import Config
@@ -43,6 +46,7 @@ def upgrade(connection: Connection, target: str = "head") -> None:
         config.set_main_option("script_location", folder.replace("%", "%%"))
         config.attributes["connection"] = connection
         command.upgrade(config, target)
+    return found is None
 
 
 def require_current(connection: Connection) -> None:

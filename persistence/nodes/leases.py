@@ -8,8 +8,8 @@ from msgspec.structs import astuple
 from sqlalchemy import Connection, bindparam, select, text
 
 from events.base import Value
-from events.streams import PARTITIONS
-from persistence.db.changes import Change, Verb, apply, upserts
+from persistence.db import partitions as partitioning
+from persistence.db.changes import Change, Verb, apply, inserts_if_absent, upserts
 from persistence.db.database import Database
 from persistence.db.schema import heads, leases, nodes, outbox
 from persistence.db.writer import Writer
@@ -18,7 +18,7 @@ from persistence.nodes import formats
 
 Clock = Callable[[Connection], int]
 
-_report = upserts(nodes)
+_report, _add_lease = upserts(nodes), inserts_if_absent(leases)
 _STILL_HELD = (
     select(leases.c.partition, leases.c.epoch)
     .where(leases.c.node == bindparam("node"))
@@ -50,7 +50,7 @@ class Allotment(NamedTuple):
         return {p: lease.epoch for p, lease in enumerate(self.leases) if lease.node == node}
 
     def share_of(self, node: str) -> int:
-        return len(range(self.nodes.index(node), PARTITIONS, len(self.nodes)))
+        return len(range(self.nodes.index(node), len(self.leases), len(self.nodes)))
 
 
 class Fenced(StoreError):
@@ -60,6 +60,14 @@ class Fenced(StoreError):
 def database_clock(connection: Connection) -> int:
     now = text("SELECT (extract(epoch FROM clock_timestamp()) * 1000)::bigint")
     return int(connection.execute(now).scalar_one())
+
+
+def lay_out(connection: Connection) -> None:
+    """Gives each partition a row. A store is made with those of 64, and a backup holds none."""
+    count = partitioning.count(connection)
+    connection.execute(leases.delete().where(leases.c.partition >= count))
+    missing = set(range(count)).difference(connection.scalars(select(leases.c.partition)))
+    apply(connection, [_add_lease(partition, None, 0) for partition in sorted(missing)])
 
 
 def renew(connection: Connection, clock: Clock, node: str, load: Load, term_ms: int) -> Allotment:
@@ -87,7 +95,7 @@ def release(connection: Connection, node: str, partitions: Collection[int]) -> N
 
 def leave(connection: Connection, node: str) -> None:
     connection.execute(nodes.delete().where(nodes.c.node == node))
-    release(connection, node, range(PARTITIONS))
+    connection.execute(leases.update().where(leases.c.node == node).values(node=None))
 
 
 def disband(connection: Connection) -> None:
@@ -115,7 +123,7 @@ class FencedWriter(Writer):
         """Replaced, never changed in place: the writing thread reads it."""
 
     def _apply(self, connection: Connection, writes: list[Sequence[Change]]) -> None:
-        if partitions := set(map(self._database.app.partition_of, _streams_written(writes))):
+        if partitions := set(map(self._database.partition_of, _streams_written(writes))):
             believed = self.epochs
             held = dict(connection.execute(_STILL_HELD, {"node": self.node}).all())
             for partition in partitions:

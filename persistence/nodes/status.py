@@ -6,6 +6,7 @@ from sqlalchemy import Connection, func, select
 
 from events.base import Value
 from events.streams import PARTITIONS
+from persistence.db import partitions
 from persistence.db.schema import leases, nodes, open_rooms, outbox, seats
 from persistence.integrity import quarantine
 from persistence.nodes.leases import database_clock
@@ -32,6 +33,7 @@ class Status(Value, frozen=True):
     seated_players: int
     waiting_letters: int
     quarantined_streams: int
+    partitions: int = PARTITIONS
 
 
 def status(connection: Connection) -> Status:
@@ -55,11 +57,13 @@ def status(connection: Connection) -> Status:
         for row in rows
     ]
     served = sum(len(member.partitions) for member in members if member.alive)
+    total = partitions.count(connection)
     return Status(
         nodes=members,
-        unserved_partitions=PARTITIONS - served if members else 0,
+        unserved_partitions=total - served if members else 0,
         rooms=dict(Counter(connection.scalars(select(open_rooms.c.status)))),
         seated_players=connection.execute(select(func.count()).select_from(seats)).scalar_one(),
         waiting_letters=connection.execute(select(func.count()).select_from(outbox)).scalar_one(),
         quarantined_streams=quarantine.count(connection),
+        partitions=total,
     )

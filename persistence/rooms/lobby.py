@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from sqlalchemy import Connection, func, select
 
-from events.streams import room_stream
+from events.streams import PARTITIONS, room_stream
 from persistence.apps import app_of, chosen_app
 from persistence.db.changes import Change, deletes, inserts, upserts
 from persistence.db.schema import open_rooms, seats
@@ -23,9 +23,10 @@ _IS_PUBLIC = func.coalesce(open_rooms.c.private, 0) == 0
 _IS_JOINABLE = (open_rooms.c.status != "playing") & (open_rooms.c.free_seats > 0)
 
 
-def list_room(room: Room, app: App | None = None) -> Change:
+def list_room(room: Room, app: App | None = None, partitions: int = PARTITIONS) -> Change:
     app = app or chosen_app()
-    free_seats, partition = app.rooms.free_seats(room), app.partition_of(room_stream(room.id))
+    free_seats = app.rooms.free_seats(room)
+    partition = app.partition_of(room_stream(room.id), partitions)
     ratings = [app.rooms.rating_of(seat.character) for seat in room.seats] or [0]
     return _list(
         *(room.id, room.code, room.mode, room.status, free_seats, room.opened_at, partition),

@@ -13,7 +13,7 @@ from events import mail, match, recovery, room
 from events.base import C, Commit, Event, Value, name_of
 from events.codec import Codec, UnreadableEvents
 from events.mail import Bounced, L, Letter
-from events.streams import id_of, kind_of, partition_by_name, room_id_of, room_stream
+from events.streams import PARTITIONS, id_of, kind_of, partition_by_name, room_id_of, room_stream
 from events.upcasters import UPCASTERS
 from rules.account.feature import account
 from rules.features.context import Context, Send
@@ -106,7 +106,7 @@ class App:
         }
         """Those that are answered by their first letter, each with its feature."""
         self._companions = {mode.companion.kind for mode in modes if mode.companion}
-        self.partition_of: Callable[[str], int] = lru_cache(maxsize=2**14)(self._partition_of)
+        self.partition_of = lru_cache(maxsize=2**14)(self._partition_of)
 
     def __repr__(self) -> str:
         return f"App({', '.join([*self.features][1:])})"
@@ -205,11 +205,11 @@ class App:
             for react in self.reactions.get(type(event), ()):
                 yield from react(state, event, context)
 
-    def _partition_of(self, stream: str) -> int:
+    def _partition_of(self, stream: str, partitions: int = PARTITIONS) -> int:
         """A companion shares its room's partition, because the two commit in one transaction."""
         if self.is_companion(stream):
             stream = room_stream(room_id_of(id_of(stream)))
-        return partition_by_name(stream)
+        return partition_by_name(stream, partitions)
 
 
 def union(kinds: Iterable[Any]) -> Any:

@@ -81,7 +81,7 @@ class Disk:
 
     def owner_of(self, stream: str) -> object:
         lease = "SELECT node FROM leases WHERE partition = ?"
-        return self._sqlite.execute(lease, (self.database.app.partition_of(stream),)).fetchone()[0]
+        return self._sqlite.execute(lease, (self.database.partition_of(stream),)).fetchone()[0]
 
     def transact(self, query: Query[T]) -> tuple[T, Added]:
         """The query's result, and the commits that it added."""
@@ -108,6 +108,7 @@ class FaultyDatabase:
         self._disk, self._weather, self._on_commits = disk, weather, on_commits
         self._loop = asyncio.get_running_loop()
         self.name, self.url, self.app = disk.database.name, disk.database.url, disk.database.app
+        self.partitions, self.partition_of = disk.database.partitions, disk.database.partition_of
         self.busy_until = self._hangs_until = 0.0
         self.reachable = True
 
