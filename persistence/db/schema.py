@@ -47,6 +47,54 @@ commits = Table(
     ),
 )
 
+# Ranges of a stream's commits that have left `commits`. Together they are its first versions.
+archives = Table(
+    "archives",
+    metadata,
+    Column("stream", Text, primary_key=True),
+    Column("last_version", Integer, primary_key=True),
+    Column("first_version", Integer, nullable=False),
+    Column("commits", Integer, nullable=False),
+    # Where it begins and ends in the whole log. Those are less than 16 ** reach apart.
+    Column("first_txid", BigInteger, nullable=False),
+    Column("first_id", BigInteger, nullable=False),
+    Column("last_txid", BigInteger, nullable=False),
+    Column("last_id", BigInteger, nullable=False),
+    Column("reach", SmallInteger, nullable=False),
+    # The bounds of its commits' times, and the time and the hash of the last commit.
+    Column("earliest", BigInteger, nullable=False),
+    Column("latest", BigInteger, nullable=False),
+    Column("at", BigInteger, nullable=False),
+    Column("hash", LargeBinary, nullable=False),
+    # The blob's SHA-256 and length. It is either here, or in the folder or bucket `location`.
+    Column("checksum", LargeBinary, nullable=False),
+    Column("size", Integer, nullable=False),
+    Column("location", Text),
+    Column("blob", LargeBinary),
+    Index("archives_by_version", "stream", "first_version", unique=True),
+    # On SQLite these two leave out the txid, which orders nothing there.
+    Index("archives_by_first", "reach", "first_txid", "first_id"),
+    Index("archives_by_last", "last_txid", "last_id"),
+    Index(
+        "archives_inside",
+        "last_id",
+        sqlite_where=text("location IS NULL"),
+        postgresql_where=text("location IS NULL"),
+    ),
+)
+
+# Who asked for each commit that has left `commits`. A trigger refuses these ids there.
+archived_commands = Table(
+    "archived_commands",
+    metadata,
+    Column("command_id", Text, primary_key=True),
+    Column("caller", Text, primary_key=True),
+    Column("stream", Text, nullable=False),
+    Column("version", Integer, nullable=False),
+    Column("digest", LargeBinary),
+    Index("archived_commands_by_version", "stream", "version"),
+)
+
 # Without each stream's last version and hash, a lost tail would go unseen.
 heads = Table(
     "heads",

@@ -6,35 +6,16 @@ from sqlalchemy.exc import IntegrityError
 from persistence.db import engines
 from persistence.db.schema import commits
 from persistence.errors import Conflict
+from persistence.integrity import triggers
 
 _INDEXES = {str(index.name): index for index in commits.indexes if index.unique}
-_TRIGGERS = {
-    "sqlite": {
-        f"commits_no_{change}": [
-            f"DROP TRIGGER IF EXISTS commits_no_{change}",
-            f"CREATE TRIGGER commits_no_{change} BEFORE {change} ON commits "
-            "BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END",
-        ]
-        for change in ("update", "delete")
-    },
-    "postgresql": {
-        "commits_append_only": [
-            "DROP TRIGGER IF EXISTS commits_append_only ON commits",
-            "CREATE OR REPLACE FUNCTION refuse_change() RETURNS trigger LANGUAGE plpgsql AS "
-            "$$ BEGIN RAISE EXCEPTION 'the log is append-only'; END $$",
-            "CREATE TRIGGER commits_append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON commits "
-            "FOR EACH STATEMENT EXECUTE FUNCTION refuse_change()",
-        ]
-    },
-}
 _IN_FORCE = {
     "sqlite": """
-        SELECT name FROM sqlite_master WHERE type = 'trigger' AND tbl_name = 'commits'
+        SELECT name FROM sqlite_master WHERE type = 'trigger'
         UNION SELECT name FROM pragma_index_list('commits') WHERE "unique" = 1""",
     # A trigger can be disabled, and a concurrent build that fails leaves an invalid index.
     "postgresql": """
-        SELECT tgname FROM pg_trigger
-        WHERE tgrelid = 'commits'::regclass AND tgenabled IN ('O', 'A')
+        SELECT tgname FROM pg_trigger WHERE pg_table_is_visible(tgrelid) AND tgenabled IN ('O', 'A')
         UNION SELECT relname FROM pg_index JOIN pg_class ON pg_class.oid = indexrelid
         WHERE indrelid = 'commits'::regclass AND indisunique AND indisvalid""",
 }
@@ -42,11 +23,10 @@ _IN_FORCE = {
 
 def missing(connection: Connection) -> dict[str, str]:
     """The problem with each trigger or index that is not in force, by its name."""
-    dialect = connection.dialect.name
-    in_force = set(connection.scalars(text(_IN_FORCE[dialect])))
+    in_force = set(connection.scalars(text(_IN_FORCE[connection.dialect.name])))
     return {
         name: f"the log's {kind} {name} is missing or not in force"
-        for kind, names in (("trigger", _TRIGGERS[dialect]), ("unique index", _INDEXES))
+        for kind, names in (("trigger", triggers.expected(connection)), ("unique index", _INDEXES))
         for name in sorted(names)
         if name not in in_force
     }
@@ -55,8 +35,7 @@ def missing(connection: Connection) -> dict[str, str]:
 def put_back(connection: Connection, name: str) -> None:
     """Recreates a trigger or index. Raises `Conflict` if the log now has rows that violate it."""
     if name not in _INDEXES:
-        for statement in _TRIGGERS[connection.dialect.name][name]:
-            connection.execute(text(statement))
+        triggers.create(connection, name)
         return
     engines.allow_long_work(connection)
     connection.execute(text(f"DROP INDEX IF EXISTS {name}"))
