@@ -45,9 +45,11 @@ async def until(condition: Callable[[], object]) -> None:
 
 
 @asynccontextmanager
-async def crowd(urls: list[str], mode: Mode) -> AsyncIterator[tuple[Load, Callable[[int], object]]]:
+async def crowd(
+    urls: list[str], mode: Mode, compress: bool = False
+) -> AsyncIterator[tuple[Load, Callable[[int], object]]]:
     """The load, and a function that sends it more bots."""
-    load, tasks = Load(urls, mode, 15, ADMIN_TOKEN), []
+    load, tasks = Load(urls, mode, 15, ADMIN_TOKEN, compress), []
     try:
         yield load, lambda players: tasks.append(asyncio.create_task(load.run(players)))
     finally:

@@ -6,6 +6,10 @@ from dataclasses import dataclass
 from rules.refusal import refusal
 
 MAX_FRAME_BYTES = 64 * 1024
+INFLATED_BYTES_A_SECOND = 128 * 1024
+"""Beyond this, a client's compressed messages wait."""
+FRAMES_PER_TURN = 32
+"""A connection with more than this waiting yields the event loop to the others."""
 MAX_LISTED_ROOMS = 50
 MAX_QUEUED_COMMANDS = 64
 """With this many unanswered, the server stops reading from the connection until it catches up."""
@@ -34,6 +38,8 @@ class Limits:
     request_s: float = 20
     """For the headers of a connection's next HTTP request to arrive, and again for its body."""
     min_client_version: str | None = None
+    compress: bool = True
+    """Whether a client's offer of `permessage-deflate` is taken."""
 
 
 class TokenBucket:
@@ -48,10 +54,19 @@ class TokenBucket:
     def take(self) -> bool:
         if self._rate == 0:
             return True
-        now = self._clock()
-        self._tokens = min(self._burst, self._tokens + (now - self._filled_at) * self._rate)
-        self._filled_at = now
+        self._fill()
         if self._tokens < 1:
             return False
         self._tokens -= 1
         return True
+
+    def borrow(self, count: int) -> float:
+        """Takes them even if they are not there, and gives the seconds until that is made good."""
+        self._fill()
+        self._tokens -= count
+        return max(0, -self._tokens / self._rate)
+
+    def _fill(self) -> None:
+        now = self._clock()
+        self._tokens = min(self._burst, self._tokens + (now - self._filled_at) * self._rate)
+        self._filled_at = now

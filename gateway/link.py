@@ -1,13 +1,14 @@
 """A client's socket, behind a bounded queue: nobody ever waits for a slow reader."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Protocol
 
 from actors.runtime.wakeup import Wakeup
 from gateway import outbound
-from gateway.limits import Limits
+from gateway.flusher import Flusher
+from gateway.limits import FRAMES_PER_TURN, Limits
 from rules.languages import BUILT_IN, Languages
 from rules.refusal import Refusal
 from rules.text import LanguageTag
@@ -20,9 +21,13 @@ TRY_AGAIN = 1013
 GOODBYE_S = 2
 """How long a closing connection gets to take what is still queued."""
 
+Taker = Callable[[str | bytes], bool | None]
+"""Gets a client's frame, and says whether it wants the next."""
+
 
 class Socket(Protocol):
-    """It may also have `try_send(texts) -> bool`, which sends only if that needs no wait."""
+    """It may also have two shortcuts that wake no task: `try_send(texts) -> bool`, which sends only
+    if that needs no wait, and a `deliver(take)` that does what `Link.deliver` does."""
 
     async def receive(self) -> str | bytes | None:
         """None once the connection has ended."""
@@ -36,7 +41,13 @@ class Socket(Protocol):
 
 
 class Link:
-    def __init__(self, socket: Socket, limits: Limits, languages: Languages = BUILT_IN) -> None:
+    def __init__(
+        self,
+        socket: Socket,
+        limits: Limits,
+        languages: Languages = BUILT_IN,
+        flusher: Flusher | None = None,
+    ) -> None:
         self._socket, self._limits, self.languages = socket, limits, languages
         self.locale: LanguageTag = "en"
         self.address = ""
@@ -46,9 +57,21 @@ class Link:
         self._try_send = getattr(socket, "try_send", lambda _: False)
         self._has_frames, self._is_drained = Wakeup(), Wakeup()
         loop = asyncio.get_running_loop()
-        self._clock, self._call_soon = loop.time, loop.call_soon
+        self._clock, self._flusher = loop.time, flusher or Flusher()
         self._spoke_at = self._clock()
         self.closing: asyncio.Future[int] = loop.create_future()
+
+    async def deliver(self, take: Taker) -> bool:
+        """Gives `take` each frame, until it has had enough. False once the connection has ended."""
+        if deliver := getattr(self._socket, "deliver", None):
+            return bool(await deliver(take))
+        while True:
+            for _ in range(FRAMES_PER_TURN):
+                if (frame := await self._socket.receive()) is None:
+                    return False
+                if not take(frame):
+                    return True
+            await asyncio.sleep(0)
 
     def send(self, message: outbound.Message) -> None:
         self.send_frame(outbound.encode(message))
@@ -68,8 +91,8 @@ class Link:
             self._frames.clear()
             self.close(TRY_AGAIN)
             return
-        if not self._frames:  # Two turns later, so that an ack is sent along with its events.
-            self._call_soon(self._call_soon, self._flush)
+        if not self._frames:
+            self._flusher.soon(self._flush)
         self._frames.append(frame)
         self._unsent_bytes += len(frame)
 

@@ -5,8 +5,7 @@ from aiohttp import web
 from gateway.accounts.routes import AccountRoutes
 from gateway.http import client_address, json_reply
 from gateway.leaderboards.watching import WatchRoutes
-from gateway.limits import MAX_FRAME_BYTES
-from gateway.link import GOODBYE_S, RESTARTING
+from gateway.link import RESTARTING
 from gateway.services import Services
 from gateway.session import Session
 from gateway.websocket import WebSocket
@@ -35,16 +34,8 @@ class GameRoutes:
         return json_reply(self._catalog)
 
     async def _connect(self, request: web.Request) -> web.WebSocketResponse:
-        response = web.WebSocketResponse(
-            # aiohttp pings after this much silence, and gives up after half as long again.
-            heartbeat=self._limits.silence_s / 1.5,
-            max_msg_size=MAX_FRAME_BYTES + 1,  # aiohttp refuses a message of exactly this size.
-            compress=False,
-            autoping=False,  # aiohttp would answer any number.
-            timeout=GOODBYE_S,
-        )
-        writer = await response.prepare(request)
-        session = Session(self._services, WebSocket(response, writer, request.transport))
+        response = web.WebSocketResponse(compress=False)
+        session = Session(self._services, await WebSocket.accept(request, response, self._limits))
         session.link.address = client_address(request, self._limits.proxies)
         self._sessions.add(session)
         try:

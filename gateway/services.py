@@ -7,6 +7,7 @@ import structlog
 from actors.directory import Directory
 from events.streams import room_stream
 from gateway.accounts.providers import Oidc, Providers
+from gateway.flusher import Flusher
 from gateway.limits import Limits
 from gateway.login import Logins, Tokens
 from gateway.matchmaker import Matchmaker
@@ -29,7 +30,7 @@ class Services:
         self.providers = Providers(oidc, self.world.now_ms)
         self.texts = Texts(self.world.database)
         self.matchmaker = Matchmaker(directory)
-        self.frames = CommitFrames()
+        self.frames, self.flusher = CommitFrames(), Flusher()
 
     async def room_view(self, room: Room) -> RoomView:
         seats = self.world.app.character and self.world.app.character.character

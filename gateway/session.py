@@ -3,6 +3,7 @@
 import asyncio
 from collections import deque
 from collections.abc import Callable, Coroutine
+from functools import partial
 from typing import Any
 
 import structlog
@@ -14,6 +15,7 @@ from gateway import inbound, outbound
 from gateway.accounts.attendance import Attendance
 from gateway.follower import Follower
 from gateway.handlers import FeedBroken, Handlers
+from gateway.limits import FRAMES_PER_TURN as FRAMES_PER_TURN
 from gateway.limits import MAX_QUEUED_COMMANDS, RATE_LIMITED, TokenBucket
 from gateway.link import NORMAL, Link, Socket
 from gateway.protocol import protocol_of
@@ -24,8 +26,6 @@ from rules.account.access import UNAUTHORIZED
 from rules.features.messages import Command
 from rules.refusal import Refusal, refusal
 
-FRAMES_PER_TURN = 32
-"""A connection with more than this waiting yields the event loop to the others."""
 SPARE_REPLIES_A_SECOND = 1
 """Allowed beyond the rate limit, so that a client whose inputs use it up keeps its heartbeat."""
 
@@ -42,7 +42,7 @@ class Session:
     """Commands are answered one at a time, in the order sent. Inputs do not wait for them."""
 
     def __init__(self, services: Services, socket: Socket) -> None:
-        self.link = Link(socket, services.limits, services.world.app.languages)
+        self.link = Link(socket, services.limits, services.world.app.languages, services.flusher)
         self._services, self._socket = services, socket
         self._loop = asyncio.get_running_loop()
         self._bucket = TokenBucket(services.limits.rate)
@@ -132,22 +132,22 @@ class Session:
         return None
 
     async def _read(self, follower: Follower) -> None:
-        count = 0
-        while (frame := await self._socket.receive()) is not None:
-            allowed, message = self._bucket.take(), self._parse(frame)
-            if isinstance(message, inbound.Control):
-                follower.controls.press(message)
-            elif isinstance(message, Command) and allowed:
-                if len(self._commands) >= MAX_QUEUED_COMMANDS:
-                    await self._has_room.wait()
-                self._commands.append(message)
-                self._has_work.notify()
-            elif isinstance(message, Command):
-                self.link.refuse(message.id, RATE_LIMITED)
-            elif allowed or self._spare_replies.take():
-                self._answer_at_once(message)
-            if (count := count + 1) % FRAMES_PER_TURN == 0:
-                await asyncio.sleep(0)
+        while await self.link.deliver(partial(self._take, follower)):
+            if len(self._commands) > MAX_QUEUED_COMMANDS:
+                await self._has_room.wait()
+
+    def _take(self, follower: Follower, frame: str | bytes) -> bool:
+        allowed, message = self._bucket.take(), self._parse(frame)
+        if isinstance(message, inbound.Control):
+            follower.controls.press(message)
+        elif isinstance(message, Command) and allowed:
+            self._commands.append(message)
+            self._has_work.notify()
+        elif isinstance(message, Command):
+            self.link.refuse(message.id, RATE_LIMITED)
+        elif allowed or self._spare_replies.take():
+            self._answer_at_once(message)
+        return len(self._commands) <= MAX_QUEUED_COMMANDS
 
     def _answer_at_once(self, message: inbound.Message | inbound.Malformed) -> None:
         if isinstance(message, inbound.Malformed):

@@ -1,73 +1,205 @@
-"""A link's socket, on aiohttp."""
+"""A link's socket. aiohttp makes the handshake, and this then takes the connection over."""
 
 import asyncio
-from collections.abc import Sequence
-from contextlib import suppress
-from functools import lru_cache
-from struct import pack
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Self
 
-from aiohttp import WSMsgType, web
+from aiohttp import hdrs, web
 from aiohttp.abc import AbstractStreamWriter
 
-from gateway.limits import TokenBucket
+from gateway.deflate import Deflate, inflate, negotiate
+from gateway.frames import BAD_DATA, BINARY, CLOSE, PING, PONG, TEXT, BadFrame, FrameReader, framed
+from gateway.limits import (
+    FRAMES_PER_TURN,
+    INFLATED_BYTES_A_SECOND,
+    MAX_FRAME_BYTES,
+    Limits,
+    TokenBucket,
+)
+from gateway.link import NORMAL, Taker
 
 PONGS_A_SECOND = 5
+LEAST_INFLATED_BYTES = 128
+"""What a compressed message counts for, however short it is."""
 
-_WHOLE_TEXT = 0x81
 
+class WebSocket(asyncio.Protocol):
+    """It takes frames only while somebody waits in `deliver`, and else soon stops reading."""
 
-class WebSocket:
     def __init__(
         self,
         socket: web.WebSocketResponse,
         writer: AbstractStreamWriter,
         transport: asyncio.Transport | None,
+        deflate: Deflate | None = None,
+        silence_s: float = Limits.silence_s,
     ) -> None:
-        self._socket, self._writer, self._transport = socket, writer, transport
+        if transport is None or transport.is_closing():
+            raise ConnectionResetError("the client left during the handshake")
+        if getattr(socket, "_heartbeat", None):  # As the first release set it. It would starve.
+            socket._cancel_heartbeat()
+        self._writer, self._transport, self._silence_s = writer, transport, silence_s
+        self._loop = asyncio.get_running_loop()
+        self._framed: Callable[[bytes], bytes] = deflate.framed if deflate else _plain
+        self._frames = FrameReader(self._inflate if deflate else None)
         self._pongs = TokenBucket(PONGS_A_SECOND)
+        self._inflated = TokenBucket(INFLATED_BYTES_A_SECOND)
+        self._take: Taker | None = None
+        self._taken: asyncio.Future[bool] = self._loop.create_future()
+        self._rest: asyncio.TimerHandle | None = None
+        self._is_paused = self._is_backed_up = False
+        self._has_said_close = self._is_deaf = False
+        self._lost: asyncio.Future[None] = self._loop.create_future()
+        self._heard_at = self._loop.time()
+        self._watch = self._loop.call_soon(self._watch_for_silence)
+        self._http = transport.get_protocol()
+        transport.set_protocol(self)
+
+    @classmethod
+    async def accept(
+        cls, request: web.Request, response: web.WebSocketResponse, limits: Limits
+    ) -> Self:
+        offers = request.headers.getall(hdrs.SEC_WEBSOCKET_EXTENSIONS, ())
+        if deflate := negotiate(offers) if limits.compress else None:
+            response.headers[hdrs.SEC_WEBSOCKET_EXTENSIONS] = deflate.terms
+        writer = await response.prepare(request)
+        return cls(response, writer, request.transport, deflate, limits.silence_s)
+
+    async def deliver(self, take: Taker) -> bool:
+        self._take, self._taken = take, self._loop.create_future()
+        try:
+            self._read()
+            return await self._taken
+        finally:
+            self._take = None
 
     async def receive(self) -> str | bytes | None:
-        while (message := await self._socket.receive()).type in (WSMsgType.PING, WSMsgType.PONG):
-            if message.type is WSMsgType.PING and self._pongs.take():
-                with suppress(ConnectionError):  # The next `receive` reports the end.
-                    await self._socket.pong(message.data)
-        if message.type is WSMsgType.TEXT or message.type is WSMsgType.BINARY:
-            frame: str | bytes = message.data
-            return frame
-        return None
+        messages: list[str | bytes] = []
+        return messages[0] if await self.deliver(messages.append) else None
 
     async def send(self, texts: Sequence[bytes]) -> None:
-        if self._socket.closed:
+        if self._has_said_close:
             raise ConnectionResetError("the WebSocket is closed")
-        await self._writer.write(_framed(texts))
+        await self._writer.write(b"".join(map(self._framed, texts)))
 
     def try_send(self, texts: Sequence[bytes]) -> bool:
-        transport = self._transport
-        if transport is None or transport.is_closing() or self._socket.closed:
+        if self._has_said_close or self._is_backed_up or self._transport.is_closing():
             return False
-        if transport.get_write_buffer_size():
-            return False
-        transport.write(_framed(texts))
+        self._transport.write(b"".join(map(self._framed, texts)))
         return True
 
     async def close(self, code: int) -> None:
-        await self._socket.close(code=code)
+        """Waits for the client to answer or to hang up, so give it a time limit."""
+        self._say_close(code)
+        await self.deliver(lambda _: True)
+        await asyncio.shield(self._lost)
 
     def abort(self) -> None:
-        if self._transport is not None:
-            self._transport.abort()
+        self._transport.abort()
+
+    # What the transport calls. aiohttp must still learn of all but the data.
+
+    def data_received(self, data: bytes) -> None:
+        self._heard_at = self._loop.time()
+        if not self._is_deaf:
+            self._frames.unread += data
+            self._read()
+
+    def pause_writing(self) -> None:
+        self._is_backed_up = True
+        self._http.pause_writing()
+
+    def resume_writing(self) -> None:
+        self._is_backed_up = False
+        self._http.resume_writing()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._watch.cancel()
+        self._lost.set_result(None)
+        self._http.connection_lost(exc)
+        self._read()
+
+    def _read(self) -> None:
+        frames = self._frames
+        for _ in range(FRAMES_PER_TURN):
+            if self._take is None or self._taken.done() or self._rest is not None:
+                break
+            try:
+                if not frames.unread or (frame := frames.take()) is None:
+                    self._await_more()
+                    return
+                self._handle(*frame, self._take)
+            except BadFrame as error:
+                self._stop_listening(error.code)
+            except Exception as error:
+                self._taken.set_exception(error)
+        else:
+            self._rest_for(0)
+        if len(frames.unread) > MAX_FRAME_BYTES and not self._transport.is_closing():
+            self._is_paused = True
+            self._transport.pause_reading()
+
+    def _handle(self, kind: int, payload: bytes, take: Taker) -> None:
+        if kind in (TEXT, BINARY):
+            try:
+                message = payload.decode() if kind == TEXT else payload
+            except UnicodeError:
+                raise BadFrame(BAD_DATA) from None
+            if not take(message):
+                self._taken.set_result(True)
+        elif kind == PING and not self._is_backed_up and self._pongs.take():
+            self._say(PONG, payload)
+        elif kind == CLOSE:
+            self._stop_listening(NORMAL)
+            self._transport.close()
+
+    def _await_more(self) -> None:
+        if self._is_deaf or self._lost.done():
+            self._taken.set_result(False)
+        if self._is_paused and not self._transport.is_closing():
+            self._is_paused = False
+            self._transport.resume_reading()
+
+    def _inflate(self, packed: bytes) -> bytes:
+        """A short message can inflate to much, and a long one to nothing. Both are work."""
+        message = inflate(packed)
+        if wait_s := self._inflated.borrow(max(len(packed), len(message), LEAST_INFLATED_BYTES)):
+            self._rest_for(wait_s)
+        return message
+
+    def _rest_for(self, seconds: float) -> None:
+        if self._rest is None:
+            self._rest = self._loop.call_later(seconds, self._end_rest)
+
+    def _end_rest(self) -> None:
+        self._rest, self._heard_at = None, self._loop.time()  # The silence was our own doing.
+        self._read()
+
+    def _watch_for_silence(self, pinged_after: float | None = None) -> None:
+        """Pings after two thirds of the time."""
+        heard_at, third_s = self._heard_at, self._silence_s / 3
+        if heard_at == pinged_after:
+            self.abort()
+        elif (left_s := heard_at + 2 * third_s - self._loop.time()) > 0.001:
+            self._watch = self._loop.call_later(left_s, self._watch_for_silence)
+        else:
+            self._say(PING, b"")
+            self._watch = self._loop.call_later(third_s, self._watch_for_silence, heard_at)
+
+    def _stop_listening(self, code: int) -> None:
+        """What comes after this is dropped. Hanging up on it could lose the close code."""
+        self._is_deaf = True
+        self._frames.unread.clear()
+        self._say_close(code)
+
+    def _say_close(self, code: int) -> None:
+        self._say(CLOSE, code.to_bytes(2))
+        self._has_said_close = True
+
+    def _say(self, kind: int, payload: bytes) -> None:
+        if not self._has_said_close and not self._transport.is_closing():
+            self._transport.write(framed(kind, payload))
 
 
-def _framed(texts: Sequence[bytes]) -> bytes:
-    """aiohttp makes a system call for each frame, and those are a fifth of a server's work."""
-    return b"".join([_header(len(text)) + text for text in texts])
-
-
-@lru_cache(maxsize=4096)
-def _header(length: int) -> bytes:
-    """RFC 6455, section 5.2. A server's frames are not masked."""
-    if length < 126:
-        return pack("!BB", _WHOLE_TEXT, length)
-    if length < 2**16:
-        return pack("!BBH", _WHOLE_TEXT, 126, length)
-    return pack("!BBQ", _WHOLE_TEXT, 127, length)
+_plain = partial(framed, TEXT)

@@ -11,6 +11,8 @@ const WARM_UP_MS = 1500;
 const MEASURE_MS = 4000;
 const JOIN_ROOM = 10;
 const ROOM_DATA = 13;
+// Colyseus declines compression, so neither server is offered it.
+const PLAIN = { perMessageDeflate: false };
 
 const [kind, url, staffToken] = process.argv.slice(2);
 const socketUrl = url.replace("http", "ws");
@@ -36,7 +38,7 @@ function commandsFor(heroId) {
 
 async function sagwan() {
   const { token } = await post("/v1/auth/guest", { deviceId: randomUUID() });
-  const socket = new WebSocket(`${socketUrl}/v1/ws`);
+  const socket = new WebSocket(`${socketUrl}/v1/ws`, PLAIN);
   /** @param {object} message */
   const send = (message) => socket.send(JSON.stringify(message));
   /** @type {(() => object) | undefined} */
@@ -62,7 +64,7 @@ async function sagwan() {
 async function colyseus() {
   const { room, sessionId } = await post("/matchmake/joinOrCreate/heroes", {});
   const address = `${socketUrl}/${room.processId}/${room.roomId}?sessionId=${sessionId}`;
-  const socket = new WebSocket(address);
+  const socket = new WebSocket(address, PLAIN);
   const prefix = Buffer.concat([Buffer.of(ROOM_DATA), pack("command")]);
   const next = commandsFor(sessionId);
   socket.on("message", (/** @type {Buffer} */ frame) => {

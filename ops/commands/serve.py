@@ -92,6 +92,14 @@ def serve(
         str | None,
         Option(envvar="SAGWAN_MIN_CLIENT_VERSION", help="Turn older clients away, such as 1.4.2."),
     ] = None,
+    no_compression: Annotated[
+        bool,
+        Option(
+            "--no-compression",
+            envvar="SAGWAN_NO_COMPRESSION",
+            help="Save CPU, and send five times the bytes.",
+        ),
+    ] = False,
     partitions: Annotated[
         int | None,
         Option(
@@ -134,6 +142,7 @@ def serve(
             request_s=request_seconds,
             proxies=proxies,
             min_client_version=min_client_version,
+            compress=not no_compression,
         ),
         max_rooms=max_rooms,
         shed=not no_shed,

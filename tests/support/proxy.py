@@ -28,9 +28,9 @@ class Proxy:
         """Hangs up on each new connection."""
         self.delay_s = 0.0
         """Holds back each chunk, in both directions."""
-        self.accepted = 0
+        self.accepted = self.replied_bytes = 0
         self.lost_replies = b""
-        """What the server sent and no client got. Its frames are not masked, so JSON shows."""
+        """What the server sent and no client got. JSON shows, but for compressed commits."""
         self._connections = set()
         self._tasks = set()
 
@@ -100,6 +100,7 @@ class Proxy:
                 if self.delay_s:
                     await asyncio.sleep(self.delay_s)
                 if not losing():
+                    self.replied_bytes += len(chunk) if replies else 0
                     sink.write(chunk)
                     await sink.drain()
                 elif replies:

@@ -4,6 +4,7 @@ Every method reports a failure of the link as an `OSError`, and may be cancelled
 time-out: the client sets those.
 """
 
+import zlib
 from typing import Protocol
 from urllib.parse import quote
 
@@ -34,16 +35,21 @@ class Transport(Protocol):
 class AiohttpTransport:
     """The real network. It keeps nothing between calls, so there is nothing to close."""
 
-    _locale: str | None = None  # For a subclass that does not call `__init__`.
+    # For a subclass that does not call `__init__`.
+    _locale: str | None = None
+    _compress = True
 
-    def __init__(self, locale: str | None = None) -> None:
-        """`locale` is the language of HTTP errors."""
-        self._locale = locale
+    def __init__(self, locale: str | None = None, *, compress: bool = True) -> None:
+        """`locale` is the language of HTTP errors. `compress` offers `permessage-deflate`."""
+        self._locale, self._compress = locale, compress
 
     async def open(self, url: str) -> Socket:
-        session = aiohttp.ClientSession()
+        session, window_bits = aiohttp.ClientSession(), zlib.MAX_WBITS if self._compress else 0
         try:
-            return _Socket(session, await session.ws_connect(url, max_msg_size=MAX_INCOMING_BYTES))
+            ws = await session.ws_connect(
+                url, max_msg_size=MAX_INCOMING_BYTES, compress=window_bits
+            )
+            return _Socket(session, ws)
         except BaseException as error:
             await session.close()
             if isinstance(error, aiohttp.ClientError):

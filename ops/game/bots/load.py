@@ -22,7 +22,17 @@ from ops.game.bots.pilot import Pilot
 from rules.hero.formulas import xp_for
 from rules.match import max_players
 from rules.match.commands import Action, Input
-from sagwan_client import Client, Commit, Disconnected, Message, Refused, Room, SagwanError, Staff
+from sagwan_client import (
+    AiohttpTransport,
+    Client,
+    Commit,
+    Disconnected,
+    Message,
+    Refused,
+    Room,
+    SagwanError,
+    Staff,
+)
 
 T = TypeVar("T")
 
@@ -83,10 +93,18 @@ class TimedPilot(Pilot):
 
 
 class Load:
-    def __init__(self, urls: list[str], mode: Mode, level: int, staff_token: str | None) -> None:
+    def __init__(
+        self,
+        urls: list[str],
+        mode: Mode,
+        level: int,
+        staff_token: str | None,
+        compress: bool = True,
+    ) -> None:
         self.tally = Tally()
         self.pilots: list[TimedPilot] = []
         self._urls, self._mode, self._level = urls, mode, level
+        self._transport = AiohttpTransport(compress=compress)
         self._staff = Staff(urls, staff_token or "")
         self._classes, self._seeds = cycle(builtin().classes), count()
 
@@ -110,7 +128,8 @@ class Load:
     async def _bot(self, stack: AsyncExitStack) -> tuple[Client, str, Pilot]:
         seed = next(self._seeds)
         first = seed % len(self._urls)
-        client = Client(self._urls[first:] + self._urls[:first], device_id=secrets.token_hex())
+        urls = self._urls[first:] + self._urls[:first]
+        client = Client(urls, device_id=secrets.token_hex(), transport=self._transport)
         await stack.enter_async_context(client)
         stack.push_async_callback(_leave, client)
         fields = {"name": f"Bot {seed + 1}", "class": next(self._classes), "bot": True}

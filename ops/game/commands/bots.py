@@ -24,6 +24,10 @@ def bots(
         int, Option(envvar="SAGWAN_LEVEL", min=1, max=100, help="Above 1 needs SAGWAN_ADMIN_TOKEN.")
     ] = 1,
     as_json: Json = False,
+    no_compression: Annotated[
+        bool,
+        Option("--no-compression", envvar="SAGWAN_NO_COMPRESSION", help="Ask for plain frames."),
+    ] = False,
 ) -> None:
     """Load a server with parties of bots, and report how fast it answers."""
     from ops.game.bots.load import Load
@@ -34,7 +38,7 @@ def bots(
     if level > 1 and not token:
         raise BadParameter("set SAGWAN_ADMIN_TOKEN, to grant the XP", param_hint="--level")
     try:
-        load = Load([one.strip() for one in url.split(",")], mode, level, token)
+        load = Load([one.strip() for one in url.split(",")], mode, level, token, not no_compression)
     except ValueError as error:
         raise BadParameter(str(error), param_hint="--url") from None
     loops.run(run_and_report(load, players, seconds, as_json))

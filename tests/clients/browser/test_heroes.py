@@ -119,7 +119,8 @@ async def test_an_advancement_that_was_never_answered_is_settled_after_a_reload(
 
         proxy.drop_replies()
         await mina.press("Try again")
-        await until(lambda: b'"Advanced"' in proxy.lost_replies)
+        await until(lambda: b'"advancedClass":"sniper"' in proxy.lost_replies)
+        assert b'"Advanced"' not in proxy.lost_replies  # The event went compressed.
         await reload()
 
         await mina.reads("Advanced to Sniper!")

@@ -120,3 +120,9 @@ test("a refused login is not tried again", async (t) => {
     assert.equal(network.sockets.length, 1);
   }
 });
+
+test("the `ws` package asks for compression, and gets it", async (t) => {
+  const { client, network, hero } = await player(t);
+  assert.equal(network.sockets[0].extensions, "permessage-deflate");
+  assert.equal((await client.resetSp(hero.id)).version, 2);
+});

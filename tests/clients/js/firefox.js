@@ -79,6 +79,7 @@ async function start(url, token) {
     constructor(address) {
       super(address);
       seen.sockets++;
+      window.socket = this;
     }
   }
   window.fetch = (...request) => {
@@ -123,6 +124,10 @@ test("Firefox has no run of failed sockets to delay it", { concurrency: true }, 
       proxy.fail = null;
       await until("client.connected");
       assert.equal(await page.evaluate("seen.sockets"), 3);
+
+      assert.match(await page.evaluate("socket.extensions"), /^permessage-deflate/);
+      const hero = await page.evaluate(`client.createHero("Mina", "mage")`);
+      assert.equal((await page.evaluate(`client.resetSp("${hero.id}")`)).version, 2);
     }),
   );
   await Promise.all(cases);

@@ -51,3 +51,14 @@ def test_admission_is_set_by_options_or_variables(
         monkeypatch.setenv(name, value)
     assert sagwan("serve", *options).status == 0
     assert served == [expected]
+
+
+def test_compression_is_on_unless_it_is_turned_off(sagwan, monkeypatch):
+    served = []
+
+    async def note(settings, _as_json):
+        served.append(settings.limits.compress)
+
+    monkeypatch.setattr(serve, "_serve_until_signalled", note)
+    assert sagwan("serve").status == sagwan("serve", "--no-compression").status == 0
+    assert served == [True, False]

@@ -1,0 +1,196 @@
+import asyncio
+import json
+import selectors
+import socket as sockets
+import tracemalloc
+import zlib
+from contextlib import AsyncExitStack
+from functools import partial
+
+import pytest
+
+from actors.runtime.world import World
+from gateway.deflate import Deflate, negotiate
+from gateway.limits import Limits
+from gateway.link import Link
+from ops.game.bots.load import Load
+from ops.game.simulation.stage import START
+from ops.serving import loops
+from persistence.db.database import Database
+from tests.support.proxy import Proxy
+from tests.support.raw_socket import (
+    CLOSE,
+    END_OF_FLUSH,
+    OFFER,
+    PACKED,
+    TEXT,
+    frame,
+    message,
+    raw_socket,
+)
+from tests.support.servers import starter
+from tests.support.waiting import until
+from tests.support.wire import ADMIN_TOKEN
+
+TERMS = "permessage-deflate; client_no_context_takeover"
+
+
+@pytest.mark.parametrize(
+    ("headers", "terms"),
+    [
+        ([], None),
+        (["x-webkit-deflate-frame"], None),
+        ([OFFER], TERMS),
+        ([f"{OFFER}; client_max_window_bits"], TERMS),
+        ([f"{OFFER};client_max_window_bits=9 ; client_no_context_takeover"], TERMS),
+        ([f"{OFFER}; server_no_context_takeover"], f"{TERMS}; server_no_context_takeover"),
+        ([f'{OFFER}; server_max_window_bits="10"'], f"{TERMS}; server_max_window_bits=10"),
+        ([f"{OFFER}; server_max_window_bits=15"], f"{TERMS}; server_max_window_bits=13"),
+        ([f"{OFFER}; server_max_window_bits"], None),
+        ([f"{OFFER}; server_max_window_bits=7"], None),
+        ([f"{OFFER}; server_max_window_bits=010"], None),
+        ([f"{OFFER}; client_max_window_bits=16"], None),
+        ([f"{OFFER}; server_no_context_takeover=1"], None),
+        ([f"{OFFER}; server_no_context_takeover; server_no_context_takeover"], None),
+        ([f"{OFFER}; unknown, other; a=1, {OFFER}"], TERMS),
+        ([f"{OFFER}; unknown", OFFER], TERMS),
+    ],
+)
+def test_the_first_sound_offer_is_taken(headers, terms):
+    assert getattr(negotiate(headers), "terms", None) == terms
+
+
+async def commits_of_a_hero(site, socket):
+    socket.write(frame(TEXT, message("create_hero", id="0", name="Mina", **{"class": "mage"})))
+    frames = await socket.through(b'"ack"')
+    hero_id = json.loads(frames[-1][1])["hero"]["id"]
+    for number in range(1, 6):
+        await site.grant(hero_id, 500)
+        socket.write(frame(TEXT, message("reset_sp", id=str(number), heroId=hero_id)))
+        frames += await socket.through(b'"ack"')
+    return frames
+
+
+def inflated(inflater, packed):
+    """A byte at a time, since zlib lets a distance exceed its window within one call's output."""
+    text, rest = b"", packed + END_OF_FLUSH
+    while byte := inflater.decompress(rest, 1):
+        text, rest = text + byte, inflater.unconsumed_tail
+    return text
+
+
+async def test_commits_are_compressed_within_what_the_client_asks_for(site):
+    sizes = {}
+    for asked, bits in {"": 13, "max_window_bits=8": 8, "no_context_takeover": 15}.items():
+        async with raw_socket(site, OFFER + (asked and f"; server_{asked}")) as socket:
+            packed = [p for first, p in await commits_of_a_hero(site, socket) if first == PACKED]
+        inflater, versions = zlib.decompressobj(-bits), []
+        for payload in packed:
+            if asked == "no_context_takeover":
+                inflater = zlib.decompressobj(-bits)
+            versions.append(json.loads(inflated(inflater, payload))["version"])
+        assert versions == list(range(1, 12))
+        sizes[asked] = sum(map(len, packed))
+    assert sizes[""] < sizes["no_context_takeover"] / 2
+
+
+async def test_frames_are_plain_without_an_offer_or_if_the_operator_says_so(serve, tmp_path):
+    off = await serve(db=str(tmp_path / "2.db"), limits=Limits(compress=False))
+    for site, offers in ((await serve(), ()), (off, (OFFER,))):
+        async with raw_socket(site, *offers) as socket:
+            assert socket.terms is None
+            frames = await commits_of_a_hero(site, socket)
+        assert {first for first, _ in frames} == {TEXT}
+        assert sum(json.loads(text)["type"] == "events" for _, text in frames) == 11
+
+
+async def test_no_name_that_a_player_chose_is_compressed(site):
+    host = await site.player(name="Guess")
+    room = await host.ok("create_room", heroId=host.hero_id, mode="arena", private=True)
+    async with raw_socket(site, OFFER) as socket:
+        frames = await commits_of_a_hero(site, socket)
+        hero_id = json.loads(frames[-1][1])["hero"]["id"]
+        socket.write(frame(TEXT, message("join_room", id="j", roomId=room["code"], heroId=hero_id)))
+        frames += await socket.through(b'"ack"')
+        await host.ok("rename_hero", heroId=host.hero_id, name="Guess again")
+        frames += await socket.through(b"Guess again")
+    packed = b"".join(payload + END_OF_FLUSH for first, payload in frames if first == PACKED)
+    context = zlib.decompressobj(-15).decompress(packed)
+    assert b"PlayerJoined" in context
+    assert not any(word in context.decode() for word in ("Guess", "Mina", room["code"]))
+
+
+def test_a_connections_compressor_takes_under_50_kb_however_much_it_sends():
+    tracemalloc.start()
+    try:
+        deflate = Deflate()
+        idle = tracemalloc.get_traced_memory()[0]
+        for version in range(2000):
+            deflate.framed(b'{"type":"events","version":%d}' % version**9)
+        assert idle < 1000 < tracemalloc.get_traced_memory()[0] < 50_000
+    finally:
+        tracemalloc.stop()
+
+
+async def test_a_slow_reader_is_cut_off_by_plain_size_and_can_inflate_all_that_it_got(
+    serve, monkeypatch
+):
+    links = []
+    monkeypatch.setattr(Link, "keep_alive", lambda it: links.append(it) or asyncio.Event().wait())
+    site = await serve(limits=Limits(unsent_bytes=50_000))
+    async with raw_socket(site, OFFER) as socket:
+        (link,), sent = links, []
+        ours = link._socket._transport.get_extra_info("socket")
+        ours.setsockopt(sockets.SOL_SOCKET, sockets.SO_SNDBUF, 1024)
+        socket.transport.pause_reading()
+        while not link.closing.done():
+            numbers = [(len(sent) * 100 + n) ** 20 for n in range(100)]
+            sent.append(b'{"type":"events","events":%a}' % numbers)
+            link.send_frame(sent[-1])
+            await asyncio.sleep(0)
+            assert len(sent) < 5000
+        ours.setsockopt(sockets.SOL_SOCKET, sockets.SO_SNDBUF, 2**20)
+        socket.transport.resume_reading()
+        inflater, got = zlib.decompressobj(-15), []
+        while (last := await socket.frame())[0] != CLOSE:
+            got.append(inflater.decompress(last[1] + END_OF_FLUSH))
+    assert int.from_bytes(last[1]) == 1013
+    assert got == sent[: len(got)]
+    assert 0 < sum(map(len, sent[len(got) : -2])) <= 50_000
+
+
+class HastyLoop(loops.VirtualLoop):
+    """Has real sockets too. On loopback what is written can be read at once."""
+
+    def __init__(self):
+        super().__init__()
+        jump, poll = self._clock.select, partial(selectors.SelectSelector.select, self._clock)
+        self._clock.select = lambda timeout=None: poll(0) or jump(timeout)
+
+
+@pytest.mark.parametrize(("mode", "limit"), [("arena", 70_000), ("boss", 100_000)])
+def test_the_bytes_a_minute_in_a_match_of_four(db, monkeypatch, mode, limit):
+    """Bots on real sockets, for the 30 s in which one sync comes."""
+
+    async def half_a_minute():
+        clock = asyncio.get_running_loop().time
+        world = partial(World, now_ms=lambda: START + round(clock() * 1000))
+        monkeypatch.setattr("ops.serving.server.World", world)
+        monkeypatch.setattr("ops.serving.server.Database", partial(Database, inline=True))
+        async with AsyncExitStack() as stack:
+            site = await starter(stack, db)(limits=Limits())
+            proxy = await stack.enter_async_context(Proxy(site.url))
+            load = Load([proxy.url], mode, 15, ADMIN_TOKEN)
+            playing = asyncio.create_task(load.run(4))
+            await until(lambda: load.tally.playing)
+            before, sight = proxy.replied_bytes, load.pilots[0].sight
+            await until(lambda: sight.t >= 30_000, within_s=600)
+            replied = proxy.replied_bytes - before
+            playing.cancel()
+            await asyncio.wait([playing])
+            assert load.tally.commits > 4 * 100
+            assert load.tally.disconnections == 0
+            return replied / 4
+
+    with asyncio.Runner(loop_factory=HastyLoop) as runner:
+        assert 2 * runner.run(half_a_minute()) <= limit
