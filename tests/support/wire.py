@@ -4,12 +4,15 @@ import asyncio
 import itertools
 import json
 import secrets
+from contextlib import suppress
 
 import aiohttp
 
 from tests.support.waiting import PATIENCE_S
 
 ADMIN_TOKEN = "the-admin-token-of-the-tests"
+
+PONG_EVERY_S = 4
 
 _ids = itertools.count(1)
 
@@ -19,6 +22,13 @@ class Wire:
         self.socket, self.token, self.id = socket, login["token"], login.get("playerId")
         self.device, self.seen = login.get("deviceId"), []
         self._unclaimed = []
+
+    async def keep_alive(self):
+        """aiohttp answers pings only while it is read, which a test may not do for a long time."""
+        with suppress(ConnectionError):
+            while not self.socket.closed:
+                await asyncio.sleep(PONG_EVERY_S)
+                await self.socket.pong()
 
     async def send(self, type, **fields):
         await self.socket.send_json({"type": type, **fields})
@@ -106,6 +116,7 @@ class Site:
         await wire.send("hello", token=wire.token, **hello)
         wire.welcome = await wire.message("welcome")
         await wire.message("caught_up")
+        wire.keeping_alive = asyncio.create_task(wire.keep_alive())
         wire.hero_id = again and again.hero_id
         return wire
 
