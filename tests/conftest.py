@@ -13,7 +13,7 @@ from tests.support import cli
 from tests.support.programs import installed
 from tests.support.servers import starter
 
-pytest_plugins = ["tests.support.browser"]
+pytest_plugins = ["tests.support.browser", "tests.support.economies"]
 
 os.environ["SAGWAN_NO_SHED"] = "1"  # Other tests make a server's ticks late.
 
