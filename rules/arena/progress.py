@@ -21,6 +21,8 @@ class ArenaProgress(Value, frozen=True, tag="arena"):
 
 
 def evolve(old: ArenaProgress, event: Event, t: int) -> ArenaProgress:
+    if type(event) not in _ARENA_EVENTS:  # A shortcut for most of a tick's events.
+        return old
     match event:
         case ArenaOpened():
             return ArenaProgress(
@@ -40,3 +42,6 @@ def evolve(old: ArenaProgress, event: Event, t: int) -> ArenaProgress:
             return replace(old, returns_at={h: at for h, at in old.returns_at.items() if h != body})
         case _:
             return old
+
+
+_ARENA_EVENTS = {ArenaOpened, WaveStarted, WaveCleared, RespawnScheduled, Respawned, Despawned}

@@ -12,12 +12,20 @@ def passives(scene: AnyScene, body: Body) -> list[Passive]:
 
 
 def boosts(scene: AnyScene, body: Body) -> list[Boost]:
-    lasting = [passive.boost for passive in passives(scene, body) if passive.boost]
-    return lasting + [one.boost for one in body.statuses if one.boost and scene.t < one.until]
+    """In plain loops, which are the fastest, since each tick asks for every body that walks."""
+    held = []
+    for passive in body.build.passives:
+        if boost := scene.content.passives[passive].boost:
+            held.append(boost)
+    for status in body.statuses:
+        if status.boost and scene.t < status.until:
+            held.append(status.boost)
+    return held
 
 
 def speed(scene: AnyScene, body: Body) -> int:
-    return percent(body.build.stats.speed, *(100 + one.speed_pct for one in boosts(scene, body)))
+    speed, held = body.build.stats.speed, boosts(scene, body)
+    return percent(speed, *[100 + one.speed_pct for one in held]) if held else speed
 
 
 def attack_interval_ms(scene: AnyScene, body: Body) -> int:

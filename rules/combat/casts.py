@@ -47,6 +47,8 @@ def advance_casts(scene: AnyScene) -> None:
         # A cast's first tick also takes the steps that were due as it began.
         after = t - TICK_MS - (cast.since == t - TICK_MS)
         for index, step in enumerate(scene.mode.skill(scene, caster, cast.skill).steps):
+            if cast.since + step.at_ms > t:
+                continue
             for due in due_times(cast.since + step.at_ms, step.every_ms, step.times, after, t):
                 # An earlier step may have been parried, and the cast broken off.
                 if cast in scene.fight.casts and (caster := scene.living(cast.source)):

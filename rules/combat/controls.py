@@ -34,7 +34,7 @@ def steer(scene: AnyScene, hero: Body, direction: Direction | None) -> None:
 
 def take_inputs(scene: AnyScene, inputs: Mapping[str, Input]) -> None:
     """Comes first in a tick, so that a dodge or a parry counts against that tick's blows."""
-    for hero in scene.fight.team("heroes"):
+    for hero in scene.fight.team("heroes") if inputs else ():
         if (pressed := inputs.get(hero.id)) is None:
             continue
         steer(scene, hero, pressed.move)

@@ -19,6 +19,8 @@ def walk(
 
     The exception is `seq`: a client that numbers an input is waiting to see the number again.
     """
+    if velocity == (0, 0) and seq is None and body.motion.still:
+        return
     x, y = scene.place(body)
     vx = clamp(velocity[0], -(x * 1000 // for_ms), (scene.fight.width - x) * 1000 // for_ms)
     vy = clamp(velocity[1], -(y * 1000 // for_ms), (scene.fight.height - y) * 1000 // for_ms)

@@ -65,10 +65,12 @@ class Scene(Generic[P]):
 
     def nearest(self, bodies: Iterable[Body], to: Point, reach: int | None = None) -> list[Body]:
         """Nearest first, from centre to centre. Ids break ties."""
-        ranked = [(distance_squared(to, self.place(body)), body.id, body) for body in bodies]
-        if reach is not None:
-            ranked = [entry for entry in ranked if entry[0] <= reach * reach]
-        return [body for _, _, body in sorted(ranked)]
+        ranked = []
+        for body in bodies:
+            squared = distance_squared(to, self.place(body))
+            if reach is None or squared <= reach * reach:
+                ranked.append((squared, body.id, body))
+        return [body for _, _, body in sorted(ranked)] if ranked else []
 
 
 AnyScene = Scene[Any]

@@ -29,6 +29,8 @@ class Motion(Value, frozen=True):
 
     def place(self, t: int) -> Point:
         """This formula is frozen with version 1 of `Moved`: every client and replay has a copy."""
+        if not (self.vx or self.vy or self.ax or self.ay):
+            return self.x, self.y
         ms = t - self.since
         return (
             self.x + toward_zero((2000 * self.vx + self.ax * ms) * ms, 2_000_000),
@@ -67,7 +69,10 @@ class Body(Value, frozen=True):
         return self.ready_at.get(timer, 0) <= t
 
     def has(self, kind: StatusKind, t: int) -> bool:
-        return bool(self.statuses) and any(s.kind == kind and t < s.until for s in self.statuses)
+        for status in self.statuses:  # noqa: SIM110 (`any` takes three times as long)
+            if status.kind == kind and t < status.until:
+                return True
+        return False
 
     def is_free(self, t: int) -> bool:
         """Whether it may walk and attack."""

@@ -1,6 +1,5 @@
 """All that goes on by itself once it has begun."""
 
-from rules.combat import boosts
 from rules.combat.casts import advance_casts, touch_area
 from rules.combat.clock import TICK_MS
 from rules.combat.effects import Origin, pulse_statuses
@@ -19,9 +18,12 @@ def pass_time(scene: AnyScene) -> None:
 
 
 def _pulse_auras(scene: AnyScene) -> None:
-    for body in [body for body in scene.bodies.values() if body.build.passives and body.alive]:
-        for passive in boosts.passives(scene, body):
-            if passive.aura and scene.t % passive.aura.every_ms < TICK_MS:
-                touch_area(
-                    scene, Origin(body, passive.id, scene.t), passive.aura, scene.place(body)
-                )
+    passives, t = scene.content.passives, scene.t
+    due = [
+        (body, passive, aura)
+        for body in scene.bodies.values()
+        for passive in body.build.passives
+        if (aura := passives[passive].aura) and t % aura.every_ms < TICK_MS and body.alive
+    ]
+    for body, passive, aura in due:
+        touch_area(scene, Origin(body, passive, t), aura, scene.place(body))

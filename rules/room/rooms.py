@@ -112,8 +112,10 @@ class Rooms:
 
     def tuned(self, room: Room, content: Any) -> Any:
         """The content as the parts of the running match change it."""
-        for part, state in self._present(room) if room.running_match else ():
-            content = part.tuned(state, content)
+        if room.parts and room.running_match:
+            for part in self.parts[room.mode]:
+                if part.name in room.parts:
+                    content = part.tuned(room.parts[part.name], content)
         return content
 
     def after_companion(self, room: Room, companion: object, t: int, content: Any) -> list[Event]:
