@@ -2,16 +2,17 @@
 
 from collections.abc import Iterable, Sequence
 from functools import partial
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import structlog
-from prometheus_client import Histogram
 
 from actors.rooms import room_log
 from actors.rooms.absences import Absences
 from actors.rooms.companion import CRASHED, Proposal, Written
 from actors.rooms.quick_start import QuickStart
 from actors.rooms.supplying import supplied
+from actors.rooms.ticker import TIMER_SLACK_S, Ticker
 from actors.runtime.host import Host
 from actors.runtime.journal import Draft
 from actors.runtime.messages import Accepted, Nudge
@@ -24,7 +25,6 @@ from events.room import PlayerJoined, PlayerLeft
 from persistence.accounts import access
 from persistence.db.changes import Change
 from persistence.errors import Damaged, StoreError, Unavailable
-from persistence.latencies import LATENCY_BUCKETS_S
 from persistence.rooms import lobby
 from persistence.streams import contents, roles
 from persistence.streams.rows import Cause, Head
@@ -34,19 +34,12 @@ from rules.room.commands import OpenRoom, Press, StartMatch, Tick
 from rules.room.mode import TICK_MS, Companion, Mode
 from rules.room.state import Room, Status
 
-TICK_S = TICK_MS / 1000
-CATCH_UP_S = 0.25
-"""A room that is further behind than this slows down, rather than race through the lost time."""
-TIMER_SLACK_S = 0.001
-"""uvloop counts in whole ms, so its timers can fire this much early."""
 TICK_TRIES = 5
 """After a tick has raised this many times, its match is abandoned."""
 
-logger = structlog.get_logger()
+_is_connected = attrgetter("connected")
 
-TICK_LATENESS = Histogram(
-    "sagwan_tick_lateness_seconds", "How late each tick began", buckets=LATENCY_BUCKETS_S
-)
+logger = structlog.get_logger()
 
 
 class _Stall(NamedTuple):
@@ -64,11 +57,13 @@ class RoomActor(Host[Room]):
         self._match_content = self.world.content
         # A tick with no events is no commit, so this can run ahead of the room's `t`.
         self._clock = 0
-        self._next_tick_at: float | None = None
+        self._ticker = Ticker(self.world.tick_groups)
         self._inputs: dict[str, Any] = {}
         self._absences = Absences(self.world)
         self._quick_start = QuickStart(self.world)
         self._stall = _Stall()
+        self._companion_state: Any = None
+        """As of its last answer in this match."""
         self._rooms = self.app.rooms
 
     @property
@@ -79,11 +74,6 @@ class RoomActor(Host[Room]):
     def _mode(self) -> Mode:
         assert self.journal.state is not None
         return self._rooms.modes[self.journal.state.mode]
-
-    @property
-    def _tuned_content(self) -> Any:
-        assert self.journal.state is not None
-        return self._rooms.tuned(self.journal.state, self.content)
 
     def decide(self, command: object) -> Decision:
         room = self.journal.state
@@ -116,7 +106,8 @@ class RoomActor(Host[Room]):
 
     async def on_loaded(self) -> None:
         room = self.journal.state
-        self._clock, self._next_tick_at = room.t if room else 0, None
+        self._clock, self._companion_state = room.t if room else 0, None
+        self._ticker.stop()
         if self._stall.head == self.journal.head:
             self._clock = self._stall.clock  # The ticks since the last commit had no events.
         match = room.running_match if room else None
@@ -125,9 +116,14 @@ class RoomActor(Host[Room]):
                 contents.load, match.content_version, self.world.content
             )
 
+    def on_stop(self) -> None:
+        super().on_stop()
+        self._ticker.stop()
+
     def on_committed(self, state: Room, commit: Commit) -> None:
         if state.match_version == commit.version:
             self._clock, self._match_content, self._inputs = 0, self.world.content, {}
+            self._companion_state = None
         room_log.report(state, commit, self.app)
 
     async def execute(
@@ -156,20 +152,20 @@ class RoomActor(Host[Room]):
         return None
 
     def due_at(self) -> float | None:
-        if self._next_tick_at is not None and self._timer is not None:
-            return self._next_tick_at  # That tick looks at all the rest again.
+        if self._ticker.next_at is not None and self._timer is not None:
+            return self._ticker.next_at  # That tick looks at all the rest again.
         room, now = self.journal.state, self.loop.time()
         if room is None or room.closed:
+            self._ticker.stop()
             return None
         if (roll := self._absences.roll_call(room, now)) and self.decide(roll):
             return now
         if not self._clock_runs(room):
-            self._next_tick_at = None
+            self._ticker.stop()
             deadlines = (self._absences.next_deadline(now), self._starts_at(room, now))
             return min((at for at in deadlines if at is not None), default=None)
-        if self._next_tick_at is None:
-            self._next_tick_at = now + TICK_S
-        return self._next_tick_at
+        self._ticker.start(now)
+        return self._ticker.next_at
 
     async def on_due(self) -> None:
         clock = self._clock
@@ -189,7 +185,7 @@ class RoomActor(Host[Room]):
             if tries < TICK_TRIES:
                 raise
             logger.exception("tick keeps failing; abandoning", stream=self.stream, match=match.id)
-            await self._abandon(match)
+            await self._write(self._draft_ending(match))
 
     async def _keep_time(self) -> None:
         if self.journal.state is None:
@@ -198,14 +194,12 @@ class RoomActor(Host[Room]):
             were_here = {seat.player_id for seat in self.journal.state.seats if seat.connected}
             await self.execute(roll)
             await self._unseat_the_barred(sorted(roll.away & were_here))
-        if self._next_tick_at is None:
+        if self._ticker.next_at is None:
             await self._start_if_due(self.journal.state)
-        if self._clock_runs(self.journal.state) and self._next_tick_at is not None:
-            lateness_s = self.loop.time() - self._next_tick_at
-            if lateness_s >= -TIMER_SLACK_S:
-                TICK_LATENESS.observe(max(0, lateness_s))
-                self.world.admission.overload.note_tick(self.loop.time(), lateness_s)
-                self._next_tick_at += TICK_S + (lateness_s if lateness_s > CATCH_UP_S else 0)
+        elif self.journal.loaded and self._clock_runs(self.journal.state):
+            now = self.loop.time()
+            if (lateness_s := self._ticker.take(now)) is not None:
+                self.world.admission.overload.note_tick(now, lateness_s)
                 await self._tick()
 
     async def _unseat_the_barred(self, just_gone: Iterable[str]) -> None:
@@ -229,35 +223,42 @@ class RoomActor(Host[Room]):
 
     async def _tick(self) -> None:
         self._clock += TICK_MS
-        tick, room = Tick(self._inputs), self.journal.state
-        if room is not None and (companion := self._mode.companion) is not None:
-            await self._tick_with(companion, tick, room)
-        else:
-            await self.execute(tick)
+        room, decided = self.journal.state, self.decide(Tick(self._inputs))
+        assert room is not None
+        assert not isinstance(decided, Refusal), "only a running match is ticked"
+        if (companion := self._rooms.modes[room.mode].companion) is not None:
+            await self._tick_with(companion, decided, room)
+        elif decided:
+            await self._write(self.draft(decided, None))
         self._inputs = {}
 
-    async def _tick_with(self, companion: Companion, tick: Tick, room: Room) -> None:
+    async def _tick_with(
+        self, companion: Companion, decided: Sequence[Event | Send], room: Room
+    ) -> None:
         """Both commits enter one write. The companion never asks the room, so nothing deadlocks."""
-        decided = self.decide(tick)
-        assert not isinstance(decided, Refusal), "only a running match is ticked"
         so_far = [event for event in decided if isinstance(event, Event)]
+        letters = [send for send in decided if type(send) is Send]
         match: Any = room.match
-        stream, content = companion.stream(match.id), self._tuned_content
+        stream, content = companion.stream(match.id), self._rooms.tuned(room, self._match_content)
         consultation = companion.consult(match, self._clock, so_far, content)
-        answer: Proposal | Refusal = await self.directory.ask(stream, consultation.report)
+        known = self._companion_state
+        if known is not None and companion.is_idle(known, consultation.report):
+            answer: Proposal | Refusal = Proposal(known)
+        else:
+            answer = await self.directory.ask(stream, consultation.report)
         if isinstance(answer, Refusal):
             if answer == CRASHED:
                 raise RuntimeError(f"{stream} failed in its turn")
             if answer.retryable:
                 raise Unavailable(f"{stream} did not answer")
             # The companion has failed but the room is sound, so its players may retry or leave.
-            await self._abandon(match)
+            await self._write(self._draft_ending(match))
             return
-        letters = [send for send in decided if isinstance(send, Send)]
         events: list[Event | Send] = [*consultation.complete(answer.state, answer.commit), *letters]
         if answer.commit is not None:
             added = self._rooms.after_companion(room, answer.state, self._clock, content)
             events[:0] = self.app.as_stored(added) if added else ()
+        self._companion_state = answer.state
         if events:
             try:
                 draft = self.draft(events, None)
@@ -265,20 +266,21 @@ class RoomActor(Host[Room]):
             except Exception:
                 self.directory.tell(stream, Nudge.RELOAD)
                 raise
-            if answer.commit is not None:
-                # The companion publishes first, so that clients get `MatchEnded` last.
-                await self.directory.ask(stream, Written(answer.commit.version))
+            # The companion publishes first, so that clients get `MatchEnded` last.
+            if answer.commit and await self.directory.ask(stream, Written(answer.commit.version)):
+                self._companion_state = None  # It has missed that, and catches up on a report.
             self.adopt(draft)
 
-    async def _abandon(self, match: Any) -> None:
-        draft = self._draft_ending(match)
+    async def _write(self, draft: Draft[Room]) -> None:
         await self.world.writer.write(draft.changes)
         self.adopt(draft)
 
     def _draft_ending(self, match: Any) -> Draft[Room]:
         """A bug that broke the tick may break the ending, so each fallback runs fewer rules."""
+        assert self.journal.state is not None
         try:
-            return self.draft(self._mode.break_off(match, self._clock, self._tuned_content), None)
+            content = self._rooms.tuned(self.journal.state, self.content)
+            return self.draft(self._mode.break_off(match, self._clock, content), None)
         except Exception:
             logger.exception("could not settle the match", stream=self.stream, match=match.id)
         try:
@@ -294,4 +296,4 @@ class RoomActor(Host[Room]):
         match = room.running_match
         if match is None or self._rooms.modes[room.mode].is_paused(match):
             return False
-        return any(seat.connected for seat in room.seats)
+        return any(map(_is_connected, room.seats))

@@ -134,6 +134,9 @@ NAMES = {
         "KINDS": "sagwan.game.released:KINDS",
         "Directory.hero": "actors.hero:read_hero",
     },
+    "actors.room": {
+        name: f"actors.rooms.ticker:{name}" for name in ("TICK_S", "CATCH_UP_S", "TICK_LATENESS")
+    },
     "actors.rooms.companion": {"Proposal.boss": ".state"},
     "actors.runtime.loop_actor": {"Mailbox.bell": ".wakeup"},
     "actors.runtime.messages": {

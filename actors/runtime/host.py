@@ -10,7 +10,7 @@ from cachetools import LRUCache, cached
 
 from actors.runtime.containment import seal_off, tell_player
 from actors.runtime.journal import Draft, Journal
-from actors.runtime.loop_actor import LoopActor
+from actors.runtime.loop_actor import LoopActor, tell
 from actors.runtime.mail import Mail
 from actors.runtime.messages import (
     COMMAND_ID_REUSED,
@@ -48,6 +48,8 @@ S = TypeVar("S")
 
 FIRST_RETRY_S = 0.05
 LONGEST_RETRY_S = 2.0
+
+_WAKE, _RELOAD = Nudge.WAKE, Nudge.RELOAD  # Looking up an enum's member costs as much as a call.
 
 logger = structlog.get_logger()
 
@@ -117,7 +119,7 @@ class Host(LoopActor, Generic[S]):
         pass
 
     async def handle(self, message: object) -> object:
-        """Any message but a `Request`."""
+        """Any message but a `Request`, or a nudge that leads to `on_due`."""
         match message:
             case Look():
                 return Seen(self.journal.state, self.journal.head.version)
@@ -125,8 +127,6 @@ class Host(LoopActor, Generic[S]):
                 return self.journal.state
             case Nudge.MAIL:
                 await self._mail.read()
-            case Nudge.WAKE | Nudge.RELOAD:
-                await self.on_due()
             case _:
                 raise TypeError(f"{self.stream} does not understand {type(message).__name__}")
         return None
@@ -134,18 +134,20 @@ class Host(LoopActor, Generic[S]):
     # What is the same for all.
 
     async def on_receive(self, message: object) -> object:
-        if message is not Nudge.WAKE:
+        if message is not _WAKE:
             self._used_at = self.loop.time()
-        if message is Nudge.RELOAD:
+        if message is _RELOAD:
             self.journal.forget()
         try:
             if not self.journal.loaded:
                 await self.journal.load()
                 self._tell_players()
                 await self.on_loaded()
-            reply: object
+            reply: object = None
             if type(message) is Request:
                 reply = await self.execute(message.command, message.cause, message.along)
+            elif message is _WAKE or message is _RELOAD:
+                await self.on_due()
             else:
                 reply = await self.handle(message)
             self._plan()
@@ -282,7 +284,7 @@ class Host(LoopActor, Generic[S]):
             problem = f"it needs {damage.stream}: {damage.problem}"
             damage = Damaged(self.stream, self.journal.head.version, problem)
         try:
-            await seal_off(self.world, damage, again=message is Nudge.RELOAD)
+            await seal_off(self.world, damage, again=message is _RELOAD)
         except StoreError:
             return False
         return True
@@ -316,7 +318,7 @@ class Host(LoopActor, Generic[S]):
     def _ring(self) -> None:
         self._timer = None
         if self.actor_ref.is_alive():
-            self.actor_ref.tell(Nudge.WAKE)
+            tell(self.actor_ref, _WAKE)
 
 
 @cached(LRUCache(1024), key=str)  # Resends and the outbox's scan would repeat it every second.

@@ -33,6 +33,8 @@ class MailboxFull(Exception):
 class Signal(Enum):
     """A message with no content. It always fits in a mailbox, which holds one of each."""
 
+    __hash__ = object.__hash__  # An enum's own is written in Python.
+
 
 class LoopFuture(pykka.Future[T]):
     """Await it. `get` never waits, because that would stop every actor on the loop."""
@@ -151,6 +153,11 @@ def ask(ref: pykka.ActorRef[Any], message: object) -> LoopFuture[Any]:
     reply: LoopFuture[Any] = LoopFuture(inbox.wakeup.new_future())
     inbox.put(Envelope(message, reply))
     return reply
+
+
+def tell(ref: pykka.ActorRef[Any], message: object) -> None:
+    """The same for `ref.tell`."""
+    ref.actor_inbox.put(Envelope(message))
 
 
 async def stop(ref: pykka.ActorRef[Any]) -> None:

@@ -57,7 +57,7 @@ class Registry:
         """Only for what may be lost: an input, or a nudge that the sweep would repeat."""
         if self._reaches(stream):
             with suppress(MailboxFull):
-                self._ref(stream).tell(message)
+                loop_actor.tell(self._ref(stream), message)
 
     @property
     def is_ready(self) -> bool:

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from actors.rooms.admission import Admission
+from actors.rooms.ticker import TickGroups
 from actors.runtime.feed import Feed
 from actors.runtime.ids import Ids
 from actors.runtime.presence import Presence
@@ -57,6 +58,7 @@ class World:
     presence: Presence = field(default_factory=Presence)
     recent: Recent = field(default_factory=Recent)
     admission: Admission = field(default_factory=Admission)
+    tick_groups: TickGroups = field(default_factory=TickGroups)
 
     @cached_property
     def app(self) -> App:

@@ -23,6 +23,16 @@ def decide(boss: Boss | None, report: Report, content: Content) -> list[Event]:
     return turn.events
 
 
+def is_idle(boss: Boss, report: Report) -> bool:
+    """Whether `decide` is sure to give no events, as it is on most ticks."""
+    t, lair = report.t, report.fight.progress
+    if report.hits or t - TICK_MS in lair.parried_at.values():
+        return False
+    if report.sheet is None or t % report.sheet.choice.glance_ms == 0:
+        return False
+    return t < boss.until and (boss.attack is None or not telegraphs.tracks(boss, boss.attack, t))
+
+
 def _awakening(report: Report, content: Content) -> BossAwoke:
     lair, max_hp = report.fight.progress, report.fight.bodies[BOSS].max_hp
     sheet = report.sheet or content.boss.roster[lair.boss]

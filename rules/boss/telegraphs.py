@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from events.boss import Area, Habit, Reaimed, Strike, Telegraphed
 from events.shapes import Line
+from rules.boss.state import Boss
 from rules.boss.turn import Turn
 from rules.combat.clock import TICK_MS
 from rules.combat.geometry import RIGHT, Point, distance, kept_in, resized, shifted, way
@@ -41,9 +42,13 @@ def telegraph(turn: Turn, pattern: Pattern, target: Body, habits: tuple[Habit, .
     )
 
 
+def tracks(boss: Boss, attack: Telegraphed, t: int) -> bool:
+    return t <= attack.tracks_until and (t - boss.since) % REAIM_MS == 0
+
+
 def track(turn: Turn, attack: Telegraphed) -> None:
     """Follows the target early in the wind-up, and only while they can see the boss."""
-    if turn.t > attack.tracks_until or (turn.t - turn.boss.since) % REAIM_MS:
+    if not tracks(turn.boss, attack, turn.t):
         return
     target = turn.fight.bodies.get(attack.target)
     if target is not None and target.alive and turn.is_seen_by(target):

@@ -7,6 +7,7 @@ from events.base import Event
 from events.boss import BossAnswered
 from events.room import PlayerLeft
 from rules import match as matches
+from rules.boss.decisions import is_idle
 from rules.boss.resolution import Resolution
 from rules.combat.commands import ChooseAwakening, Input, PickCard, Setup, UseSkill
 from rules.content import Content
@@ -17,7 +18,7 @@ from rules.room.mode import Companion, Inputs, Mode
 from rules.room.state import Room, Seat
 
 BOSS_COMPANION = Companion(
-    "boss", Resolution, BossAnswered, lambda match: match.progress.boss_version
+    "boss", Resolution, BossAnswered, lambda match: match.progress.boss_version, is_idle
 )
 
 _STAND_STILL = Input(move=(0, 0))

@@ -79,6 +79,9 @@ class Companion(NamedTuple):
     """The room's event that gives the `version` of the companion's commit in its transaction."""
     heard: Callable[[Any], int]
     """The last such version, from the match's state."""
+    is_idle: Callable[[Any, Any], bool] = lambda _state, _report: False
+    """Whether, in the state of its last answer, it is sure to decide nothing on this report. It is
+    then not asked."""
 
     def stream(self, match_id: str) -> str:
         return f"{self.kind}-{match_id}"

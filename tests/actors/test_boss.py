@@ -15,6 +15,7 @@ from events.combat import Damaged, Died
 from events.hero import XpGained
 from events.match import MatchEnded
 from events.room import CharacterChanged
+from persistence.apps import chosen_app
 from persistence.db.writer import Writer
 from persistence.errors import Unavailable
 from persistence.game.history import history
@@ -152,6 +153,24 @@ async def test_the_boss_shows_nothing_that_is_not_on_disk(db, monkeypatch):
         await asyncio.sleep(1)
         assert (await game.directory.ask(NORCIELS, Read())).version > on_disk
         assert await story(game)
+
+
+@on_virtual_time
+async def test_a_boss_is_not_asked_when_it_is_idle_and_fights_as_if_it_were(db, monkeypatch):
+    asked, propose, stories = [], BossActor._propose, []
+
+    async def counting(actor, report):
+        asked[-1] += 1
+        return await propose(actor, report)
+
+    monkeypatch.setattr(BossActor, "_propose", counting)
+    mode = chosen_app().rooms.modes["boss"]
+    for companion in (mode.companion, mode.companion._replace(is_idle=lambda *_: False)):
+        monkeypatch.setattr(mode, "companion", companion)
+        asked.append(0)
+        stories.append(await undisturbed(f"{db}-{len(asked)}", quick(100)))
+    assert stories[0] == stories[1]
+    assert asked[0] < asked[1] / 2
 
 
 @on_virtual_time

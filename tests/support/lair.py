@@ -63,6 +63,7 @@ class BossFight(Game):
         resolution = Resolution(self.match, self.t, heroes_part, self.content)
         commit = None
         if decided := decisions.decide(self.boss, resolution.report, self.content):
+            assert not (self.boss and decisions.is_idle(self.boss, resolution.report))
             version = self.boss.version + 1 if self.boss else 1
             commit = Commit("boss-m", version, 0, self.t, tuple(decided))
             self.boss = state.fold(self.boss, commit)

@@ -9,9 +9,10 @@ from random import Random
 from typing import Any
 
 from actors.directory import Directory
+from actors.rooms.ticker import TICK_S
 from actors.runtime.feed import Feed
 from actors.runtime.ids import Ids
-from actors.runtime.world import World
+from actors.runtime.world import Timings, World
 from events.base import Commit
 from events.character import Character
 from events.combat import Mode
@@ -37,9 +38,11 @@ from rules.room.commands import Act, Join, Leave, OpenRoom, StartMatch
 from rules.room.inputs import Press
 
 START = from_iso("2026-01-01T00:00:00Z")
-TICK_S = TICK_MS / 1000
 PAUSE_ALLOWANCE_S = 120
 """How long in all a match may stand still, waiting for a bot's choice, before the bots leave."""
+
+# Nothing fails here, and nobody reads meanwhile. At a server's pace these take half of the time.
+_TIMINGS = Timings(sweep_s=30, project_s=30)
 
 
 @dataclass(frozen=True)
@@ -73,7 +76,7 @@ class _Recorder(Feed):
 async def stage(database: Database, content: Content) -> AsyncIterator["Stage"]:
     """Needs the virtual loop, and a database that runs inline."""
     clock, recorder = asyncio.get_running_loop().time, _Recorder()
-    world = World(database, Writer(database), content, feed=recorder)
+    world = World(database, Writer(database), content, _TIMINGS, feed=recorder)
     world = replace(world, now_ms=lambda: START + round(clock() * 1000))
     async with running(world, resume_rooms=False) as node:
         yield Stage(node.directory, recorder)
