@@ -17,6 +17,8 @@ from actors.runtime.messages import UNAVAILABLE, Accepted, Nudge, Read, Request,
 from actors.runtime.world import World
 from events.base import Value
 from events.codec import UnreadableEvents
+from persistence.errors import StoreError
+from persistence.nodes import leases
 from persistence.nodes.withdrawals import unless_withdrawn
 
 HANDOVER_WAIT_S = 1.5
@@ -24,6 +26,8 @@ HANDOVER_WAIT_S = 1.5
 HANDOVER_RETRY_S = 0.025
 PEER_REPLY_S = 3
 """Shorter than a lease's term: a client must not wait on a node that has been replaced."""
+CONFIRM_S = 3
+"""A node whose renewal is late waits this long for the database to confirm its lease."""
 
 _NEVER_MS = 2**62
 
@@ -147,7 +151,17 @@ class ClusterDirectory(Directory):
         if reply == UNAVAILABLE or (isinstance(reply, Accepted) and reply.commit is not None):
             return reply
         # The database fences a commit. A state or a refusal is valid only while we hold the lease.
-        return reply if self._ownership.epoch_of(partition) == epoch else NotHere()
+        if self._ownership.epoch_of(partition) != epoch:
+            return NotHere()
+        return reply if self._ownership.is_sure else await self._confirmed(reply, partition, epoch)
+
+    async def _confirmed(self, reply: Any, partition: int, epoch: int) -> Any:
+        try:
+            async with asyncio.timeout(CONFIRM_S):
+                lease = await self.world.database.read(leases.lease_of, partition)
+        except (StoreError, TimeoutError):
+            return UNAVAILABLE
+        return reply if lease == (self._ownership.node, epoch) else NotHere()
 
     async def _ask_peer(self, peer: str, stream: str, message: object) -> Any:
         until = self._ownership.earliest_ms() + round(PEER_REPLY_S * 1000)

@@ -19,9 +19,10 @@ from actors.runtime.messages import UNAVAILABLE, Nudge
 from actors.runtime.world import World
 from events.base import Value
 from events.streams import room_stream
+from persistence.db.database import Connection
 from persistence.errors import StoreError
-from persistence.nodes import leases, members, withdrawals
-from persistence.nodes.leases import Clock, Load
+from persistence.nodes import leases, liveness, members, withdrawals
+from persistence.nodes.leases import Clock, Evidence, Load
 from persistence.nodes.withdrawals import WithdrawingWriter
 from persistence.rooms import lobby
 
@@ -41,12 +42,18 @@ class LeasesChanged(Value, frozen=True):
 
 
 class LeaseKeeper:
-    def __init__(self, base: World, bus: Bus, clock: Clock = leases.database_clock) -> None:
+    def __init__(
+        self,
+        base: World,
+        bus: Bus,
+        clock: Clock = leases.database_clock,
+        has_died: Evidence = liveness.has_died,
+    ) -> None:
         """Builds this node's world from `base`, with a writer, feed and presence for a cluster."""
         self.node, self.url = base.ids.new(), ""
         self.peers = Peers(bus, self.node)
         self._bus, self._clock, self._database = bus, clock, base.database
-        self._term_s = base.timings.lease_s
+        self._term_s, self._has_died = base.timings.lease_s, has_died
         self._ownership = Ownership(self.node, bus)
         self._writer = WithdrawingWriter(base.database, self.node)
         self._feed = ClusterFeed(bus, base.app)
@@ -96,7 +103,12 @@ class LeaseKeeper:
         while True:
             await asyncio.sleep(self._term_s / 10)
             with suppress(StoreError):
-                self._check_peers(await self._database.read(members.terms, self._clock))
+                self._check_peers(await self._database.read(self._read_terms))
+
+    def _read_terms(self, connection: Connection) -> dict[str, int]:
+        # Readers vouch too, since PostgreSQL drops a writer that is paused inside a transaction.
+        liveness.vouch(connection, self.node, self._ownership.latest_ms())
+        return members.terms(connection, self._clock)
 
     def _check_peers(self, terms: Mapping[str, int]) -> None:
         known = self._reachability
@@ -117,8 +129,9 @@ class LeaseKeeper:
 
     async def _take_turn(self) -> None:
         asked_at = asyncio.get_running_loop().time()
+        report = self.node, self._load(), round(self._term_s * 1000)
         allotment = await self._database.write(
-            leases.renew, self._clock, self.node, self._load(), round(self._term_s * 1000)
+            leases.renew, self._clock, *report, has_died=self._has_died
         )
         before, held = self._writer.epochs, allotment.held_by(self.node)
         if lost := {p for p, epoch in before.items() if held.get(p) != epoch}:

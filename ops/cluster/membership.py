@@ -18,7 +18,7 @@ from gateway.texts import Texts
 from ops.command_line.terminal import Failure
 from ops.serving.node import Node, kept_up, projector_of
 from persistence.db import settings
-from persistence.nodes import leases
+from persistence.nodes import leases, liveness
 
 PROJECTING_PARTITION = 0
 """Whoever owns it also runs the projections."""
@@ -49,11 +49,14 @@ async def nats_bus(urls: str, ca_file: Path | None) -> AsyncIterator[Bus]:
 
 @asynccontextmanager
 async def member(
-    base: World, bus: Bus, clock: leases.Clock = leases.database_clock
+    base: World,
+    bus: Bus,
+    clock: leases.Clock = leases.database_clock,
+    has_died: leases.Evidence = liveness.has_died,
 ) -> AsyncIterator[tuple[Node, LeaseKeeper]]:
     """Leaving hands the node's partitions to the others."""
     key = await base.database.write(settings.set_default, "cluster_key", secrets.token_urlsafe(32))
-    lease_keeper = LeaseKeeper(base, SignedBus(bus, key), clock)
+    lease_keeper = LeaseKeeper(base, SignedBus(bus, key), clock, has_died)
     async with kept_up(lease_keeper.directory, resume_rooms=False) as node, lease_keeper.serving():
         projecting = asyncio.create_task(_project_in_turn(lease_keeper, node.world))
         try:

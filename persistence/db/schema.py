@@ -384,6 +384,10 @@ nodes = Table(
     # The formats that the node reads beyond the first release's, whose nodes leave this null. See
     # `persistence.nodes.formats`.
     Column("formats", Text),
+    # After this time the node may be replaced if it has died: see `persistence.nodes.liveness`.
+    Column("sure_until", BigInteger),
+    # Its catalog's fingerprint. Both are null for the first release.
+    Column("projections", Text),
 )
 
 # One row for each partition. The epoch rises with each new owner.

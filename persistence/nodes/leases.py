@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from itertools import chain
+from math import ceil
 from typing import NamedTuple
 
 from msgspec.structs import astuple
-from sqlalchemy import Connection, bindparam, select, text
+from sqlalchemy import Connection, bindparam, func, select, text
 
 from events.base import Value
 from persistence.db import partitions as partitioning
@@ -14,9 +15,14 @@ from persistence.db.database import Database
 from persistence.db.schema import heads, leases, nodes, outbox
 from persistence.db.writer import Writer
 from persistence.errors import StoreError
-from persistence.nodes import formats
+from persistence.nodes import formats, liveness
 
 Clock = Callable[[Connection], int]
+Evidence = Callable[[Connection, str, str, int], bool]
+"""Takes what `liveness.has_died` does."""
+
+SURE_SHARE = 0.3
+"""For this share of its term a node is not replaced, even if it seems to have died."""
 
 _report, _add_lease = upserts(nodes), inserts_if_absent(leases)
 _STILL_HELD = (
@@ -24,6 +30,11 @@ _STILL_HELD = (
     .where(leases.c.node == bindparam("node"))
     # The lock lasts until we commit, so no takeover can come between this check and our write.
     .with_for_update(read=True)
+)
+_OVERDUE = (
+    select(nodes.c.node, nodes.c.expires_at, nodes.c.sure_until)
+    .where(func.coalesce(nodes.c.sure_until, nodes.c.expires_at) < bindparam("now"))
+    .with_for_update(skip_locked=True)
 )
 
 
@@ -70,13 +81,23 @@ def lay_out(connection: Connection) -> None:
     apply(connection, [_add_lease(partition, None, 0) for partition in sorted(missing)])
 
 
-def renew(connection: Connection, clock: Clock, node: str, load: Load, term_ms: int) -> Allotment:
-    """Extend the node's term, free expired nodes' partitions, and claim up to a fair share."""
-    now = clock(connection)
-    apply(connection, [_report(node, now + term_ms, *astuple(load), formats.recorded(connection))])
-    expired = select(nodes.c.node).where(nodes.c.expires_at < now).with_for_update(skip_locked=True)
-    for dead in connection.scalars(expired).all():
-        leave(connection, dead)
+def renew(
+    connection: Connection,
+    clock: Clock,
+    node: str,
+    load: Load,
+    term_ms: int,
+    projections: str | None = None,
+    has_died: Evidence = liveness.has_died,
+) -> Allotment:
+    """Extend the node's term, free dead or expired nodes' partitions, and claim a fair share."""
+    now, sure_ms = clock(connection), ceil(term_ms * SURE_SHARE)
+    liveness.vouch(connection, node, now)
+    abilities = formats.recorded(connection), now + sure_ms, projections
+    apply(connection, [_report(node, now + term_ms, *astuple(load), *abilities)])
+    for other, expires_at, sure_until in connection.execute(_OVERDUE, {"now": now}).all():
+        if expires_at < now or has_died(connection, node, other, sure_until - sure_ms):
+            leave(connection, other)
     allotment = _read(connection, now)
     wanted = allotment.share_of(node) - len(allotment.held_by(node))
     if wanted <= 0 or all(lease.node for lease in allotment.leases):
@@ -86,6 +107,11 @@ def renew(connection: Connection, clock: Clock, node: str, load: Load, term_ms: 
     claim = leases.update().where(leases.c.partition.in_(claimed))
     connection.execute(claim.values(node=node, epoch=leases.c.epoch + 1))
     return _read(connection, now)
+
+
+def lease_of(connection: Connection, partition: int) -> Lease:
+    found = select(leases.c.node, leases.c.epoch).where(leases.c.partition == partition)
+    return Lease(*connection.execute(found).one())
 
 
 def release(connection: Connection, node: str, partitions: Collection[int]) -> None:

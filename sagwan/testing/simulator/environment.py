@@ -28,6 +28,8 @@ class Environment:
         """Those that a server met and nobody expected."""
         self.has_failed = asyncio.Event()
         self.notes: dict[str, Any] = {}
+        self.servers: dict[str, Any] = {}
+        """Those that have joined the cluster, by their node's id."""
         self.skipped_ms = 0
         self._loop = asyncio.get_running_loop()
         self._loop.set_exception_handler(

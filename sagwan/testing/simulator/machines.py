@@ -49,6 +49,10 @@ class Server:
         is_up = self.listening and not self.database.hangs
         return is_up and self.node is not None and self.node.directory.is_ready
 
+    @property
+    def seems_dead(self) -> bool:
+        return self.process.frozen or not self.database.reachable
+
     def accept(self, connection: Connection) -> None:
         self._connections.append(connection)
         self.process.spawn(self._converse(connection))
@@ -92,9 +96,14 @@ class Server:
             async with running(world) as node:
                 yield node
         else:
-            joining = member(world, self.bus, lambda _: self._site.now_ms())
+            joining = member(world, self.bus, lambda _: self._site.now_ms(), self._has_died)
             async with joining as (node, self.lease_keeper):
+                self._site.servers[self.lease_keeper.node] = self
                 yield node
+
+    def _has_died(self, _connection: object, _witness: str, node: str, _renewed_at: int) -> bool:
+        """The worst evidence there can be: a node that is paused or cut off seems dead too."""
+        return node in self._site.servers and self._site.servers[node].seems_dead
 
     async def _serve(self) -> None:
         site, rng, database = self._site, self._site.weather.rng, cast(Database, self.database)
