@@ -24,6 +24,7 @@ from persistence.errors import StoreError
 from persistence.nodes import leases, liveness, members, withdrawals
 from persistence.nodes.leases import Clock, Evidence, Load
 from persistence.nodes.withdrawals import WithdrawingWriter
+from persistence.projector.catalog import catalog_of
 from persistence.rooms import lobby
 
 HANDOVER_S = 1
@@ -56,6 +57,7 @@ class LeaseKeeper:
         self._term_s, self._has_died = base.timings.lease_s, has_died
         self._ownership = Ownership(self.node, bus)
         self._writer = WithdrawingWriter(base.database, self.node)
+        self.attempts, self._projections = self._writer.attempts, catalog_of(base.app).fingerprint
         self._feed = ClusterFeed(bus, base.app)
         self._presence = ClusterPresence(self.peers, self._ownership.latest_ms)
         self._presence.on_many_changes = self._wake_all_rooms
@@ -131,7 +133,7 @@ class LeaseKeeper:
         asked_at = asyncio.get_running_loop().time()
         report = self.node, self._load(), round(self._term_s * 1000)
         allotment = await self._database.write(
-            leases.renew, self._clock, *report, has_died=self._has_died
+            leases.renew, self._clock, *report, self._projections, self._has_died
         )
         before, held = self._writer.epochs, allotment.held_by(self.node)
         if lost := {p for p, epoch in before.items() if held.get(p) != epoch}:

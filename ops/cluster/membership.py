@@ -19,9 +19,10 @@ from ops.command_line.terminal import Failure
 from ops.serving.node import Node, kept_up, projector_of
 from persistence.db import settings
 from persistence.nodes import leases, liveness
+from persistence.projector.sharing import Member
 
 PROJECTING_PARTITION = 0
-"""Whoever owns it also runs the projections."""
+"""Whoever owns it leads the projections, and runs the features' `on_start` tasks."""
 
 
 class NamesErased(Value, frozen=True):
@@ -58,7 +59,7 @@ async def member(
     key = await base.database.write(settings.set_default, "cluster_key", secrets.token_urlsafe(32))
     lease_keeper = LeaseKeeper(base, SignedBus(bus, key), clock, has_died)
     async with kept_up(lease_keeper.directory, resume_rooms=False) as node, lease_keeper.serving():
-        projecting = asyncio.create_task(_project_in_turn(lease_keeper, node.world))
+        projecting = asyncio.create_task(_project(lease_keeper, node.world))
         try:
             yield node, lease_keeper
         finally:
@@ -80,12 +81,10 @@ def attach(lease_keeper: LeaseKeeper, url: str, texts: Texts) -> None:
     lease_keeper.peers.on(NamesErased, lambda _, erased: texts.drop(erased.hero_ids))
 
 
-async def _project_in_turn(lease_keeper: LeaseKeeper, world: World) -> None:
-    async def until_owner_is(me: bool) -> None:
-        while lease_keeper.holds(PROJECTING_PARTITION) != me:  # noqa: ASYNC110 (a term ends unannounced)
-            await asyncio.sleep(world.timings.lease_s / 10)
-
+async def _project(lease_keeper: LeaseKeeper, world: World) -> None:
     while True:
-        await until_owner_is(me=True)
-        async with projector_of(world):
-            await until_owner_is(me=False)
+        leads = lease_keeper.holds(PROJECTING_PARTITION)
+        me = Member(lease_keeper.node, lease_keeper.attempts, leads)
+        async with projector_of(world, warn=leads, member=me):
+            while lease_keeper.holds(PROJECTING_PARTITION) == leads:  # noqa: ASYNC110 (a term ends unannounced)
+                await asyncio.sleep(world.timings.lease_s / 10)

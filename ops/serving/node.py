@@ -13,6 +13,7 @@ from actors.runtime.world import World
 from persistence.projector.catalog import catalog_of
 from persistence.projector.projector import count_failures_from_zero
 from persistence.projector.running import projecting
+from persistence.projector.sharing import Member
 
 logger = structlog.get_logger()
 
@@ -44,7 +45,7 @@ async def running(
 
 @asynccontextmanager
 async def kept_up(directory: Directory, *, resume_rooms: bool) -> AsyncIterator[Node]:
-    count_failures_from_zero(catalog_of(directory.world.app))  # Even if another node projects.
+    count_failures_from_zero(catalog_of(directory.world.app))  # Even before it projects.
     upkeep = Upkeep(directory)
     await upkeep.start(resume_rooms)
     sweeping = asyncio.create_task(upkeep.run())
@@ -56,12 +57,19 @@ async def kept_up(directory: Directory, *, resume_rooms: bool) -> AsyncIterator[
 
 
 @asynccontextmanager
-async def projector_of(world: World, *, warn: bool = True) -> AsyncIterator[None]:
+async def projector_of(
+    world: World, *, warn: bool = True, member: Member | None = None
+) -> AsyncIterator[None]:
     """With `warn`, which is for servers, it also runs the features' `on_start` tasks."""
     every_s, drain_s = world.timings.project_s, world.timings.drain_s
     async with (
         projecting(
-            world.database, world.now_ms, every_s=every_s, drain_s=drain_s, recent=world.recent
+            world.database,
+            world.now_ms,
+            every_s=every_s,
+            drain_s=drain_s,
+            recent=world.recent,
+            member=member,
         ),
         AsyncExitStack() as stack,
     ):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from itertools import chain
 from math import ceil
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec.structs import astuple
 from sqlalchemy import Connection, bindparam, func, select, text
@@ -16,6 +16,7 @@ from persistence.db.schema import heads, leases, nodes, outbox
 from persistence.db.writer import Writer
 from persistence.errors import StoreError
 from persistence.nodes import formats, liveness
+from persistence.nodes.attempts import Attempts
 
 Clock = Callable[[Connection], int]
 Evidence = Callable[[Connection, str, str, int], bool]
@@ -147,6 +148,7 @@ class FencedWriter(Writer):
         self.node = node
         self.epochs: Mapping[int, int] = {}
         """Replaced, never changed in place: the writing thread reads it."""
+        self.attempts = Attempts()
 
     def _apply(self, connection: Connection, writes: list[Sequence[Change]]) -> None:
         if partitions := set(map(self._database.partition_of, _streams_written(writes))):
@@ -155,7 +157,12 @@ class FencedWriter(Writer):
             for partition in partitions:
                 if partition not in held or held[partition] != believed.get(partition):
                     raise Fenced(f"this node no longer holds partition {partition}")
+            self.attempts.note(_heads_moved(writes))
         super()._apply(connection, writes)
+
+
+def _heads_moved(writes: list[Sequence[Change]]) -> Iterator[Any]:
+    return (values[:2] for statement, values in chain(*writes) if statement.table is heads)
 
 
 def _streams_written(writes: list[Sequence[Change]]) -> Iterator[str]:

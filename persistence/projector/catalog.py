@@ -62,6 +62,9 @@ class Catalog:
         self.readable = {*names, ledger.problems.name}
         """The names of the tables and views that an analyst may read."""
         self.edition = " ".join(sorted(entry.edition for entry in self.entries))
+        shapes = sorted(layout.shape for layout in self.layouts)
+        self.fingerprint = sha256(f"{self.edition} {shapes}".encode()).hexdigest()[:16]
+        """Nodes with the same one write the same rows, and so can share the work."""
         self.followers: dict[str, list[Entry]] = {}
         self.handlers: dict[str, dict[type[Event], list[tuple[Entry, Handler]]]] = {}
         for entry in self.entries:

@@ -105,6 +105,8 @@ class Layout:
             sqlite_with_rowid=False,
         )
         self.owner = self.table.c[owner]
+        columns = [(one.name, type(one.type).__name__, one.nullable) for one in self.table.c]
+        self.shape = f"{self.name} {columns} {row_type.key}"
         self.ranking = row_type.ranked and Ranking(self.name, *row_type.ranked)
         self.put, self.clear = upserts(self.table), deletes(self.table, owner)
         attributes = {field.encode_name: field.name for field in fields(row_type)}

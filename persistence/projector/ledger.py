@@ -72,6 +72,20 @@ queue = Table(
     Column("reason", Text, nullable=False),
 )
 
+# Empty unless the nodes of a cluster share the work: see `shares.py`.
+shares = Table(
+    "projection_shares",
+    metadata,
+    Column("partition", BigInteger, primary_key=True, autoincrement=False),
+    Column("catalog", Text, nullable=False),
+    Column("node", Text),
+    Column("step", BigInteger, nullable=False),
+    Column("txid", BigInteger, nullable=False),
+    Column("id", BigInteger, nullable=False),
+    Column("rebuilt_to", Text),
+    Column("rebuilt", BigInteger, nullable=False),
+)
+
 put_cursor, drop_cursor = upserts(cursors), deletes(cursors)
 put_problem, drop_problems = upserts(problems), deletes(problems, "stream")
 enqueue, dequeue = upserts(queue), deletes(queue)
@@ -144,8 +158,18 @@ def is_begun(connection: Connection) -> bool:
     return installed and connection.execute(_PROGRESS).first() is not None
 
 
+def has_shares_table(connection: Connection) -> bool:
+    """The first release does not make it, and drops it."""
+    return inspect(connection).has_table(shares.name)
+
+
 def read_progress(connection: Connection) -> Progress:
     return Progress._make(connection.execute(_PROGRESS).one())
+
+
+def has_reached(connection: Connection, goal: Position) -> bool:
+    now = read_progress(connection)
+    return now.position >= goal and now.rebuilt_to is None and not waiting(connection, 1)
 
 
 def advance(connection: Connection, to: Progress, changes: Iterable[Change]) -> None:

@@ -11,13 +11,15 @@ from prometheus_client import Counter
 from persistence.db.changes import Change
 from persistence.db.database import Connection, Database
 from persistence.errors import Damaged, TooNew
-from persistence.projector import ledger, requests, scan
+from persistence.projector import ledger, scan, shares
 from persistence.projector.catalog import Catalog
 from persistence.projector.folding import Folding
 from persistence.projector.ledger import Link, Problem, Progress
+from persistence.projector.meter import MeteredDatabase
 from persistence.projector.pace import Pace
 from persistence.projector.recent import Recent
 from persistence.streams import tail
+from persistence.streams.rows import Row
 from persistence.streams.tail import Position
 
 PAGE = 1000
@@ -31,6 +33,8 @@ logger = structlog.get_logger()
 _FAILURES = Counter(
     "sagwan_projection_failures", "Times that a stream was left out of projections", ["cause"]
 )
+_FOLDED = Counter("sagwan_projected_commits", "Commits that this process projected", ["source"])
+_FROM_MEMORY, _FROM_LOG = _FOLDED.labels("memory"), _FOLDED.labels("log")
 
 
 def count_failures_from_zero(catalog: Catalog) -> None:
@@ -39,26 +43,36 @@ def count_failures_from_zero(catalog: Catalog) -> None:
         _FAILURES.labels(cause)
 
 
-class _Goal(NamedTuple):
+class Goal(NamedTuple):
     """The last commit of the log when a round began."""
 
     position: Position
     hash: bytes | None
 
+    @classmethod
+    def now(cls, connection: Connection) -> "Goal":
+        end = tail.newest(connection, settled=True)
+        return cls(end, ledger.hash_at(connection, end))
+
 
 class Projector:
-    """Any number may run on a store without harm, but all except one waste their work."""
+    """Projects the whole log. Any number may run without harm, but all except one waste work."""
 
     def __init__(self, database: Database, catalog: Catalog, recent: Recent | None = None) -> None:
-        self._database, self._catalog, self._recent = database, catalog, recent or Recent()
+        self._database = MeteredDatabase(database)
+        self._catalog, self._recent = catalog, recent or Recent()
         self._pace = Pace(shared=not database.inline)
         self._progress = Progress(-1, 0, 0, "", None, 0, 0)
         self._unfinished: Folding | None = None
         """The stream that a rebuild is in the middle of."""
-        self._goal = _Goal(tail.START, None)
+        self._goal = Goal(tail.START, None)
         self.superseded = False
         """Whether the last round found another release's projections installed."""
         count_failures_from_zero(catalog)
+
+    async def has_done(self, goal: Position) -> bool:
+        """Whether it could stop now, and leave nothing up to the goal undone."""
+        return await self._database.read(ledger.has_reached, goal)
 
     async def round(self) -> bool:
         """Do a bounded amount of each kind of work. Returns whether more is waiting.
@@ -67,17 +81,13 @@ class Projector:
         """
         try:
             progress, waiting, self._goal = await self._database.read(self._look)
-            if others_wrote := progress != self._progress:
-                self._progress, self._unfinished = progress, None
             self.superseded = progress.edition != self._catalog.edition
             if self.superseded:
                 return False
-            too_new = await self._database.read(ledger.too_new) if others_wrote else []
-            if too_new:
-                # An older release may have left them after this one was installed.
-                self._progress = await self._database.write(_queue, too_new)
+            if progress != self._progress and await self._take_over(progress):
                 return True
-            await self._take_recent()
+            foldings = await self._fold_recent()  # `_follow` then skips these commits in the log.
+            await self._write(folding for folding in foldings.values() if folding.moved)
             behind = await self._follow(self._goal.position)
             await self._write([await self._refold(stream) for stream in waiting])
             if progress.rebuilt_to is not None:
@@ -87,25 +97,53 @@ class Projector:
             raise
         return behind or bool(waiting) or progress.rebuilt_to is not None
 
-    def _look(self, connection: Connection) -> tuple[Progress, list[str], _Goal]:
+    def _look(self, connection: Connection) -> tuple[Progress, list[str], Goal]:
         progress = ledger.read_progress(connection)
         waiting = ledger.waiting(connection, REFOLDS_PER_ROUND)
-        end = tail.newest(connection, settled=True)
-        return progress, waiting, _Goal(end, ledger.hash_at(connection, end))
+        return progress, waiting, Goal.now(connection)
 
-    async def _take_recent(self) -> None:
-        """Folds this process's own commits from memory. `_follow` then skips them in the log."""
-        if not (recent := self._recent.take()):
-            return
-        foldings = await self._load({row.stream for _, row, _ in recent})
-        moved: dict[str, Folding] = {}
+    async def _take_over(self, progress: Progress) -> bool:
+        """After somebody else has written. Returns whether the round must begin again."""
+        if await self._database.read(shares.exist):
+            await self._database.write(shares.merge)
+            return True
+        self._progress, self._unfinished = progress, None
+        return await self._queue_too_new()
+
+    async def _queue_too_new(self) -> bool:
+        """An older release may have left such streams after this one was installed."""
+        if streams := list(filter(self._owns, await self._database.read(ledger.too_new))):
+            await self._advance([ledger.enqueue(stream, "asked") for stream in streams], [])
+        return bool(streams)
+
+    async def _fold_recent(self) -> dict[str, Folding]:
+        """Folds this process's own commits from memory."""
+        recent, count = self._recent.take(), 0
+        streams = dict.fromkeys(row.stream for _, row, _ in recent)
+        foldings = await self._load(list(filter(self._owns, streams)))
         async for some in self._pace.slices(recent):
             for previous, row, events in some:
-                folding = foldings[row.stream]
-                if previous == folding.head.hash and not folding.idle:
+                folding = foldings.get(row.stream)
+                if folding and previous == folding.head.hash and not folding.idle:
                     folding.fold(row, events)
-                    moved[row.stream] = folding
-        await self._write(moved.values())
+                    count += 1
+        _FROM_MEMORY.inc(count)
+        return foldings
+
+    async def _take(self, rows: list[Row], foldings: dict[str, Folding]) -> set[str]:
+        """Folds commits from the log. Returns the streams that must be folded afresh."""
+        doubtful = set()
+        async for some in self._pace.slices(rows):
+            for row in some:
+                folding = foldings[row.stream]
+                if row.version <= folding.head.version or folding.idle:
+                    continue
+                try:
+                    folding.take(row)
+                except (Damaged, TooNew):
+                    doubtful.add(row.stream)
+        _FROM_LOG.inc(len(rows))
+        return doubtful
 
     async def _follow(self, goal: Position) -> bool:
         """Fold several pages before writing, so that a busy row is written once."""
@@ -116,15 +154,7 @@ class Projector:
         for _ in range(PAGES_PER_ROUND):
             page = await self._database.read(ledger.unfolded, position, goal, PAGE)
             foldings |= await self._load({row.stream for _, row in page} - foldings.keys())
-            async for some in self._pace.slices(page):
-                for _, row in some:
-                    folding = foldings[row.stream]
-                    if row.version <= folding.head.version or folding.idle:
-                        continue
-                    try:
-                        folding.take(row)
-                    except (Damaged, TooNew):
-                        doubtful.add(row.stream)
+            doubtful |= await self._take([row for _, row in page], foldings)
             if (position := page[-1][0] if len(page) == PAGE else goal) == goal:
                 break
         queued = [ledger.enqueue(stream, "doubtful") for stream in doubtful]
@@ -157,7 +187,8 @@ class Projector:
         """
         begun = self._unfinished
         within = (begun.stream, begun.head.version) if begun else None
-        page = await self._database.read(scan.read, done, within, PAGE)
+        page = await self._database.read(self._scan, done, within)
+        _FROM_LOG.inc(len(page.rows))
         foldings, doubtful = {begun.stream: begun} if begun else {}, set()
         async for some in self._pace.slices(page.rows):
             for row in some:
@@ -168,7 +199,7 @@ class Projector:
                 except (Damaged, TooNew):
                     doubtful.add(row.stream)
 
-        ended = list(dict.fromkeys([*foldings, *page.ended]))
+        ended = list(dict.fromkeys([*foldings, *filter(self._rebuilds, page.ended)]))
         last = page.rows[-1].stream if len(page.rows) == PAGE else None
         self._unfinished = foldings[last] if last and last not in doubtful else None
         finished = []
@@ -192,8 +223,17 @@ class Projector:
             to_rebuild=self._progress.to_rebuild or await self._database.read(scan.count_commits),
         )
 
+    def _owns(self, stream: str) -> bool:
+        return True
+
+    def _rebuilds(self, stream: str) -> bool:
+        return True
+
+    def _scan(self, connection: Connection, done: str, within: tuple[str, int] | None) -> scan.Page:
+        return scan.read(connection, done, within, PAGE)
+
     def _strays(self, connection: Connection) -> set[str]:
-        return set(scan.strays(connection, self._catalog))
+        return set(filter(self._rebuilds, scan.strays(connection, self._catalog)))
 
     async def _write(
         self, foldings: Iterable[Folding], last: Iterable[Change] = (), **moves: Any
@@ -224,15 +264,13 @@ class Projector:
             same_end = goal is None or ledger.hash_at(connection, goal.position) == goal.hash
             if not (same_end and ledger.holds(connection, folded)):
                 raise ledger.Overtaken
-            ledger.advance(connection, moved, changes)
+            self._store(connection, moved, changes)
 
         await self._database.write(write)
         self._progress = moved
 
-
-def _queue(connection: Connection, streams: list[str]) -> Progress:
-    requests.refold(connection, streams)
-    return ledger.read_progress(connection)
+    def _store(self, connection: Connection, to: Progress, changes: Iterable[Change]) -> None:
+        ledger.advance(connection, to, changes)
 
 
 def _report(problem: Problem) -> None:

@@ -3,15 +3,21 @@
 A second table holds a radix tree for each group of rows. A node at level L counts the rows whose
 values agree but for their last 6·L bits, so a rank is the sum of at most 63 nodes at each of 9
 levels, whatever the number of rows. Triggers keep the tree, so that it is right after any write.
+
+On PostgreSQL several nodes write at once, and all would meet at the top of the tree. So one holds a
+lock and changes the tree, while the others add rows of their own beside it, which count the same.
+The next to get the lock merges those. Nobody waits, so nobody deadlocks.
 """
 
-from sqlalchemy import BigInteger, Column, Connection, MetaData, Table, Text
+from sqlalchemy import BigInteger, Column, Connection, Index, MetaData, Table, Text, text
 
 from persistence.db import driver
 
 BITS, LEVELS = 6, 9
 _OFFSET = 2 ** (BITS * LEVELS - 1)
 """Makes every value positive. Values lie strictly within this of 0."""
+_TREE_LOCK = 0x5A67_0007
+_IS_APART = text("writer <> 0")
 
 _LEVELS = " UNION ALL ".join(f"SELECT {level} AS level" for level in range(LEVELS))
 
@@ -27,7 +33,12 @@ class Ranking:
             Column("tree", Text, primary_key=True),
             Column("level", BigInteger, primary_key=True),
             Column("node", BigInteger, primary_key=True),
+            # 0 in the tree itself, or else the transaction that wrote beside it.
+            Column("writer", BigInteger, primary_key=True),
             Column("total", BigInteger, nullable=False),
+            Index(
+                f"{self.name}_apart", "writer", postgresql_where=_IS_APART, sqlite_where=_IS_APART
+            ),
             sqlite_with_rowid=False,
             info={"triggers": [*self._sqlite_triggers(), *self._postgres_triggers()]},
         )
@@ -54,7 +65,7 @@ class Ranking:
         for statement in (
             *(self._postgres_triggers() if is_postgres else self._sqlite_triggers()),
             f"DELETE FROM {self.name}",
-            self._add(self._weighted(self.rows, 1)),
+            self._add(self._nodes(self._weighted(self.rows, 1))),
         ):
             connection.exec_driver_sql(statement)
 
@@ -79,9 +90,10 @@ class Ranking:
             "GROUP BY 1, 2, 3 HAVING sum(n) <> 0"
         )
 
-    def _add(self, weighted: str) -> str:
+    def _add(self, nodes: str, writer: str = "0") -> str:
         return (
-            f"INSERT INTO {self.name} {self._nodes(weighted)} ON CONFLICT (tree, level, node) "
+            f"INSERT INTO {self.name} SELECT tree, level, node, {writer}, total "
+            f"FROM ({nodes}) AS nodes WHERE true ON CONFLICT (tree, level, node, writer) "
             f"DO UPDATE SET total = {self.name}.total + excluded.total"
         )
 
@@ -105,12 +117,12 @@ class Ranking:
             for statement in (
                 f"DROP TRIGGER IF EXISTS {self.name}_{verb}",
                 f"CREATE TRIGGER {self.name}_{verb} AFTER {verb} ON {self.rows} "
-                f"BEGIN {self._add(changed)}; {prune if verb != 'INSERT' else ''} END",
+                f"BEGIN {self._add(self._nodes(changed))}; {prune if verb != 'INSERT' else ''} END",
             )
         ]
 
     def _postgres_triggers(self) -> list[str]:
-        """Once for each statement. Projectors write in turn, so they cannot deadlock here."""
+        """Once for each statement."""
         old, new = "OLD TABLE AS gone", "NEW TABLE AS come"
         seen = {"INSERT": new, "UPDATE": f"{old} {new}", "DELETE": old}
         return [
@@ -121,10 +133,21 @@ class Ranking:
                 # A plan that was cached while the table was small would scan it for each write.
                 f"""CREATE FUNCTION {self.name}_{verb}() RETURNS trigger LANGUAGE plpgsql
                 SET enable_seqscan = off AS $$
-                DECLARE emptied tid[];
+                DECLARE
+                    emptied tid[];
+                    author bigint := CASE WHEN pg_try_advisory_xact_lock({_TREE_LOCK}) THEN 0
+                        ELSE pg_current_xact_id()::text::bigint END;
                 BEGIN
-                    WITH nodes AS ({self._add(changed)} RETURNING ctid AS place, total)
-                    SELECT array_agg(place) INTO emptied FROM nodes WHERE total = 0;
+                    WITH apart AS (
+                        DELETE FROM {self.name} WHERE author = 0 AND {_IS_APART}
+                        RETURNING tree, level, node, total
+                    ), summed AS (
+                        SELECT tree, level, node, sum(total) AS total
+                        FROM ({self._nodes(changed)} UNION ALL TABLE apart) AS two GROUP BY 1, 2, 3
+                    ), added AS (
+                        {self._add("TABLE summed", "author")} RETURNING ctid AS place, total
+                    )
+                    SELECT array_agg(place) INTO emptied FROM added WHERE total = 0;
                     DELETE FROM {self.name} WHERE ctid = ANY(emptied);
                     RETURN NULL;
                 END $$""",

@@ -7,13 +7,15 @@ from contextlib import asynccontextmanager, suppress
 import structlog
 from prometheus_client import Gauge
 
-from persistence.db.database import Connection, Database
+from persistence.db.database import Database
 from persistence.errors import StoreError
 from persistence.projector import ledger, requests
 from persistence.projector.catalog import Catalog, catalog_of
 from persistence.projector.install import install
+from persistence.projector.meter import MeteredDatabase, metered
 from persistence.projector.projector import Projector
 from persistence.projector.recent import Recent
+from persistence.projector.sharing import Member, SharingProjector
 from persistence.projector.status import status
 from persistence.streams import tail
 
@@ -36,13 +38,14 @@ async def projecting(
     drain_s: float,
     recent: Recent | None = None,
     catalog: Catalog | None = None,
+    member: Member | None = None,
 ) -> AsyncIterator[None]:
     """Leaving waits up to `drain_s` for the tables to catch up.
 
-    A cluster enters this on one node at a time. An overlap does no harm.
+    A `member` of a cluster projects its own partitions, and waits only for those.
     """
     recent = recent or Recent()
-    runner = _Runner(database, catalog or catalog_of(database.app), recent, now_ms, every_s)
+    runner = _Runner(database, catalog or catalog_of(database.app), recent, now_ms, every_s, member)
     await runner.attempt()
     task = asyncio.create_task(runner.run())
     try:
@@ -51,27 +54,34 @@ async def projecting(
         try:
             runner.hurry()
             async with asyncio.timeout(drain_s):
-                await caught_up(database)
+                goal = await database.read(tail.newest)
+                while not await runner.projector.has_done(goal):  # noqa: ASYNC110
+                    await asyncio.sleep(POLL_S)
         except (TimeoutError, StoreError):
             logger.warning("projections are behind, and will catch up at the next start")
         finally:
             task.cancel()
             recent.stop_keeping()
             await asyncio.wait([task])
+            if member is not None and member.leads:  # The next leader reports from now on.
+                _LAG.set(0)
+                _LEFT_OUT.set(0)
 
 
 async def caught_up(database: Database) -> None:
     """Wait until a running projector has done all that was committed or asked for by now."""
     goal = await database.read(tail.newest)
-    while not await database.read(_has_reached, goal):  # noqa: ASYNC110 (it may be another node)
+    while not await database.read(ledger.has_reached, goal):  # noqa: ASYNC110 (other nodes)
         await asyncio.sleep(POLL_S)
 
 
 async def catch_up(database: Database, *, rebuild: bool = False) -> None:
-    """Do the projector's work here and now, for a tool that has the store to itself."""
+    """Do the projector's work here and now, unless the nodes of a cluster do it."""
     await database.write(install, catalog_of(database.app))
     if rebuild:
         await database.write(requests.rebuild)
+    if database.shared:
+        return await caught_up(database)
     projector, goal = (
         Projector(database, catalog_of(database.app)),
         await database.read(tail.newest),
@@ -80,15 +90,9 @@ async def catch_up(database: Database, *, rebuild: bool = False) -> None:
         with suppress(ledger.Overtaken):
             while await projector.round():
                 pass
-        if await database.read(_has_reached, goal):
-            return
+        if await database.read(ledger.has_reached, goal):
+            return None
         await asyncio.sleep(POLL_S)  # On PostgreSQL, an open transaction holds the tail back.
-
-
-def _has_reached(connection: Connection, goal: tail.Position) -> bool:
-    progress = ledger.read_progress(connection)
-    busy = progress.rebuilt_to is not None or ledger.waiting(connection, 1)
-    return progress.position >= goal and not busy
 
 
 class _Runner:
@@ -99,9 +103,15 @@ class _Runner:
         recent: Recent,
         now_ms: Callable[[], int],
         every_s: float,
+        member: Member | None,
     ) -> None:
-        self._database, self._catalog, self._now_ms = database, catalog, now_ms
-        self._projector = Projector(database, catalog, recent)
+        self._database, self._catalog, self._now_ms = MeteredDatabase(database), catalog, now_ms
+        self._leads = member is None or member.leads
+        self.projector = (
+            SharingProjector(database, catalog, recent, member)
+            if member
+            else Projector(database, catalog, recent)
+        )
         self._every_s, self._pause_s = every_s, 0.0
         self._installed = self._leaving = False
         self._failures = 0
@@ -121,23 +131,27 @@ class _Runner:
             self._woken.clear()
             if report := loop.time() >= report_at:
                 report_at = loop.time() + REPORT_S
-            await self.attempt(report=report)
+            await metered(self.attempt(report=report and self._leads))
 
     async def attempt(self, *, report: bool = False) -> None:
         """Whatever goes wrong here, play goes on."""
         try:
-            # In a cluster of two releases, whichever runs the projector installs its own.
-            if not self._installed or (self._projector.superseded and not self._leaving):
+            if not self._installed and not self._leads:
+                self._installed = await self._database.read(ledger.has_shares_table)
+                self._pause_s = 0 if self._installed else self._every_s
+                return
+            # In a cluster of two releases, whichever leads installs its own.
+            if not self._installed or (self.projector.superseded and not self._leaving):
                 await self._database.write(install, self._catalog)
-                self._installed, self._projector.superseded, self._pause_s = True, False, 0
+                self._installed, self.projector.superseded, self._pause_s = True, False, 0
                 return
             if report:
                 now = await self._database.read(status, self._now_ms())
                 _LAG.set(now.behind_ms / 1000)
                 _LEFT_OUT.set(now.left_out)
-            more = await self._projector.round()
+            more = await self.projector.round()
             self._pause_s, self._failures = 0 if more else self._every_s, 0
-            if self._projector.superseded:
+            if self.projector.superseded:
                 self._pause_s = MAX_RETRY_S  # Outlast a handover, during which both nodes project.
             if not more:
                 self._giving_way_s = 0.0

@@ -1,6 +1,6 @@
 """Reads the log stream by stream, for a rebuild."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from sqlalchemy import Connection, func, literal, select, tuple_
@@ -21,8 +21,17 @@ class Page(NamedTuple):
     """The streams that were read to their end, in order, each with its head unless in doubt."""
 
 
-def read(connection: Connection, done: str, within: tuple[str, int] | None, limit: int) -> Page:
-    """The next page: after the stream `done`, or after a version `within` the next stream."""
+def read(
+    connection: Connection,
+    done: str,
+    within: tuple[str, int] | None,
+    limit: int,
+    only: Callable[[str], bool] | None = None,
+) -> Page:
+    """The next page: after the stream `done`, or after a version `within` the next stream.
+
+    With `only`, other streams are listed as ended, but their commits are not read.
+    """
     listing = (
         select(heads.c.stream, heads.c.version, heads.c.hash, quarantine.c.stream.label("held"))
         .outerjoin(quarantine, quarantine.c.stream == heads.c.stream)
@@ -37,7 +46,9 @@ def read(connection: Connection, done: str, within: tuple[str, int] | None, limi
     query = tail.ROWS.where(
         tuple_(*order) > tuple_(*map(literal, within)) if within else commits.c.stream > done
     )
-    if len(ahead) == STREAMS_PER_PAGE:
+    if only is not None:
+        query = query.where(commits.c.stream.in_(list(filter(only, ahead))))
+    elif len(ahead) == STREAMS_PER_PAGE:
         query = query.where(commits.c.stream <= next(reversed(ahead)))
     rows = [row for _, row in tail.fetch(connection, query.order_by(*order).limit(limit))]
     if len(rows) == limit:

@@ -9,14 +9,14 @@ from sqlalchemy import text
 from persistence.db.database import Access, Database
 from persistence.errors import Unavailable
 from persistence.mail import outbox
-from persistence.nodes import leases
+from persistence.nodes import leases, liveness
 from persistence.nodes.leases import Fenced, FencedWriter, Load
 from persistence.nodes.status import status
 from persistence.streams import log
 from tests.persistence.test_log import rows_of
 from tests.support.builtin import partition_of
 
-TERM_MS = 5000
+TERM_MS, SURE_MS = 5000, 1500
 
 
 @pytest.fixture
@@ -53,6 +53,45 @@ async def test_a_lease_is_taken_only_when_its_term_is_over_and_then_the_old_node
             await a.writer.write(changes)
     await b.writer.write(log.append(second))
     assert await a.renew(at=TERM_MS + 2) == 0
+
+
+async def cut(node, by):
+    """Ends the node's writing session, as PostgreSQL does to one paused in a transaction."""
+    pid = await node.database.write(lambda c: c.scalar(text("SELECT pg_backend_pid()")))
+    end = text(f"SELECT pg_terminate_backend({pid}, 30000)")
+    assert await by.database.read(lambda connection: connection.scalar(end))
+
+
+async def test_a_node_is_replaced_early_only_once_all_its_sessions_have_ended(nodes):
+    a, b = nodes
+    assert (await a.renew(at=0), await b.renew(at=0)) == (64, 0)
+    with a.database.reading() as reader:
+        liveness.vouch(reader, "a", 0)
+        assert await b.renew(at=TERM_MS) == 0
+        await cut(a, by=b)
+        assert await b.renew(at=TERM_MS) == 0
+        reader.execute(text("SELECT pg_advisory_unlock_all()"))  # As a pooler does for the dead.
+    assert await b.renew(at=SURE_MS) == 0
+    assert await b.renew(at=SURE_MS + 1) == 64
+
+
+async def test_a_restart_that_ends_everybodys_sessions_is_no_evidence(nodes):
+    a, b = nodes
+    assert (await a.renew(at=0), await b.renew(at=0)) == (64, 0)
+    await cut(a, by=b)
+    await cut(b, by=a)
+    with pytest.raises(Unavailable):
+        await b.renew(at=1)
+    assert (await b.renew(at=SURE_MS + 1), await b.renew(at=TERM_MS)) == (0, 0)
+    assert await b.renew(at=TERM_MS + 1) == 64
+
+
+async def test_a_node_of_the_first_release_holds_no_lock_and_keeps_its_whole_term(nodes):
+    a, b = nodes
+    assert (await a.renew(at=0), await b.renew(at=0)) == (64, 0)
+    as_released = text("UPDATE nodes SET sure_until = NULL RETURNING pg_advisory_unlock_all()")
+    await a.database.write(lambda connection: connection.execute(as_released))
+    assert (await b.renew(at=TERM_MS), await b.renew(at=TERM_MS + 1)) == (0, 64)
 
 
 async def test_a_partition_that_came_back_refuses_what_was_decided_under_the_old_epoch(nodes):

@@ -42,6 +42,7 @@ class Server:
         self._connections: list[Connection] = []
         self._sessions: dict[Session, Any] = {}
         self._asked_to_stop = asyncio.Event()
+        self._loses_sessions = site.nodes > 1 and site.weather.rng.random() < 0.5
         self.process.spawn(self._serve()).add_done_callback(self._note_failure)
 
     @property
@@ -51,7 +52,8 @@ class Server:
 
     @property
     def seems_dead(self) -> bool:
-        return self.process.frozen or not self.database.reachable
+        is_silent = self.process.frozen or not self.database.reachable
+        return self.ended.is_set() or (is_silent and self._loses_sessions)
 
     def accept(self, connection: Connection) -> None:
         self._connections.append(connection)
@@ -102,7 +104,7 @@ class Server:
                 yield node
 
     def _has_died(self, _connection: object, _witness: str, node: str, _renewed_at: int) -> bool:
-        """The worst evidence there can be: a node that is paused or cut off seems dead too."""
+        """Worse evidence than a real store gives: half the nodes seem dead whenever silent."""
         return node in self._site.servers and self._site.servers[node].seems_dead
 
     async def _serve(self) -> None:

@@ -102,7 +102,7 @@ class Disk:
 class FaultyDatabase:
     """Stands in for `Database`. Like the real one, it has one write under way at a time."""
 
-    inline = True
+    inline, shared = True, False
 
     def __init__(self, disk: Disk, weather: Weather, on_commits: Callable[[Added], None]) -> None:
         self._disk, self._weather, self._on_commits = disk, weather, on_commits

@@ -17,6 +17,8 @@ from persistence.db.database import Access, Database
 from persistence.errors import StoreError
 from persistence.integrity.verify import verify
 from persistence.nodes.status import status
+from persistence.projector.drift import drifted
+from persistence.projector.running import caught_up
 from persistence.streams import log
 from sagwan_client import Client, Commit
 from tests.support.builtin import partition_of
@@ -108,7 +110,9 @@ class Cluster:
         before = [marks(player) for player in self.players]
         await until(has_moved, within_s=60)
 
-    def check(self):
+    async def check(self):
+        await caught_up(self.database)
+        assert list(drifted(self.database)) == []
         with self.database.reading() as connection:
             for player in self.players:
                 own = log.read(connection, f"hero-{player.hero.id}", 0, 10**6)

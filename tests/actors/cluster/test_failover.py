@@ -3,9 +3,13 @@
 import asyncio
 import signal
 
+import psycopg
 import pytest
+from sqlalchemy import select
 
 from ops.cluster.programs import Postgres
+from persistence.db.schema import nodes
+from persistence.nodes.leases import database_clock
 from persistence.nodes.status import status
 from tests.actors.cluster.processes import playing
 from tests.support.programs import installed
@@ -23,10 +27,32 @@ async def cluster(nats, http):
             yield started
 
 
+def run(cluster, statement, *values):
+    with psycopg.connect(cluster.db) as connection:
+        connection.execute(statement, values)
+
+
+async def keeps_its_whole_term(cluster, node):
+    def look(connection):
+        term = connection.scalar(select(nodes.c.expires_at).filter_by(url=node.url))
+        return term, database_clock(connection)
+
+    async def has_gone():
+        looks.append(await cluster.database.read(look))
+        return looks[-1][0] is None
+
+    looks = []
+    await until(has_gone)
+    (ends_at, _), (_, gone_at) = looks[-2:]
+    assert gone_at >= ends_at
+
+
 async def test_matches_outlive_a_killed_node_a_new_node_and_a_rolling_deploy(cluster):
     boss_room = f"room-{cluster.rooms[0].id}"
     victim = await cluster.owner_of(boss_room)
     await victim.kill()
+    # Nobody waits for its term to run out.
+    run(cluster, "UPDATE nodes SET expires_at = expires_at + 3600000 WHERE url = %s", victim.url)
     await cluster.settles_on(2)
     await cluster.plays_on()
 
@@ -41,7 +67,7 @@ async def test_matches_outlive_a_killed_node_a_new_node_and_a_rolling_deploy(clu
         await node.start()
     await cluster.settles_on(3)
     await cluster.plays_on()
-    cluster.check()
+    await cluster.check()
 
 
 async def test_a_paused_node_is_replaced_and_tells_its_clients_nothing_false(cluster, http):
@@ -53,6 +79,7 @@ async def test_a_paused_node_is_replaced_and_tells_its_clients_nothing_false(clu
             break
     sleeper.process.send_signal(signal.SIGSTOP)
     try:
+        await keeps_its_whole_term(cluster, sleeper)
         await cluster.settles_on(2)
         await awake.grant(mina.hero_id, 50)
         # These wait in the socket, and meet the sleeper's stale hero the moment that it wakes.
@@ -70,7 +97,7 @@ async def test_a_paused_node_is_replaced_and_tells_its_clients_nothing_false(clu
     assert (hero["xp"], hero["sp"], hero["version"]) == (50, 0, 3)
     assert not any("not ready" in node.log for node in cluster.nodes if node is not sleeper)
     await cluster.plays_on()
-    cluster.check()
+    await cluster.check()
 
 
 async def test_matches_outlive_a_restart_of_nats_and_of_postgresql(cluster, http):
@@ -85,4 +112,4 @@ async def test_matches_outlive_a_restart_of_nats_and_of_postgresql(cluster, http
         await until(lambda: readiness_is(200))
         await cluster.settles_on(3)
         await cluster.plays_on()
-    cluster.check()
+    await cluster.check()

@@ -5,20 +5,26 @@ from itertools import count
 
 import msgspec
 import pytest
+from prometheus_client import REGISTRY
 
+from actors.cluster import directory
 from actors.cluster.directory import Ask
+from actors.cluster.lease_keeper import LeaseKeeper
 from actors.cluster.nats_bus import NatsBus
+from actors.cluster.ownership import Ownership
 from actors.hero import read_hero
 from actors.runtime.containment import seal_off
-from actors.runtime.messages import UNAVAILABLE
+from actors.runtime.messages import UNAVAILABLE, Read
 from events.streams import PARTITIONS
 from gateway.game.names import HeroNames
 from gateway.limits import Limits
 from persistence.errors import Damaged
+from persistence.nodes import leases
 from persistence.projector.running import caught_up
 from persistence.streams import log
 from rules.hero.commands import GrantXp
 from tests.actors.cluster.nodes import far_player, spread_is
+from tests.support.projections import ask
 from tests.support.staff import Console, correct, staff_get
 from tests.support.stores import findings, spoil
 from tests.support.waiting import until
@@ -285,11 +291,13 @@ async def test_a_match_plays_on_under_its_next_owner_though_nobody_says_a_word(s
     await mina.message("events", stream=stream, version=stood_at + 2)
 
 
-async def test_projections_run_on_one_node_and_move_with_it(pair, store, sagwan):
-    def projectors():
-        return [task for task in asyncio.all_tasks() if "_Runner.run" in repr(task)]
+async def test_each_node_projects_and_its_partitions_move_on_without_it(pair, store, sagwan):
+    def claims_are(*sites):
+        claims = ask(sites[0].server.node.world.database, "SELECT node FROM projection_shares")
+        return set(claims) == {(site.server.lease_keeper.node,) for site in sites}
 
-    await until(lambda: len(projectors()) == 1)
+    spent_s = REGISTRY.get_sample_value("sagwan_projection_cpu_seconds_total")
+    await until(lambda: claims_are(*pair))
     first, second = sorted(pair, key=lambda site: not site.server.lease_keeper.holds(0))
     await first.player()
     await first.stop()
@@ -297,7 +305,23 @@ async def test_projections_run_on_one_node_and_move_with_it(pair, store, sagwan)
     await caught_up(second.server.node.world.database)
 
     counted = sagwan("query", "SELECT count(*) AS n FROM heroes", "--db", store, "--format", "json")
-    assert (counted.lines, len(projectors())) == ([{"n": 2}], 1)
+    assert counted.lines == [{"n": 2}]
+    await until(lambda: claims_are(second))
+    assert REGISTRY.get_sample_value("sagwan_projection_cpu_seconds_total") > spent_s
+
+
+async def test_a_node_whose_renewal_is_late_answers_only_what_the_database_confirms(
+    pair, monkeypatch
+):
+    node, mina = pair[0].server.node, await far_player(pair[1])
+    stream = f"hero-{mina.hero_id}"
+    monkeypatch.setattr(LeaseKeeper, "_take_turn", lambda _: asyncio.sleep(0))
+    monkeypatch.setattr(Ownership, "is_good", True)
+    monkeypatch.setattr(Ownership, "is_sure", False)
+    monkeypatch.setattr(directory, "HANDOVER_WAIT_S", 0)
+    assert await node.directory.ask(stream, Read()) != UNAVAILABLE
+    await node.world.database.write(leases.leave, pair[0].server.lease_keeper.node)
+    assert await node.directory.ask(stream, Read()) == UNAVAILABLE
 
 
 async def test_without_nats_a_node_says_so_and_recovers_by_itself(pair, nats):

@@ -75,8 +75,8 @@ async def visit_each_node(cluster, http):
     await mina.socket.close()
 
 
-def check(cluster):
-    cluster.check()
+async def check(cluster):
+    await cluster.check()
     assert [player.client.room.match_id for player in cluster.players] == [
         room.match_id for room in cluster.rooms for _ in range(3)
     ]
@@ -100,7 +100,7 @@ async def test_no_match_ends_while_the_released_nodes_are_replaced_one_by_one(
             await visit_each_node(cluster, http)
 
         assert revision_of(cluster.db) == migrate.revisions()[-1]
-        check(cluster)
+        await check(cluster)
 
 
 async def test_nodes_whose_clocks_disagree_by_a_minute_play_and_take_over(
@@ -124,4 +124,4 @@ async def test_nodes_whose_clocks_disagree_by_a_minute_play_and_take_over(
         await cluster.settles_on(3)
         await cluster.plays_on()
         await visit_each_node(cluster, http)
-        check(cluster)
+        await check(cluster)

@@ -10,10 +10,11 @@ from events.recovery import Restored
 from events.scores import BestScoreSet, BestScoreStruck, Score, ScoresHidden, ScoresShown
 from persistence.backup.files import back_up
 from persistence.backup.restore import restore
+from persistence.db.changes import apply
 from persistence.db.database import Access, Database
 from persistence.leaderboards import standings
 from persistence.projector import requests
-from persistence.projector.catalog import Catalog
+from persistence.projector.catalog import Catalog, catalog_of
 from persistence.projector.drift import drifted
 from persistence.projector.install import install
 from persistence.projector.running import catch_up
@@ -134,6 +135,30 @@ async def test_ranks_stay_right_through_all_that_remakes_rows(ladder):
         assert not any("leaderboard" in name for name in inspect(connection).get_table_names())
     await catch_up(database)
     ladder.check()
+
+
+async def test_nodes_write_one_ladder_at_once_and_wait_for_nothing(postgres):
+    def put(connection, player, standing):
+        row = player, "s", "darts", 1, 1, "all", 0, "", None, None, None, "listed", LADDER, standing
+        apply(connection, [layout.put(*row)])
+
+    url, (layout,) = postgres.new_database(), (x for x in catalog_of(app).layouts if x.ranking)
+    with Database(url, Access.SHARED, app=app) as a, Database(url, Access.SHARED, app=app) as b:
+        await a.write(install, catalog_of(app))
+        for player in "pqrs":
+            await a.write(put, player, 7)
+        with a.writing() as first, b.writing() as second:  # One thread, so a wait would not end.
+            for connection, player, standing in ((first, "p", 1), (second, "q", 9)):
+                put(connection, player, standing)
+            apply(second, [layout.clear("r")])
+            put(first, "s", 9)
+            put(second, "t", 1)
+        apart = "SELECT count(*) > 0 FROM leaderboard_entries_counts WHERE writer <> 0 OR total < 1"
+        for is_apart in (True, False):
+            ranks = [await b.read(layout.ranking.before, LADDER, value) for value in (1, 7, 9, 10)]
+            assert (ranks, ask(b, apart)) == ([0, 2, 2, 4], [(is_apart,)])
+            assert await b.read(layout.ranking.is_sound)
+            await a.write(put, "p", 2)
 
 
 async def test_a_restored_backup_has_the_same_ranks(ladder, either_db, tmp_path, monkeypatch):
