@@ -2,7 +2,7 @@
 
 import sys
 
-from benchmarks import appends, cluster, memory, rooms, sockets, store
+from benchmarks import appends, cluster, memory, postgres, rooms, sockets, store
 from benchmarks.harness import SERVER_CORE, on_core, stores
 from ops.serving import logs
 
@@ -16,6 +16,8 @@ PARTS = {
     "sizes": rooms.sizes,
     "memory": memory.memory,
     "cluster": cluster.cluster,
+    "projecting": cluster.projecting,
+    "postgres": postgres.costs,
     "soak": memory.soak,
 }
 

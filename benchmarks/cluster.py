@@ -1,4 +1,4 @@
-"""What a hop between nodes costs, and how long a failover takes."""
+"""What a hop between nodes costs, how long a failover takes, and how projecting is shared."""
 
 import asyncio
 import secrets
@@ -6,6 +6,10 @@ from collections.abc import Iterator
 from contextlib import AsyncExitStack
 from statistics import median
 from time import perf_counter
+from typing import Any
+
+import aiohttp
+from prometheus_client.parser import text_string_to_metric_families
 
 from benchmarks.harness import (
     LOAD_CORE,
@@ -16,7 +20,7 @@ from benchmarks.harness import (
     on_core,
     server_on,
 )
-from benchmarks.rooms import crowd, plays_again, until
+from benchmarks.rooms import SETTLE_S, crowd, plays_again, until
 from events.hero import hero_stream
 from ops.cluster.programs import Nats
 from ops.serving import loops
@@ -28,11 +32,59 @@ from sagwan_client import Client
 
 ROOMS = 15
 COMMANDS = 400
+PROJECTED_ROOMS = 60
+WINDOW_S = 15
 
 
 def cluster(stores: Stores) -> Iterator[str]:
     with on_core(LOAD_CORE), Nats() as nats:
         yield from loops.run(_measure(stores.new("PostgreSQL"), nats.url))
+
+
+def projecting(stores: Stores) -> Iterator[str]:
+    with on_core(LOAD_CORE), Nats() as nats:
+        yield from loops.run(_share_out(stores.new("PostgreSQL"), nats.url))
+
+
+async def metrics_of(url: str) -> dict[str, Any]:
+    """By name and the values of any labels, such as `sagwan_projected_commits_total log`."""
+    async with aiohttp.request("GET", f"{url}/metrics") as reply:
+        families = text_string_to_metric_families(await reply.text())
+    samples = (sample for family in families for sample in family.samples)
+    return {" ".join([one.name, *one.labels.values()]): one.value for one in samples}
+
+
+async def _share_out(db: str, nats_url: str) -> list[str]:
+    """The same rooms play on while nodes are added."""
+    async with AsyncExitStack() as stack:
+        nodes = [await stack.enter_async_context(server_on(db, "--nats", nats_url))]
+        async with crowd([nodes[0].url], "arena") as (load, add):
+            add(PROJECTED_ROOMS * 4)
+            await until(lambda: load.tally.playing == PROJECTED_ROOMS * 4)
+            lines = [await _projecting_on(nodes)]
+            for _ in "23":
+                nodes.append(await stack.enter_async_context(server_on(db, "--nats", nats_url)))
+                lines.append(await _projecting_on(nodes))
+    return lines
+
+
+async def _projecting_on(nodes: list[ServerProcess]) -> str:
+    def rates(name: str) -> list[float]:
+        return [
+            (now[name] - then[name]) / WINDOW_S for now, then in zip(after, before, strict=True)
+        ]
+
+    await asyncio.sleep(SETTLE_S)
+    before = [await metrics_of(node.url) for node in nodes]
+    await asyncio.sleep(WINDOW_S)
+    after = [await metrics_of(node.url) for node in nodes]
+    memory, log = (rates(f"sagwan_projected_commits_total {name}") for name in ("memory", "log"))
+    each = zip(rates("sagwan_projection_cpu_seconds_total"), memory, log, strict=True)
+    shares = ", ".join(f"{cpu_s * 1000:.1f} ms for {m + n:.0f} commits" for cpu_s, m, n in each)
+    return (
+        f"A second of {PROJECTED_ROOMS} rooms on {len(nodes)} node{'s' * (len(nodes) > 1)} takes "
+        f"projecting {shares}; {sum(log) / sum(memory + log):.1%} come from the log"
+    )
 
 
 async def _measure(db: str, nats_url: str) -> list[str]:
