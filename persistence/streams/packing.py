@@ -9,6 +9,8 @@ from functools import cache
 from importlib.resources import files
 
 CURRENT_DICTIONARY = 1
+AS_IS = b"\0"
+"""Begins events that are not deflated. Only a row that was read from an archive has it."""
 
 _RAW_DEFLATE = -13  # An 8 KiB window, and no header or checksum: the hash chain is the checksum.
 
@@ -20,6 +22,8 @@ def pack(events: bytes) -> bytes:
 
 def unpack(packed: bytes) -> bytes:
     """Raises ValueError if the bytes are not what `pack` wrote."""
+    if type(packed) is bytes and packed.startswith(AS_IS):
+        return packed[1:]
     try:
         inflate = zlib.decompressobj(_RAW_DEFLATE, zdict=_dictionary(packed[0]))
         events = inflate.decompress(packed[1:])

@@ -89,8 +89,8 @@ def seal(
     events = app.codec.encode(commit.events)
     if kind_of(commit.stream) in app.readable_kinds:
         text = events.decode()
-        return as_row((*header, _link((previous.hash, *header, text)), text, None))
-    return as_row((*header, _link((previous.hash, *header, events)), None, pack(events)))
+        return as_row((*header, hash_of((previous.hash, *header, text)), text, None))
+    return as_row((*header, hash_of((previous.hash, *header, events)), None, pack(events)))
 
 
 def unseal(row: Row, previous: Head, codec: Codec | None = None) -> Commit:
@@ -122,8 +122,8 @@ def unseal_all(
     if versions != tuple(range(previous.version + 1, previous.version + 1 + len(rows))):
         return None
     try:
-        events = list(map(_events_in, texts, packed))
-        links = map(_link, zip((previous.hash, *hashes), repeat(stream), *header, events))
+        events = list(map(events_in, texts, packed))
+        links = map(hash_of, zip((previous.hash, *hashes), repeat(stream), *header, events))
         if tuple(links) != hashes:
             return None
         return list(map(Commit, repeat(stream), versions, ats, ts, codec.decode_all(events)))
@@ -133,8 +133,8 @@ def unseal_all(
 
 def _checked(row: Row, previous: Head, codec: Codec) -> Commit:
     try:
-        events = _events_in(row.events, row.packed)
-        if _link((previous.hash, *row[:8], events)) != row.hash:
+        events = events_in(row.events, row.packed)
+        if hash_of((previous.hash, *row[:8], events)) != row.hash:
             raise ValueError("its hash does not match")
         return Commit(*row[:4], codec.decode(events))
     except UnreadableEvents as error:
@@ -143,7 +143,7 @@ def _checked(row: Row, previous: Head, codec: Codec) -> Commit:
         raise Damaged(row.stream, row.version, str(error)) from error
 
 
-def _events_in(text: str | None, packed: bytes | None) -> str | bytes:
+def events_in(text: str | None, packed: bytes | None) -> str | bytes:
     if packed is None:
         return text or ""
     if text is not None:
@@ -151,6 +151,6 @@ def _events_in(text: str | None, packed: bytes | None) -> str | bytes:
     return unpack(packed)
 
 
-def _link(fields: tuple[Any, ...]) -> bytes:
+def hash_of(fields: tuple[Any, ...]) -> bytes:
     """The stored format, which can never change: the previous hash, the header and the events."""
     return sha256(_message_pack(fields)).digest()
