@@ -60,9 +60,12 @@ class Codec:
                 return list(map(self._decoder.decode, stored))
         return list(map(self.decode, stored))
 
-    def _is_current(self, stored: Iterable[bytes | str]) -> bool:
+    def _is_current(self, stored: Sequence[bytes | str]) -> bool:
         """Whether every event is of today's version. It searches the text, which beats decoding."""
-        text = b"".join([each.encode() if isinstance(each, str) else each for each in stored])
+        try:
+            text = "".join(stored).encode()  # type: ignore[arg-type]
+        except TypeError:
+            text = b"".join([each.encode() if isinstance(each, str) else each for each in stored])
         return not any(sign.search(text) for sign in self._signs_of_other_forms)
 
     def _upcast(self, stored: dict[str, Any]) -> dict[str, Any]:

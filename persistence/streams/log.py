@@ -14,8 +14,9 @@ from persistence.db import driver
 from persistence.db.changes import Change, Statement, Verb, inserts, upserts
 from persistence.db.schema import commits, heads
 from persistence.errors import Damaged
+from persistence.streams import columns
 from persistence.streams.periods import ALWAYS, Period
-from persistence.streams.rows import COLUMNS, Cause, Head, Row, as_row, unseal, unseal_all
+from persistence.streams.rows import COLUMNS, Cause, Head, Row, as_row, unseal, unseal_columns
 
 PAGE = 1000
 SHORT_PAGE = 200
@@ -58,11 +59,6 @@ _ROWS = (
     .where(_in_stream, commits.c.version > bindparam("after"))
     .order_by(commits.c.version)
     .limit(bindparam("limit"))
-)
-# A range, since with a limit PostgreSQL may sort all the rest of a long stream for each page.
-_SPAN = (
-    f"SELECT {', '.join(Row._fields[1:])} FROM commits "
-    "WHERE stream = ? AND version > ? AND version <= ? ORDER BY version"
 )
 # The casts are for SQLite, which lets damage put any type into a column.
 _TIMED = "FROM commits WHERE stream = ? AND version > ? AND version <= ? AND at BETWEEN ? AND ?"
@@ -199,11 +195,12 @@ def _stretches(
     connection: Connection, stream: str, after: Head, version: int
 ) -> Iterator[tuple[list[Commit], Head]]:
     while after.version < version:
-        last = min(after.version + PAGE, version)
-        if rows := driver.execute(connection, _SPAN, (stream, after.version, last)):
-            if (found := unseal_all(stream, rows, after, app_of(connection).codec)) is None:
+        # A longer page would outgrow the CPU's cache, and outlive garbage collections.
+        last = min(after.version + SHORT_PAGE, version)
+        if stored := columns.fetch(connection, stream, after.version, last):
+            if (found := unseal_columns(stream, stored, after, app_of(connection).codec)) is None:
                 break
-            after = as_row((stream, *rows[-1])).head
+            after = as_row((stream, *(column[-1] for column in stored))).head
             yield found, after
         if after.version < last:
             end = driver.execute(connection, _END, (stream, stream, after.version))

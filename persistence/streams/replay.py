@@ -1,9 +1,10 @@
 """Any stream's state, now or at any moment, from its events."""
 
 from collections import deque
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial, reduce
 from traceback import extract_tb
 from typing import Any, Generic, TypeVar
 
@@ -53,8 +54,7 @@ def replay(
     snapshot_version = head.version
     with blaming_damage_first(connection, stream, head):
         for commits, last in log.stretches(connection, stream, head, last_version, last_at):
-            for commit in commits:
-                state = fold(model, state, commit)
+            state = fold_all(model, state, commits)
             head = last
     return Replayed(state, head, snapshot_version)
 
@@ -64,6 +64,13 @@ def replay_of(
 ) -> Replayed[Any]:
     """As `replay`, with the model that the store's app has for the stream."""
     return replay(connection, app_of(connection).model_of(stream), stream, version=version, at=at)
+
+
+def fold_all(model: Model[S], state: S | None, commits: Sequence[Commit]) -> S | None:
+    if state is not None:
+        with suppress(Exception):  # `fold` then meets it again, and names the commit.
+            return reduce(model.fold, commits, state)
+    return reduce(partial(fold, model), commits, state)
 
 
 def fold(model: Model[S], state: S | None, commit: Commit) -> S | None:

@@ -73,7 +73,7 @@ as_row, _as_head = partial(tuple.__new__, Row), partial(tuple.__new__, Head)
 
 COLUMNS = tuple(commits.c[name] for name in Row._fields)
 
-_message_pack = msgspec.msgpack.Encoder().encode
+_message_pack, _digest = msgspec.msgpack.Encoder().encode, type(sha256()).digest
 
 
 def seal(
@@ -112,19 +112,28 @@ def unseal(row: Row, previous: Head, codec: Codec | None = None) -> Commit:
 def unseal_all(
     stream: str, rows: Sequence[Sequence[Any]], previous: Head, codec: Codec | None = None
 ) -> list[Commit] | None:
-    """Like `unseal` for many rows of one stream, in half the time, since it works by columns.
+    """`unseal_columns` for rows that lack their `stream`."""
+    columns = list(zip(*rows, strict=True))
+    return unseal_columns(stream, columns, previous, codec or chosen_app().codec)
 
-    The rows lack their `stream`. It returns None if anything is wrong: call `unseal` to learn what.
+
+def unseal_columns(
+    stream: str, columns: Sequence[Sequence[Any]], previous: Head, codec: Codec
+) -> list[Commit] | None:
+    """Like `unseal` for many rows of one stream, in half the time.
+
+    It returns None if anything is wrong: call `unseal` to learn what.
     """
-    codec = codec or chosen_app().codec
-    *header, hashes, texts, packed = zip(*rows, strict=True)
+    *header, hashes, texts, packed = columns
     versions, ats, ts = header[:3]
-    if versions != tuple(range(previous.version + 1, previous.version + 1 + len(rows))):
+    if [*versions] != [*range(previous.version + 1, previous.version + 1 + len(versions))]:
         return None
     try:
-        events = list(map(events_in, texts, packed))
-        links = map(hash_of, zip((previous.hash, *hashes), repeat(stream), *header, events))
-        if tuple(links) != hashes:
+        is_text = packed.count(None) == len(packed)
+        events = texts if is_text else list(map(events_in, texts, packed))
+        fields = zip((previous.hash, *hashes), repeat(stream), *header, events)
+        # `hash_of`, without a call into Python for each row.
+        if [*map(_digest, map(sha256, map(_message_pack, fields)))] != [*hashes]:
             return None
         return list(map(Commit, repeat(stream), versions, ats, ts, codec.decode_all(events)))
     except (UnreadableEvents, ValueError):

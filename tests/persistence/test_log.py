@@ -2,6 +2,7 @@
 
 import asyncio
 from hashlib import sha256
+from itertools import product
 
 import pytest
 from sqlalchemy import event, text
@@ -11,6 +12,7 @@ from events.base import Commit
 from events.hero import XpGained
 from events.recovery import Recovered
 from events.room import HostChanged
+from persistence.db.database import Access, Database
 from persistence.db.writer import Writer
 from persistence.errors import CommandIdTaken, Damaged, SeatTaken, VersionTaken
 from persistence.rooms import lobby
@@ -138,6 +140,9 @@ async def test_the_log_cannot_be_changed(database, statement):
         ("UPDATE commits SET command_id = 'x' WHERE version = 2", 2),
         ("UPDATE commits SET digest = hash WHERE version = 2", 2),
         ("UPDATE commits SET packed = hash WHERE version = 2", 2),
+        ("UPDATE commits SET hash = substr(hash, 2) WHERE version = 2", 2),
+        ("UPDATE commits SET events = NULL WHERE version = 2", 2),
+        ("UPDATE commits SET events = events || '\n' || events WHERE version = 3", 3),
         ("DELETE FROM commits WHERE version = 2", 2),
         ("DELETE FROM commits WHERE version = 3", 3),
         ("DELETE FROM commits", 1),
@@ -156,12 +161,25 @@ async def test_damage_is_found_and_named(database, statement, version):
 
 
 @pytest.mark.parametrize(("stream", "events"), [("hero-a", GAIN), ("room-a", (HostChanged("p"),))])
+async def test_a_replay_finds_a_value_of_any_type_in_any_column_of_sqlite(db, stream, events):
+    columns = ("at", "t", "content", "caller", "command_id", "digest", "hash", "events", "packed")
+    values = ("x''", "x'00ff'", "''", "'1000x'", "CAST(x'ff' AS TEXT)", "1.5", "9e999", "7")
+    with Database(db, Access.WRITE) as database:
+        await fill(database, stream, 3, events)
+        for column, value in product(columns, values):
+            with pytest.raises(Damaged) as found, database.writing() as connection:  # noqa: PT012
+                tamper(connection, f"UPDATE commits SET {column} = {value} WHERE version = 2")
+                list(log.stretches(connection, stream, Head(), log.NO_END, log.NO_END))
+            assert found.value.version == 2, (column, value)
+
+
+@pytest.mark.parametrize(("stream", "events"), [("hero-a", GAIN), ("room-a", (HostChanged("p"),))])
 @pytest.mark.parametrize("page", [1, 2, 5, 6])
 async def test_stretches_hold_what_a_walk_gives(database, monkeypatch, stream, events, page):
     rows = await fill(database, stream, 5, events)
     with database.reading() as connection:
         walked = [entry.commit for entry in log.walk(connection, stream, Head())]
-        monkeypatch.setattr(log, "PAGE", page)
+        monkeypatch.setattr(log, "SHORT_PAGE", page)
         monkeypatch.setattr(log, "walk", None)  # A sound stream never needs it.
         for last in (1, 4, 5, log.NO_END):
             found = list(log.stretches(connection, stream, Head(), last, log.NO_END))

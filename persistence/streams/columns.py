@@ -1,0 +1,54 @@
+"""Fetches a stretch of one stream by columns, for `unseal_columns` to check."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from io import BytesIO
+from typing import Any
+
+import msgspec
+from sqlalchemy import Connection
+from sqlalchemy.exc import OperationalError
+
+from persistence.db import driver
+from persistence.streams.rows import Row
+
+Columns = Sequence[Sequence[Any]]
+"""Those of `Row` but for `stream`, or none if there is no row."""
+
+# A range, since with a limit PostgreSQL may sort all the rest of a long stream for each page.
+_STRETCH = "FROM commits WHERE stream = ? AND version > ? AND version <= ?"
+_ROWS = f"SELECT {', '.join(Row._fields[1:])} {_STRETCH} ORDER BY version"
+# In the order of the index. Any other order would fail the check, so nothing rests on that.
+_ONE_ROW = f"""SELECT
+    json_group_array(version), json_group_array(at), json_group_array(t),
+    json_group_array(content), json_group_array(caller), json_group_array(command_id),
+    json_group_array(length(digest)), CAST(group_concat(digest, '') AS BLOB),
+    json_group_array(length(hash)), CAST(group_concat(hash, '') AS BLOB),
+    json_group_array(length(packed)), CAST(group_concat(packed, '') AS BLOB),
+    group_concat(events, char(10))
+{_STRETCH}"""
+
+
+def fetch(connection: Connection, stream: str, after: int, last: int) -> Columns:
+    if connection.dialect.name == "sqlite":
+        with suppress(OperationalError, ValueError):  # Damage can put anything into a column.
+            return _split(*driver.execute(connection, _ONE_ROW, (stream, after, last)))
+    return list(zip(*driver.execute(connection, _ROWS, (stream, after, last)), strict=True))
+
+
+def _split(found: tuple[Any, ...]) -> Columns:
+    """SQLite's driver hands over the GIL for each value, so a column comes as one value."""
+    header = list(map(msgspec.json.decode, found[:6]))
+    digests, hashes, packed = (_cut(*found[at : at + 2]) for at in (6, 8, 10))
+    texts = [None] * len(hashes) if found[12] is None else found[12].split("\n")
+    if len(texts) != len(hashes):
+        raise ValueError("not every row has one line of events")
+    return [*header, digests, hashes, texts, packed] if hashes else []
+
+
+def _cut(lengths_json: str, joined: bytes | None) -> list[Any]:
+    lengths: list[Any] = msgspec.json.decode(lengths_json)
+    if joined is None:
+        return lengths  # All are null.
+    read = BytesIO(joined).read
+    return [None if length is None else read(length) for length in lengths]
