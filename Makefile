@@ -3,7 +3,7 @@ BIN := .venv/bin
 READY := .venv/.ready
 NODE_READY := node_modules/.package-lock.json
 
-.PHONY: demo test faults kills golden cluster bench fights village lint lint-js protocol translations lock bench-release bench-timeline bench-history bench-leaderboards
+.PHONY: demo test faults kills golden cluster bench fights village lint lint-js protocol translations lock bench-timeline bench-history bench-leaderboards
 
 demo: $(READY)
 	$(BIN)/sagwan demo $(ARGS)
@@ -59,9 +59,6 @@ translations: $(READY)
 # The peers are installed beside the benchmarks, and are no dependency of the server.
 bench: $(READY) benchmarks/.peers/.ready
 	PYTHONPATH=benchmarks/.peers $(BIN)/python -m benchmarks $(ARGS)
-
-bench-release: $(READY) benchmarks/.peers/.ready
-	$(BIN)/python -m benchmarks.release $(ARGS)
 
 benchmarks/.peers/.ready: benchmarks/peers.txt benchmarks/colyseus/package-lock.json
 	$(BIN)/python -m pip install --quiet --no-deps --upgrade --target $(@D) --requirement $<

@@ -1,8 +1,9 @@
 """`make bench`, or `make bench ARGS="commands rooms"` for some parts. It needs Linux."""
 
-import sys
+import argparse
 
-from benchmarks import appends, cluster, memory, postgres, rooms, sockets, store
+from benchmarks import appends, cluster, memory, postgres, release, rooms, sockets, store
+from benchmarks.baseline import RELEASED
 from benchmarks.harness import SERVER_CORE, on_core, stores
 from ops.serving import logs
 
@@ -11,6 +12,8 @@ PARTS = {
     "replay": store.replays,
     "appends": appends.appends,
     "sockets": sockets.sockets,
+    "matches": release.matches,
+    "crowds": release.crowds,
     "growth": store.growth,
     "rooms": rooms.capacity,
     "sizes": rooms.sizes,
@@ -21,11 +24,15 @@ PARTS = {
     "soak": memory.soak,
 }
 
-chosen = sys.argv[1:] or [name for name in PARTS if name != "soak"]
+parser = argparse.ArgumentParser(prog="make bench", description=__doc__)
+parser.add_argument("parts", nargs="*", help=" ".join(PARTS))
+parser.add_argument("--baseline", default=RELEASED, metavar="COMMIT", help="by default the release")
+options = parser.parse_args()
+chosen = options.parts or [name for name in PARTS if name != "soak"]
 if not set(chosen) <= set(PARTS):
-    sys.exit(f"The parts are: {' '.join(PARTS)}")
+    parser.error(f"the parts are: {' '.join(PARTS)}")
 logs.configure("error")
-with stores() as fresh, on_core(SERVER_CORE):
+with stores(options.baseline) as fresh, on_core(SERVER_CORE):
     for name in chosen:
         for line in PARTS[name](fresh):
             print(line, flush=True)

@@ -11,10 +11,9 @@ from time import perf_counter
 
 import psycopg
 
-from benchmarks.harness import Result, Stores, compare
+from benchmarks.harness import Result, Stores
 from events.base import Commit
 from events.hero import XpGained
-from ops.serving import loops
 from persistence.db.database import Access, Database
 from persistence.db.engines import writer_pragmas
 from persistence.db.writer import Writer
@@ -33,11 +32,11 @@ COMMIT_TYPES = "text bigint bigint bigint bigint text text bytea bytea text byte
 def appends(stores: Stores) -> Iterator[Result]:
     batches = _batches()
     for kind, raw in zip(stores.KINDS, (_sqlite, _postgres), strict=True):
-        yield compare(
+        yield stores.compare(
             f"Appends in batches of {BATCH}, {kind}",
-            lambda kind=kind: loops.run(_ours(stores.new(kind), batches)),
+            kind,
+            ("batches",),
             lambda kind=kind, raw=raw: raw(_migrated(stores.new(kind)), batches),
-            "/s",
             must=0.6,
         )
 

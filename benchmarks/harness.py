@@ -4,13 +4,15 @@ import os
 import tempfile
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import ExitStack, asynccontextmanager, contextmanager
+from functools import cached_property
 from itertools import count
 from pathlib import Path
 from statistics import median
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from actors.directory import Directory
 from actors.runtime.world import World
+from benchmarks.baseline import RELEASED, TODAY, export, measure
 from ops.cluster.programs import Postgres
 from ops.content import builtin
 from ops.serving.node import running
@@ -31,29 +33,41 @@ class Result(NamedTuple):
     unit: str
     must: float
     """The least ratio that passes; or for a cost, in a unit of time, the greatest."""
+    spread: tuple[float, float] = (0, 0)
+    gain: float | None = None
+    """The ratio to the baseline, where that is not the peer itself."""
 
     def __str__(self) -> str:
         is_cost = self.unit in ("ms", "µs")
         met = self.ratio <= self.must if is_cost else self.ratio >= self.must
-        figures = f"{self.ours:>9,.0f} vs {self.theirs:>7,.0f} {self.unit:<3}"
-        verdict = f"{'ok' if met else 'SHORT'} ({self.must}×)"
-        return f"{self.work:<46}{figures}{self.ratio:>7.2f}×  {verdict}"
+        digits = 0 if self.ours > 100 else 2
+        figures = f"{self.ours:>9,.{digits}f} vs {self.theirs:>7,.{digits}f} {self.unit:<3}"
+        ratio = "{:>7.2f}× ({:.2f}–{:.2f})".format(self.ratio, *self.spread)
+        gain = "" if self.gain is None else f", {self.gain:.2f}× the baseline"
+        return f"{self.work:<46}{figures}{ratio}  {'ok' if met else 'SHORT'} ({self.must}×){gain}"
 
 
 def compare(
-    work: str, ours: Callable[[], float], theirs: Callable[[], float], unit: str, must: float
+    work: str,
+    ours: Callable[[], float],
+    theirs: Callable[[], float],
+    unit: str,
+    must: float,
+    before: Callable[[], float] | None = None,
 ) -> Result:
-    """Each run measures both, one straight after the other, so that noise hits them alike."""
-    pairs = [(ours(), theirs()) for _ in range(RUNS)]
-    ratio = median(mine / peers for mine, peers in pairs)
-    return Result(work, median(p[0] for p in pairs), median(p[1] for p in pairs), ratio, unit, must)
+    """Each run measures all, one straight after the other, so that noise hits them alike."""
+    runs = [(before() if before else 0, ours(), theirs()) for _ in range(RUNS)]
+    _, mine, peers = map(median, zip(*runs, strict=True))
+    ratios = [now / peer for _, now, peer in runs]
+    gain = median(now / earlier for earlier, now, _ in runs) if before else None
+    return Result(work, mine, peers, median(ratios), unit, must, (min(ratios), max(ratios)), gain)
 
 
 @contextmanager
-def on_core(core: int) -> Iterator[None]:
-    """Threads and processes that start meanwhile stay on that core."""
+def on_core(*cores: int) -> Iterator[None]:
+    """Threads and processes that start meanwhile stay on these cores."""
     before = os.sched_getaffinity(0)
-    os.sched_setaffinity(0, {core})
+    os.sched_setaffinity(0, cores)
     try:
         yield
     finally:
@@ -65,23 +79,44 @@ class Stores:
 
     KINDS = ("SQLite", "PostgreSQL")
 
-    def __init__(self, folder: Path, postgres: Postgres) -> None:
+    def __init__(self, folder: Path, postgres: Postgres, commit: str = RELEASED) -> None:
         self._folder, self._postgres, self._numbers = folder, postgres, count()
+        self._commit = commit
+
+    @cached_property
+    def baseline(self) -> Path:
+        return export(self._commit, Path(tempfile.mkdtemp(dir=self._folder)))
 
     def new(self, kind: str = "SQLite") -> str:
         if kind == "SQLite":
             return str(self._folder / f"{next(self._numbers)}.db")
         return self._postgres.new_database()
 
+    def timing(self, tree: Path, kind: str, work: str, *arguments: object) -> Callable[[], float]:
+        """Each call does the work on a new store."""
+
+        def run() -> float:
+            with on_core(LOAD_CORE, SERVER_CORE):  # The process takes its own core.
+                return measure(tree, self.new(kind), work, *arguments)
+
+        return run
+
+    def compare(
+        self, name: str, kind: str, work: tuple[Any, ...], peer: Callable[[], float], must: float
+    ) -> Result:
+        """Today's rate beside a peer's and the baseline's."""
+        ours, before = (self.timing(tree, kind, *work) for tree in (TODAY, self.baseline))
+        return compare(name, ours, peer, "/s", must, before)
+
 
 @contextmanager
-def stores() -> Iterator[Stores]:
+def stores(baseline: str = RELEASED) -> Iterator[Stores]:
     # Not the system's temporary folder, which may be in memory, where a sync costs nothing.
     folder = tempfile.TemporaryDirectory(dir=Path(__file__).parent, prefix=".stores-")
     with folder, ExitStack() as stack:
         with on_core(LOAD_CORE):
             postgres = stack.enter_context(Postgres())
-        yield Stores(Path(folder.name), postgres)
+        yield Stores(Path(folder.name), postgres, baseline)
 
 
 @asynccontextmanager

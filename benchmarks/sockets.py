@@ -11,7 +11,6 @@ from benchmarks.harness import (
     SERVER_CORE,
     Result,
     Stores,
-    compare,
     cpu_seconds,
     on_core,
     server_on,
@@ -22,12 +21,12 @@ NODE = Path(__file__).parent / "colyseus"
 
 
 def sockets(stores: Stores) -> Iterator[Result]:
-    yield compare(
+    yield stores.compare(
         "Commands over 64 WebSockets, SQLite",
-        lambda: asyncio.run(_ours(stores.new())),
+        "SQLite",
+        ("socket_commands",),
         lambda: asyncio.run(_colyseus()),
-        "/s",
-        must=0.15,
+        must=0.27,
     )
 
 

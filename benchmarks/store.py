@@ -9,7 +9,7 @@ from time import perf_counter
 from actors.hero import read_hero
 from actors.runtime.messages import Nudge
 from benchmarks import heroes, peer
-from benchmarks.harness import Result, Stores, compare, node_on
+from benchmarks.harness import RUNS, Result, Stores, compare, node_on
 from ops.serving import loops
 from persistence.db.database import Access, Database
 from persistence.game.models import HERO
@@ -21,25 +21,23 @@ REPLAYED = 10_000
 
 
 def commands(stores: Stores) -> Iterator[Result]:
-    for kind in stores.KINDS:
+    for kind, must in zip(stores.KINDS, (6, 9), strict=True):
         new = partial(stores.new, kind)
-        for ids, new_id in (("", new_command_id), (", random ids", heroes.random_id)):
-            yield compare(
-                f"Commands, 64 at once, {kind}{ids}",
-                lambda new=new, new_id=new_id: loops.run(
-                    _commands_a_second(new(), 64, 400, new_id)
-                ),
+        for ids in ("the SDK's", "random"):
+            yield stores.compare(
+                f"Commands, 64 at once, {kind}{', random ids' if ids == 'random' else ''}",
+                kind,
+                ("commands", 64, 400, ids),
                 # Whether threads help it depends on the machine, so it gets its best.
                 lambda new=new: max(peer.commands_a_second(new(), 64, n, 100) for n in (1, 8, 64)),
-                "/s",
-                must=6,
+                must,
             )
-        yield compare(
+        yield stores.compare(
             f"Commands, one at a time, {kind}",
-            lambda new=new: loops.run(_commands_a_second(new(), 1, 6000)),
+            kind,
+            ("commands", 1, 6000, "the SDK's"),
             lambda new=new: peer.commands_a_second(new(), 1, 1, 6000),
-            "/s",
-            must=0.7,
+            must=1,
         )
 
 
@@ -57,14 +55,14 @@ async def _commands_a_second(
 
 def replays(stores: Stores) -> Iterator[Result]:
     for kind in stores.KINDS:
-        ours, theirs = stores.new(kind), stores.new(kind)
-        loops.run(_fill(ours, others=0, history=REPLAYED))
-        yield compare(
+        db = stores.new(kind)
+        theirs = partial(peer.replayed_a_second, db, peer.fill(db, REPLAYED))
+        yield stores.compare(
             f"Replay of {REPLAYED:,} commits, {kind}",
-            partial(_replayed_a_second, ours),
-            partial(peer.replayed_a_second, theirs, peer.fill(theirs, REPLAYED)),
-            "/s",
-            must=5,
+            kind,
+            ("replay",),
+            lambda theirs=theirs: median(theirs() for _ in range(RUNS)),
+            must=7,
         )
 
 
