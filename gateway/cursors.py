@@ -178,7 +178,7 @@ class Cursors:
         """Finds the cursors in the log, in one read, and gives their times to those without."""
         asked = {name: self._cursors[name].place for name in streams if name in self._cursors}
         try:
-            found = await self._world.database.read(_confirm, asked)
+            found = await self._world.database.read(_confirm, asked) if asked else {}
         except Diverged as error:
             if (place := asked[error.stream]).at is None:
                 self._reject_state(error.stream, place.version)

@@ -63,7 +63,9 @@ class Follower:
     ) -> None:
         self.services.world.feed.subscribe(player_topic(self.player_id), self._on_change)
         self.services.texts.listeners.add(self._on_erased)
-        found = {feed: await feed.hold_all() for feed in self.feeds.values()}
+        feeds = self.feeds.values()
+        held = await self._database.read(lambda it: {feed: feed.held(it) for feed in feeds})
+        found = {feed: await feed.hold_all(held[feed]) for feed in feeds}
         room = await self._hold_room()
         was_kicked = room is None and await self._was_kicked_from(resume)
         known = await self._in_history(resume, resume_at or {})

@@ -10,7 +10,6 @@ from typing import Any
 import jwt
 
 from actors.account import ask_account
-from actors.runtime.messages import UNAVAILABLE
 from actors.runtime.registry import Registry
 from actors.runtime.sessions import keeps_accounts
 from actors.runtime.world import World
@@ -18,8 +17,19 @@ from events.account import LoggedIn
 from events.base import Value
 from gateway.http import Refused
 from persistence.accounts import access, bans, players
-from persistence.errors import Conflict
-from rules.account.access import FIRST_LINK, UNAUTHORIZED, Grant, Identity, banned, refusal_of
+from persistence.db.database import Connection
+from persistence.errors import Conflict, Unavailable
+from rules.account.access import (
+    FIRST_LINK,
+    UNAUTHORIZED,
+    Access,
+    Grant,
+    Identity,
+    Link,
+    Revocations,
+    banned,
+    refusal_of,
+)
 from rules.account.commands import NoteLogin
 from rules.refusal import Refusal
 
@@ -27,6 +37,8 @@ NOTE_WAIT_S = 1
 """A login waits this long for its entry in the account's stream, and then goes on without."""
 
 _ALGORITHM = "HS256"
+
+_Account = tuple[access.Holder, Access]
 
 
 class Tokens:
@@ -88,11 +100,8 @@ class Logins:
     async def log_in(self, identity: Identity) -> Login:
         """An identity that is not known begins a new player."""
         world = self._world
-        holder = await world.database.read(access.holder_of, identity)
-        player_id, link = holder or await self._register(identity)
-        held = await world.database.read(access.of, player_id, world.now_ms())
-        if held is None or link not in held.links:  # It was removed just now.
-            raise Refused(UNAVAILABLE)
+        found = await world.database.read(_account_of, identity, world.now_ms())
+        (player_id, link), held = found or await self._register(identity)
         if held.ban is not None:
             raise Refused(banned(held.ban.until))
         if self._directory is not None:
@@ -126,7 +135,7 @@ class Logins:
         ban = await self._world.database.read(bans.in_force, player_id, self._world.now_ms())
         return None if ban is None else banned(ban.until)
 
-    async def _register(self, identity: Identity) -> access.Holder:
+    async def _register(self, identity: Identity) -> _Account:
         world = self._world
         player_id, now = world.ids.new(), world.now_ms()
         changes = [players.register(player_id, now, identity.kind, identity.login)]
@@ -135,7 +144,16 @@ class Logins:
         try:
             await world.writer.write(changes)
         except Conflict:  # Another login or a link raced with this one, and won.
-            if (holder := await world.database.read(access.holder_of, identity)) is None:
+            if (found := await world.database.read(_account_of, identity, now)) is None:
                 raise
-            return holder
-        return access.Holder(player_id, FIRST_LINK)
+            return found
+        held = Access({FIRST_LINK: Link(identity, now)}, {}, Revocations(), None, erased=False)
+        return access.Holder(player_id, FIRST_LINK), held
+
+
+def _account_of(connection: Connection, identity: Identity, now: int) -> _Account | None:
+    if (holder := access.holder_of(connection, identity)) is None:
+        return None
+    if (held := access.of(connection, holder.player_id, now)) is None:
+        raise Unavailable(f"a link names the player {holder.player_id}, who does not exist")
+    return holder, held

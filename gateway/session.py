@@ -87,8 +87,8 @@ class Session:
             self.link.dismiss(UNAUTHORIZED)
         else:
             attendance = Attendance(self._services, self.link, grant)
-            if not await attendance.is_turned_away():
-                with attendance.following():
+            with attendance.following():
+                if not await attendance.is_turned_away():
                     await self._play(grant.player_id, hello, attendance)
 
     async def _play(self, player_id: str, hello: inbound.Hello, attendance: Attendance) -> None:
@@ -97,9 +97,6 @@ class Session:
         follower = Follower(self._services, self.link, player_id, self._has_work.notify)
         presence.arrive(player_id, self.link.dismiss, hello.instance)
         try:
-            # Check again: a ban or a logout just before we registered found nothing to close.
-            if await attendance.is_turned_away():
-                return
             self._start(attendance.watch())
             self._start(self._work(follower, player_id, hello))
             self._start(self.link.keep_alive())

@@ -1,7 +1,7 @@
 """Keeps a connected player up to date on the streams of one feature that they own or follow."""
 
 import asyncio
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any, ClassVar
 
 from actors.runtime.messages import Look, Seen
@@ -9,6 +9,7 @@ from events.base import Commit, Event
 from events.streams import id_of
 from gateway import outbound
 from gateway.following import Following
+from persistence.db.database import Connection
 from persistence.errors import Unavailable
 from persistence.integrity import quarantine
 from persistence.storages import storages
@@ -85,10 +86,14 @@ class StreamFeed:
 
     # What no feature needs to override.
 
-    async def hold_all(self) -> dict[str, Seen | None]:
+    def held(self, connection: Connection) -> list[Held]:
+        storage = storages(self.services.world.app)[self.feature.name]
+        return storage.streams_of(connection, self.following.player_id)
+
+    async def hold_all(self, held: Iterable[Held]) -> dict[str, Seen | None]:
         """Follows the player's streams at `hello`, each paused until the caller sets its
         position."""
-        self.followed = {held.stream: held.version for held in await self._held() if held.follows}
+        self.followed = {one.stream: one.version for one in held if one.follows}
         found = await asyncio.gather(*map(self._hold, self.followed))
         by_stream = dict(zip(self.followed, found, strict=True))
         self._quarantined = {stream for stream, seen in by_stream.items() if seen is None}
@@ -96,12 +101,12 @@ class StreamFeed:
 
     async def review(self) -> None:
         """Compares what is followed with what should be, after a change of role or a repair."""
-        held, before = await self._held(), self.followed
+        database = self.services.world.database
+        held, before = await database.read(self.held), self.followed
         self.followed = {one.stream: one.version for one in held if one.follows}
         for one in held:
             if not one.follows and one.stream in before:
                 await self._let_go(one)
-        database = self.services.world.database
         damaged = (
             await database.read(quarantine.among, list(self.followed)) if self.followed else ()
         )
@@ -127,11 +132,6 @@ class StreamFeed:
         if isinstance(seen, Refusal) and seen.retryable:
             raise Unavailable("an actor did not answer")
         return None if isinstance(seen, Refusal) or seen.state is None else seen
-
-    async def _held(self) -> list[Held]:
-        world = self.services.world
-        storage = storages(world.app)[self.feature.name]
-        return await world.database.read(storage.streams_of, self.following.player_id)
 
     async def _hold(self, stream: str) -> Seen | None:
         self.cursors.follow(stream, held=True)

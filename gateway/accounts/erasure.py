@@ -5,6 +5,7 @@ import asyncio
 import structlog
 
 from events.streams import kind_of
+from gateway.accounts.attendance import turn_away
 from gateway.services import Services
 from persistence.accounts import privacy
 from persistence.db.changes import Change, apply
@@ -37,7 +38,7 @@ async def erase(
 
     async def to_the_end() -> None:
         services.texts.forget(await world.database.write(erase_on_record))
-        world.presence.dismiss(player_id, told)
+        turn_away(world, player_id, told)
         for held in await world.database.read(privacy.streams_of, player_id):
             # One that is quarantined refuses, and is erased all the same.
             if held.owns and (letter := world.app.features[kind_of(held.stream)].erasure):

@@ -14,13 +14,12 @@ from events.hero import Banned, Erased, HeroDeleted, HeroRenamed, HeroRestored, 
 from events.match import CharacterRenamed
 from events.room import CharacterChanged, PlayerJoined
 from events.streams import id_of
+from gateway.accounts.attendance import recheck
 from gateway.following import Following
 from gateway.game.messages import HeroInfo, PlayerAdvanced, PlayerInfo
 from gateway.game.names import HeroNames
 from gateway.game.views import HeroSync, HeroView, hero_sync, name_of_hero, unnamed_view
 from gateway.stream_feed import StreamFeed
-from persistence.accounts import players
-from rules.account.access import ACCOUNT_ERASED
 from rules.features.feature import Feature
 from rules.hero.state import Hero
 from rules.refusal import Refusal
@@ -70,7 +69,8 @@ class HeroFeed(StreamFeed):
             if type(event) is Seated and event.room_id != self.following.room_id:
                 self.following.add_chore(self.following.take_seat)
             elif type(event) in (Banned, Erased):
-                self.following.add_chore(self._check_standing)
+                # In a cluster the order to disconnect can be lost.
+                recheck(self.services.world, self.following.player_id)
             elif type(event) in (HeroRenamed, HeroRestored):
                 self.following.add_chore(partial(self._describe, commit.stream, commit.version))
             elif type(event) is HeroDeleted:
@@ -114,14 +114,6 @@ class HeroFeed(StreamFeed):
                 await self.cursors.send_through(stream, seen.version)
                 times = await self.cursors.times_of({stream: seen.version})
                 self.following.link.send(await self.info(stream, seen, times.get(stream)))
-
-    async def _check_standing(self) -> None:
-        """Checks for a ban or an erasure, since the order to disconnect can be lost on NATS."""
-        player_id, link = self.following.player_id, self.following.link
-        if not await self.services.world.database.read(players.can_log_in, player_id):
-            link.dismiss(ACCOUNT_ERASED)
-        elif ban := await self.services.logins.ban_on(player_id):
-            link.dismiss(ban)
 
     async def _introduce(self, seat: PlayerJoined | CharacterChanged) -> None:
         character = await HeroNames(self.services).hero_view(seat.character)

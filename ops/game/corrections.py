@@ -13,6 +13,7 @@ from actors.runtime.sessions import keeps_accounts
 from events.base import Event, Value
 from events.character import Character
 from events.hero import Banned, Noted, Unbanned, hero_stream
+from gateway.accounts.attendance import turn_away
 from gateway.game.commands import MAX_HEROES, TOO_MANY_HEROES
 from gateway.http import Refused, unless_refused
 from gateway.inbound import Id, bad_message
@@ -80,7 +81,7 @@ async def correct(call: Call, hero_id: str, correction: Correction) -> tuple[Cha
     hero = unless_refused(await read_hero(call.node.directory, hero_id))
     outcome = await _send(call, hero, correction, sender)
     if correction.kind == "ban" and (ban := await call.services.logins.ban_on(hero.player_id)):
-        call.world.presence.dismiss(hero.player_id, ban)
+        turn_away(call.world, hero.player_id, ban)
     done = unless_refused(outcome)
     after, events = done.state.character, done.commit.events if done.commit else ()
     before = await heroes.character(call, hero_id, version=after.version - 1)

@@ -10,8 +10,10 @@ from typing import NamedTuple
 import msgspec
 from sqlalchemy import Connection, Text, bindparam, literal, select, union
 
+from events.account import LoginKind
 from persistence.accounts import bans
 from persistence.db.changes import Change, Statement, Verb, deletes, inserts, upserts
+from persistence.db.schema import bans as bans_table
 from persistence.db.schema import is_present, links, players, recovery_codes, revocations
 from rules.account.access import FIRST_LINK, Access, Ban, Code, Identity, Link, Revocations
 
@@ -24,13 +26,27 @@ _remove_first_login = Statement(
 )
 _put_code, _drop_code = upserts(recovery_codes), deletes(recovery_codes)
 _put_revocations = upserts(revocations)
+_decode_tokens = msgspec.json.Decoder(tuple[tuple[str, int], ...]).decode
 
 _me = bindparam("player_id", type_=Text)
 _PLAYER = select(players).where(players.c.player_id == _me)
-_LINKS = select(links).where(links.c.player_id == _me).order_by(*links.c["linked_at", "link_id"])
-_CODES = select(recovery_codes).where(recovery_codes.c.player_id == _me)
-_CODES = _CODES.order_by(*recovery_codes.c["made_at", "code_hash"])
-_REVOCATIONS = select(revocations).where(revocations.c.player_id == _me)
+_ACCESS = (
+    select(
+        *players.c["login_kind", "login", "created_at"],
+        *revocations.c["generation", "logged_out_below", "tokens"],
+        *bans_table.c["at", "until", "hero_id"],
+        *links.c["link_id", "kind", "login", "linked_at"],
+        *recovery_codes.c["code_hash", "made_at", "link_id", "used", "expires_at"],
+    )
+    .select_from(players)
+    .outerjoin(revocations, revocations.c.player_id == _me)
+    .outerjoin(bans_table, bans.IN_FORCE)
+    .outerjoin(links, links.c.player_id == _me)
+    .outerjoin(recovery_codes, recovery_codes.c.player_id == _me)
+    .where(players.c.player_id == _me)
+    .order_by(*links.c["linked_at", "link_id"], *recovery_codes.c["made_at", "code_hash"])
+)
+"""One statement, since every login and connection runs it. Each link comes with each code."""
 _HOLDER = union(
     select(links.c.player_id, links.c.link_id).filter_by(
         kind=bindparam("kind"), login=bindparam("login")
@@ -63,23 +79,36 @@ def owner_of_code(connection: Connection, code_hash: str) -> str | None:
 
 def of(connection: Connection, player_id: str, now: int) -> Access | None:
     """None if there is no such player."""
-    me = {"player_id": player_id}
-    if (player := connection.execute(_PLAYER, me).first()) is None:
+    if not is_present(connection, links):
+        return _of_first_release(connection, player_id, now)
+    if not (rows := connection.execute(_ACCESS, {"player_id": player_id, "now": now}).all()):
         return None
-    linked, codes, revoked = dict[str, Link](), dict[str, Code](), Revocations()
-    if player.login is not None:
-        linked[FIRST_LINK] = Link(Identity(player.login_kind, player.login), player.created_at)
-    if is_present(connection, links):
-        for row in connection.execute(_LINKS, me):
-            linked[row.link_id] = Link(Identity(row.kind, row.login), row.linked_at)
-        for row in connection.execute(_CODES, me):
-            codes[row.code_hash] = Code(row.made_at, row.link_id, bool(row.used), row.expires_at)
-        for row in connection.execute(_REVOCATIONS, me):
-            tokens = msgspec.json.decode(row.tokens, type=tuple[tuple[str, int], ...])
-            revoked = Revocations(row.generation, row.logged_out_below, tokens)
+    kind, login, created_at, generation, logged_out_below, tokens, *ban = rows[0][:9]
+    linked, codes, revoked = _first_link(kind, login, created_at), {}, Revocations()
+    for link_id, link_kind, link_login, linked_at in (row[9:13] for row in rows):
+        if link_id is not None:
+            linked[link_id] = Link(Identity(link_kind, link_login), linked_at)
+    for code_hash, made_at, link_id, used, expires_at in (row[13:] for row in rows):
+        if code_hash is not None:
+            codes[code_hash] = Code(made_at, link_id, bool(used), expires_at)
+    if generation is not None:
+        revoked = Revocations(generation, logged_out_below, _decode_tokens(tokens))
+    in_force = None if ban[0] is None else Ban(*ban)
+    return Access(linked, codes, revoked, in_force, erased=kind == "erased")
+
+
+def _of_first_release(connection: Connection, player_id: str, now: int) -> Access | None:
+    """For a tool that reads a store which has not been migrated."""
+    if (player := connection.execute(_PLAYER, {"player_id": player_id}).first()) is None:
+        return None
+    linked = _first_link(player.login_kind, player.login, player.created_at)
     ban = bans.in_force(connection, player_id, now)
     in_force = Ban(ban.at, ban.until, ban.hero_id) if ban else None
-    return Access(linked, codes, revoked, in_force, erased=player.login_kind == "erased")
+    return Access(linked, {}, Revocations(), in_force, erased=player.login_kind == "erased")
+
+
+def _first_link(kind: LoginKind, login: str | None, created_at: int) -> dict[str, Link]:
+    return {} if login is None else {FIRST_LINK: Link(Identity(kind, login), created_at)}
 
 
 def is_erased(connection: Connection, player_id: str) -> bool:

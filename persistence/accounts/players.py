@@ -3,13 +3,15 @@
 from collections.abc import Collection
 from typing import Literal, NamedTuple
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, bindparam, select
 
 from events.account import LoginKind as LoginKind
 from persistence.db.changes import inserts
 from persistence.db.schema import is_present, links, players
 
 register = inserts(players, "player_id", "created_at", "login_kind", "login")
+
+_PLAYER = select(players).where(players.c.player_id == bindparam("player_id"))
 
 
 class Player(NamedTuple):
@@ -21,7 +23,7 @@ class Player(NamedTuple):
 
 
 def player(connection: Connection, player_id: str) -> Player | None:
-    found = connection.execute(select(players).where(players.c.player_id == player_id)).first()
+    found = connection.execute(_PLAYER, {"player_id": player_id}).first()
     return Player(*found) if found else None
 
 

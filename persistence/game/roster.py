@@ -18,20 +18,22 @@ IS_OF_A_HERO = personal.c.stream.startswith(hero_stream(""))
 
 enrol_hero = inserts(roster, "hero_id", "player_id", "created_at")
 
-# Built once: a check of the store runs it for every hero.
+# Built once: every connection runs the first, and a check of the store the second for every hero.
+_HEROES = select(roster.c.hero_id).where(roster.c.player_id == bindparam("player_id"))
+_HEROES = _HEROES.order_by(roster.c.created_at, roster.c.hero_id)
 _OWNER = select(roster.c.player_id).where(roster.c.hero_id == bindparam("hero_id"))
 
 
 def heroes_of(connection: Connection, player_id: str) -> list[str]:
     """Oldest first, with those that were deleted."""
-    query = select(roster.c.hero_id).where(roster.c.player_id == player_id)
-    return list(connection.scalars(query.order_by(roster.c.created_at, roster.c.hero_id)))
+    return list(connection.scalars(_HEROES, {"player_id": player_id}))
 
 
 def held_by(connection: Connection, player_id: str) -> list[Held]:
     """The streams of `heroes_of`. The player does not follow that of a deleted hero."""
+    if not (streams := [*map(hero_stream, heroes_of(connection, player_id))]):
+        return []
     changed = {held.stream: held for held in roles.of_player(connection, player_id, "hero")}
-    streams = map(hero_stream, heroes_of(connection, player_id))
     return [changed.get(stream) or Held(stream, player_id, 1, 1, 1) for stream in streams]
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, bindparam, func, select
 
 from events.streams import PARTITIONS, room_stream
 from persistence.apps import app_of, chosen_app
@@ -20,6 +20,7 @@ _list = upserts(open_rooms)
 _free_all_seats = deletes(seats, "room_id")
 
 _IS_PUBLIC = func.coalesce(open_rooms.c.private, 0) == 0
+_ROOM_OF = select(seats.c.room_id).where(seats.c.player_id == bindparam("player_id"))
 _IS_JOINABLE = (open_rooms.c.status != "playing") & (open_rooms.c.free_seats > 0)
 
 
@@ -40,8 +41,7 @@ def close(room_id: str) -> list[Change]:
 
 
 def room_of(connection: Connection, player_id: str) -> str | None:
-    query = select(seats.c.room_id).where(seats.c.player_id == player_id)
-    return connection.execute(query).scalar_one_or_none()
+    return connection.execute(_ROOM_OF, {"player_id": player_id}).scalar_one_or_none()
 
 
 def room_with_code(connection: Connection, code: str) -> str | None:

@@ -6,7 +6,7 @@ A stream's commit changes these rows, so that a player's streams can be found wi
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, select
+from sqlalchemy import Connection, Executable, bindparam, select
 
 from events.base import Commit
 from persistence.db.changes import Change, inserts_if_absent, upserts
@@ -16,6 +16,14 @@ from rules.features.streams import Role
 NO_ROLE = Role(owns=False, follows=False)
 
 _put, _add = upserts(stream_players), inserts_if_absent(stream_players)
+
+_ALL = select(stream_players).order_by(*stream_players.primary_key)
+_OF_PLAYER = _ALL.filter_by(player_id=bindparam("player_id")).where(
+    stream_players.c.stream.startswith(bindparam("prefix"), escape="/")
+)
+_IN_STREAM = _ALL.filter_by(stream=bindparam("stream")).where(
+    stream_players.c.owns + stream_players.c.follows > 0
+)
 
 
 class Held(NamedTuple):
@@ -44,18 +52,16 @@ def note_visit(commit: Commit, player_id: str) -> Change:
 
 def of_player(connection: Connection, player_id: str, kind: str) -> list[Held]:
     """Every stream of this kind that lists the player, even if they have no role in it now."""
-    of_kind = stream_players.c.stream.startswith(f"{kind}-", autoescape=True)
-    return _held(connection, stream_players.c.player_id == player_id, of_kind)
+    prefix = f"{kind}-".replace("_", "/_")  # The only wildcard that a kind can hold.
+    return _held(connection, _OF_PLAYER, player_id=player_id, prefix=prefix)
 
 
 def in_stream(connection: Connection, stream: str) -> list[Held]:
     """The players who own or follow the stream now."""
-    has_role = stream_players.c.owns + stream_players.c.follows > 0
-    return _held(connection, stream_players.c.stream == stream, has_role)
+    return _held(connection, _IN_STREAM, stream=stream)
 
 
-def _held(connection: Connection, *where: ColumnElement[bool]) -> list[Held]:
+def _held(connection: Connection, query: Executable, **values: str) -> list[Held]:
     if not is_present(connection, stream_players):
         return []
-    query = select(stream_players).where(*where).order_by(*stream_players.primary_key)
-    return [Held(*row) for row in connection.execute(query)]
+    return [Held(*row) for row in connection.execute(query, values)]

@@ -1,6 +1,6 @@
 """When each stream's timer runs out, so that its actor need not stay in memory until then."""
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, bindparam, select
 
 from persistence.db.changes import Change, deletes, upserts
 from persistence.db.schema import quarantine, timers
@@ -8,6 +8,7 @@ from persistence.db.schema import quarantine, timers
 TIMERS_PER_READ = 1000
 
 _set, _clear = upserts(timers), deletes(timers)
+_DUE_AT = select(timers.c.due_at).where(timers.c.stream == bindparam("stream"))
 
 
 def change(stream: str, due_at: int | None) -> Change:
@@ -15,8 +16,7 @@ def change(stream: str, due_at: int | None) -> Change:
 
 
 def of(connection: Connection, stream: str) -> int | None:
-    query = select(timers.c.due_at).where(timers.c.stream == stream)
-    return connection.execute(query).scalar_one_or_none()
+    return connection.execute(_DUE_AT, {"stream": stream}).scalar_one_or_none()
 
 
 def due(connection: Connection, by: int) -> list[str]:
