@@ -28,13 +28,18 @@ SURE_SHARE = 0.3
 _report, _add_lease = upserts(nodes), inserts_if_absent(leases)
 _STILL_HELD = (
     select(leases.c.partition, leases.c.epoch)
-    .where(leases.c.node == bindparam("node"))
-    # The lock lasts until we commit, so no takeover can come between this check and our write.
-    .with_for_update(read=True)
+    .join(nodes, nodes.c.node == leases.c.node)
+    .where(nodes.c.node == bindparam("node"))
+    # A takeover first deletes the node's row, so none can come between this check and our commit.
+    # Locking the leases instead would write a record to the WAL for each of them.
+    .with_for_update(read=True, of=nodes)
 )
-_OVERDUE = (
-    select(nodes.c.node, nodes.c.expires_at, nodes.c.sure_until)
-    .where(func.coalesce(nodes.c.sure_until, nodes.c.expires_at) < bindparam("now"))
+_OVERDUE = select(nodes.c.node, nodes.c.expires_at, nodes.c.sure_until).where(
+    func.coalesce(nodes.c.sure_until, nodes.c.expires_at) < bindparam("now")
+)
+_LOCK_UNLESS_ACTIVE = (
+    select(nodes.c.node)
+    .filter_by(node=bindparam("node"), expires_at=bindparam("expires_at"))
     .with_for_update(skip_locked=True)
 )
 
@@ -97,7 +102,9 @@ def renew(
     abilities = formats.recorded(connection), now + sure_ms, projections
     apply(connection, [_report(node, now + term_ms, *astuple(load), *abilities)])
     for other, expires_at, sure_until in connection.execute(_OVERDUE, {"now": now}).all():
-        if expires_at < now or has_died(connection, node, other, sure_until - sure_ms):
+        is_gone = expires_at < now or has_died(connection, node, other, sure_until - sure_ms)
+        as_seen = {"node": other, "expires_at": expires_at}
+        if is_gone and connection.scalar(_LOCK_UNLESS_ACTIVE, as_seen):
             leave(connection, other)
     allotment = _read(connection, now)
     wanted = allotment.share_of(node) - len(allotment.held_by(node))
@@ -121,6 +128,7 @@ def release(connection: Connection, node: str, partitions: Collection[int]) -> N
 
 
 def leave(connection: Connection, node: str) -> None:
+    """The only way to take another node's leases. It waits for that node's open transaction."""
     connection.execute(nodes.delete().where(nodes.c.node == node))
     connection.execute(leases.update().where(leases.c.node == node).values(node=None))
 

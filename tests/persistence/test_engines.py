@@ -18,6 +18,7 @@ from persistence.errors import StoreError
 from persistence.projector.running import catch_up
 from persistence.query import run
 from tests.persistence.query.test_query import LIMITS
+from tests.persistence.test_leases import SURE_MS, Node
 from tests.support.postgres import execute
 from tests.support.programs import missing
 from tests.support.waiting import until
@@ -107,6 +108,20 @@ async def test_a_pooler_in_session_mode_serves(pooler):
         await until(lambda: is_listening(port))
         with Database(url, Access.WRITE) as database, database.reading() as connection:
             assert migrate.known_revision(connection) == migrate.revisions()[-1]
+
+
+async def test_behind_a_pooler_a_late_node_is_kept_and_one_that_has_ended_is_replaced(pooler):
+    async def has_taken_over():
+        return await b.renew(at=SURE_MS + 1) == 64
+
+    with pooler("pool_mode = session") as (port, url):
+        await until(lambda: is_listening(port))
+        with Database(url, Access.SHARED) as stays:
+            with Database(url, Access.SHARED) as ends:
+                a, b = Node(ends, "a"), Node(stays, "b")
+                assert (await a.renew(at=0), await b.renew(at=0)) == (64, 0)
+                assert not await has_taken_over()
+            await until(has_taken_over)  # The pooler keeps the session, but frees its locks.
 
 
 def test_a_role_that_cannot_create_indexs_is_told_so(postgres, sagwan):

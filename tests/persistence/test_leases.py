@@ -1,7 +1,7 @@
 """Leases and the fence, on PostgreSQL, with a clock that the test moves."""
 
 import asyncio
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 
 import pytest
 from sqlalchemy import text
@@ -15,6 +15,7 @@ from persistence.nodes.status import status
 from persistence.streams import log
 from tests.persistence.test_log import rows_of
 from tests.support.builtin import partition_of
+from tests.support.waiting import until
 
 TERM_MS, SURE_MS = 5000, 1500
 
@@ -118,16 +119,38 @@ async def test_a_node_frozen_inside_a_transaction_holds_up_nobody_and_commits_no
     a, b = nodes
     await a.renew(at=0)
 
-    async def take_over():
-        while True:
-            with suppress(Unavailable):
-                return await b.renew(at=10_000)
+    async def has_taken_over():
+        return await b.renew(at=10_000) == 64
 
     with pytest.raises(Unavailable), a.database.writing() as frozen:  # noqa: PT012
         a.writer._apply(frozen, [log.append(*rows_of("hero-h", 1))])
-        assert await take_over() == 64
+        assert await b.renew(at=10_000) == 0
+        await until(has_taken_over)
     with b.database.reading() as connection:
         assert connection.scalar(text("SELECT count(*) FROM commits")) == 0
+
+
+async def test_a_write_that_waits_behind_a_takeover_is_fenced(nodes):
+    a, b = nodes
+    await a.renew(at=0)
+    waits = text(
+        "SELECT count(*) FROM pg_locks WHERE pg_backend_pid() = ANY(pg_blocking_pids(pid))"
+    )
+    with b.database.writing() as taking:
+        leases.leave(taking, "a")
+        write = asyncio.ensure_future(a.writer.write(log.append(*rows_of("hero-h", 1))))
+        await until(lambda: taking.scalar(waits))
+    with pytest.raises(Fenced):
+        await write
+
+
+async def test_a_late_node_writes_on_while_another_looks_at_whether_it_has_died(nodes):
+    a, b = nodes
+    assert (await a.renew(at=0), await b.renew(at=0)) == (64, 0)
+    with b.database.writing() as looking:  # If this held up the write, PostgreSQL would drop it.
+        leases.renew(looking, lambda _: SURE_MS + 1, "b", Load(), TERM_MS)
+        await a.writer.write(log.append(*rows_of("hero-h", 1)))
+        assert await a.renew(at=SURE_MS + 2) == 64
 
 
 async def test_a_lone_server_ends_the_leases_that_a_cluster_left(postgres, serve):
