@@ -5,7 +5,6 @@ from typing import Any
 
 import structlog
 from sqlalchemy import (
-    ClauseElement,
     Column,
     Connection,
     Index,
@@ -18,9 +17,10 @@ from sqlalchemy import (
     update,
 )
 from sqlalchemy.exc import OperationalError
-from sqlalchemy.schema import CreateIndex, CreateTable
 
-from persistence.projector import grants, ledger, requests
+from persistence.db.changes import apply, inserts
+from persistence.db.schema import heads
+from persistence.projector import ddl, grants, ledger, requests
 from persistence.projector.catalog import Catalog
 from persistence.projector.definition import View
 from persistence.projector.ledger import Progress
@@ -41,6 +41,7 @@ installed = Table(
     Column("kind", Text, nullable=False),
     Column("shape", Text, nullable=False),
 )
+_record = inserts(installed)
 
 
 def install(connection: Connection, catalog: Catalog) -> None:
@@ -49,6 +50,8 @@ def install(connection: Connection, catalog: Catalog) -> None:
         # An analyst's open transaction must not hold up the game's only writer for long.
         connection.exec_driver_sql("SET LOCAL lock_timeout = '1s'")
         connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_INSTALL_LOCK})")
+    if is_first := not inspect(connection).has_table(installed.name):
+        ddl.create(connection, [installed])
     reshaped = _create_objects(connection, catalog)
     if connection.dialect.name == "postgresql":
         grants.grant(connection, catalog)
@@ -56,6 +59,8 @@ def install(connection: Connection, catalog: Catalog) -> None:
     if found is None:  # The rebuild covers the log up to its present end.
         start = Progress(0, *tail.newest(connection, settled=True), catalog.edition, None, 0, 0)
         connection.execute(insert(ledger.progress), start._asdict())
+        if is_first and connection.execute(select(heads).limit(1)).first() is None:
+            return  # A new store has nothing to rebuild.
     if found is None or reshaped or found.edition != catalog.edition:
         connection.execute(update(ledger.progress).values(edition=catalog.edition))
         requests.rebuild(connection)
@@ -65,7 +70,6 @@ def install(connection: Connection, catalog: Catalog) -> None:
 
 def _create_objects(connection: Connection, catalog: Catalog) -> bool:
     """Returns whether any table is new."""
-    installed.create(connection, checkfirst=True)
     tables = [*ledger.metadata.sorted_tables, *(layout.table for layout in catalog.layouts)]
     tables += (ranking.table for ranking in catalog.rankings)
     wanted = {(one.name, "TABLE", _digest(_ddl(connection, one, one.indexes))) for one in tables}
@@ -94,7 +98,7 @@ def _create_objects(connection: Connection, catalog: Catalog) -> bool:
         if new & {ranking.rows, ranking.name}:
             ranking.install(connection)
     connection.execute(installed.delete())
-    connection.execute(insert(installed).values(sorted(wanted)))
+    apply(connection, [_record(str(name), *rest) for name, *rest in sorted(wanted)])
     return bool(new_tables)
 
 
@@ -118,8 +122,7 @@ def _remake_on_sqlite(
     run, quote = connection.exec_driver_sql, connection.dialect.identifier_preparer.quote
     for name, kind in stale.items():
         run(f'DROP {kind} "{name}"')
-    for table in tables:
-        table.create(connection)
+    ddl.create(connection, tables)
     for view in views:
         run(f'CREATE VIEW "{view.name}" AS {view.sql}')
     for name in inspect(connection).get_view_names():
@@ -132,8 +135,8 @@ def _remake_on_sqlite(
 
 
 def _ddl(connection: Connection, table: Table, indexes: set[Index]) -> str:
-    statements: list[ClauseElement] = [CreateTable(table), *map(CreateIndex, indexes)]
-    texts = [str(statement.compile(connection)) for statement in statements]
+    parts: list[Table | Index] = [table, *indexes]
+    texts = [ddl.statement_for(connection, part) for part in parts]
     return str(sorted([*texts, *table.info.get("triggers", ())]))
 
 

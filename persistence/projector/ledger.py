@@ -143,12 +143,6 @@ _WAITING = union(
 ).limit(bindparam("limit"))
 _folded = select(cast(cursors.c.version, BigInteger)).where(cursors.c.stream == commits.c.stream)
 _PAST_ITS_CURSOR = commits.c.version > func.coalesce(_folded.scalar_subquery(), 0)
-_UNFOLDED_IN_SQLITE = (
-    tail.ROWS.where(commits.c.id > bindparam("after"), commits.c.id <= bindparam("last"))
-    .where(_PAST_ITS_CURSOR)
-    .order_by(commits.c.id)
-    .limit(bindparam("most"))
-)
 _CURSORS = select(cursors).where(cursors.c.stream.in_(bindparam("streams", expanding=True)))
 
 
@@ -206,9 +200,7 @@ def unfolded(
     if connection.dialect.name == "postgresql":
         # A plan that was cached while the cursors table was small would scan it for each commit.
         connection.exec_driver_sql("SET LOCAL plan_cache_mode = force_custom_plan")
-        only = (tail.through(connection, through), _PAST_ITS_CURSOR)
-        return tail.read_after(connection, after, limit, *only)
-    return tail.fetch(connection, _UNFOLDED_IN_SQLITE, after=after.id, last=through.id, most=limit)
+    return tail.read_after(connection, after, limit, _PAST_ITS_CURSOR, last=through)
 
 
 def cursors_of(connection: Connection, streams: Collection[str]) -> list[Cursor]:

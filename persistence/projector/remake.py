@@ -15,6 +15,7 @@ from sqlalchemy import Connection, Table, inspect, text
 from sqlalchemy.exc import DBAPIError, OperationalError
 from sqlalchemy.schema import CreateColumn
 
+from persistence.projector import ddl
 from persistence.projector.definition import View
 
 logger = structlog.get_logger()
@@ -82,8 +83,7 @@ def remake(
         for table in tables:
             if stale.get(table.name) == "TABLE":
                 _replace_table(connection, table)
-            else:
-                table.create(connection)
+        ddl.create(connection, [table for table in tables if stale.get(table.name) != "TABLE"])
         for view in views:
             definition = f'VIEW "{view.name}" AS {view.sql}'
             if stale.get(view.name) != "VIEW":

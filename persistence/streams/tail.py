@@ -5,10 +5,20 @@ There each row carries its transaction's id, and a follower reads only below the
 that is still open: nothing can appear before that point any more.
 """
 
-from functools import partial
+from collections.abc import Sequence
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Select, select, text, tuple_
+from sqlalchemy import (
+    BigInteger,
+    ColumnElement,
+    Connection,
+    Select,
+    bindparam,
+    select,
+    text,
+    tuple_,
+)
 
 from persistence.db.bulk import all_columns
 from persistence.db.schema import commits
@@ -23,6 +33,7 @@ class Position(NamedTuple):
 START = Position(0, 0)
 ROWS = select(commits.c.txid, commits.c.id, *COLUMNS)
 
+_END = Position(2**63 - 1, 2**63 - 1)
 _ALIGNMENT_LOCK = 0x5A67_0010
 # Three times as fast as `_make`, which every commit would pass through twice.
 _as_position = partial(tuple.__new__, Position)
@@ -31,25 +42,48 @@ _SETTLED = text("txid < pg_snapshot_xmin(pg_current_snapshot())::text::bigint + 
 
 def after(connection: Connection, position: Position) -> Select[Any]:
     """Every commit after a position, in order, even those above an open transaction."""
-    if connection.dialect.name != "postgresql":
-        return ROWS.where(commits.c.id > position.id).order_by(commits.c.id)
+    return _after(connection.dialect.name, position)
+
+
+def through(connection: Connection, position: Position) -> ColumnElement[bool]:
+    return _through(connection.dialect.name, position)
+
+
+def _after(dialect: str, position: Sequence[Any]) -> Select[Any]:
+    if dialect != "postgresql":
+        return ROWS.where(commits.c.id > position[1]).order_by(commits.c.id)
     order = (commits.c.txid, commits.c.id)
     return ROWS.where(tuple_(*order) > tuple_(*position)).order_by(*order)
 
 
-def through(connection: Connection, position: Position) -> ColumnElement[bool]:
-    if connection.dialect.name != "postgresql":
-        return commits.c.id <= position.id
+def _through(dialect: str, position: Sequence[Any]) -> ColumnElement[bool]:
+    if dialect != "postgresql":
+        last_id: int = position[1]
+        return commits.c.id <= last_id
     return tuple_(commits.c.txid, commits.c.id) <= tuple_(*position)
 
 
 def read_after(
-    connection: Connection, position: Position, limit: int, *only: ColumnElement[bool]
+    connection: Connection,
+    position: Position,
+    limit: int,
+    *only: ColumnElement[bool],
+    last: Position = _END,
 ) -> list[tuple[Position, Row]]:
     """The rows are as stored: their hashes have not been checked."""
-    query = after(connection, position).where(*only).limit(limit)
-    postgres = connection.dialect.name == "postgresql"
-    return fetch(connection, query.where(_SETTLED) if postgres else query)
+    query = _page(connection.dialect.name, *only)
+    ends = {"last_txid": last.txid, "last_id": last.id}
+    return fetch(connection, query, **position._asdict(), **ends, most=limit)
+
+
+@lru_cache(maxsize=16)  # Building it costs more than running it.
+def _page(dialect: str, *only: ColumnElement[bool]) -> Select[Any]:
+    start, end = (
+        [bindparam(prefix + name, type_=BigInteger) for name in Position._fields]
+        for prefix in ("", "last_")
+    )
+    query = _after(dialect, start).where(_through(dialect, end), *only).limit(bindparam("most"))
+    return query.where(_SETTLED) if dialect == "postgresql" else query
 
 
 def newest(connection: Connection, *, settled: bool = False) -> Position:
