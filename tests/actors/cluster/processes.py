@@ -7,6 +7,8 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from functools import cached_property
 from itertools import count
 
+import aiohttp
+
 from events.hero import SpReset
 from gateway.outbound import encode, public
 from ops.content import builtin
@@ -50,8 +52,9 @@ class Player:
 
 
 class Cluster:
-    def __init__(self, stack, db, nats):
-        self.stack, self.db, self.nats = stack, db, nats
+    def __init__(self, stack, postgres, nats, http):
+        self.stack, self.postgres, self.nats, self.http = stack, postgres, nats, http
+        self.db = postgres.new_database()
         self.nodes, self.players, self.rooms, self.tasks = [], [], [], []
 
     @cached_property
@@ -63,23 +66,42 @@ class Cluster:
         node = ServerProcess(self.db, *options, port=port, env=env)
         return await self.stack.enter_async_context(node)
 
-    async def start(self, http, envs):
-        self.nodes = await asyncio.gather(*map(self.new_node, envs))
+    @asynccontextmanager
+    async def playing(self):
+        """A boss match on the first node and an arena match on any, with players of every node."""
         await self.settles_on(3)
-        urls, site = [node.url for node in self.nodes], Site(http, self.nodes[0].url)
-        for mode in ("boss", "arena"):
-            party = [Player(urls[n:] + urls[:n]) for n in range(3)]
-            for player in party:
-                await self.stack.enter_async_context(player.client)
-                player.hero = await player.client.create_hero("Bot", "knight")
-                await site.grant(player.hero.id, 5250)
-                room = await player.client.quick_join(player.hero.id, mode)
-            room = await party[0].client.start_match(room.id)
-            self.players += party
-            self.rooms.append(room)
-            self.tasks += [asyncio.create_task(p.play(mode, room.match_id)) for p in party]
-        self.stack.callback(lambda: [task.cancel() for task in self.tasks])
-        await self.plays_on()
+        self.players, self.rooms, self.tasks = [], [], []
+        async with AsyncExitStack() as stack:
+            await self._start_match(stack, "boss", self.nodes[0])
+            await self._start_match(stack, "arena")
+            await self.plays_on()
+            yield
+            await self.check()
+            for task in self.tasks:
+                task.cancel()
+            for player in self.players:
+                await player.client.leave_room(player.client.room.id)
+
+    async def _start_match(self, stack, mode, owner=None):
+        urls = [node.url for node in self.nodes]
+        party = [Player(urls[n:] + urls[:n]) for n in range(3)]
+        for player in party:
+            await stack.enter_async_context(player.client)
+            player.hero = await player.client.create_hero("Bot", "knight")
+            await Site(self.http, urls[0]).grant(player.hero.id, 5250)
+        host = party[0].client
+        room = await host.quick_join(party[0].hero.id, mode)
+        while owner and await self.owner_of(f"room-{room.id}") is not owner:
+            await host.leave_room(room.id)
+            room = await host.quick_join(party[0].hero.id, mode)
+        for player in party[1:]:
+            await player.client.quick_join(player.hero.id, mode)
+        room = await host.start_match(room.id)
+        self.players += party
+        self.rooms.append(room)
+        for player in party:
+            self.tasks.append(asyncio.create_task(player.play(mode, room.match_id)))
+            stack.callback(self.tasks[-1].cancel)
 
     async def settles_on(self, size):
         async def is_even():
@@ -88,7 +110,7 @@ class Cluster:
                 shares = [len(node.partitions) for node in found.nodes if node.alive]
                 return len(shares) == size and sum(shares) == 64 and max(shares) - min(shares) <= 1
 
-        await until(is_even)
+        await until(is_even, every_s=0.1)
 
     async def owner_of(self, stream):
         nodes = (await self.database.read(status)).nodes
@@ -108,7 +130,24 @@ class Cluster:
             return all(now[0] > then[0] + 1 and now[1] > then[1] + 500 for now, then in pairs)
 
         before = [marks(player) for player in self.players]
-        await until(has_moved, within_s=60)
+        await until(has_moved, within_s=60, every_s=0.1)
+
+    async def visit_each_node(self):
+        """A player who moves from node to node is refused, served and replaced on each."""
+        sites = [Site(self.http, node.url) for node in self.nodes]
+        mina = await sites[-1].player()
+        for site in sites:
+            before, mina = mina, await site.connect(mina, locale="ko")
+            await before.closed()
+            assert before.seen[-1]["code"] == "SESSION_REPLACED"
+            spend = {"heroId": mina.hero_id, "stat": "hp", "points": 1}
+            refused = await mina.ask("spend_sp", **spend | {"points": 999})
+            assert refused["code"] == "NOT_ENOUGH_SP"
+            assert refused["message"].startswith("SP가 부족합니다. (필요 999, ")
+            await site.grant(mina.hero_id, 5250)
+            await mina.ok("reset_sp", heroId=mina.hero_id)
+            await mina.ok("spend_sp", **spend)
+        await mina.socket.close()
 
     async def check(self):
         await caught_up(self.database)
@@ -126,14 +165,19 @@ class Cluster:
                         (c.version, c.t, json.loads(encode(public(c).events))) for c in stored
                     ]
         assert [player.client.room.status for player in self.players] == ["playing"] * 6
+        assert [player.client.room.match_id for player in self.players] == [
+            room.match_id for room in self.rooms for _ in range(3)
+        ]
         assert list(verify(self.database)) == []
         assert not any("Traceback" in node.log for node in self.nodes)
 
 
 @asynccontextmanager
-async def playing(postgres, nats, http, envs=({}, {}, {})):
+async def cluster_of(postgres, nats, envs):
     """Each node has one of `envs`."""
     async with AsyncExitStack() as stack:
-        cluster = Cluster(stack, postgres.new_database(), nats)
-        await cluster.start(http, envs)
+        http = await stack.enter_async_context(aiohttp.ClientSession())
+        cluster = Cluster(stack, postgres, nats, http)
+        cluster.nodes = await asyncio.gather(*map(cluster.new_node, envs))
         yield cluster
+        await asyncio.gather(*(node.stop() for node in cluster.nodes))

@@ -1,6 +1,7 @@
 """A refusal is final, wherever an earlier copy of its command may be waiting."""
 
 import asyncio
+from contextlib import AsyncExitStack
 
 import psycopg
 import pytest
@@ -18,21 +19,25 @@ from persistence.nodes import leases, withdrawals
 from persistence.streams.rows import Cause
 from rules.hero.commands import SpendSp, TakeBackXp
 from rules.hero.refusals import NOT_YOUR_HERO
-from tests.actors.cluster.nodes import far_player, spread_is
+from tests.actors.cluster.nodes import SHARING_NODES, far_player
 from tests.faults.test_late_commit import HOLD_COMMITS
+from tests.support.servers import starter
 from tests.support.waiting import until
 
 WAITING_FOR_LOCKS = "SELECT count(*) FROM pg_locks WHERE locktype = 'advisory' AND NOT granted"
 
+pytestmark = SHARING_NODES
 
-@pytest.fixture
-async def pair(serve, store, nats, monkeypatch):
+
+@pytest.fixture(scope="module")
+def pair_settings():
     """No wait and no term runs out, so that only the refusal can stop a copy."""
+    return {"timings": Timings(lease_s=600, reply_s=600)}
+
+
+@pytest.fixture(autouse=True)
+def _patient_peers(monkeypatch):
     monkeypatch.setattr("actors.cluster.directory.PEER_REPLY_S", 3600)
-    timings = Timings(lease_s=600, reply_s=600)
-    sites = [await serve(db=store, nats=nats.url, timings=timings) for _ in range(2)]
-    await until(lambda: spread_is(sites[0], [32, 32]))
-    return sites
 
 
 class Delay:
@@ -127,11 +132,11 @@ async def test_nor_does_one_in_a_mailbox_whose_resend_came_on_the_same_connectio
 
 
 async def test_a_refusal_waits_for_a_copy_that_is_being_committed_and_turns_into_its_ack(
-    pair, store, monkeypatch
+    pair, shared_store, monkeypatch
 ):
     mina, create = await pair[0].connect(), {"id": "late", "name": "Mina", "class": "mage"}
     late_id = let_next_id_belong_to(pair[0], pair[0], "hero", monkeypatch)
-    with psycopg.connect(store, autocommit=True) as admin:
+    with psycopg.connect(shared_store, autocommit=True) as admin:
         admin.execute(HOLD_COMMITS)
         await mina.send("create_hero", **create)
         await until(lambda: admin.execute(WAITING_FOR_LOCKS).fetchone() == (1,))
@@ -180,12 +185,13 @@ async def test_a_staff_command_stays_refused_though_its_partition_changes_owner(
         await until(lambda: pair[0].server.node.directory.owns(f"hero-{mina.hero_id}"))
         delay.end()
         assert await first == UNAVAILABLE
+    owner._look_again.set()  # Its next turn is a minute away.
 
     assert (await read_hero(pair[0].server.node.directory, mina.hero_id)).character.xp == 6250
 
 
 async def test_only_a_connections_first_refusal_writes_and_none_on_a_lone_server(
-    pair, site, monkeypatch
+    pair, db, monkeypatch
 ):
     def counted(*arguments):
         written.append(arguments[1])
@@ -193,15 +199,16 @@ async def test_only_a_connections_first_refusal_writes_and_none_on_a_lone_server
 
     written, withdraw = [], withdrawals.withdraw
     monkeypatch.setattr(withdrawals, "withdraw", counted)
-    players = [await each.player() for each in (pair[0], site)]
-    for player in players * 5:
-        spend = {"heroId": player.hero_id, "stat": "hp", "points": 1}
-        assert await player.refused("spend_sp", **spend) == "NOT_ENOUGH_SP"
+    async with AsyncExitStack() as stack:
+        players = [await site.player() for site in (pair[0], await starter(stack, db)())]
+        for player in players * 5:
+            spend = {"heroId": player.hero_id, "stat": "hp", "points": 1}
+            assert await player.refused("spend_sp", **spend) == "NOT_ENOUGH_SP"
 
     assert written == [f"player:{players[0].id}"]
 
 
-def test_a_withdrawal_is_forgotten_when_it_is_old_or_from_the_future(store):
+async def test_a_withdrawal_is_forgotten_when_it_is_old_or_from_the_future(store):
     with Database(store, Access.WRITE) as database, database.writing() as connection:
         now = leases.database_clock(connection)
         stamps = {"old": now - withdrawals.KEPT_MS - 1, "recent": now, "ahead": now + 86_400_000}

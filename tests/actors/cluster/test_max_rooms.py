@@ -1,21 +1,15 @@
 """The limit on rooms in a cluster, on real PostgreSQL and NATS."""
 
 from events.streams import room_stream
-from persistence.nodes.status import status
 from persistence.rooms import lobby
-from tests.support.waiting import until
+from tests.actors.cluster.nodes import until_spread
 
 
-async def test_the_owner_of_a_room_counts_it_whichever_node_the_player_is_on(serve, postgres, nats):
-    store = postgres.new_database()
+async def test_the_owner_of_a_room_counts_it_whichever_node_the_player_is_on(nats, store, serve):
     entry = await serve(db=store, nats=nats.url)
     small = await serve(db=store, nats=nats.url, max_rooms=2)
     database = entry.server.node.world.database
-
-    async def is_even():
-        return [len(node.partitions) for node in (await database.read(status)).nodes] == [32, 32]
-
-    await until(is_even)
+    await until_spread([entry, small], 32, 32)
     codes = []
     while codes.count("SERVER_FULL") < 3 or codes.count(None) < 5:
         player = await entry.player()

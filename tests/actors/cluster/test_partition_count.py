@@ -7,16 +7,15 @@ from persistence.db.database import Access, Database
 from persistence.errors import StoreError
 from persistence.nodes import leases
 from persistence.nodes.status import status
-from tests.actors.cluster.nodes import spread_is
+from tests.actors.cluster.nodes import until_spread
 from tests.support.projections import ask
 from tests.support.staff import Console
-from tests.support.waiting import until
 
 
-async def test_nodes_share_the_partitions_that_the_first_one_chose(serve, store, nats):
+async def test_nodes_share_the_partitions_that_the_first_one_chose(nats, store, serve):
     first = await serve(db=store, nats=nats.url, partitions=201)
     second = await serve(db=store, nats=nats.url)
-    await until(lambda: spread_is(second, [100, 101]))
+    await until_spread([first, second], 100, 101)
     room, _ = await second.party(1)
 
     database, stream = second.server.node.world.database, f"room-{room['id']}"

@@ -11,7 +11,7 @@ from actors.cluster.nats_bus import connected_to
 from actors.cluster.reachability import MISSES, Reachability
 from actors.runtime.world import Timings
 from ops.cluster.programs import Nats, free_port
-from tests.actors.cluster.nodes import far_player, readiness, spread_is
+from tests.actors.cluster.nodes import far_player, readiness, two_nodes, until_spread
 from tests.support.programs import installed
 from tests.support.proxy import Proxy
 from tests.support.waiting import until
@@ -37,7 +37,7 @@ async def becomes(sites, *statuses):
     async def is_so():
         return await readiness(sites) == list(statuses)
 
-    await until(is_so)
+    await until(is_so, every_s=0.1)
 
 
 def said(logs, words):
@@ -53,14 +53,14 @@ async def test_when_two_brokers_lose_their_route_the_larger_side_serves_until_it
         with routed(port) as east, routed(free_port(), "--routes", by_proxy) as west:
             await until(lambda: route.accepted)
             sites = [await serve(db=store, nats=b.url, timings=TIMINGS) for b in (east, east, west)]
-            await until(lambda: spread_is(sites[0], [21, 21, 22]))
+            await until_spread(sites, 21, 21, 22)
             mina = await far_player(sites[2])
 
             with capture_logs() as logs:
                 route.refusing = True
                 route.cut()
                 await becomes(sites, 200, 200, 503)
-                await until(lambda: spread_is(sites[0], [32, 32]))
+                await until_spread(sites[:2], 32, 32)
                 await mina.closed()
                 assert mina.seen[-1]["code"] == "UNAVAILABLE"
                 await (await sites[0].connect(mina)).ok("reset_sp", heroId=mina.hero_id)
@@ -69,17 +69,16 @@ async def test_when_two_brokers_lose_their_route_the_larger_side_serves_until_it
 
             route.refusing = False
             await becomes(sites, 200, 200, 200)
-            await until(lambda: spread_is(sites[0], [21, 21, 22]))
+            await until_spread(sites, 21, 21, 22)
             await (await sites[2].connect(mina)).ok("reset_sp", heroId=mina.hero_id)
             for site in sites:
                 await site.stop()
 
 
 async def test_a_frozen_broker_leaves_no_node_ready_though_they_have_filled_its_sockets(
-    serve, store, nats
+    nats, store, serve
 ):
-    sites = [await serve(db=store, nats=nats.url, timings=TIMINGS) for _ in range(2)]
-    await until(lambda: spread_is(sites[0], [32, 32]))
+    sites = await two_nodes(serve, db=store, nats=nats.url, timings=TIMINGS)
     mina = await far_player(sites[0])
 
     with capture_logs() as logs, frozen(nats):
@@ -89,7 +88,7 @@ async def test_a_frozen_broker_leaves_no_node_ready_though_they_have_filled_its_
         await until(lambda: said(logs, "lost the connection to NATS"))
 
     await becomes(sites, 200, 200)
-    await until(lambda: spread_is(sites[0], [32, 32]))
+    await until_spread(sites, 32, 32)
     await (await sites[0].connect(mina)).ok("reset_sp", heroId=mina.hero_id)
 
 

@@ -1,41 +1,36 @@
-"""Nodes in this process, on real PostgreSQL and NATS."""
+"""Two nodes in this process, on real PostgreSQL and NATS."""
 
 import asyncio
-from itertools import count
 
 import msgspec
 import pytest
-from prometheus_client import REGISTRY
 
 from actors.cluster import directory
-from actors.cluster.directory import Ask
+from actors.cluster.feed import ClusterFeed
 from actors.cluster.lease_keeper import LeaseKeeper
 from actors.cluster.nats_bus import NatsBus
 from actors.cluster.ownership import Ownership
 from actors.hero import read_hero
 from actors.runtime.containment import seal_off
 from actors.runtime.messages import UNAVAILABLE, Read
-from events.streams import PARTITIONS
 from gateway.game.names import HeroNames
-from gateway.limits import Limits
 from persistence.errors import Damaged
 from persistence.nodes import leases
-from persistence.projector.running import caught_up
-from persistence.streams import log
-from rules.hero.commands import GrantXp
-from tests.actors.cluster.nodes import far_player, spread_is
-from tests.support.projections import ask
-from tests.support.staff import Console, correct, staff_get
-from tests.support.stores import findings, spoil
+from tests.actors.cluster.nodes import SHARING_NODES, far_player
+from tests.support import stores
+from tests.support.accounts import Device, by_staff, ends_with, guest
+from tests.support.staff import correct, staff_get
 from tests.support.waiting import until
 from tests.support.wire import ADMIN_TOKEN
 
+pytestmark = SHARING_NODES
 
-@pytest.fixture
-async def pair(serve, store, nats):
-    sites = [await serve(db=store, nats=nats.url) for _ in range(2)]
-    await until(lambda: spread_is(sites[0], [32, 32]))
-    return sites
+
+async def far_guest(site):
+    """One whose account lives on the other node."""
+    while True:
+        if not site.server.node.directory.owns(f"account-{(device := await guest(site)).id}"):
+            return device
 
 
 def lose(monkeypatch, word):
@@ -49,28 +44,16 @@ def lose(monkeypatch, word):
     return lost
 
 
-async def test_partitions_spread_evenly_as_nodes_come_and_go(serve, store, nats, pair, sagwan):
-    third = await serve(db=store, nats=nats.url)
-    await until(lambda: spread_is(third, [21, 21, 22]))
-    await pair[0].stop()
-    await until(lambda: spread_is(third, [32, 32]))
-
-    (shown,) = sagwan("status", "--db", store, "--json").lines
-    assert sorted(p for node in shown["nodes"] for p in node["partitions"]) == [*range(PARTITIONS)]
-    assert third.url in sagwan("status", "--db", store).out
-    assert (await third.call("/v1/staff/status", token=ADMIN_TOKEN))[1]["unservedPartitions"] == 0
-
-
 @pytest.mark.parametrize("mode", ["arena", "boss"])
 async def test_players_on_different_nodes_share_a_room(pair, mode):
-    host, guest = [await far_player(site) for site in pair]
+    host, visitor = [await far_player(site) for site in pair]
     room = await host.ok("create_room", heroId=host.hero_id, mode=mode)
-    assert [listed["id"] for listed in await guest.ok("list_rooms")] == [room["id"]]
-    assert (await guest.ok("quick_join", heroId=guest.hero_id, mode=mode))["id"] == room["id"]
-    await host.message("player_info", playerId=guest.id)
+    assert [listed["id"] for listed in await visitor.ok("list_rooms")] == [room["id"]]
+    assert (await visitor.ok("quick_join", heroId=visitor.hero_id, mode=mode))["id"] == room["id"]
+    await host.message("player_info", playerId=visitor.id)
     await host.ok("start_match", roomId=room["id"])
 
-    for mover, watcher in ((host, guest), (guest, host)):
+    for mover, watcher in ((host, visitor), (visitor, host)):
         await mover.ok("advancement_request", heroId=mover.hero_id, advancedClass="guardian")
         await watcher.message("player_advanced", playerId=mover.id)
         await mover.send("move", x=1, y=0, seq=7)
@@ -79,9 +62,9 @@ async def test_players_on_different_nodes_share_a_room(pair, mode):
         assert await mover.refused("use_skill", slot="e", x=0, y=0) == "ON_COOLDOWN"
     assert "PlayerDisconnected" not in str(host.seen)
     if mode == "boss":
-        await asyncio.gather(host.event("Telegraphed"), guest.event("Telegraphed"))
-    await guest.socket.close()
-    await host.event("PlayerDisconnected", playerId=guest.id)
+        await asyncio.gather(host.event("Telegraphed"), visitor.event("Telegraphed"))
+    await visitor.socket.close()
+    await host.event("PlayerDisconnected", playerId=visitor.id)
 
 
 async def test_a_token_and_a_command_id_hold_on_every_node_and_the_newest_connection_wins(pair):
@@ -141,39 +124,6 @@ async def test_staff_correct_ban_and_erase_through_any_node(pair, monkeypatch):
         assert "Mina" not in str(await HeroNames(site.server.services).of([mina.hero_id]))
 
 
-async def test_the_command_line_imports_and_repairs_on_every_node(pair, store, sagwan, tmp_path):
-    def run(*arguments):
-        return asyncio.to_thread(sagwan, *arguments, "--db", store, "--json")
-
-    login = (await pair[0].call("/v1/auth/custom", {"externalId": "kim"}, ADMIN_TOKEN))[1]
-    kim = await pair[0].open(login)
-    await kim.send("hello", token=kim.token)
-    await kim.message("caught_up")
-    # Whichever node the command line finds, one of these two lives on the other.
-    ids = [
-        next(f"h{n}" for n in count() if site.server.node.directory.owns(f"hero-h{n}"))
-        for site in pair
-    ]
-    saved = tmp_path / "saved.csv"
-    saved.write_text(
-        "id,externalId,name,class,level\n" + "".join(f"{i},kim,Kim,mage,9\n" for i in ids)
-    )
-    assert [line["status"] for line in (await run("import", saved)).lines] == ["imported"] * 2
-    for hero_id in ids:
-        assert (await kim.message("hero_info", heroId=hero_id))["hero"]["name"] == "Kim"
-        await kim.ok("spend_sp", heroId=hero_id, stat="hp", points=1)
-        spoil(store, f"hero-{hero_id}", 2)
-
-    assert (await run("repair")).status == 1
-    for hero_id in ids:
-        await kim.message("hero_info", heroId=hero_id, hero=None)
-        assert await kim.refused("reset_sp", heroId=hero_id) == "QUARANTINED"
-    assert (await run("repair", "--accept-loss", "all")).status == 0
-    for hero_id in ids:
-        assert (await kim.ok("spend_sp", heroId=hero_id, stat="hp", points=2))["sp"] == 6
-    assert findings(store) == []
-
-
 async def test_an_actor_that_missed_the_news_of_its_quarantine_stops_all_the_same(pair):
     mina = await far_player(pair[0])
     stream, far = f"hero-{mina.hero_id}", pair[1].server.node.directory
@@ -204,20 +154,6 @@ async def test_a_held_move_outlasts_a_lost_message_and_a_moment_of_being_counted
         await mina.event("PlayerDisconnected", playerId=mina.id)
         assert not (await mina.event("Steered")).get("dx")
     await mina.event("Steered", dx=1000)
-
-
-async def test_nobody_waits_for_the_answer_of_a_node_that_has_left(pair, monkeypatch):
-    mina, stays = await far_player(pair[0]), pair[0].server.node.directory
-    monkeypatch.setattr("actors.cluster.directory.PEER_REPLY_S", 3600)
-    pair[1].server.lease_keeper.peers.on(Ask, lambda *_: None)
-    read = asyncio.create_task(stays.hero(mina.hero_id))
-    grant = asyncio.create_task(stays.send(f"hero-{mina.hero_id}", GrantXp(1)))
-
-    await pair[1].stop()
-
-    await until(lambda: read.done() and grant.done())
-    assert grant.result() == UNAVAILABLE
-    assert read.result().character.xp == 5250
 
 
 async def test_a_command_that_comes_late_over_nats_does_not_undo_the_refusal_of_its_resend(
@@ -258,58 +194,6 @@ async def test_a_player_learns_of_a_quarantine_though_nats_lost_the_notice(pair,
     assert lost
 
 
-async def test_status_and_the_console_count_a_nodes_open_rooms_and_no_closed_one(pair):
-    async def nodes_once_all_have_reported():
-        nodes = (await staff_get(pair[0], "status"))["nodes"]
-        return sum(node["connections"] for node in nodes) == 2 and nodes
-
-    (closed, leaver), (room, _) = [await site.party(1) for site in pair]
-    await leaver.ok("leave_room", roomId=closed["id"])
-
-    nodes = await until(nodes_once_all_have_reported)
-    assert {node["url"]: node["rooms"] for node in nodes} == {
-        site.url: site.server.node.directory.owns(f"room-{room['id']}") for site in pair
-    }
-    await (console := Console(pair[0])).log_in()
-    page = (await console.get("/console/nodes")).html
-    assert all(node["node"] in page and node["url"] in page for node in nodes)
-
-
-async def test_a_match_plays_on_under_its_next_owner_though_nobody_says_a_word(serve, store, nats):
-    quiet = Limits(rate=0, sync_s=3600)
-    sites = [await serve(db=store, nats=nats.url, limits=quiet) for _ in range(2)]
-    await until(lambda: spread_is(sites[0], [32, 32]))
-    room, mina = await sites[0].party(1)
-    stream = f"room-{room['id']}"
-    heir, owner = sorted(sites, key=lambda site: site.server.node.directory.owns(stream))
-    mina = await heir.connect(mina)
-    await mina.ok("start_match", roomId=room["id"])
-
-    await owner.stop()
-
-    stood_at = (await heir.server.node.world.database.read(log.versions_of, [stream]))[stream]
-    await mina.message("events", stream=stream, version=stood_at + 2)
-
-
-async def test_each_node_projects_and_its_partitions_move_on_without_it(pair, store, sagwan):
-    def claims_are(*sites):
-        claims = ask(sites[0].server.node.world.database, "SELECT node FROM projection_shares")
-        return set(claims) == {(site.server.lease_keeper.node,) for site in sites}
-
-    spent_s = REGISTRY.get_sample_value("sagwan_projection_cpu_seconds_total")
-    await until(lambda: claims_are(*pair))
-    first, second = sorted(pair, key=lambda site: not site.server.lease_keeper.holds(0))
-    await first.player()
-    await first.stop()
-    await second.player()
-    await caught_up(second.server.node.world.database)
-
-    counted = sagwan("query", "SELECT count(*) AS n FROM heroes", "--db", store, "--format", "json")
-    assert counted.lines == [{"n": 2}]
-    await until(lambda: claims_are(second))
-    assert REGISTRY.get_sample_value("sagwan_projection_cpu_seconds_total") > spent_s
-
-
 async def test_a_node_whose_renewal_is_late_answers_only_what_the_database_confirms(
     pair, monkeypatch
 ):
@@ -324,20 +208,52 @@ async def test_a_node_whose_renewal_is_late_answers_only_what_the_database_confi
     assert await node.directory.ask(stream, Read()) == UNAVAILABLE
 
 
-async def test_without_nats_a_node_says_so_and_recovers_by_itself(pair, nats):
-    room, mina = await pair[0].party(1)
-    await mina.ok("start_match", roomId=room["id"])
+async def test_account_commands_cross_nodes_and_a_revocation_needs_no_message(
+    pair, shared_store, monkeypatch
+):
+    here, there = pair
+    phone, empty = await far_guest(here), await guest(there)
+    assert (await empty.log_in("recover", code=await phone.new_code())).id == phone.id
+    tablet = await phone.second_device()
+    online = await tablet.hello()
+    await phone.call(f"account/links/{(await phone.links())[2]['id']}", method="DELETE")
+    assert await ends_with(online) == "LOGGED_OUT"
+    made = await by_staff(here, phone.id, "relink")
+    assert (await Device(here).log_in("recover", **made)).id == phone.id
 
-    async def readiness_is(expected):
-        return {(await site.call("/readyz"))[0] for site in pair} == {expected}
+    online = await phone.with_hero()
+    room = await online.ok("create_room", heroId=online.hero_id, mode="arena", private=True)
+    jun = await there.player()
+    await jun.ok("join_room", roomId=room["code"], heroId=jun.hero_id)
+    await online.ok("kick", roomId=room["id"], playerId=jun.id)
+    await jun.message("error", code="KICKED")
+    await correct(here, online.hero_id, kind="ban")
+    assert await ends_with(online) == "BANNED"
+    await until(lambda: not stores.rows(shared_store, "SELECT * FROM seats"))
+    await by_staff(here, phone.id, "corrections", kind="unban")
 
-    nats.stop()
-    await until(lambda: readiness_is(503))
-    assert await mina.refused("reset_sp", id="r", heroId=mina.hero_id) == "UNAVAILABLE"
-    await asyncio.to_thread(nats.start)
-    await until(lambda: readiness_is(200))
-    await until(lambda: spread_is(pair[0], [32, 32]))
+    monkeypatch.setattr(ClusterFeed, "_hear", lambda *_: None)
+    online = await (await phone.log_in()).hello()
+    await (await empty.log_in()).call("auth/logout", {"everywhere": True})
+    assert await ends_with(online) == await phone.hello(there) == "LOGGED_OUT"
 
-    await mina.ok("reset_sp", id="r", heroId=mina.hero_id)
-    await mina.send("move", x=1, y=0, seq=1)
-    await mina.event("Moved", seq=1)
+
+async def test_every_node_follows_a_rename_a_deletion_and_a_restoration(pair):
+    here, there = pair
+    mina, nami = await far_player(here), await there.player()
+    its = {"heroId": mina.hero_id}
+    room = await nami.ok("create_room", heroId=nami.hero_id, mode="arena")
+    await mina.ok("join_room", roomId=room["id"], **its)
+    await nami.message("player_info", playerId=mina.id)  # Both nodes have now cached the old name.
+
+    await mina.ok("rename_hero", **its, name="Sora")
+
+    assert (await mina.message("hero_info"))["hero"]["name"] == "Sora"
+    assert (await nami.message("player_info", playerId=mina.id))["character"]["name"] == "Sora"
+    assert (await staff_get(there, f"heroes/{mina.hero_id}"))["hero"]["name"] == "Sora"
+    assert await mina.refused("delete_hero", **its) == "WRONG_STATE"
+    await mina.ok("leave_room", roomId=room["id"])
+    await mina.ok("delete_hero", **its)
+    await mina.message("hero_info", deleted=True)
+    await correct(there, mina.hero_id, kind="restore_hero")
+    assert (await mina.message("hero_info"))["hero"]["name"] == "Sora"
