@@ -4,8 +4,8 @@ Each node tells the others of its own players, and numbers its changes. A node t
 missed one asks for the sender's whole list of players again.
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Collection
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable
 
 from actors.cluster.peers import Peers
 from actors.runtime.presence import Dismiss, Presence
@@ -50,6 +50,8 @@ class ClusterPresence(Presence):
         self._changes = 0
         self._arrivals: dict[str, Arrival] = {}
         self._rolls: defaultdict[str, dict[str, Arrival]] = defaultdict(dict)
+        self._listed: Counter[str] = Counter()
+        """How many rolls have each player. Rooms ask on every tick, so they cannot search."""
         self._numbers: dict[str, int] = {}
         peers.on(RollChanged, self._note_change)
         peers.on(RollWanted, lambda node, _: peers.send(node, Roll(self._changes, self._arrivals)))
@@ -57,7 +59,7 @@ class ClusterPresence(Presence):
         peers.on(Dismissal, lambda _, told: Presence.dismiss(self, told.player_id, told.reason))
 
     def is_online(self, player_id: str) -> bool:
-        return super().is_online(player_id) or bool(self._nodes_with(player_id))
+        return super().is_online(player_id) or player_id in self._listed
 
     def arrive(self, player_id: str, dismiss: Dismiss, instance: str | None = None) -> None:
         super().arrive(player_id, dismiss, instance)
@@ -79,13 +81,19 @@ class ClusterPresence(Presence):
         self._peers.send_to_all(RollChanged(self._changes))
         gone = [node for node in self._rolls if node not in live_nodes]
         for node in gone:
-            del self._rolls[node]
+            self._unlist(self._rolls.pop(node))
             self._numbers.pop(node, None)
         if gone:
             self.on_many_changes()
 
     def _nodes_with(self, player_id: str) -> list[str]:
         return [node for node, roll in self._rolls.items() if player_id in roll]
+
+    def _unlist(self, player_ids: Iterable[str]) -> None:
+        for player_id in player_ids:
+            self._listed[player_id] -= 1
+            if not self._listed[player_id]:
+                del self._listed[player_id]
 
     def _announce(self, player_id: str) -> None:
         self._changes += 1
@@ -100,13 +108,16 @@ class ClusterPresence(Presence):
             return
         if change.number == self._numbers.get(node, 0) + 1:
             self._numbers[node] = change.number
-        if change.arrival is None:
-            self._rolls[node].pop(change.player_id, None)
-        else:
+        if self._rolls[node].pop(change.player_id, None) is not None:
+            self._unlist([change.player_id])
+        if change.arrival is not None:
             self._rolls[node][change.player_id] = change.arrival
+            self._listed[change.player_id] += 1
             self._yield_to(node, change.player_id)
 
     def _note_roll(self, node: str, roll: Roll) -> None:
+        self._unlist(self._rolls[node])
+        self._listed.update(roll.arrivals.keys())
         self._rolls[node], self._numbers[node] = roll.arrivals, roll.number
         for player_id in roll.arrivals.keys() & self._arrivals.keys():
             self._yield_to(node, player_id)
