@@ -2,7 +2,7 @@
 
 import argparse
 
-from benchmarks import appends, cluster, memory, postgres, release, rooms, sockets, store
+from benchmarks import appends, cluster, memory, postgres, release, rooms, sockets, store, wire
 from benchmarks.baseline import RELEASED
 from benchmarks.harness import SERVER_CORE, on_core, stores
 from ops.serving import logs
@@ -17,6 +17,7 @@ PARTS = {
     "growth": store.growth,
     "rooms": rooms.capacity,
     "sizes": rooms.sizes,
+    "wire": wire.wire,
     "memory": memory.memory,
     "cluster": cluster.cluster,
     "projecting": cluster.projecting,

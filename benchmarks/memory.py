@@ -25,7 +25,8 @@ def memory(stores: Stores) -> Iterator[str]:
 
 
 async def _bytes_each(db: str) -> tuple[float, float]:
-    async with server_on(db) as server, AsyncExitStack() as stack:
+    """Without compression, whose memory would count as the heroes'. `wire` measures that."""
+    async with server_on(db, "--no-compression") as server, AsyncExitStack() as stack:
 
         async def connect(count: int) -> list[Client]:
             clients = [Client(server.url, device_id=secrets.token_hex()) for _ in range(count)]

@@ -17,6 +17,8 @@ _PARAMETER = re.compile(
     f"(server|client)_no_context_takeover|client_max_window_bits"
     f'|(server|client)_max_window_bits *= *(?:{_BITS}|"{_BITS}")'
 )
+_FAULTY_AGENT = re.compile(r" Version/15\.[0-3]\b| OS 15_[0-3][ _]")
+"""Safari 15.0 to 15.3, and any browser on that iOS, fail with `client_no_context_takeover`."""
 _END_OF_FLUSH = b"\x00\x00\xff\xff"
 _COMMIT = b'{"type":"events"'
 
@@ -54,8 +56,10 @@ class Deflate:
         return zlib.compressobj(LEVEL, wbits=-max(9, self._window_bits), memLevel=MEMORY_LEVEL)
 
 
-def negotiate(headers: Iterable[str]) -> Deflate | None:
+def negotiate(headers: Iterable[str], user_agent: str = "") -> Deflate | None:
     """Takes the first sound offer in the `Sec-WebSocket-Extensions` headers of a request."""
+    if _FAULTY_AGENT.search(user_agent):
+        return None
     for offer in ",".join(headers).split(","):
         name, *parameters = map(str.strip, offer.split(";"))
         pairs = (parameter.partition("=") for parameter in parameters)

@@ -43,6 +43,21 @@ def _header(kind: int, length: int) -> bytes:
     return pack("!BBQ", _FINAL | kind, 127, length)
 
 
+def text_of(payload: bytes) -> str:
+    try:
+        return payload.decode()
+    except UnicodeError:
+        raise BadFrame(BAD_DATA) from None
+
+
+def check_close(payload: bytes) -> None:
+    """Raises `BadFrame` unless it is empty, or a code that may be sent and then any text."""
+    code = int.from_bytes(payload[:2])
+    if payload and not (1000 <= code <= 1003 or 1007 <= code <= 1014 or 3000 <= code <= 4999):
+        raise BadFrame(PROTOCOL_ERROR)
+    text_of(payload[2:])
+
+
 class FrameReader:
     def __init__(self, inflate: Callable[[bytes], bytes] | None = None) -> None:
         self.unread = bytearray()
@@ -81,7 +96,7 @@ class FrameReader:
         if second >= _MASKED:  # As two long numbers, since that is one step.
             mask = (unread[start - 4 : start] * (length // 4 + 1))[:length]
             payload = (int.from_bytes(unread[start:end]) ^ int.from_bytes(mask)).to_bytes(length)
-        else:
+        else:  # The RFC forbids this, but the first release took it.
             payload = bytes(unread[start:end])
         del unread[:end]
         if is_usual or kind in (CLOSE, PING, PONG):
@@ -90,10 +105,10 @@ class FrameReader:
 
     def _checked(self, kind: int, is_final: bool, length: int) -> int:
         """Judges a frame by its header, so that one that is too long is never buffered."""
-        if (control := kind & ~COMPRESSED) in (CLOSE, PING, PONG):  # Some clients set the bit.
+        if kind in (CLOSE, PING, PONG):
             if not is_final or length > _MAX_CONTROL_BYTES:
                 raise BadFrame(PROTOCOL_ERROR)
-            return control
+            return kind
         if kind != CONTINUATION if self._begun else kind not in self._openings:
             raise BadFrame(PROTOCOL_ERROR)
         kind = self._begun or kind

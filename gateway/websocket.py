@@ -9,7 +9,18 @@ from aiohttp import hdrs, web
 from aiohttp.abc import AbstractStreamWriter
 
 from gateway.deflate import Deflate, inflate, negotiate
-from gateway.frames import BAD_DATA, BINARY, CLOSE, PING, PONG, TEXT, BadFrame, FrameReader, framed
+from gateway.frames import (
+    BINARY,
+    CLOSE,
+    PING,
+    PONG,
+    TEXT,
+    BadFrame,
+    FrameReader,
+    check_close,
+    framed,
+    text_of,
+)
 from gateway.limits import (
     FRAMES_PER_TURN,
     INFLATED_BYTES_A_SECOND,
@@ -61,7 +72,8 @@ class WebSocket(asyncio.Protocol):
         cls, request: web.Request, response: web.WebSocketResponse, limits: Limits
     ) -> Self:
         offers = request.headers.getall(hdrs.SEC_WEBSOCKET_EXTENSIONS, ())
-        if deflate := negotiate(offers) if limits.compress else None:
+        agent = request.headers.get(hdrs.USER_AGENT, "")
+        if deflate := negotiate(offers, agent) if limits.compress else None:
             response.headers[hdrs.SEC_WEBSOCKET_EXTENSIONS] = deflate.terms
         writer = await response.prepare(request)
         return cls(response, writer, request.transport, deflate, limits.silence_s)
@@ -142,15 +154,12 @@ class WebSocket(asyncio.Protocol):
 
     def _handle(self, kind: int, payload: bytes, take: Taker) -> None:
         if kind in (TEXT, BINARY):
-            try:
-                message = payload.decode() if kind == TEXT else payload
-            except UnicodeError:
-                raise BadFrame(BAD_DATA) from None
-            if not take(message):
+            if not take(text_of(payload) if kind == TEXT else payload):
                 self._taken.set_result(True)
         elif kind == PING and not self._is_backed_up and self._pongs.take():
             self._say(PONG, payload)
         elif kind == CLOSE:
+            check_close(payload)
             self._stop_listening(NORMAL)
             self._transport.close()
 

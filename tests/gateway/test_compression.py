@@ -1,23 +1,15 @@
 import asyncio
 import json
-import selectors
 import socket as sockets
 import tracemalloc
 import zlib
-from contextlib import AsyncExitStack
-from functools import partial
 
 import pytest
 
-from actors.runtime.world import World
+from benchmarks.wire import MAX_KB_A_MINUTE, traffic_of
 from gateway.deflate import Deflate, negotiate
 from gateway.limits import Limits
 from gateway.link import Link
-from ops.game.bots.load import Load
-from ops.game.simulation.stage import START
-from ops.serving import loops
-from persistence.db.database import Database
-from tests.support.proxy import Proxy
 from tests.support.raw_socket import (
     CLOSE,
     END_OF_FLUSH,
@@ -28,9 +20,6 @@ from tests.support.raw_socket import (
     message,
     raw_socket,
 )
-from tests.support.servers import starter
-from tests.support.waiting import until
-from tests.support.wire import ADMIN_TOKEN
 
 TERMS = "permessage-deflate; client_no_context_takeover"
 
@@ -58,6 +47,18 @@ TERMS = "permessage-deflate; client_no_context_takeover"
 )
 def test_the_first_sound_offer_is_taken(headers, terms):
     assert getattr(negotiate(headers), "terms", None) == terms
+
+
+async def test_a_browser_that_is_known_to_fail_gets_plain_frames(site):
+    agents = {
+        "(Macintosh; Intel Mac OS X 10_15_7) AppleWebKit/605.1.15 Version/15.3 Safari/605.1.15": 0,
+        "(iPhone; CPU iPhone OS 15_0_2 like Mac OS X) AppleWebKit/605.1.15 CriOS/94.0": 0,
+        "(iPhone; CPU iPhone OS 15_4 like Mac OS X) AppleWebKit/605.1.15 Version/15.4": 15,
+    }
+    for agent, bits in agents.items():
+        headers = {"User-Agent": f"Mozilla/5.0 {agent}"}
+        async with site.http.ws_connect(f"{site.url}/v1/ws", headers=headers, compress=15) as ws:
+            assert ws.compress == bits, agent
 
 
 async def commits_of_a_hero(site, socket):
@@ -159,38 +160,9 @@ async def test_a_slow_reader_is_cut_off_by_plain_size_and_can_inflate_all_that_i
     assert 0 < sum(map(len, sent[len(got) : -2])) <= 50_000
 
 
-class HastyLoop(loops.VirtualLoop):
-    """Has real sockets too. On loopback what is written can be read at once."""
-
-    def __init__(self):
-        super().__init__()
-        jump, poll = self._clock.select, partial(selectors.SelectSelector.select, self._clock)
-        self._clock.select = lambda timeout=None: poll(0) or jump(timeout)
-
-
-@pytest.mark.parametrize(("mode", "limit"), [("arena", 70_000), ("boss", 100_000)])
-def test_the_bytes_a_minute_in_a_match_of_four(db, monkeypatch, mode, limit):
-    """Bots on real sockets, for the 30 s in which one sync comes."""
-
-    async def half_a_minute():
-        clock = asyncio.get_running_loop().time
-        world = partial(World, now_ms=lambda: START + round(clock() * 1000))
-        monkeypatch.setattr("ops.serving.server.World", world)
-        monkeypatch.setattr("ops.serving.server.Database", partial(Database, inline=True))
-        async with AsyncExitStack() as stack:
-            site = await starter(stack, db)(limits=Limits())
-            proxy = await stack.enter_async_context(Proxy(site.url))
-            load = Load([proxy.url], mode, 15, ADMIN_TOKEN)
-            playing = asyncio.create_task(load.run(4))
-            await until(lambda: load.tally.playing)
-            before, sight = proxy.replied_bytes, load.pilots[0].sight
-            await until(lambda: sight.t >= 30_000, within_s=600)
-            replied = proxy.replied_bytes - before
-            playing.cancel()
-            await asyncio.wait([playing])
-            assert load.tally.commits > 4 * 100
-            assert load.tally.disconnections == 0
-            return replied / 4
-
-    with asyncio.Runner(loop_factory=HastyLoop) as runner:
-        assert 2 * runner.run(half_a_minute()) <= limit
+@pytest.mark.parametrize("mode", MAX_KB_A_MINUTE)
+def test_the_bytes_a_minute_in_a_match_of_four(db, mode):
+    """For the 30 s in which one sync comes."""
+    traffic = traffic_of(db, mode, until_ms=30_000)
+    assert len(traffic.commits) > 100
+    assert traffic.kb_a_minute <= MAX_KB_A_MINUTE[mode]

@@ -71,6 +71,11 @@ async def test_a_bad_frame_closes_its_connection_with_the_fitting_code(site):
         "pieces that add up to too much": (frame(0x01, half) + frame(0x00, half), 1009),
         "a byte too many once inflated": (frame(PACKED, deflated(LIST.ljust(65_537))), 1009),
         "empty blocks without end": (frame(0x41) + frame(0x00, EMPTY_BLOCK * 1000) * 14, 1009),
+        "a ping that is marked as compressed": (frame(0xC9), 1002),
+        "a goodbye with half a code": (frame(CLOSE, b"\x03"), 1002),
+        "a goodbye with a reserved code": (frame(CLOSE, pack("!H", 1005)), 1002),
+        "a goodbye whose reason is no UTF-8": (frame(CLOSE, pack("!HB", 1000, 0xFF)), 1007),
+        "a goodbye without a code": (frame(CLOSE), 1000),
         "a goodbye": (frame(CLOSE, pack("!H", 1001)), 1000),
     }
     token = (await site.log_in())["token"]
