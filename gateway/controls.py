@@ -2,12 +2,16 @@
 
 import asyncio
 from collections.abc import Mapping
+from math import inf
 from typing import Any
 
 from actors.directory import Directory
 from events.streams import room_stream
 from rules.features.messages import Control
 from rules.room.mode import Inputs
+
+BURST_S = 0.005
+"""An input this soon after another waits for any more that were read with it."""
 
 
 class Controls:
@@ -18,13 +22,18 @@ class Controls:
         self._stream: str | None = None
         self._pressed: dict[Inputs, Any] = {}
         self._held: dict[Inputs, Any] = {}
+        self._pressed_at = -inf
 
     def press(self, control: Control) -> None:
         """A burst of inputs reaches the room as one, so it cannot fill the room's mailbox."""
-        if not self._pressed:
-            self._loop.call_soon(self._pass_on)
-        inputs = self._inputs[type(control)]
+        inputs, is_first = self._inputs[type(control)], not self._pressed
         self._pressed[inputs] = inputs.merged(self._pressed.get(inputs), inputs.read(control))
+        if is_first:
+            earlier_at, self._pressed_at = self._pressed_at, self._loop.time()
+            if self._pressed_at - earlier_at > BURST_S:
+                self._pass_on()  # Which saves a turn of the loop.
+            else:
+                self._loop.call_soon(self._pass_on)
 
     def aim_at(self, room_id: str | None) -> None:
         """Sets the room for inputs. It also gets any that came while no room was known."""

@@ -130,7 +130,8 @@ class Cursors:
         if self._epoch != self._world.writer.epoch:  # Upkeep may take a second to tell us.
             self._epoch = self._world.writer.epoch
             self.doubt()
-        cursor.newest = max(cursor.newest, version)
+        if version > cursor.newest:
+            cursor.newest = version
         if version <= cursor.sent:
             # An old version is a late message or a sign of lost commits. Only the log can tell.
             if (version, commit.at if commit else cursor.at) != cursor.place:

@@ -42,6 +42,9 @@ class Deflate:
         self.terms = "; ".join(terms)
         """The answer to the client's offer."""
 
+    def framed_texts(self, texts: Iterable[bytes]) -> bytes:
+        return b"".join(map(self.framed, texts))
+
     def framed(self, text: bytes) -> bytes:
         """Every frame must then be sent, and in this order."""
         if not text.startswith(_COMMIT):

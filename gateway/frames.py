@@ -4,8 +4,8 @@ aiohttp's reader inflates all that has arrived, and wakes a task for each messag
 frame only when it is asked for one, so its caller sets the pace.
 """
 
-from collections.abc import Callable
-from functools import lru_cache
+from collections.abc import Callable, Iterable
+from functools import lru_cache, partial
 from struct import pack
 
 from gateway.limits import MAX_FRAME_BYTES
@@ -33,7 +33,13 @@ def framed(kind: int, payload: bytes) -> bytes:
     return _header(kind, len(payload)) + payload
 
 
-@lru_cache(maxsize=4096)
+def framed_texts(texts: Iterable[bytes]) -> bytes:
+    pieces: list[bytes] = []
+    for text in texts:
+        pieces += _text_header(len(text)), text
+    return b"".join(pieces)
+
+
 def _header(kind: int, length: int) -> bytes:
     """A server's frames are whole, and not masked."""
     if length < 126:
@@ -41,6 +47,9 @@ def _header(kind: int, length: int) -> bytes:
     if length < 2**16:
         return pack("!BBH", _FINAL | kind, 126, length)
     return pack("!BBQ", _FINAL | kind, 127, length)
+
+
+_text_header = lru_cache(maxsize=4096)(partial(_header, TEXT))
 
 
 def text_of(payload: bytes) -> str:

@@ -54,19 +54,15 @@ class TokenBucket:
     def take(self) -> bool:
         if self._rate == 0:
             return True
-        self._fill()
-        if self._tokens < 1:
+        if self.borrow(1):
+            self._tokens += 1
             return False
-        self._tokens -= 1
         return True
 
     def borrow(self, count: int) -> float:
         """Takes them even if they are not there, and gives the seconds until that is made good."""
-        self._fill()
-        self._tokens -= count
-        return max(0, -self._tokens / self._rate)
-
-    def _fill(self) -> None:
         now = self._clock()
-        self._tokens = min(self._burst, self._tokens + (now - self._filled_at) * self._rate)
+        tokens = self._tokens + (now - self._filled_at) * self._rate
+        self._tokens = tokens = (tokens if tokens < self._burst else self._burst) - count
         self._filled_at = now
+        return 0 if tokens >= 0 else -tokens / self._rate

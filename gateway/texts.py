@@ -4,8 +4,6 @@ import asyncio
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from cachetools import FIFOCache
-
 from persistence.accounts import personal
 from persistence.db.database import Database
 from rules.features.personal import Reference, texts_in, with_texts
@@ -20,7 +18,7 @@ class Texts:
     def __init__(self, database: Database) -> None:
         self.database = database
         # It is emptied by a timer, since a `TTLCache` would look at the clock for every ack.
-        self._cache: FIFOCache[str, str] = FIFOCache(MAX_CACHED)
+        self._cache: dict[str, str] = {}
         self.on_erased: Callable[[list[str]], None] = lambda _: None
         self.listeners: set[Callable[[set[str]], None]] = set()
 
@@ -47,6 +45,8 @@ class Texts:
             stored = await self.database.read(personal.texts_at, wanted)
             if stored and not self._cache:
                 asyncio.get_running_loop().call_later(MAX_AGE_S, self._cache.clear)
+            elif len(self._cache) > MAX_CACHED:
+                self._cache.clear()
             self._cache.update(read := {str(place): text for place, text in stored.items()})
             found |= read
         return found | {key: key for key, place in places.items() if place is None}

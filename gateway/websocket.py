@@ -1,8 +1,7 @@
 """A link's socket. aiohttp makes the handshake, and this then takes the connection over."""
 
 import asyncio
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
 from typing import Self
 
 from aiohttp import hdrs, web
@@ -19,6 +18,7 @@ from gateway.frames import (
     FrameReader,
     check_close,
     framed,
+    framed_texts,
     text_of,
 )
 from gateway.limits import (
@@ -52,7 +52,7 @@ class WebSocket(asyncio.Protocol):
             socket._cancel_heartbeat()
         self._writer, self._transport, self._silence_s = writer, transport, silence_s
         self._loop = asyncio.get_running_loop()
-        self._framed: Callable[[bytes], bytes] = deflate.framed if deflate else _plain
+        self._framed = deflate.framed_texts if deflate else framed_texts
         self._frames = FrameReader(self._inflate if deflate else None)
         self._pongs = TokenBucket(PONGS_A_SECOND)
         self._inflated = TokenBucket(INFLATED_BYTES_A_SECOND)
@@ -93,12 +93,12 @@ class WebSocket(asyncio.Protocol):
     async def send(self, texts: Sequence[bytes]) -> None:
         if self._has_said_close:
             raise ConnectionResetError("the WebSocket is closed")
-        await self._writer.write(b"".join(map(self._framed, texts)))
+        await self._writer.write(self._framed(texts))
 
     def try_send(self, texts: Sequence[bytes]) -> bool:
         if self._has_said_close or self._is_backed_up or self._transport.is_closing():
             return False
-        self._transport.write(b"".join(map(self._framed, texts)))
+        self._transport.write(self._framed(texts))
         return True
 
     async def close(self, code: int) -> None:
@@ -209,6 +209,3 @@ class WebSocket(asyncio.Protocol):
     def _say(self, kind: int, payload: bytes) -> None:
         if not self._has_said_close and not self._transport.is_closing():
             self._transport.write(framed(kind, payload))
-
-
-_plain = partial(framed, TEXT)
