@@ -37,7 +37,7 @@ from rules.match import max_players
 from tests.support.proxy import Proxy
 
 MAX_KB_A_MINUTE: dict[Mode, int] = {"arena": 70, "boss": 100}
-LONGEST_MATCH_MS = 600_000
+LONGEST_MATCH_MS = 300_000
 FLOOD_S = 5
 
 

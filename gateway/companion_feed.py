@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Mapping
 
+from actors.runtime.messages import Look, Seen
+from actors.runtime.registry import Registry
 from events.base import Commit
 from events.match import MatchStarted
 from events.streams import kind_of, match_id_of
@@ -17,11 +19,18 @@ from rules.room.state import Room
 class CompanionFeed:
     """Follows a companion until the next match begins, so that its last commit is always sent.
 
-    Its state is read from the log, at the version that the room's state records for it.
+    Its state is sent as of the version that the room's state records for it.
     """
 
-    def __init__(self, cursors: Cursors, database: Database, on_behind: Callable[[], None]) -> None:
+    def __init__(
+        self,
+        cursors: Cursors,
+        database: Database,
+        on_behind: Callable[[], None],
+        directory: Registry | None = None,
+    ) -> None:
         self._cursors, self._database, self._on_behind = cursors, database, on_behind
+        self._directory = directory
         self._rooms = database.app.rooms
         self._streams: list[str] = []
         """Oldest first."""
@@ -75,11 +84,11 @@ class CompanionFeed:
         await self.send_through(room)
         stream, heard = newest
         try:
-            then = await self._database.read(replay_of, stream, version=heard)
+            state = await self._state_at(room, stream, heard)
         except Damaged:
             return None, {}
         self._follow(stream, heard)
-        return then.state, {stream: heard}
+        return state, {stream: heard}
 
     async def release(self) -> None:
         """Sends what was committed during `hold`, and restarts the newest companion's feed."""
@@ -91,6 +100,14 @@ class CompanionFeed:
     def leave(self) -> None:
         while self._streams:
             self._cursors.unfollow(self._streams.pop())
+
+    async def _state_at(self, room: Room, stream: str, version: int) -> object:
+        """An actor on this node nearly always has it, which saves replaying up to 100 commits."""
+        if room.running_match and self._directory and self._directory.owns(stream):
+            seen = await self._directory.ask(stream, Look())
+            if isinstance(seen, Seen) and seen.version == version:
+                return seen.state
+        return (await self._database.read(replay_of, stream, version=version)).state
 
     def _follow(self, stream: str, after: int) -> None:
         self._cursors.follow(stream, after=after, held=True)

@@ -44,7 +44,7 @@ class Follower:
         self._protocol = protocol_of(self._app)
         self.cursors = Cursors(services, link, self._notice, self._fall_behind)
         self._companions = CompanionFeed(
-            self.cursors, self._database, self._catch_up_with_companion
+            self.cursors, self._database, self._catch_up_with_companion, self._directory
         )
         self.chores: deque[Chore] = deque()
         self._on_chore = on_chore
