@@ -8,7 +8,7 @@ from functools import cached_property
 from gateway.frames import BAD_DATA, COMPRESSED, TEXT, TOO_BIG, BadFrame, framed
 from gateway.limits import MAX_FRAME_BYTES
 
-# 46 KB for a connection. `make bench ARGS=wire` shows what other settings would give.
+# 47 KB for a connection. zlib's defaults take 270 KB, to send a tenth to a sixth fewer bytes.
 LEVEL, WINDOW_BITS, MEMORY_LEVEL = 6, 13, 4
 
 _NAME = "permessage-deflate"

@@ -33,6 +33,8 @@ from gateway.link import NORMAL, Taker
 PONGS_A_SECOND = 5
 LEAST_INFLATED_BYTES = 128
 """What a compressed message counts for, however short it is."""
+LEAST_REST_S = 0.05
+"""Or a flood of short messages would set a timer for each."""
 
 
 class WebSocket(asyncio.Protocol):
@@ -174,7 +176,7 @@ class WebSocket(asyncio.Protocol):
         """A short message can inflate to much, and a long one to nothing. Both are work."""
         message = inflate(packed)
         if wait_s := self._inflated.borrow(max(len(packed), len(message), LEAST_INFLATED_BYTES)):
-            self._rest_for(wait_s)
+            self._rest_for(max(wait_s, LEAST_REST_S))
         return message
 
     def _rest_for(self, seconds: float) -> None:

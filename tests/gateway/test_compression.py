@@ -7,9 +7,10 @@ import zlib
 import pytest
 
 from benchmarks.wire import MAX_KB_A_MINUTE, traffic_of
-from gateway.deflate import Deflate, negotiate
+from gateway.deflate import Deflate, inflate, negotiate
 from gateway.limits import Limits
 from gateway.link import Link
+from sagwan_client import Client
 from tests.support.raw_socket import (
     CLOSE,
     END_OF_FLUSH,
@@ -59,6 +60,19 @@ async def test_a_browser_that_is_known_to_fail_gets_plain_frames(site):
         headers = {"User-Agent": f"Mozilla/5.0 {agent}"}
         async with site.http.ws_connect(f"{site.url}/v1/ws", headers=headers, compress=15) as ws:
             assert ws.compress == bits, agent
+
+
+async def test_aiohttp_compresses_both_ways_and_the_python_sdk_only_inflates(site, monkeypatch):
+    got = []
+    monkeypatch.setattr("gateway.websocket.inflate", lambda it: got.append(it) or inflate(it))
+    wire = await site.open(await site.log_in(), compress=15)
+    await wire.send("hello", token=wire.token)
+    await wire.ok("create_hero", name="Mina", **{"class": "mage"})
+    assert len(got) == 2
+    async with Client(site.url, device_id="0" * 16) as client:
+        hero = await client.create_hero("Mina", "mage")
+        assert (await client.reset_sp(hero.id)).version == 2
+    assert len(got) == 2
 
 
 async def commits_of_a_hero(site, socket):

@@ -5,6 +5,7 @@ time-out: the client sets those.
 """
 
 import zlib
+from contextlib import suppress
 from typing import Protocol
 from urllib.parse import quote
 
@@ -75,6 +76,10 @@ class _Socket:
     def __init__(self, session: aiohttp.ClientSession, ws: aiohttp.ClientWebSocketResponse) -> None:
         self._session = session
         self._ws = ws
+        # A client's messages are too short to shrink, and a compressor takes 270 KB. aiohttp has no
+        # public way to compress in one direction only.
+        with suppress(AttributeError):
+            ws._writer.compress = 0
 
     async def send(self, text: str) -> None:
         await self._ws.send_str(text)
