@@ -148,7 +148,7 @@ def _projection_us(db: str) -> float:
 
 def play_virtually(db: str, plans: list[Plan]) -> list[Played]:
     async def play(database: Database) -> list[Played]:
-        async with stage(database, builtin()) as ready:
+        async with stage(database, builtin(), command_ids=True) as ready:
             return [await ready.play(plan) for plan in plans]
 
     with Database(db, Access.WRITE, inline=True) as database:

@@ -17,6 +17,10 @@ class Unavailable(StoreError):
     """The database did not answer. A write may or may not have happened."""
 
 
+class Unreachable(Unavailable):
+    """The folder or bucket of an archive did not answer. The database itself may be well."""
+
+
 class Conflict(StoreError):
     """A write broke a uniqueness rule, and none of it happened."""
 

@@ -18,7 +18,7 @@ _REPEATED = (
 )
 _FIXED = (
     "stream, last_version, first_version, commits, first_txid, first_id, last_txid, last_id, "
-    "reach, earliest, latest, at, hash, checksum, size"
+    "earliest, latest, at, hash, checksum, size"
 )
 _LOSES_ITS_BLOB = "OLD.blob <> NEW.blob OR (NEW.blob IS NULL AND NEW.location IS NULL)"
 
@@ -41,7 +41,6 @@ def _create_tables(postgres: bool) -> None:
         Column("first_id", BigInteger, nullable=False),
         Column("last_txid", BigInteger, nullable=False),
         Column("last_id", BigInteger, nullable=False),
-        Column("reach", SmallInteger, nullable=False),
         Column("earliest", BigInteger, nullable=False),
         Column("latest", BigInteger, nullable=False),
         Column("at", BigInteger, nullable=False),
@@ -54,7 +53,7 @@ def _create_tables(postgres: bool) -> None:
     order = ["txid", "id"] if postgres else ["id"]
     inside = text("location IS NULL")
     op.create_index("archives_by_version", "archives", ["stream", "first_version"], unique=True)
-    op.create_index("archives_by_first", "archives", ["reach", *(f"first_{n}" for n in order)])
+    op.create_index("archives_by_first", "archives", [f"first_{name}" for name in order])
     op.create_index("archives_by_last", "archives", [f"last_{name}" for name in order])
     op.create_index(
         "archives_inside", "archives", ["last_id"], sqlite_where=inside, postgresql_where=inside
@@ -65,10 +64,17 @@ def _create_tables(postgres: bool) -> None:
         Column("caller", Text, primary_key=True),
         Column("stream", Text, nullable=False),
         Column("version", Integer, nullable=False),
-        Column("digest", LargeBinary),
+        Column("has_text", SmallInteger, nullable=False),
         sqlite_with_rowid=False,
     )
-    op.create_index("archived_commands_by_version", "archived_commands", ["stream", "version"])
+    with_text = text("has_text = 1")
+    op.create_index(
+        "archived_commands_with_text",
+        "archived_commands",
+        ["stream", "version"],
+        sqlite_where=with_text,
+        postgresql_where=with_text,
+    )
 
 
 def _on_sqlite() -> list[str]:

@@ -1,5 +1,6 @@
 """The arguments and options that only some commands take."""
 
+import re
 from pathlib import Path
 from typing import Annotated
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
@@ -9,6 +10,10 @@ from typer import Argument, Option
 
 from events.times import from_iso
 from persistence.apps import chosen_app
+
+ARCHIVE_AGE = "7d"
+
+_UNITS_MS = {"s": 1000, "m": 60_000, "h": 3_600_000, "d": 86_400_000}
 
 
 def require_not_the_store(output: Path | None, db: str) -> None:
@@ -24,6 +29,22 @@ def time_option(name: str, help: str) -> typer.models.OptionInfo:
         envvar=f"SAGWAN_{name}", parser=_time, metavar="TIME", help=help
     )
     return option
+
+
+def duration_ms(text: str, option: str) -> int:
+    if not (found := re.fullmatch(r"([0-9]{1,9})([smhd])", text)):
+        problem = f"{text!r} is not a duration like 0s, 30m, 12h or 7d"
+        raise typer.BadParameter(problem, param_hint=option)
+    return int(found[1]) * _UNITS_MS[found[2]]
+
+
+def _archive_location(text: str) -> str:
+    from persistence.archive import outside
+
+    try:
+        return outside.parse(text)
+    except ValueError as error:
+        raise typer.BadParameter(str(error)) from None
 
 
 def _time(text: str) -> int:
@@ -46,6 +67,16 @@ def _language(tag: str) -> str:
     return tag
 
 
+ArchiveTo = Annotated[
+    str | None,
+    Option(
+        "--archive-to",
+        envvar="SAGWAN_ARCHIVE_TO",
+        parser=_archive_location,
+        metavar="PLACE",
+        help="Keep archives in this folder, or in s3://BUCKET/PREFIX, and not in the database.",
+    ),
+]
 HeroArgument = Annotated[str, Argument(metavar="HERO", help="An id or a name.")]
 Lang = Annotated[
     str, Option("--lang", envvar="SAGWAN_LANG", callback=_language, help="Such as en or ko.")

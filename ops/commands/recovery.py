@@ -8,7 +8,7 @@ import typer
 from rich.text import Text
 from typer import Argument, Option
 
-from ops.command_line.terminal import DEFAULT_DB, Db, Json, out, print_json
+from ops.command_line.terminal import DEFAULT_DB, Db, Failure, Json, out, print_json
 
 if TYPE_CHECKING:
     from ops.staff.repair import Outcome
@@ -19,6 +19,7 @@ app = typer.Typer()
 File = Annotated[Path, Argument(metavar="FILE")]
 
 _FINDINGS_PER_REQUEST = 50
+_MOST_NAMED = 10
 _STYLES = {"repaired": "green", "recovered": "yellow", "remains": "red"}
 
 
@@ -91,20 +92,41 @@ def repair(
 
 
 @app.command()
-def backup(file: File, db: Db = DEFAULT_DB, as_json: Json = False) -> None:
+def backup(
+    file: File,
+    db: Db = DEFAULT_DB,
+    as_json: Json = False,
+    no_outside_archives: Annotated[
+        bool,
+        Option(
+            "--no-outside-archives",
+            envvar="SAGWAN_NO_OUTSIDE_ARCHIVES",
+            help="Only note where the archives in a folder or bucket are.",
+        ),
+    ] = False,
+) -> None:
     """Copy one moment of the store to a new file, while the game goes on."""
     from rich.filesize import decimal
 
     from ops.command_line.progress import progress_bar
     from persistence.backup.files import back_up
+    from persistence.errors import Unreachable
 
-    with progress_bar("Copying") as progress:
-        back_up(db, file, progress)
+    try:
+        with progress_bar("Copying") as progress:
+            lacking = back_up(db, file, progress, outside_archives=not no_outside_archives)
+    except Unreachable as error:
+        raise Failure(f"{error}; --no-outside-archives backs up all but those") from None
     size = file.stat().st_size
     if as_json:
         print_json({"file": str(file), "bytes": size})
     else:
         out.print(f"Backed up to {file} ({decimal(size)}).", soft_wrap=True)
+    if lacking:
+        named = "".join(
+            f"\n  {damage.stream}: {damage.problem}" for damage in lacking[:_MOST_NAMED]
+        )
+        raise Failure(f"archives that the backup lacks: {len(lacking):,}{named}")
 
 
 @app.command()

@@ -16,6 +16,7 @@ import typer
 from typer import Option
 
 from events.streams import MAX_PARTITIONS
+from ops.command_line.options import ARCHIVE_AGE, ArchiveTo, duration_ms
 from ops.command_line.terminal import DEFAULT_DB, Db, Failure, Json, out, print_json
 from ops.serving.logs import Level
 
@@ -109,6 +110,15 @@ def serve(
             help="The most nodes that a new store can ever use. 64 if not given.",
         ),
     ] = None,
+    archive_after: Annotated[
+        str,
+        Option(
+            envvar="SAGWAN_ARCHIVE_AFTER",
+            metavar="DURATION",
+            help="Archive what ended this long ago, such as 12h; or `never`.",
+        ),
+    ] = ARCHIVE_AGE,
+    archive_to: ArchiveTo = None,
 ) -> None:
     """Create or upgrade the store, and serve the game.
 
@@ -124,6 +134,7 @@ def serve(
 
     if min_client_version is not None and not re.match(DOTTED, min_client_version):
         raise Failure("--min-client-version takes dotted numbers, such as 1.4.2")
+    age_ms = None if archive_after == "never" else duration_ms(archive_after, "--archive-after")
     logs.configure(log_level, as_json=as_json)
     open_files.raise_limit()
     settings = Settings(
@@ -148,6 +159,8 @@ def serve(
         shed=not no_shed,
         oidc=_providers(oidc or []),
         partitions=partitions,
+        archive_after_ms=age_ms,
+        archive_to=archive_to,
     )
     for file, encoding in (guessed_encodings(content) if content else {}).items():
         logger.warning("a content file's encoding was guessed", file=file, encoding=encoding)

@@ -121,7 +121,9 @@ def _entry(
     moment: Moment, words: Words, hero_id: str, fold_match: bool, names: Mapping[int, str]
 ) -> Entry:
     commit, kind, match_id = moment.commit, moment.kind, moment.match_id
-    if commit is None:
+    if moment.is_out_of_reach:
+        told = [words.say("This record is in an archive that cannot be reached now")]
+    elif commit is None:
         kind, told = "damaged", [words.say("This record is damaged")]
     elif moment.summary is not None and fold_match:
         told = match_in_brief(moment.summary, words)

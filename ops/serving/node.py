@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 
 import structlog
@@ -10,6 +10,8 @@ import structlog
 from actors.directory import Directory, kinds_of
 from actors.runtime.upkeep import Upkeep
 from actors.runtime.world import World
+from persistence.archive.archiver import Archiver
+from persistence.archive.running import archiving
 from persistence.projector.catalog import catalog_of
 from persistence.projector.projector import count_failures_from_zero
 from persistence.projector.running import projecting
@@ -77,6 +79,16 @@ async def projector_of(
             for task in feature.start_tasks:
                 stack.callback(asyncio.create_task(_run(feature.name, task, world)).cancel)
         yield
+
+
+def archiver_of(
+    node: Node, after_ms: int, location: str | None
+) -> AbstractAsyncContextManager[None]:
+    """Each node of a cluster archives the streams of its own partitions."""
+    world = node.world
+    return archiving(
+        Archiver(world.database, world.now_ms, after_ms, location, node.directory.owns)
+    )
 
 
 async def _run(feature: str, task: Callable[[World], Awaitable[None]], world: World) -> None:

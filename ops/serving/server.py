@@ -23,7 +23,7 @@ from gateway.services import Services
 from ops.command_line.terminal import Failure
 from ops.content import builtin
 from ops.serving.health import add_health_routes
-from ops.serving.node import Node, running
+from ops.serving.node import Node, archiver_of, running
 from ops.staff.calls import StaffServices
 from ops.staff.dispatch import add_staff_routes
 from ops.staff.local import listed
@@ -62,6 +62,10 @@ class Settings:
     oidc: tuple[Oidc, ...] = ()
     partitions: int | None = None
     """For a new store. Any other must have this many, unless it is None."""
+    archive_after_ms: int | None = None
+    """None archives nothing. `serve` makes it seven days."""
+    archive_to: str | None = None
+    """A folder's full path, or `s3://BUCKET/PREFIX`."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "content", self.content or builtin(self.app))
@@ -102,6 +106,10 @@ async def serving(config: Settings) -> AsyncIterator[Server]:
             await database.write(servers.forget_all)  # We have the lock, so those listed are dead.
             await database.write(leases.disband)
             node, lease_keeper = await stack.enter_async_context(running(world)), None
+        if config.archive_after_ms is not None:
+            await stack.enter_async_context(
+                archiver_of(node, config.archive_after_ms, config.archive_to)
+            )
         secret = config.secret or await database.write(
             settings.set_default, "secret", secrets.token_urlsafe(32)
         )

@@ -241,6 +241,10 @@ def _outcome(finding: Finding, result: Result, detail: str) -> Outcome:
 
 
 def _work_of(exact: Plan) -> str:
-    counts = (("put back", len(exact.put_back)), ("set aside", len(exact.set_aside)))
-    done = [f"{verb} {count:,} commit{'s' * (count > 1)}" for verb, count in counts if count]
+    counts = (
+        ("put back", len(exact.put_back), "commit"),
+        ("set aside", len(exact.set_aside), "commit"),
+        ("remade", len(exact.archives.remade), "archive"),
+    )
+    done = [f"{verb} {count:,} {noun}{'s' * (count > 1)}" for verb, count, noun in counts if count]
     return ", and ".join(done) or "wrote the head again from the last commit"

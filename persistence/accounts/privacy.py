@@ -11,7 +11,8 @@ from events.times import to_iso
 from persistence.accounts import access, audit_log
 from persistence.accounts.players import player
 from persistence.apps import app_of
-from persistence.db.schema import commits, personal, staff_audit
+from persistence.archive import commands
+from persistence.db.schema import personal, staff_audit
 from persistence.db.timeouts import CONNECT_TIMEOUT_S
 from persistence.errors import Damaged
 from persistence.storages import storages
@@ -39,7 +40,7 @@ def export(connection: Connection, player_id: str) -> Iterator[Mapping[str, obje
     for storage in storages(app_of(connection)).values():
         for held in storage.streams_of(connection, player_id):
             query = select(*personal.c["stream", "version", "field", "text"]).where(
-                _is_theirs(held)
+                _is_theirs(connection, held)
             )
             query = query.order_by(personal.c.version, personal.c.field)
             yield from ({"text": dict(row)} for row in connection.execute(query).mappings())
@@ -74,7 +75,8 @@ def erase(connection: Connection, player_id: str) -> list[str]:
     ids = [
         id_of(held.stream)
         for held in streams_of(connection, player_id)
-        if connection.execute(personal.delete().where(_is_theirs(held))).rowcount or held.owns
+        if connection.execute(personal.delete().where(_is_theirs(connection, held))).rowcount
+        or held.owns
     ]
     access.erase(connection, player_id)
     connection.execute(
@@ -85,12 +87,12 @@ def erase(connection: Connection, player_id: str) -> list[str]:
     return ids
 
 
-def _is_theirs(held: Held) -> ColumnElement[bool]:
+def _is_theirs(connection: Connection, held: Held) -> ColumnElement[bool]:
     """Text that they wrote or, in a stream that they own, that no other player wrote."""
-    caller, me = commits.c.caller, f"player:{held.player_id}"
-    its = select(commits.c.id).filter_by(stream=personal.c.stream, version=personal.c.version)
-    by_another = its.where(caller.startswith("player:"), caller != me).exists()
-    whose = ~by_another if held.owns else its.where(caller == me).exists()
+    author = commands.author_of_text(connection)
+    whose = author == f"player:{held.player_id}"
+    if held.owns:
+        whose |= ~author.startswith("player:")
     return (personal.c.stream == held.stream) & whose
 
 

@@ -7,15 +7,17 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from sqlalchemy import Connection, Table, create_engine
+from sqlalchemy import Connection, Table, create_engine, func, select
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.pool import NullPool
 
+from persistence.archive import changing, index, opening, order
 from persistence.backup import seal, tables
 from persistence.db import engines, migrate, settings
 from persistence.db.database import Access, Database
 from persistence.db.locations import describe, parse_location
-from persistence.errors import StoreError
+from persistence.db.schema import archives, is_present
+from persistence.errors import Damaged, StoreError
 from persistence.integrity.verify import Progress, unwatched
 from rules.features.app import App
 
@@ -24,10 +26,13 @@ _OF_PROCESSES = {"servers", "nodes", "leases"}
 """These list the processes that serve the original store, so a backup leaves them out."""
 
 
-def back_up(location: str, path: Path, progress: Progress = unwatched) -> None:
+def back_up(
+    location: str, path: Path, progress: Progress = unwatched, *, outside_archives: bool = True
+) -> list[Damaged]:
     """Copies one moment of a store, of this release or an older one, without taking a lock.
 
-    The file appears only when it is complete, and only its owner may read it.
+    The file appears only when it is complete, and only its owner may read it. It returns what
+    is wrong with each archive in a folder or bucket that it could not take in.
     """
     try:
         if os.path.lexists(path):
@@ -37,8 +42,10 @@ def back_up(location: str, path: Path, progress: Progress = unwatched) -> None:
         with tempfile.TemporaryDirectory(".partial", f".{path.name}.", path.parent) as folder:
             draft = Path(folder, "backup")
             _copy_store(location, draft, progress)
+            lacking = _take_in_archives(draft, progress) if outside_archives else []
             seal.put_on(draft)
             _publish(draft, path)
+            return lacking
     except FileExistsError:
         raise StoreError(f"{path} exists already; a backup never overwrites a file") from None
     except OSError as error:
@@ -100,6 +107,28 @@ def _copy_store(location: str, path: Path, progress: Progress) -> None:
         path.touch(0o600)
         with _new_store(str(path), revision) as (target, created):
             tables.copy(source, target, created, progress)
+            order.keep_ids_used(target)
+
+
+def _take_in_archives(draft: Path, progress: Progress) -> list[Damaged]:
+    """An archive never changes, so this can wait until the store's own moment has been copied."""
+    lacking = []
+    with _drafting(str(draft)) as connection:
+        if not is_present(connection, archives):
+            return []
+        is_outside = archives.c.location.is_not(None)
+        total = connection.execute(select(func.count()).where(is_outside)).scalar_one()
+        query = index.ALL.where(is_outside).order_by(archives.c.last_id).limit(1)
+        done = after = 0
+        while found := connection.execute(query.where(archives.c.last_id > after)).first():
+            archive = index.Archive._make(found)
+            try:
+                changing.move(connection, archive, opening.blob_of(connection, archive))
+            except Damaged as damage:
+                lacking.append(damage)
+            done, after = done + 1, archive.last_id
+            progress(done, total)
+    return lacking
 
 
 def _revision_of(connection: Connection, name: str) -> str:
@@ -127,6 +156,13 @@ def _reading(location: str) -> Iterator[Connection]:
 
 @contextmanager
 def _new_store(file: str, revision: str) -> Iterator[tuple[Connection, list[Table]]]:
+    with _drafting(file) as connection:
+        migrate.upgrade(connection, revision)
+        yield connection, [t for t in tables.tables_of(connection) if t.name not in _OF_PROCESSES]
+
+
+@contextmanager
+def _drafting(file: str) -> Iterator[Connection]:
     """It has no journal: a draft that fails is thrown away, and a backup must be one file."""
     engine = create_engine(
         "sqlite://", creator=lambda: sqlite3.connect(file), poolclass=NullPool, hide_parameters=True
@@ -134,8 +170,7 @@ def _new_store(file: str, revision: str) -> Iterator[tuple[Connection, list[Tabl
     with engine.begin() as connection:
         connection.exec_driver_sql("PRAGMA journal_mode = OFF")
         connection.exec_driver_sql("PRAGMA synchronous = OFF")
-        migrate.upgrade(connection, revision)
-        yield connection, [t for t in tables.tables_of(connection) if t.name not in _OF_PROCESSES]
+        yield connection
 
 
 def _publish(draft: Path, path: Path) -> None:

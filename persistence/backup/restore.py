@@ -5,12 +5,13 @@ from pathlib import Path
 
 from sqlalchemy import Connection, func, select
 
+from persistence.archive import order
 from persistence.backup import files, tables
 from persistence.db import engines, settings
 from persistence.db.changes import apply
 from persistence.db.database import Access, Database
 from persistence.db.locations import parse_location
-from persistence.db.schema import commits
+from persistence.db.schema import archives, commits
 from persistence.errors import StoreError
 from persistence.integrity.verify import Finding, Progress, unwatched, verify_log
 from persistence.streams import backfill, caches
@@ -39,7 +40,15 @@ def restore(path: Path, location: str, progress: Progress = unwatched) -> int:
             apply(target, [each for stream in bad_snapshots for each in caches.discard(stream)])
             for stream in backfill.wanting(target):
                 apply(target, backfill.of(target, stream))
-            return target.execute(select(func.count()).select_from(commits)).scalar_one()
+            return _count(target)
+
+
+def _count(connection: Connection) -> int:
+    """A row that an archive covers is about to be deleted, and does not count twice."""
+    covered = select(archives.c.stream).filter_by(stream=commits.c.stream)
+    covered = covered.where(archives.c.last_version >= commits.c.version)
+    rows = connection.execute(select(func.count()).select_from(commits).where(~covered.exists()))
+    return rows.scalar_one() + int(connection.scalar(select(func.sum(archives.c.commits))) or 0)
 
 
 def _check(backup: Database, path: Path, progress: Progress) -> list[str]:
@@ -72,5 +81,6 @@ def _load(source: Connection, target: Connection, name: str, progress: Progress)
         raise StoreError(f"{name} is not empty; restore into a new store")
     # Transaction ids from another server mean nothing here, so they become 0. Restored commits then
     # keep their order by id, and sort before every commit written later.
-    tables.copy(source, target, copied, progress, zeroed=(commits.name, "txid"))
-    settings.put(target, RESTORED_THROUGH, str(target.scalar(select(func.max(commits.c.id))) or 0))
+    ends = [(archives.name, "first_txid"), (archives.name, "last_txid")]
+    tables.copy(source, target, copied, progress, zeroed=(commits.name, "txid"), also_zeroed=ends)
+    settings.put(target, RESTORED_THROUGH, str(order.keep_ids_used(target)))

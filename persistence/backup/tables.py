@@ -3,7 +3,7 @@
 Projections are no part of the migrations. They are never copied, and fill themselves from the log.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any
 
 from sqlalchemy import Connection, MetaData, Table, column, func, inspect, literal, select, table
@@ -12,16 +12,20 @@ from sqlalchemy.sql import ColumnElement
 from persistence.errors import StoreError
 
 ROWS_PER_READ = 2000
+ARCHIVES_PER_READ = 20
 
 Rows = Sequence[Sequence[Any]]
 
 
 def tables_of(connection: Connection) -> list[Table]:
-    """The store's tables, each after those that its foreign keys refer to."""
+    """The store's tables, each after those that its foreign keys refer to.
+
+    `commits` is first, since a trigger refuses a row there whose command an archive has too.
+    """
     metadata = MetaData()
     names = set(inspect(connection).get_table_names()) - {"alembic_version"}
     metadata.reflect(connection, only=sorted(names))
-    return metadata.sorted_tables
+    return sorted(metadata.sorted_tables, key=lambda each: each.name != "commits")
 
 
 def has_rows(connection: Connection, name: str) -> bool:
@@ -35,8 +39,10 @@ def copy(
     progress: Callable[[int, int], None],
     *,
     zeroed: tuple[str, str] | None = None,
+    also_zeroed: Collection[tuple[str, str]] = (),
 ) -> None:
     """Replace the rows of the target's `tables`. `zeroed` is a table and column that become 0."""
+    zeros = {zeroed, *also_zeroed}
     total = sum(source.scalar(select(func.count()).select_from(table(t.name))) or 0 for t in tables)
     done = 0
     for each in reversed(tables):
@@ -45,7 +51,7 @@ def copy(
     for each in tables:
         # Untyped, so that a damaged value is copied as it is.
         columns: list[ColumnElement[Any]] = [
-            literal(0) if (each.name, c.name) == zeroed else column(c.name) for c in each.c
+            literal(0) if (each.name, c.name) in zeros else column(c.name) for c in each.c
         ]
         for rows in _read(source, each.name, columns):
             _write(target, each, rows)
@@ -56,7 +62,8 @@ def copy(
 
 def _read(source: Connection, name: str, columns: list[ColumnElement[Any]]) -> Iterator[Rows]:
     query = select(*columns).select_from(table(name))
-    with source.execute(query, execution_options={"yield_per": ROWS_PER_READ}) as result:
+    count = ARCHIVES_PER_READ if name == "archives" else ROWS_PER_READ
+    with source.execute(query, execution_options={"yield_per": count}) as result:
         yield from result.partitions()
 
 

@@ -55,12 +55,11 @@ archives = Table(
     Column("last_version", Integer, primary_key=True),
     Column("first_version", Integer, nullable=False),
     Column("commits", Integer, nullable=False),
-    # Where it begins and ends in the whole log. Those are less than 16 ** reach apart.
+    # Where it begins and ends in the whole log.
     Column("first_txid", BigInteger, nullable=False),
     Column("first_id", BigInteger, nullable=False),
     Column("last_txid", BigInteger, nullable=False),
     Column("last_id", BigInteger, nullable=False),
-    Column("reach", SmallInteger, nullable=False),
     # The bounds of its commits' times, and the time and the hash of the last commit.
     Column("earliest", BigInteger, nullable=False),
     Column("latest", BigInteger, nullable=False),
@@ -73,7 +72,7 @@ archives = Table(
     Column("blob", LargeBinary),
     Index("archives_by_version", "stream", "first_version", unique=True),
     # On SQLite these two leave out the txid, which orders nothing there.
-    Index("archives_by_first", "reach", "first_txid", "first_id"),
+    Index("archives_by_first", "first_txid", "first_id"),
     Index("archives_by_last", "last_txid", "last_id"),
     Index(
         "archives_inside",
@@ -83,7 +82,7 @@ archives = Table(
     ),
 )
 
-# Who asked for each commit that has left `commits`. A trigger refuses these ids there.
+# Who asked for each archived commit. A trigger refuses these ids in `commits`.
 archived_commands = Table(
     "archived_commands",
     metadata,
@@ -91,8 +90,15 @@ archived_commands = Table(
     Column("caller", Text, primary_key=True),
     Column("stream", Text, nullable=False),
     Column("version", Integer, nullable=False),
-    Column("digest", LargeBinary),
-    Index("archived_commands_by_version", "stream", "version"),
+    # Whether the commit has rows in `personal`. An erasure finds their author here.
+    Column("has_text", SmallInteger, nullable=False),
+    Index(
+        "archived_commands_with_text",
+        "stream",
+        "version",
+        sqlite_where=text("has_text = 1"),
+        postgresql_where=text("has_text = 1"),
+    ),
 )
 
 # Without each stream's last version and hash, a lost tail would go unseen.

@@ -1,6 +1,6 @@
 """Heroes are listed in `roster`, and a lossy repair keeps their character."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 
 from msgspec.structs import replace
 from sqlalchemy import Connection, delete, select
@@ -16,7 +16,7 @@ from persistence.errors import Damaged
 from persistence.game import history, roster
 from persistence.game.models import HERO
 from persistence.mail import outbox
-from persistence.streams import log
+from persistence.streams import log, roles
 from persistence.streams.replay import replay
 from persistence.streams.roles import Held
 from persistence.streams.rows import Head
@@ -37,6 +37,9 @@ class HeroStorage(Storage):
     def players_of(self, connection: Connection, stream: str) -> list[str]:
         owner = roster.owner_of(connection, id_of(stream))
         return [] if owner is None else [owner]
+
+    def live_among(self, connection: Connection, streams: Collection[str]) -> set[str]:
+        return set(streams) - roles.streams_with(connection, streams, follows=False)
 
     def export(self, connection: Connection, held: Held) -> Iterator[Mapping[str, object]]:
         hero_id = id_of(held.stream)

@@ -15,11 +15,12 @@ from sqlalchemy import BigInteger, Connection, func, select
 from events.base import Commit, Value
 from events.hero import hero_stream
 from events.streams import room_stream
+from persistence.archive import index
 from persistence.db.schema import commits
-from persistence.errors import Damaged
+from persistence.errors import Damaged, Unreachable
 from persistence.game.timeline_index import Listed, Search, SortKey
 from persistence.projector.catalog import table_of
-from persistence.streams import log
+from persistence.streams import browsing, log
 from persistence.streams.periods import ALWAYS, Period
 from persistence.streams.remarks import Remark, remark_on
 
@@ -47,7 +48,7 @@ class Moment(Value, frozen=True):
     stream: str
     version: int
     commit: Commit | None
-    """None if it is damaged."""
+    """None if it is damaged, or out of reach."""
     match_id: str | None
     killer: str | None
     room_code: str | None
@@ -55,6 +56,8 @@ class Moment(Value, frozen=True):
     summary: MatchSummary | None
     at: int = 0
     """The commit's own time. The time in `place` is earlier if the server's clock ran ahead."""
+    is_out_of_reach: bool = False
+    """Whether the folder or bucket of its archive does not answer."""
 
 
 def page(
@@ -92,9 +95,11 @@ def remarks(connection: Connection, hero_id: str) -> dict[int, Remark]:
     """For the hero's whole stream, by version."""
     stream = hero_stream(hero_id)
     query = select(commits.c.version, commits.c.caller).where(commits.c.stream == stream)
+    archived = browsing.between(connection, stream, 1, index.last_version(connection, stream))
+    callers = [*((one.version, one.caller) for one in archived), *connection.execute(query)]
     return {
         version: remark
-        for version, caller in connection.execute(query).all()
+        for version, caller in callers
         if (remark := remark_on(connection, stream, version, caller))
     }
 
@@ -102,10 +107,11 @@ def remarks(connection: Connection, hero_id: str) -> dict[int, Remark]:
 def _moment(connection: Connection, hero_id: str, found: Listed) -> Moment:
     stream = room_stream(found.room_id) if found.room_id else hero_stream(hero_id)
     commit = remark = code = summary = None
+    is_out_of_reach = False
     try:
         entry = next(log.walk_from(connection, stream, found.version, page=1), None)
-    except Damaged:
-        entry = None
+    except (Damaged, Unreachable) as error:
+        entry, is_out_of_reach = None, isinstance(error, Unreachable)
     if entry is not None and entry.commit.version == found.version:
         commit, remark = (
             entry.commit,
@@ -117,7 +123,17 @@ def _moment(connection: Connection, hero_id: str, found: Listed) -> Moment:
     elif found.kind == "match":
         summary = _summary(connection, hero_id, found.match_id)
     where = (found.sort_key, found.kind, stream, found.version)
-    return Moment(*where, commit, found.match_id, found.killer, code, remark, summary, found.at)
+    return Moment(
+        *where,
+        commit,
+        found.match_id,
+        found.killer,
+        code,
+        remark,
+        summary,
+        found.at,
+        is_out_of_reach,
+    )
 
 
 def _summary(connection: Connection, hero_id: str, match_id: str | None) -> MatchSummary | None:

@@ -8,6 +8,7 @@ from events.streams import kind_of
 from persistence.apps import app_of
 from persistence.db.database import Database
 from persistence.db.schema import (
+    archives,
     commits,
     heads,
     is_present,
@@ -39,7 +40,8 @@ def all_streams(database: Database) -> Iterator[list[str]]:
     """Every stream that any table names, once each, a page and a transaction at a time."""
     yield from _pages(database, heads.c.stream)
     headless: set[str] = set()
-    named = [(table.c.stream, table.c.stream) for table in (commits, snapshots, quarantine)]
+    tables = (commits, archives, snapshots, quarantine)
+    named = [(table.c.stream, table.c.stream) for table in tables]
     listings = {storage.listing for storage in storages(database.app).values()}
     for column, stream in [*named, *listings]:
         has_head = select(heads.c.stream).where(heads.c.stream == stream).exists()

@@ -5,9 +5,10 @@ from typing import Literal
 
 from sqlalchemy import Connection
 
-from events.base import Value
+from events.base import Commit, Value
 from events.streams import id_of, kind_of
 from persistence.apps import app_of
+from persistence.archive import checks, index
 from persistence.db.database import Database
 from persistence.errors import Damaged, TooNew
 from persistence.integrity import guards, quarantine, traces
@@ -127,7 +128,7 @@ def _examine_stream(connection: Connection, stream: str) -> Iterator[Finding]:
         return
     check = caches.Check(connection, storage.model, stream)
     state, version = None, 0
-    for _, _, commit in log.walk(connection, stream, Head()):
+    for commit in _commits_of(connection, stream):
         state, version = fold(storage.model, state, commit), commit.version
         check.see(commit, state)
         for other in storage.references(commit, state) if state is not None else ():
@@ -137,6 +138,21 @@ def _examine_stream(connection: Connection, stream: str) -> Iterator[Finding]:
     yield from (Finding(stream, *problem, "snapshot") for problem in check.problems())
     if problem := storage.misfit(connection, stream, state):
         yield Finding(stream, version, problem, "roster")
+
+
+def _commits_of(connection: Connection, stream: str) -> Iterator[Commit]:
+    """Each archive is fetched anew just before its commits are read, and checked as a whole."""
+    waiting = index.of_stream(connection, stream)[::-1]
+
+    def check_through(version: int) -> None:
+        while waiting and waiting[-1].first_version <= version:
+            checks.require_sound(connection, waiting.pop())
+
+    check_through(1)
+    for _, _, commit in log.walk(connection, stream, Head()):
+        yield commit
+        check_through(commit.version + 1)
+    check_through(log.NO_END)
 
 
 def _if_missing(connection: Connection, stream: str) -> list[Finding]:

@@ -5,7 +5,8 @@ from typing import NamedTuple
 from sqlalchemy import Connection, select
 
 from events.base import Commit
-from persistence.db.schema import commits, outbox, parked_letters
+from persistence.archive import commands
+from persistence.db.schema import outbox, parked_letters
 from persistence.mail.outbox import BOUNCE
 
 
@@ -23,7 +24,12 @@ def of_first_letter(connection: Connection, commit: Commit) -> Fate | None:
         query = select(table.c.receiver).filter_by(version=commit.version, number=0)
         if receiver := connection.scalar(query.where((table.c.sender == sender) | came_back)):
             return Fate(receiver, None)
-    taken = (commits.c.command_id == place) & (commits.c.caller == sender)
-    undone = (commits.c.command_id == f"{sender}.{place}") & commits.c.caller.startswith(BOUNCE)
-    found = connection.execute(select(commits.c.stream, commits.c.version).where(taken | undone))
-    return next((Fate(*row) for row in found), None)
+    for table in commands.tables(connection):
+        row = table.c
+        taken = (row.command_id == place) & (row.caller == sender)
+        undone = (row.command_id == f"{sender}.{place}") & row.caller.startswith(BOUNCE)
+        if found := connection.execute(
+            select(row.stream, row.version).where(taken | undone)
+        ).first():
+            return Fate(*found)
+    return None

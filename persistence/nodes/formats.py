@@ -24,8 +24,10 @@ ROOM_ACCESS = "room:access"
 """Private rooms, and seats that are taken away."""
 ACCOUNTS = "event:LoggedIn/1"
 """Stands for all of an account's stream."""
+ARCHIVES = "log:archives"
+"""Commits that have left `commits`."""
 
-FEATURES: frozenset[str] = frozenset({ROOM_ACCESS, name_keys.FORMAT})
+FEATURES: frozenset[str] = frozenset({ROOM_ACCESS, ARCHIVES, name_keys.FORMAT})
 """Formats that are declared by hand; they have nothing to do with an app's features.
 
 Name here any other change that an older node would misread, such as deleting rows that it needs,

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, inspect, select
 
 from events.streams import id_of, kind_of
+from persistence.archive import index
 from persistence.db.database import Database
 from persistence.db.schema import commits, heads
 from persistence.projector import ledger, scan
@@ -121,4 +122,6 @@ def _stored_rows(
 def _was_skipped(connection: Connection, stream: str, version: int) -> bool:
     query = select(commits.c.txid, commits.c.id)
     found = connection.execute(query.filter_by(stream=stream, version=version)).first()
-    return found is not None and tail.Position(*found) <= ledger.read_progress(connection).position
+    if found is None:
+        return version <= index.last_version(connection, stream)
+    return tail.Position(*found) <= ledger.read_progress(connection).position

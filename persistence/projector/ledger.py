@@ -143,6 +143,12 @@ _WAITING = union(
 ).limit(bindparam("limit"))
 _folded = select(cast(cursors.c.version, BigInteger)).where(cursors.c.stream == commits.c.stream)
 _PAST_ITS_CURSOR = commits.c.version > func.coalesce(_folded.scalar_subquery(), 0)
+# Only the last hash of an archive is at hand. But it was projected before it was archived.
+_LACKING = """SELECT 1 FROM (VALUES {links}) AS link WHERE (coalesce(
+    (SELECT hash FROM commits WHERE stream = link.column1 AND version = link.column2),
+    (SELECT CASE WHEN last_version = link.column2 THEN hash ELSE link.column3 END FROM archives
+        WHERE stream = link.column1 AND last_version >= link.column2 ORDER BY last_version LIMIT 1)
+) = link.column3) IS NOT TRUE LIMIT 1"""
 _CURSORS = select(cursors).where(cursors.c.stream.in_(bindparam("streams", expanding=True)))
 
 
@@ -177,11 +183,8 @@ def holds(connection: Connection, links: Collection[Link]) -> bool:
     """Whether the log has these commits. Their hashes also prove all earlier ones."""
     if not links:
         return True
-    count = (
-        f"SELECT count(*) FROM (VALUES {', '.join(['(?, ?, ?)'] * len(links))}) AS link "
-        "JOIN commits ON stream = link.column1 AND version = link.column2 AND hash = link.column3"
-    )
-    return driver.execute(connection, count, tuple(chain(*links))) == [(len(links),)]
+    query = _LACKING.format(links=", ".join(["(?, ?, ?)"] * len(links)))
+    return not driver.execute(connection, query, tuple(chain(*links)))
 
 
 def hash_at(connection: Connection, position: Position) -> bytes | None:
@@ -200,7 +203,7 @@ def unfolded(
     if connection.dialect.name == "postgresql":
         # A plan that was cached while the cursors table was small would scan it for each commit.
         connection.exec_driver_sql("SET LOCAL plan_cache_mode = force_custom_plan")
-    return tail.read_after(connection, after, limit, _PAST_ITS_CURSOR, last=through)
+    return tail.read_unarchived(connection, after, limit, _PAST_ITS_CURSOR, last=through)
 
 
 def cursors_of(connection: Connection, streams: Collection[str]) -> list[Cursor]:

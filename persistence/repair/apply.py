@@ -4,15 +4,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import msgspec
-from sqlalchemy import Connection, delete, text
+from sqlalchemy import Connection, Table, delete, select, text
 from sqlalchemy.exc import IntegrityError
 
 from events.base import Commit
 from events.recovery import Recovered
 from events.streams import kind_of
 from persistence.apps import app_of
+from persistence.archive import changing, index
 from persistence.db.changes import Change, apply, deletes, inserts
-from persistence.db.schema import commits, heads, set_aside
+from persistence.db.schema import archived_commands, archives, commits, heads, set_aside
 from persistence.errors import Conflict
 from persistence.repair.chain import Stored
 from persistence.repair.plan import Plan
@@ -22,6 +23,7 @@ from persistence.streams.rows import Cause, Head, Row, seal
 
 _put_back = inserts(commits, "txid", "id", *Row._fields)
 _take_out = deletes(commits, "txid", "id")
+_free_id = deletes(archived_commands, "command_id", "caller", "stream")
 _keep_aside = inserts(set_aside, "stream", "at", "fields")
 
 
@@ -31,7 +33,8 @@ def carry_out(connection: Connection, plan: Plan, at: int, content: str) -> None
     # An actor that is in memory may have written on meanwhile, and moved the head with it.
     unmoved = log.recorded_head(connection, plan.stream) == plan.recorded
     try:
-        with _triggers_off(connection):
+        _rearrange_archives(connection, plan, at)
+        with _triggers_off(connection, commits):
             apply(connection, [_take_out(*stored.position) for stored in plan.set_aside])
         apply(connection, [_put_back(*position, *row) for position, row in plan.put_back])
         apply(connection, [_aside(plan.stream, at, stored) for stored in plan.set_aside])
@@ -47,10 +50,36 @@ def carry_out(connection: Connection, plan: Plan, at: int, content: str) -> None
         raise Conflict("its commits clash with others that were written since") from error
 
 
+def _rearrange_archives(connection: Connection, plan: Plan, at: int) -> None:
+    changing.keep_others_out(connection)
+    kept, dropped, remade, taken_out = plan.archives
+    now = index.of_stream(connection, plan.stream)
+    if {one.checksum for one in now} != {one.checksum for one in (*kept, *dropped)}:
+        raise Conflict("the stream has been archived meanwhile; run repair again")
+    # The ids in an archive that cannot be read stay taken.
+    freed = [
+        _free_id(row.command_id, row.caller, plan.stream)
+        for _, row in (*plan.set_aside, *plan.put_back, *taken_out)
+        if type(row.command_id) is type(row.caller) is str and not plan.archives.keeps(row.version)
+    ]
+    with _triggers_off(connection, archives), _triggers_off(connection, archived_commands):
+        for archive in dropped:
+            its = index.row_of(archive)
+            fields = dict(connection.execute(select(archives).where(its)).mappings().one())
+            apply(connection, [_keep_aside(plan.stream, at, _json(fields))])
+            connection.execute(delete(archives).where(its))
+        apply(connection, freed)
+    for archive, blob, commands in remade:
+        changing.add(connection, archive, blob, commands)
+
+
 def _aside(stream: str, at: int, stored: Stored) -> Change:
-    """As JSON, because a damaged row may fit no column's type."""
-    fields = stored.position._asdict() | stored.row._asdict()
-    return _keep_aside(stream, at, msgspec.json.encode(fields).decode())
+    return _keep_aside(stream, at, _json(stored.position._asdict() | stored.row._asdict()))
+
+
+def _json(fields: dict[str, object]) -> str:
+    """A damaged row may fit no column's type."""
+    return msgspec.json.encode({str(name): value for name, value in fields.items()}).decode()
 
 
 def _recover(connection: Connection, plan: Plan, loss: Recovered, at: int, content: str) -> None:
@@ -69,16 +98,16 @@ def _recover(connection: Connection, plan: Plan, loss: Recovered, at: int, conte
 
 
 @contextmanager
-def _triggers_off(connection: Connection) -> Iterator[None]:
+def _triggers_off(connection: Connection, table: Table) -> Iterator[None]:
     """Schema changes are part of the transaction, so nobody else ever sees the log unguarded."""
     if connection.dialect.name == "postgresql":
         # Needs only ownership.
-        connection.execute(text("ALTER TABLE commits DISABLE TRIGGER USER"))
+        connection.execute(text(f"ALTER TABLE {table.name} DISABLE TRIGGER USER"))
         yield
-        connection.execute(text("ALTER TABLE commits ENABLE TRIGGER USER"))
+        connection.execute(text(f"ALTER TABLE {table.name} ENABLE TRIGGER USER"))
         return
-    listing = "SELECT name, sql FROM sqlite_master WHERE type = 'trigger' AND tbl_name = 'commits'"
-    triggers = connection.execute(text(listing)).all()
+    listing = "SELECT name, sql FROM sqlite_master WHERE type = 'trigger' AND tbl_name = :name"
+    triggers = connection.execute(text(listing), {"name": table.name}).all()
     for name, _ in triggers:
         connection.exec_driver_sql(f'DROP TRIGGER "{name}"')
     yield

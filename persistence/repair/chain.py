@@ -3,11 +3,14 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import chain
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, select
 
 from events.codec import Codec
+from persistence.archive import checks, index, opening
+from persistence.archive.index import Archive
 from persistence.db.schema import commits
 from persistence.errors import Damaged, FoldFailed
 from persistence.streams.replay import fold
@@ -33,12 +36,29 @@ class Rows:
     def __init__(self, connection: Connection, stream: str) -> None:
         found = connection.execute(STORED.where(commits.c.stream == stream))
         self.all = [Stored.of(each) for each in found]
-        self._at = {each.row.version: each for each in self.all}
+        """Its rows in `commits`."""
+        self.archived: dict[Archive, list[Stored]] = {}
+        """Each of its archives, with no commits if it cannot be read."""
+        self.sound: list[Archive] = []
+        for archive in index.of_stream(connection, stream):
+            self.archived[archive] = []
+            with suppress(Damaged):
+                self.archived[archive] = _commits_in(connection, archive)
+                checks.require_sound(connection, archive)
+                self.sound.append(archive)
+        self._at = {each.row.version: each for each in chain(self.all, *self.archived.values())}
         self.versions = sorted(version for version in self._at if isinstance(version, int))
 
     def after(self, version: int) -> Stored | None:
         place = bisect_right(self.versions, version)
         return self._at[self.versions[place]] if place < len(self.versions) else None
+
+
+def _commits_in(connection: Connection, archive: Archive) -> list[Stored]:
+    found = opening.unpacked(connection, archive, afresh=True)
+    with opening.blaming(archive):
+        placed = map(found.as_stored, range(archive.commits))
+        return [Stored(Position(txid, id), row) for txid, id, row in placed]
 
 
 class Chain:

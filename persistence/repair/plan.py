@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from sqlalchemy import Connection, func, select
@@ -11,13 +11,15 @@ from events.base import Event
 from events.recovery import Recovered
 from events.streams import kind_of
 from persistence.apps import app_of
+from persistence.archive import index
 from persistence.backup.restore import RESTORED_THROUGH
 from persistence.db import settings
 from persistence.db.schema import commits, personal, quarantine
 from persistence.errors import Damaged, FoldFailed
+from persistence.repair.archives import Rearrangement, rearrange
 from persistence.repair.chain import STORED, Chain, Rows, Stored
 from persistence.storages import storages
-from persistence.streams import log, snapshots
+from persistence.streams import keyframes, log, snapshots
 from persistence.streams.replay import fold
 from persistence.streams.rows import Head, Row
 from persistence.streams.storage import Storage
@@ -40,6 +42,7 @@ class Plan:
     """Commits that are lost while their effects are kept, so that their ids must stay used."""
     salvaged: tuple[Event, ...] = ()
     """What follows `loss` in its commit."""
+    archives: Rearrangement = field(default_factory=Rearrangement)
 
 
 def plan(store: Connection, backup: Connection | None, stream: str) -> Plan:
@@ -86,21 +89,28 @@ def _newest_version(
         for table in (personal, quarantine)
     )
     known = [snapshots.version_of(store, stream), vouched and vouched.version, *noted]
+    known.append(index.last_version(store, stream))
     return max(v for v in (1, *live.versions[-1:], *known) if isinstance(v, int))
 
 
 def _exact(store: Connection, stream: str, recorded: Head | None, live: Rows, chain: Chain) -> Plan:
     good, present = set(chain.links), set(live.all)
     renumbered = int(settings.get(store, RESTORED_THROUGH) or 0)
-    put_back = [
+    placed = [
         Stored(Position(0, link.position.id), link.row) if link.position.id <= renumbered else link
         for link in chain.links
-        if link not in present
+    ]
+    archived = index.last_version(store, stream)
+    put_back = [
+        here
+        for link, here in zip(chain.links, placed, strict=True)
+        if link not in present and link.row.version > archived
     ]
     set_aside = [each for each in live.all if each not in good]
     set_aside += _strays(store, stream, put_back)
     last = chain.links[-1].row if chain.links else None
-    return Plan(stream, recorded, set_aside, put_back, last, None)
+    archives = rearrange(store, live, placed)
+    return Plan(stream, recorded, set_aside, put_back, last, None, archives=archives)
 
 
 def _strays(store: Connection, stream: str, put_back: Sequence[Stored]) -> list[Stored]:
@@ -127,7 +137,7 @@ def _lossy(store: Connection, storage: Storage, exact: Plan, chain: Chain, newes
     assert isinstance(first, Recovered)
     kept = [
         row
-        for _, row in exact.set_aside
+        for _, row in dict.fromkeys([*exact.set_aside, *exact.archives.taken_out])
         if row.stream == stream and row.version in range(good + 1, state_version + 1)
         # Only commands can be resent. A letter, which has no digest, cannot.
         if isinstance(row.digest, bytes) and row.caller and row.command_id
@@ -139,6 +149,8 @@ def _lossy(store: Connection, storage: Storage, exact: Plan, chain: Chain, newes
 def _cached(store: Connection, model: Model[Any], stream: str) -> tuple[Any, int]:
     """The state and version that a snapshot beyond the damage leads to. 0 if there is none."""
     state, head = snapshots.load(store, model, stream) or (None, Head())
+    if state is None and (archived := index.last_version(store, stream)):
+        state, head = (keyframes.last(store, model, stream, version=archived) or (None, head))[:2]
     version = head.version
     with suppress(Damaged, FoldFailed):
         for _, _, commit in log.walk(store, stream, head) if version else ():

@@ -14,6 +14,7 @@ from events.base import Commit
 from events.match import MatchEnded, MatchStarted
 from events.streams import room_id_of, room_stream
 from persistence.apps import app_of
+from persistence.archive import reading
 from persistence.db.schema import commits
 from persistence.errors import Damaged
 from persistence.projector.catalog import catalog_of, table_of
@@ -146,13 +147,14 @@ def _projected_start(connection: Connection, match_id: str) -> list[int]:
 
 
 def _at_zero(connection: Connection, stream: str, last: int = log.NO_END) -> Iterator[int]:
-    """The versions whose match clock is 0, where a match may start. No events are unpacked.
+    """The versions whose match clock is 0, where a match may start. No events are decoded.
 
     The newest come first, since a match that the projections lack has most likely just begun.
     """
     while version := connection.scalar(_AT_ZERO, {"stream": stream, "last": last}):
         yield version
         last = version - 1
+    yield from (mark.version for mark in reading.backwards(connection, stream, last) if mark.t == 0)
 
 
 def _opening_in(connection: Connection, stream: str, version: int) -> Opening | None:

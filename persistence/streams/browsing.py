@@ -2,16 +2,27 @@
 
 import heapq
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import (
+    Column,
+    ColumnElement,
+    Connection,
+    ScalarSelect,
+    UnaryExpression,
+    func,
+    select,
+)
 
 from events.base import Commit
 from events.match import MatchStarted
 from events.streams import kind_of
 from persistence.accounts import privacy
-from persistence.db.schema import commits, heads
-from persistence.errors import Damaged, TooNew
+from persistence.archive import index, reading
+from persistence.archive.reading import Mark
+from persistence.db.schema import archives, commits, heads, is_present
+from persistence.errors import Damaged, TooNew, Unreachable
 from persistence.streams import log
 from persistence.streams.records import names
 from persistence.streams.replay import replay_of
@@ -20,6 +31,7 @@ from persistence.streams.roles import Held
 MOST_EXAMINED = 2000
 """A page of history ends early after this many commits, most of which were other players'."""
 
+_OUT_OF_REACH = "its archive cannot be reached now"
 _BLOCK = 50
 _STREAMS_PER_QUERY = 500
 
@@ -46,6 +58,9 @@ def between(connection: Connection, stream: str, first: int, last: int) -> Itera
             return
         except (Damaged, TooNew) as error:
             yield Found(stream, first, problem=error.problem)
+            first += 1
+        except Unreachable:
+            yield Found(stream, first, problem=_OUT_OF_REACH)
             first += 1
 
 
@@ -86,18 +101,20 @@ def history(
 
 def _ends(connection: Connection, streams: list[str]) -> Iterator[Sequence[Any]]:
     """Each one's name, recorded head, first and last commit id, and last stored version."""
-    its = commits.c.stream == heads.c.stream
-    query = select(
-        heads.c.stream,
-        heads.c.version,
-        select(commits.c.id).where(its).order_by(commits.c.version).limit(1).scalar_subquery(),
-        select(commits.c.id)
-        .where(its)
-        .order_by(commits.c.version.desc())
-        .limit(1)
-        .scalar_subquery(),
-        select(func.max(commits.c.version)).where(its).scalar_subquery(),
-    )
+
+    def end(column: Column[int], by: UnaryExpression[int]) -> ScalarSelect[int]:
+        its = select(column).where(column.table.c.stream == heads.c.stream)
+        return its.order_by(by).limit(1).scalar_subquery()
+
+    row, kept = commits.c, archives.c
+    first_id: ColumnElement[int] = end(row.id, row.version.asc())
+    last_id: ColumnElement[int] = end(row.id, row.version.desc())
+    last: ColumnElement[int] = end(row.version, row.version.desc())
+    if is_present(connection, archives):
+        first_id = func.coalesce(end(kept.first_id, kept.last_version.asc()), first_id)
+        last_id = func.coalesce(last_id, end(kept.last_id, kept.last_version.desc()))
+        last = func.coalesce(last, end(kept.last_version, kept.last_version.desc()))
+    query = select(heads.c.stream, heads.c.version, first_id, last_id, last)
     for start in range(0, len(streams), _STREAMS_PER_QUERY):
         some = streams[start : start + _STREAMS_PER_QUERY]
         yield from connection.execute(query.where(heads.c.stream.in_(some)))
@@ -107,28 +124,42 @@ def _backwards(
     connection: Connection, held: Held, before: int
 ) -> Iterator[tuple[int, Found | None]]:
     """Each commit's id, newest first, with the commit if it concerns the player."""
+    stream, marks = held.stream, _marks(connection, held, before)
+    if kind_of(stream) == "room":
+        yield from ((mark.id, _in_room(connection, held, mark.version)) for mark in marks)
+        return
+    while some := list(islice(marks, _BLOCK)):
+        read = between(connection, stream, some[-1].version, some[0].version)
+        block = {one.version: one for one in read}
+        for mark in some:
+            found = block.get(mark.version)
+            yield mark.id, found if found and _concerns(found, held) else None
+
+
+def _marks(connection: Connection, held: Held, before: int) -> Iterator[Mark]:
+    """Of a room's many ticks, only those that may open a match, and the player's arrival."""
     stream, is_room = held.stream, kind_of(held.stream) == "room"
-    query = select(commits.c.id, commits.c.version).filter_by(stream=stream)
+    archived = index.last_version(connection, stream)
+    query = select(*commits.c[Mark._fields]).filter_by(stream=stream)
+    query = query.where(commits.c.version > archived)
     query = query.order_by(commits.c.version.desc()).limit(_BLOCK)
-    if is_room:  # Of its many ticks, only those that may open a match, and the player's arrival.
+    if is_room:
         query = query.where((commits.c.t == 0) | (commits.c.version == held.version))
     last = _last_before(connection, stream, before)
     while rows := connection.execute(query.where(commits.c.version <= last)).all():
+        yield from map(Mark._make, rows)
         last = rows[-1].version - 1
-        if is_room:
-            yield from ((row.id, _in_room(connection, held, row.version)) for row in rows)
-            continue
-        block = {one.version: one for one in between(connection, stream, last + 1, rows[0].version)}
-        for row in rows:
-            found = block.get(row.version)
-            yield row.id, found if found and _concerns(found, held) else None
+    for mark in reading.backwards(connection, stream, archived, before):
+        if not is_room or mark.t == 0 or mark.version == held.version:
+            yield mark
 
 
 def _last_before(connection: Connection, stream: str, before: int) -> int:
     """Ids rise with versions, but only versions have an index, so this bisects."""
     query = select(commits.c.id, commits.c.version).filter_by(stream=stream)
     query = query.order_by(commits.c.version.desc()).limit(1)
-    newest = connection.execute(query).one()
+    if (newest := connection.execute(query).first()) is None:
+        return 0
     low, high = (newest.version if newest.id < before else 0), newest.version
     while low < high:
         middle = (low + high + 1) // 2
@@ -155,6 +186,8 @@ def _in_room(connection: Connection, held: Held, version: int) -> Found | None:
         room = replay_of(connection, held.stream, version=version).state
     except (Damaged, TooNew) as error:
         return Found(held.stream, version, problem=error.problem)
+    except Unreachable:
+        return Found(held.stream, version, problem=_OUT_OF_REACH)
     if room is None or room.seat_of(held.player_id) is None:
         return None
     return found._replace(match_id=room.running_match and room.running_match.id)

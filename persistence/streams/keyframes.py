@@ -1,18 +1,21 @@
 """Snapshots that are kept, so that reading an old moment need not begin at version 1.
 
-Like snapshots they are a cache, and one that is in any doubt is passed over.
+Like snapshots they are a cache, and one that is in any doubt is passed over. An archive has one at
+its end, and none within it.
 """
 
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import msgspec
-from sqlalchemy import BigInteger, Connection, Row, bindparam, select
+from sqlalchemy import BigInteger, Connection, Row, Select, bindparam, func, select
 
+from persistence.archive import index
 from persistence.db.changes import Change, deletes, upserts
-from persistence.db.schema import commits, is_present, keyframes
+from persistence.db.schema import archives, commits, is_present, keyframes
 from persistence.streams import snapshots
 from persistence.streams.log import NO_END
 from persistence.streams.periods import Period
@@ -27,21 +30,7 @@ discard = deletes(keyframes, "stream")
 
 _save = upserts(keyframes)
 
-_its_commit = (commits.c.stream == keyframes.c.stream) & (commits.c.version == keyframes.c.version)
-_ALL = (
-    select(keyframes, commits.c.hash, commits.c.at)
-    .join_from(keyframes, commits, _its_commit, isouter=True)
-    .where(keyframes.c.stream == bindparam("stream"))
-)
-_LAST = (
-    _ALL.where(
-        keyframes.c.version <= bindparam("version", type_=BigInteger),
-        keyframes.c.latest <= bindparam("latest"),
-        commits.c.at <= bindparam("at"),
-    )
-    .order_by(keyframes.c.version.desc())
-    .limit(1)
-)
+_OF_STREAM = select(keyframes).where(keyframes.c.stream == bindparam("stream"))
 
 
 class Keyframe(NamedTuple, Generic[S]):
@@ -75,7 +64,7 @@ def last(
     """
     if is_present(connection, keyframes):
         bounds = {"stream": stream, "version": version, "at": at, "latest": latest}
-        if found := connection.execute(_LAST, bounds).first():
+        if found := connection.execute(_last(is_present(connection, archives)), bounds).first():
             with suppress(ValueError):
                 return _checked(model, found)
     return None
@@ -87,13 +76,46 @@ def read_all(
     """Each keyframe by version, or what is wrong with it. Another release's are left out."""
     if not is_present(connection, keyframes):
         return
-    for found in connection.execute(_ALL.order_by(keyframes.c.version), {"stream": stream}).all():
+    for found in connection.execute(
+        _all(is_present(connection, archives)), {"stream": stream}
+    ).all():
         version = found.version if isinstance(found.version, int) else 0
+        if found.hash is None and 0 < version < index.last_version(connection, stream):
+            continue  # It was made while its commit was being archived, and is never used.
         try:
             if keyframe := _checked(model, found):
                 yield version, keyframe
         except ValueError as error:
             yield version, error
+
+
+@cache
+def _all(has_archives: bool) -> Select[Any]:
+    """Each with the hash and the time of its commit. An older store has no archives."""
+    its_commit = (commits.c.stream == keyframes.c.stream) & (
+        commits.c.version == keyframes.c.version
+    )
+    query = _OF_STREAM.outerjoin(commits, its_commit).order_by(keyframes.c.version)
+    if not has_archives:
+        return query.add_columns(commits.c.hash, commits.c.at)
+    its_archive = (archives.c.stream == keyframes.c.stream) & (
+        archives.c.last_version == keyframes.c.version
+    )
+    either = (
+        func.coalesce(commits.c[name], archives.c[name]).label(name) for name in ("hash", "at")
+    )
+    return query.outerjoin(archives, its_archive).add_columns(*either)
+
+
+@cache
+def _last(has_archives: bool) -> Select[Any]:
+    query = _all(has_archives)
+    query = query.where(
+        keyframes.c.version <= bindparam("version", type_=BigInteger),
+        keyframes.c.latest <= bindparam("latest"),
+        query.selected_columns.at <= bindparam("at"),
+    )
+    return query.order_by(None).order_by(keyframes.c.version.desc()).limit(1)
 
 
 def _checked(model: Model[S], found: Row[Any]) -> Keyframe[S] | None:

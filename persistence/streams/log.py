@@ -10,9 +10,10 @@ from sqlalchemy import Connection, bindparam, select
 from events.base import Commit
 from persistence.accounts import personal
 from persistence.apps import app_of
+from persistence.archive import index, reading
 from persistence.db import driver
 from persistence.db.changes import Change, Statement, Verb, inserts, upserts
-from persistence.db.schema import commits, heads
+from persistence.db.schema import archived_commands, commits, heads, is_present
 from persistence.errors import Damaged
 from persistence.streams import columns
 from persistence.streams.periods import ALWAYS, Period
@@ -73,6 +74,9 @@ _END = (
 _COMMAND = select(commits.c.stream, commits.c.version, commits.c.digest).where(
     commits.c.caller == bindparam("caller"), commits.c.command_id == bindparam("command_id")
 )
+_ARCHIVED_COMMAND = select(*archived_commands.c["stream", "version"]).filter_by(
+    caller=bindparam("caller"), command_id=bindparam("command_id")
+)
 
 
 class Entry(NamedTuple):
@@ -111,6 +115,9 @@ def head_at(connection: Connection, stream: str, version: int) -> Head:
         return Head()
     found = connection.execute(_HEAD_AT, {"stream": stream, "version": version}).first()
     head = Head(*found or ())
+    if head.version != version:
+        archived = reading.head_at(connection, stream, version)
+        head = archived if archived.version > head.version else head
     if head.version != version and next(walk(connection, stream, head, 1), None) is None:
         raise Damaged(stream, version, "the commit is missing")
     return head
@@ -125,15 +132,9 @@ def recorded_head(connection: Connection, stream: str) -> Head | None:
 def walk(connection: Connection, stream: str, after: Head, page: int = PAGE) -> Iterator[Entry]:
     """Every commit after `after`, in bounded memory. At the end, the stream's head must agree."""
     codec = app_of(connection).codec
-    while True:
-        where = {"stream": stream, "after": after.version, "limit": page}
-        rows = connection.execute(_ROWS, where).all()
-        for found in rows:
-            row = as_row(found[1:])
-            yield _as_entry((found[0], row, unseal(row, after, codec)))
-            after = row.head
-        if len(rows) < page:
-            break
+    for id, row in _rows_after(connection, stream, after.version, page):
+        yield _as_entry((id, row, unseal(row, after, codec)))
+        after = row.head
     version, link, _ = recorded_head(connection, stream) or Head()
     if after.version and not link:
         raise Damaged(stream, after.version, "the stream's head is missing")
@@ -141,6 +142,27 @@ def walk(connection: Connection, stream: str, after: Head, page: int = PAGE) -> 
         raise Damaged(stream, after.version + 1, f"the commits up to {version} are lost")
     if (version, link) != (after.version, after.hash):
         raise Damaged(stream, after.version, "the stream's head does not match its last commit")
+
+
+def _rows_after(
+    connection: Connection, stream: str, version: int, page: int
+) -> Iterator[tuple[int, Row]]:
+    """Unchecked, each with its id. Archives are asked only for what `commits` lacks."""
+    while True:
+        rows = connection.execute(_ROWS, {"stream": stream, "after": version, "limit": page}).all()
+        archive = None if rows else index.next_after(connection, stream, version)
+        for found in rows:
+            row = as_row(found[1:])
+            is_next = row.version == version + 1
+            if not is_next and (archive := index.next_after(connection, stream, version)):
+                break
+            yield found[0], row
+            version = row.version
+        if archive is not None:
+            yield from reading.rows_after(connection, archive, version)
+            version = archive.last_version
+        elif len(rows) < page:
+            return
 
 
 def walk_from(
@@ -174,7 +196,8 @@ def first_within(
 ) -> int | None:
     """The first of these versions whose time is in the period. It checks no hash."""
     found = driver.execute(connection, _FIRST_TIMED, (stream, after, last, *period))
-    return found[0][0] if found else None
+    first = found[0][0] if found else None
+    return reading.first_within(connection, stream, period, after, first or last) or first
 
 
 def last_within(
@@ -182,13 +205,14 @@ def last_within(
 ) -> int | None:
     """The last of these versions whose time is in the period. It checks no hash."""
     found = driver.execute(connection, _LAST_TIMED, (stream, after, last, *period))
-    return found[0][0] if found else None
+    latest = found[0][0] if found else None
+    return reading.last_within(connection, stream, period, latest or after, last) or latest
 
 
 def extreme_times(connection: Connection, stream: str, after: int) -> list[int]:
-    """The earliest and the latest time after a version, if there is any. It checks no hash."""
+    """The earliest and the latest times after a version, which must not be within an archive."""
     [found] = driver.execute(connection, _EXTREME_TIMES, (stream, after, NO_END, *ALWAYS))
-    return [at for at in found if at is not None]
+    return [at for at in found if at is not None] + index.extreme_times(connection, stream, after)
 
 
 def _stretches(
@@ -241,10 +265,23 @@ def versions_of(connection: Connection, streams: Collection[str]) -> dict[str, i
 
 def find_command(connection: Connection, cause: Cause) -> Receipt | None:
     where = {"caller": cause.caller, "command_id": cause.command_id}
-    found = connection.execute(_COMMAND, where).first()
+    found = connection.execute(_COMMAND, where).first() or _archived_command(connection, where)
     if found is None:
         return None
     stream, version, digest = found
     # If the command's personal text has been erased, only the digest can be compared.
     same_text = personal.of_commit(connection, stream, version) in ({}, cause.personal)
     return Receipt(stream, version, digest == cause.digest and same_text)
+
+
+def _archived_command(
+    connection: Connection, where: dict[str, str]
+) -> tuple[str, int, bytes | None] | None:
+    if not is_present(connection, archived_commands):
+        return None
+    if (found := connection.execute(_ARCHIVED_COMMAND, where).first()) is None:
+        return None
+    stream, version = found
+    # If a lossy repair gave up the commit, its id stays taken, and no body is the same.
+    entry = next(walk_from(connection, stream, version, page=1), None)
+    return stream, version, entry.row.digest if entry and entry.row.version == version else None

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection
 
+from persistence.archive import index, reading
 from persistence.db import driver
-from persistence.errors import Damaged
+from persistence.errors import Damaged, Unreachable
 from persistence.streams import log
 
 PLACES_PER_QUERY = 2000
@@ -48,10 +49,22 @@ def find(connection: Connection, places: Mapping[str, Place]) -> dict[str, Place
         for stream, at, is_reached in driver.execute(connection, query, values):
             place = places[stream]
             if at is None and is_reached:
-                found[stream] = place
+                if _agrees_with_archives(connection, stream, place):
+                    found[stream] = place
             elif at is not None and place.at in (None, at):
                 found[stream] = Place(place.version, at)
     return found
+
+
+def _agrees_with_archives(connection: Connection, stream: str, place: Place) -> bool:
+    """False also if the archive cannot be read, so that its reader starts from the whole state."""
+    if place.at is None or place.version > index.last_version(connection, stream):
+        return True
+    try:
+        head = reading.head_at(connection, stream, place.version)
+    except (Damaged, Unreachable):
+        return False
+    return head.version != place.version or head.at == place.at
 
 
 def is_damaged(connection: Connection, stream: str, version: int) -> bool:

@@ -4,6 +4,7 @@ from sqlalchemy import Connection, select
 
 from events.base import Value
 from persistence.accounts import audit_log, personal
+from persistence.archive import commands
 from persistence.db import schema
 
 
@@ -26,11 +27,12 @@ def remark_on(
 
 def erase_about(connection: Connection, player_id: str) -> None:
     """The text of the corrections that concern a player, also in streams that are not theirs."""
-    commits, texts = schema.commits.c, schema.personal
+    texts = schema.personal
     for entry in audit_log.entries(connection, None, player_id=player_id):
         if {"stream", "id"} <= entry.details.keys():
-            made = select(commits.version).filter_by(
-                caller=f"staff:{entry.staff}", command_id=entry.details["id"]
-            )
-            theirs = texts.c.stream == entry.details["stream"], texts.c.version.in_(made)
-            connection.execute(texts.delete().where(*theirs))
+            for table in commands.tables(connection):
+                made = select(table.c.version).filter_by(
+                    caller=f"staff:{entry.staff}", command_id=entry.details["id"]
+                )
+                theirs = texts.c.stream == entry.details["stream"], texts.c.version.in_(made)
+                connection.execute(texts.delete().where(*theirs))

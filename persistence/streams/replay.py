@@ -47,7 +47,7 @@ def replay(
     snapshot = snapshots.load(connection, model, stream) if use_snapshot else None
     if snapshot is not None and snapshot[1].version <= last_version and snapshot[1].at <= last_at:
         state, head = snapshot
-    elif use_snapshot and (version, at) != (None, None):
+    elif use_snapshot:
         keyframe = keyframes.last(connection, model, stream, version=last_version, at=last_at)
         if keyframe is not None:
             state, head, _ = keyframe

@@ -3,12 +3,13 @@
 A stream's commit changes these rows, so that a player's streams can be found without a replay.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from sqlalchemy import Connection, Executable, bindparam, select
 
 from events.base import Commit
+from persistence.db.bulk import all_rows
 from persistence.db.changes import Change, inserts_if_absent, upserts
 from persistence.db.schema import is_present, stream_players
 from rules.features.streams import Role
@@ -59,6 +60,13 @@ def of_player(connection: Connection, player_id: str, kind: str) -> list[Held]:
 def in_stream(connection: Connection, stream: str) -> list[Held]:
     """The players who own or follow the stream now."""
     return _held(connection, _IN_STREAM, stream=stream)
+
+
+def streams_with(connection: Connection, streams: Collection[str], *, follows: bool) -> set[str]:
+    """Those of the streams that list a player who follows them, or one who does not."""
+    query = select(stream_players.c.stream).filter_by(follows=int(follows)).distinct()
+    found = all_rows(connection, query.where(stream_players.c.stream.in_(streams)))
+    return {stream for (stream,) in found}
 
 
 def _held(connection: Connection, query: Executable, **values: str) -> list[Held]:

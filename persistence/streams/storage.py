@@ -1,6 +1,6 @@
 """How the streams of one kind are found, checked and mended, beyond what their log says."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
 from sqlalchemy import Column, ColumnElement, Connection
@@ -47,6 +47,10 @@ class Storage:
 
     def is_listed(self, connection: Connection, stream: str) -> bool:
         return bool(self.players_of(connection, stream))
+
+    def live_among(self, connection: Connection, streams: Collection[str]) -> set[str]:
+        """Those that have surely not ended, as far as that is known without a replay."""
+        return roles.streams_with(connection, streams, follows=True)
 
     def export(self, connection: Connection, held: roles.Held) -> Iterator[Mapping[str, object]]:
         """A player's data: all of a stream that they own, or else the events by or about them."""

@@ -3,10 +3,14 @@
 SQLite has one writer, so ids commit in order. On PostgreSQL a low id can commit after a high one.
 There each row carries its transaction's id, and a follower reads only below the oldest transaction
 that is still open: nothing can appear before that point any more.
+
+An archived commit keeps its place. Functions that make a query cover only the table `commits`.
 """
 
-from collections.abc import Sequence
+import heapq
+from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
+from itertools import groupby, islice
 from typing import Any, NamedTuple
 
 from sqlalchemy import (
@@ -20,6 +24,7 @@ from sqlalchemy import (
     tuple_,
 )
 
+from persistence.archive import order
 from persistence.db.bulk import all_columns
 from persistence.db.schema import commits
 from persistence.streams.rows import COLUMNS, Row, as_row
@@ -31,6 +36,7 @@ class Position(NamedTuple):
 
 
 START = Position(0, 0)
+PAGE = 1000
 ROWS = select(commits.c.txid, commits.c.id, *COLUMNS)
 
 _END = Position(2**63 - 1, 2**63 - 1)
@@ -52,8 +58,8 @@ def through(connection: Connection, position: Position) -> ColumnElement[bool]:
 def _after(dialect: str, position: Sequence[Any]) -> Select[Any]:
     if dialect != "postgresql":
         return ROWS.where(commits.c.id > position[1]).order_by(commits.c.id)
-    order = (commits.c.txid, commits.c.id)
-    return ROWS.where(tuple_(*order) > tuple_(*position)).order_by(*order)
+    key = (commits.c.txid, commits.c.id)
+    return ROWS.where(tuple_(*key) > tuple_(*position)).order_by(*key)
 
 
 def _through(dialect: str, position: Sequence[Any]) -> ColumnElement[bool]:
@@ -63,14 +69,14 @@ def _through(dialect: str, position: Sequence[Any]) -> ColumnElement[bool]:
     return tuple_(commits.c.txid, commits.c.id) <= tuple_(*position)
 
 
-def read_after(
+def read_unarchived(
     connection: Connection,
     position: Position,
     limit: int,
     *only: ColumnElement[bool],
     last: Position = _END,
 ) -> list[tuple[Position, Row]]:
-    """The rows are as stored: their hashes have not been checked."""
+    """Only the rows of `commits`, for a follower that archiving waits for."""
     query = _page(connection.dialect.name, *only)
     ends = {"last_txid": last.txid, "last_id": last.id}
     return fetch(connection, query, **position._asdict(), **ends, most=limit)
@@ -86,13 +92,49 @@ def _page(dialect: str, *only: ColumnElement[bool]) -> Select[Any]:
     return query.where(_SETTLED) if dialect == "postgresql" else query
 
 
+def read_after(
+    connection: Connection, position: Position, limit: int, *only: ColumnElement[bool]
+) -> list[tuple[Position, Row]]:
+    """A page of `walk`. Conditions on `commits` leave out what has been archived."""
+    if only:
+        return read_unarchived(connection, position, limit, *only)
+    return list(islice(walk(connection, position, page=limit), limit))
+
+
+def walk(
+    connection: Connection,
+    position: Position = START,
+    on_damage: order.OnDamage | None = None,
+    page: int = PAGE,
+) -> Iterator[tuple[Position, Row]]:
+    """Every commit after a position, as it was stored: the hashes have not been checked.
+
+    A damaged archive raises, unless `on_damage` takes the error. Its commits are then left out.
+    """
+
+    def unarchived(position: Position) -> Iterator[tuple[Position, Row]]:
+        while rows := read_unarchived(connection, position, page):
+            yield from rows
+            position = rows[-1][0]
+
+    def key(entry: tuple[Position, Row]) -> order.Key:
+        return order.key_of(connection, *entry[0])
+
+    archived = order.walk(connection, position, on_damage)
+    placed = ((Position(txid, id), row) for txid, id, row in archived)
+    # A commit is in both until its row has been deleted.
+    for _, same in groupby(heapq.merge(unarchived(position), placed, key=key), key):
+        yield next(same)
+
+
 def newest(connection: Connection, *, settled: bool = False) -> Position:
     """The last commit's position, or the last before which no other can appear any more."""
     query = select(commits.c.txid, commits.c.id)
     if connection.dialect.name == "postgresql":
         query = (query.where(_SETTLED) if settled else query).order_by(commits.c.txid.desc())
     found = connection.execute(query.order_by(commits.c.id.desc()).limit(1)).first()
-    return Position._make(found or START)
+    ends = (Position._make(end or START) for end in (found, order.newest(connection)))
+    return max(ends, key=lambda end: order.key_of(connection, *end))
 
 
 def fetch(connection: Connection, query: Select[Any], **values: Any) -> list[tuple[Position, Row]]:
@@ -116,6 +158,7 @@ def align(connection: Connection) -> None:
             "pg_snapshot_xmax(pg_current_snapshot())::text::bigint FROM commits"
         )
     ).one()
+    highest = max(highest, (order.newest(connection) or START)[0])
     if highest >= upcoming + offset:
         connection.execute(
             text(

@@ -78,6 +78,7 @@ class Streams(Folding[S]):
         self._view: Callable[[S, Context], object] = lambda state, _: state
         self._followers: Callable[[S], Iterable[str]] | None = None
         self._has_ended: Callable[[S], bool] = lambda _: False
+        self.can_end = False
         self._due_at: Callable[[S], int | None] = lambda _: None
 
     # What a studio declares.
@@ -178,8 +179,8 @@ class Streams(Folding[S]):
         return players
 
     def ended(self, has_ended: Callable[[S], bool]) -> Callable[[S], bool]:
-        """Decorates `(state) -> bool`. A stream that has ended takes only corrections."""
-        self._has_ended = has_ended
+        """Decorates `(state) -> bool`. An ended stream takes only corrections, and is archived."""
+        self._has_ended, self.can_end = has_ended, True
         return has_ended
 
     def stream(self, id: str) -> str:

@@ -12,6 +12,7 @@ from actors.directory import Directory
 from actors.rooms.ticker import TICK_S
 from actors.runtime.feed import Feed
 from actors.runtime.ids import Ids
+from actors.runtime.receipts import digest_of
 from actors.runtime.world import Timings, World
 from events.base import Commit
 from events.character import Character
@@ -73,18 +74,26 @@ class _Recorder(Feed):
 
 
 @asynccontextmanager
-async def stage(database: Database, content: Content) -> AsyncIterator["Stage"]:
-    """Needs the virtual loop, and a database that runs inline."""
+async def stage(
+    database: Database, content: Content, *, command_ids: bool = False
+) -> AsyncIterator["Stage"]:
+    """Needs the virtual loop, and a database that runs inline.
+
+    With `command_ids`, each action is stored with an id and a digest, as a real client's is.
+    """
     clock, recorder = asyncio.get_running_loop().time, _Recorder()
     world = World(database, Writer(database), content, _TIMINGS, feed=recorder)
     world = replace(world, now_ms=lambda: START + round(clock() * 1000))
     async with running(world, resume_rooms=False) as node:
-        yield Stage(node.directory, recorder)
+        yield Stage(node.directory, recorder, command_ids)
 
 
 class Stage:
-    def __init__(self, directory: Directory, recorder: _Recorder) -> None:
+    def __init__(
+        self, directory: Directory, recorder: _Recorder, command_ids: bool = False
+    ) -> None:
         self._directory, self._world, self._recorder = directory, directory.world, recorder
+        self._command_ids = Random(0) if command_ids else None
 
     async def play(self, plan: Plan) -> Played:
         commits: list[Commit] = []
@@ -123,10 +132,16 @@ class Stage:
                     self._directory.tell(room, Press(player_id, pressed))
                 if action is not None:
                     was_paused = sight.match is not None and sight.match.paused
-                    await self._directory.send(room, Act(player_id, action))
+                    await self._directory.send(room, Act(player_id, action), self._cause(player_id))
                     if was_paused:  # The room's ticks begin anew from this moment.
                         await asyncio.sleep(TICK_S / 2)
             await asyncio.sleep(TICK_S)
+
+    def _cause(self, player_id: str) -> Cause | None:
+        if self._command_ids is None:
+            return None
+        id = f"{self._world.now_ms():011x}{self._command_ids.getrandbits(52):013x}"
+        return Cause(f"player:{player_id}", id, digest_of(id))
 
     async def _unused_ids(self, plan: Plan) -> Ids:
         """The same plan gives the same ids, unless the store has played it before."""

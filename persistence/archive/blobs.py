@@ -1,0 +1,171 @@
+"""An archive's bytes. A released format never changes.
+
+It is bzip2 of: the length of `_Columns` in four bytes, those as MessagePack, and each commit's
+events as JSON, parted by NULs. Of the hashes it keeps only the one at each block's edge.
+
+On a match's events bzip2 is a fifth smaller than zstd at level 12, and smaller than xz.
+"""
+
+import bz2
+from collections.abc import Iterable, Iterator
+from itertools import accumulate, chain, pairwise
+from operator import add, sub
+
+import msgspec
+
+from persistence.streams import packing
+from persistence.streams.rows import Row, as_row, events_in, hash_of
+
+FORMAT = 1
+BLOCK = 256
+"""Reading any one commit takes computing the hashes of this many."""
+MOST_COMMITS = 5000
+MOST_COMMANDS = 500
+"""Their ids are stored in one write, which the game's commits wait behind."""
+MOST_BYTES = 4 * 2**20
+"""Of events. An archive ends with the commit that reaches any of these, and the next goes on."""
+
+Placed = tuple[int, int, Row]
+"""A row, after its txid and id."""
+
+
+class _Columns(msgspec.Struct, array_like=True):
+    format: int
+    stream: str
+    edges: list[bytes]
+    """The hash before the first commit, and that of each block's last."""
+    # These five hold the steps from each value to the next.
+    txids: list[int]
+    ids: list[int]
+    versions: list[int]
+    ts: list[int]
+    ats_less_ts: list[int]
+    has_t: list[bool]
+    is_text: list[bool]
+    contents: list[int]
+    callers: list[str | None]
+    command_ids: list[str | None]
+    digests: list[bytes | None]
+
+
+_decode = msgspec.msgpack.Decoder(_Columns).decode
+
+
+class Packer:
+    """Gathers one archive's rows. `previous` is the hash before the first."""
+
+    def __init__(self, previous: bytes) -> None:
+        self.placed: list[Placed] = []
+        self._previous, self._events = previous, list[bytes]()
+        self._commands = self._bytes = 0
+
+    @property
+    def is_full(self) -> bool:
+        return (
+            len(self.placed) >= MOST_COMMITS
+            or self._commands >= MOST_COMMANDS
+            or self._bytes >= MOST_BYTES
+        )
+
+    def add(self, txid: int, id: int, row: Row) -> None:
+        """Raises ValueError if its events cannot be unpacked."""
+        events = events_in(row.events, row.packed)
+        self._events.append(events.encode() if isinstance(events, str) else events)
+        self.placed.append((txid, id, row))
+        self._commands += row.command_id is not None
+        self._bytes += len(events)
+
+    def blob(self) -> bytes:
+        txids, ids, rows = zip(*self.placed, strict=True)
+        _, versions, ats, clocks, contents, callers, command_ids, digests, hashes, texts, _ = map(
+            list, zip(*rows, strict=True)
+        )
+        ts = [t or 0 for t in clocks]
+        ends = (min(start + BLOCK, len(rows)) - 1 for start in range(0, len(rows), BLOCK))
+        columns = _Columns(
+            FORMAT,
+            rows[0].stream,
+            [self._previous, *(hashes[end] for end in ends)],
+            _steps(txids),
+            _steps(ids),
+            _steps(versions),
+            _steps(ts),
+            _steps(map(sub, ats, ts)),
+            [t is not None for t in clocks],
+            [text is not None for text in texts],
+            contents,
+            callers,
+            command_ids,
+            digests,
+        )
+        numbers = msgspec.msgpack.encode(columns)
+        # Numbers and JSON each compress better alone. The two streams are read as one.
+        parts = len(numbers).to_bytes(4) + numbers, b"\0".join(self._events)
+        return b"".join(map(bz2.compress, parts))
+
+
+class Unpacked:
+    """A blob's commits, numbered from 0. All of it raises ValueError if the blob is unsound."""
+
+    def __init__(self, blob: bytes) -> None:
+        try:
+            data = bz2.decompress(blob)
+            end = 4 + int.from_bytes(data[:4])
+            self._columns = columns = _decode(data[4:end])
+        except (OSError, ValueError) as error:
+            raise ValueError("cannot be unpacked") from error
+        self._events = data[end:].split(b"\0")
+        blocks = range(0, len(self._events), BLOCK)
+        lengths = set(map(len, (self._events, *msgspec.structs.astuple(columns)[3:])))
+        if columns.format != FORMAT or len(lengths) > 1 or len(columns.edges) != len(blocks) + 1:
+            raise ValueError("cannot be unpacked")
+        self.stream, self.last_hash = columns.stream, columns.edges[-1]
+        self.txids, self.ids, self.versions, ts = (
+            list(accumulate(steps))
+            for steps in (columns.txids, columns.ids, columns.versions, columns.ts)
+        )
+        self.ats: list[int] = list(map(add, accumulate(columns.ats_less_ts), ts))
+        self.ts = [t if has_t else None for t, has_t in zip(ts, columns.has_t, strict=True)]
+        self.weight = len(data) + 400 * len(ts)
+        """About how many bytes of memory it takes."""
+        self._latest: tuple[int, list[Row]] = -1, []
+
+    def row(self, number: int) -> Row:
+        """It differs from the stored row only in that its `packed` is not deflated."""
+        block, place = divmod(number, BLOCK)
+        if (latest := self._latest)[0] != block:
+            self._latest = latest = block, self._block(block)
+        return latest[1][place]
+
+    def as_stored(self, number: int) -> Placed:
+        row = self.row(number)
+        if row.packed is not None:
+            row = row._replace(packed=packing.pack(self._events[number]))
+        return self.txids[number], self.ids[number], row
+
+    def commands(self) -> Iterator[tuple[str, str, int]]:
+        """Each one's id, caller and version."""
+        kept = self._columns
+        for command in zip(kept.command_ids, kept.callers, self.versions, strict=True):
+            if command[0] is not None:
+                yield command  # type: ignore[misc]
+
+    def _block(self, block: int) -> list[Row]:
+        kept, rows = self._columns, []
+        link = kept.edges[block]
+        for n in range(block * BLOCK, min((block + 1) * BLOCK, len(self.ids))):
+            header = (self.stream, self.versions[n], self.ats[n], self.ts[n], kept.contents[n])
+            who, events = (kept.callers[n], kept.command_ids[n], kept.digests[n]), self._events[n]
+            if kept.is_text[n]:
+                link = hash_of((link, *header, *who, text := events.decode()))
+                rows.append(as_row((*header, *who, link, text, None)))
+            else:
+                link = hash_of((link, *header, *who, events))
+                rows.append(as_row((*header, *who, link, None, packing.AS_IS + events)))
+        if link != kept.edges[block + 1]:
+            raise ValueError("does not match its hashes")
+        return rows
+
+
+def _steps(values: Iterable[int]) -> list[int]:
+    return [later - earlier for earlier, later in pairwise(chain([0], values))]

@@ -1,0 +1,102 @@
+"""Keeps blobs outside the database. A location is a folder's full path, or `s3://BUCKET/PREFIX`."""
+
+import os
+import re
+from contextlib import suppress
+from importlib.util import find_spec
+from pathlib import Path
+from secrets import token_hex
+from urllib.parse import quote
+
+from persistence.archive.index import Archive
+from persistence.db.sqlite_files import flush_to_disk
+from persistence.errors import Unreachable
+
+_S3 = "s3://"
+_NO_EXTRA = "an S3 bucket needs the `s3` extra of Sagwan"
+_NAME_CHARACTERS = 120
+
+
+def parse(text: str) -> str:
+    """Raises ValueError, without repeating a text that may hold a password."""
+    if "://" not in text:
+        if not text.strip():
+            raise ValueError("give a folder, or s3://BUCKET/PREFIX")
+        if (path := Path(text).expanduser().absolute()).exists() and not path.is_dir():
+            raise ValueError(f"{path} is not a folder")
+        return str(path)
+    if not re.fullmatch(rf"{_S3}[\w.-]+(/[\w-][\w.=-]*)*/?", text, re.ASCII):
+        raise ValueError(
+            "give a folder, or s3://BUCKET/PREFIX; keys and an endpoint go in AWS_ACCESS_KEY_ID, "
+            "AWS_SECRET_ACCESS_KEY and AWS_ENDPOINT_URL"
+        )
+    if find_spec("obstore") is None:
+        raise ValueError(_NO_EXTRA)
+    return text.rstrip("/")
+
+
+def name_of(archive: Archive) -> str:
+    """The checksum is in it, so a second try, another node or another store does no harm."""
+    stream, code = quote(archive.stream, safe="").replace("%", "_"), archive.checksum.hex()
+    versions = f"{archive.first_version}-{archive.last_version}"
+    return f"{code[:2]}/{stream[:_NAME_CHARACTERS]}.{versions}.{code[:24]}.bz2"
+
+
+def put(location: str, archive: Archive, blob: bytes) -> None:
+    """Returns once the blob is durable, and has been read back."""
+    name = name_of(archive)
+    if location.startswith(_S3):
+        _require_extra(location)
+        from persistence.archive import buckets
+
+        buckets.at(location).put(name, blob)
+    else:
+        try:
+            _write(Path(location, name), blob)
+        except OSError as error:
+            raise Unreachable(f"cannot write to {location}: {error.strerror}") from error
+    if get(location, archive) != blob:
+        raise Unreachable(f"{location} did not give back what was written to {name}")
+
+
+def get(location: str, archive: Archive) -> bytes | None:
+    """None if it is not there. Raises `Unreachable` if nobody can tell."""
+    if location.startswith(_S3):
+        _require_extra(location)
+        from persistence.archive import buckets
+
+        return buckets.at(location).get(name_of(archive))
+    try:
+        with Path(location, name_of(archive)).open("rb") as file:
+            return file.read(archive.size + 1)
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except OSError as error:
+        raise Unreachable(f"cannot read from {location}: {error.strerror}") from error
+
+
+def _require_extra(location: str) -> None:
+    if find_spec("obstore") is None:
+        raise Unreachable(f"cannot use {location}: {_NO_EXTRA}")
+
+
+def _write(path: Path, blob: bytes) -> None:
+    """obstore's own folders are never synced."""
+    new = [folder for folder in path.parents if not folder.exists()]
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{token_hex(8)}.partial")
+    try:
+        with draft.open("xb") as file:
+            file.write(blob)
+            file.flush()
+            flush_to_disk(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+    for folder in path.parents[: max(2, len(new) + 1)]:
+        with suppress(PermissionError):  # Windows cannot open a folder.
+            handle = os.open(folder, os.O_RDONLY)
+            try:
+                os.fsync(handle)
+            finally:
+                os.close(handle)
