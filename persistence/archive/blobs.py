@@ -1,18 +1,18 @@
 """An archive's bytes. A released format never changes.
 
-It is bzip2 of: the length of `_Columns` in four bytes, those as MessagePack, and each commit's
-events as JSON, parted by NULs. Of the hashes it keeps only the one at each block's edge.
-
-On a match's events bzip2 is a fifth smaller than zstd at level 12, and smaller than xz.
+It is `_Columns` as MessagePack, compressed by xz. Of the hashes it keeps only the one at each
+block's edge, since the others can be computed again.
 """
 
-import bz2
+import lzma
+from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import accumulate, chain, pairwise
 from operator import add, sub
 
 import msgspec
 
+from persistence.archive import shapes
 from persistence.streams import packing
 from persistence.streams.rows import Row, as_row, events_in, hash_of
 
@@ -46,7 +46,11 @@ class _Columns(msgspec.Struct, array_like=True):
     callers: list[str | None]
     command_ids: list[str | None]
     digests: list[bytes | None]
+    events: shapes.Parts
 
+
+# The numbers are not aligned, and a small window takes less memory to set up.
+_XZ = [{"id": lzma.FILTER_LZMA2, "preset": 4, "pb": 0, "lc": 2, "dict_size": 2**20}]
 
 _decode = msgspec.msgpack.Decoder(_Columns).decode
 
@@ -56,7 +60,7 @@ class Packer:
 
     def __init__(self, previous: bytes) -> None:
         self.placed: list[Placed] = []
-        self._previous, self._events = previous, list[bytes]()
+        self._previous, self._events = previous, shapes.Splitter()
         self._commands = self._bytes = 0
 
     @property
@@ -70,12 +74,17 @@ class Packer:
     def add(self, txid: int, id: int, row: Row) -> None:
         """Raises ValueError if its events cannot be unpacked."""
         events = events_in(row.events, row.packed)
-        self._events.append(events.encode() if isinstance(events, str) else events)
+        self._events.add(events.encode() if isinstance(events, str) else events, row.t or 0)
         self.placed.append((txid, id, row))
         self._commands += row.command_id is not None
         self._bytes += len(events)
 
+    def prepare(self) -> Iterator[None]:
+        """The part of `blob` that holds the GIL, in short pieces, for a caller that must pause."""
+        return self._events.finish()
+
     def blob(self) -> bytes:
+        deque(self.prepare(), maxlen=0)
         txids, ids, rows = zip(*self.placed, strict=True)
         _, versions, ats, clocks, contents, callers, command_ids, digests, hashes, texts, _ = map(
             list, zip(*rows, strict=True)
@@ -97,11 +106,9 @@ class Packer:
             callers,
             command_ids,
             digests,
+            self._events.parts,
         )
-        numbers = msgspec.msgpack.encode(columns)
-        # Numbers and JSON each compress better alone. The two streams are read as one.
-        parts = len(numbers).to_bytes(4) + numbers, b"\0".join(self._events)
-        return b"".join(map(bz2.compress, parts))
+        return lzma.compress(msgspec.msgpack.encode(columns), filters=_XZ)
 
 
 class Unpacked:
@@ -109,14 +116,11 @@ class Unpacked:
 
     def __init__(self, blob: bytes) -> None:
         try:
-            data = bz2.decompress(blob)
-            end = 4 + int.from_bytes(data[:4])
-            self._columns = columns = _decode(data[4:end])
-        except (OSError, ValueError) as error:
+            self._columns = columns = _decode(lzma.decompress(blob))
+        except (lzma.LZMAError, ValueError) as error:
             raise ValueError("cannot be unpacked") from error
-        self._events = data[end:].split(b"\0")
-        blocks = range(0, len(self._events), BLOCK)
-        lengths = set(map(len, (self._events, *msgspec.structs.astuple(columns)[3:])))
+        blocks = range(0, len(columns.ids), BLOCK)
+        lengths = set(map(len, msgspec.structs.astuple(columns)[3:-1]))
         if columns.format != FORMAT or len(lengths) > 1 or len(columns.edges) != len(blocks) + 1:
             raise ValueError("cannot be unpacked")
         self.stream, self.last_hash = columns.stream, columns.edges[-1]
@@ -126,7 +130,8 @@ class Unpacked:
         )
         self.ats: list[int] = list(map(add, accumulate(columns.ats_less_ts), ts))
         self.ts = [t if has_t else None for t, has_t in zip(ts, columns.has_t, strict=True)]
-        self.weight = len(data) + 400 * len(ts)
+        self._events, columns.events = shapes.join(columns.events, ts), shapes.Parts([], [], [])
+        self.weight = sum(map(len, self._events)) + 400 * len(ts)
         """About how many bytes of memory it takes."""
         self._latest: tuple[int, list[Row]] = -1, []
 

@@ -66,6 +66,8 @@ class Maker:
         start = previous.head if previous else Head()
         try:
             packer = await self._read(stream, start, last)
+            async for _ in self._pace.slices(packer.prepare()):
+                pass
             blob = await self.aside(packer.blob)
             found = await self.aside(Unpacked, blob)
             async for some in self._pace.slices(enumerate(packer.placed)):
@@ -84,7 +86,7 @@ class Maker:
         return Made(archive, endings.companion_in(self._database.app, state))
 
     async def aside(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        """For what lets go of the GIL for long: bzip2, a disk or a bucket."""
+        """For what lets go of the GIL for long: xz, a disk or a bucket."""
         if self._database.inline:
             return work(*args, **kwargs)
         return await asyncio.to_thread(work, *args, **kwargs)

@@ -39,7 +39,7 @@ def name_of(archive: Archive) -> str:
     """The checksum is in it, so a second try, another node or another store does no harm."""
     stream, code = quote(archive.stream, safe="").replace("%", "_"), archive.checksum.hex()
     versions = f"{archive.first_version}-{archive.last_version}"
-    return f"{code[:2]}/{stream[:_NAME_CHARACTERS]}.{versions}.{code[:24]}.bz2"
+    return f"{code[:2]}/{stream[:_NAME_CHARACTERS]}.{versions}.{code[:24]}.xz"
 
 
 def put(location: str, archive: Archive, blob: bytes) -> None:
