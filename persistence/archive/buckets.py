@@ -13,15 +13,16 @@ from obstore.store import S3Store
 
 from persistence.errors import Unreachable
 
-CALL_S = 4
-"""For one try. One that fails within `RETRY_S` is tried again, twice at most."""
-RETRY_S = 1
-CALLS_AT_ONCE = 2
+PATIENT_S = 15
+"""For one try of work that nobody waits for. One that fails early is tried up to 5 times more."""
+HURRIED_S = 4
+"""The same for a read that somebody waits for."""
+HURRIED_AT_ONCE = 2
 """Half of the threads that read the store."""
 TURN_S = 0.5
-"""The longest wait to be one of those calls."""
+"""The longest wait to be one of those reads."""
 REST_S = 2
-"""After a failure, calls fail at once for this long."""
+"""After one of them has failed, the others fail at once for this long."""
 
 _ENDPOINTS = ("AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL", "AWS_ENDPOINT")
 
@@ -31,47 +32,60 @@ class Bucket:
 
     def __init__(self, location: str) -> None:
         self._location = location
-        self._turns = BoundedSemaphore(CALLS_AT_ONCE)
+        self._turns = BoundedSemaphore(HURRIED_AT_ONCE)
         self._rests_until, self._problem = 0.0, ""
-        is_plain = any(os.environ.get(name, "").startswith("http://") for name in _ENDPOINTS)
         with self._calling():
-            self._store = S3Store.from_url(
-                location,
-                client_options={"timeout": timedelta(seconds=CALL_S), "allow_http": is_plain},
-                retry_config={"max_retries": 2, "retry_timeout": timedelta(seconds=RETRY_S)},
-            )
+            self._patient, self._hurried = _store(location, PATIENT_S), _store(location, HURRIED_S)
 
     def put(self, name: str, blob: bytes) -> None:
         with self._calling():
             try:
-                self._store.put(name, blob)
+                self._patient.put(name, blob)
             except FileNotFoundError:
-                raise Unreachable(f"cannot use {self._location}: there is no such bucket") from None
+                raise OSError("there is no such bucket") from None
 
-    def get(self, name: str) -> bytes | None:
-        with self._calling():
-            try:
-                return bytes(self._store.get(name).bytes())
-            except FileNotFoundError:
-                return None
-
-    @contextmanager
-    def _calling(self) -> Iterator[None]:
+    def get(self, name: str, *, patient: bool) -> bytes | None:
+        if patient:
+            return self._get(self._patient, name)
         if monotonic() < self._rests_until:
             raise Unreachable(self._problem)
         if not self._turns.acquire(timeout=TURN_S):
-            raise self._failure("it answers too slowly")
+            raise self._rest(Unreachable(f"cannot use {self._location}: it answers too slowly"))
         try:
-            yield
-        except (BaseError, OSError) as error:
-            raise self._failure(str(error).partition("\n")[0]) from error
+            return self._get(self._hurried, name)
+        except Unreachable as error:
+            self._rest(error)
+            raise
         finally:
             self._turns.release()
 
-    def _failure(self, cause: str) -> Unreachable:
-        self._problem = f"cannot use {self._location}: {cause}"
-        self._rests_until = monotonic() + REST_S
-        return Unreachable(self._problem)
+    def _get(self, store: S3Store, name: str) -> bytes | None:
+        with self._calling():
+            try:
+                return bytes(store.get(name).bytes())
+            except FileNotFoundError:
+                return None
+
+    def _rest(self, error: Unreachable) -> Unreachable:
+        self._rests_until, self._problem = monotonic() + REST_S, str(error)
+        return error
+
+    @contextmanager
+    def _calling(self) -> Iterator[None]:
+        try:
+            yield
+        except (BaseError, OSError) as error:
+            cause = str(error).partition("\n")[0].partition(": <?xml")[0]
+            raise Unreachable(f"cannot use {self._location}: {cause}") from error
 
 
 at = cache(Bucket)
+
+
+def _store(location: str, timeout_s: float) -> S3Store:
+    is_plain = any(os.environ.get(name, "").startswith("http://") for name in _ENDPOINTS)
+    return S3Store.from_url(
+        location,
+        client_options={"timeout": timedelta(seconds=timeout_s), "allow_http": is_plain},
+        retry_config={"max_retries": 5, "retry_timeout": timedelta(seconds=timeout_s / 4)},
+    )

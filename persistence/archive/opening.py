@@ -32,7 +32,7 @@ def unpacked(connection: Connection, archive: Archive, *, afresh: bool = False) 
         found, blob = _unpacked.get(archive), _blobs.get(archive)
     if found is not None:
         return found
-    blob = blob or blob_of(connection, archive)
+    blob = blob or blob_of(connection, archive, patient=afresh)
     with blaming(archive):
         found = Unpacked(blob)
         if not archive.last_txid:  # A restore has zeroed them, but cannot change a blob.
@@ -44,12 +44,13 @@ def unpacked(connection: Connection, archive: Archive, *, afresh: bool = False) 
     return found
 
 
-def blob_of(connection: Connection, archive: Archive) -> bytes:
+def blob_of(connection: Connection, archive: Archive, *, patient: bool = False) -> bytes:
+    """`patient` is for a check or a backup, which would rather wait for a bucket than fail."""
     with blaming(archive):
         if archive.location is None:
             blob = connection.scalar(select(archives.c.blob).where(index.row_of(archive)))
         else:
-            blob = outside.get(archive.location, archive)
+            blob = outside.get(archive.location, archive, patient=patient)
         if not isinstance(blob, bytes):
             raise ValueError("is missing")
         if sha256(blob).digest() != archive.checksum:

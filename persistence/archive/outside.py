@@ -55,17 +55,17 @@ def put(location: str, archive: Archive, blob: bytes) -> None:
             _write(Path(location, name), blob)
         except OSError as error:
             raise Unreachable(f"cannot write to {location}: {error.strerror}") from error
-    if get(location, archive) != blob:
+    if get(location, archive, patient=True) != blob:
         raise Unreachable(f"{location} did not give back what was written to {name}")
 
 
-def get(location: str, archive: Archive) -> bytes | None:
+def get(location: str, archive: Archive, *, patient: bool) -> bytes | None:
     """None if it is not there. Raises `Unreachable` if nobody can tell."""
     if location.startswith(_S3):
         _require_extra(location)
         from persistence.archive import buckets
 
-        return buckets.at(location).get(name_of(archive))
+        return buckets.at(location).get(name_of(archive), patient=patient)
     try:
         with Path(location, name_of(archive)).open("rb") as file:
             return file.read(archive.size + 1)

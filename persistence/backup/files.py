@@ -123,7 +123,8 @@ def _take_in_archives(draft: Path, progress: Progress) -> list[Damaged]:
         while found := connection.execute(query.where(archives.c.last_id > after)).first():
             archive = index.Archive._make(found)
             try:
-                changing.move(connection, archive, opening.blob_of(connection, archive))
+                blob = opening.blob_of(connection, archive, patient=True)
+                changing.move(connection, archive, blob)
             except Damaged as damage:
                 lacking.append(damage)
             done, after = done + 1, archive.last_id

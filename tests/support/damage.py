@@ -8,7 +8,8 @@ def tamper(connection, statement, **values):
         connection.execute(text("SET LOCAL session_replication_role = replica"))
         connection.execute(text(statement), values)
         return
-    listing = "SELECT name, sql FROM sqlite_master WHERE type = 'trigger' AND tbl_name = 'commits'"
+    guarded = "tbl_name IN ('commits', 'archives', 'archived_commands')"
+    listing = f"SELECT name, sql FROM sqlite_master WHERE type = 'trigger' AND {guarded}"
     triggers = connection.execute(text(listing)).all()
     for name, _ in triggers:
         connection.execute(text(f"DROP TRIGGER {name}"))

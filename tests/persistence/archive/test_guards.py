@@ -1,0 +1,63 @@
+"""Only archived rows can leave the log, and appends never wait for that."""
+
+import asyncio
+
+import pytest
+from sqlalchemy import text
+from sqlalchemy.exc import DBAPIError
+
+from persistence.archive import archiver, changing
+from persistence.db.database import Access, Database
+from persistence.db.writer import Writer
+from persistence.errors import CommandIdTaken
+from persistence.streams import log
+from tests.persistence.archive.support import archive, problems
+from tests.support.projections import hero_rows
+from tests.support.stores import connected, rows
+
+FORBIDDEN = (
+    "DELETE FROM commits WHERE stream = 'room-long'",
+    "DELETE FROM commits WHERE stream = 'hero-h1' AND version = 1",
+    "UPDATE commits SET at = 0",
+    "DELETE FROM archives",
+    "UPDATE archives SET last_version = last_version + 1000",
+    "UPDATE archives SET blob = NULL",
+    "UPDATE archives SET blob = hash",
+    "DELETE FROM archived_commands",
+    "UPDATE archived_commands SET command_id = command_id || 'x'",
+)
+
+
+def append(database, row):
+    async def write():
+        await Writer(database).write(log.append(row))
+
+    asyncio.run(write())
+
+
+def test_the_log_stays_guarded_and_an_archived_id_stays_taken(store):
+    archive(store)
+    for statement in FORBIDDEN:
+        with pytest.raises(DBAPIError, match="append-only"), connected(store) as connection:
+            connection.execute(text(statement))
+    [row] = hero_rows("new")
+    with Database(store, Access.WRITE) as database, pytest.raises(CommandIdTaken):
+        append(database, row._replace(caller="player:p1", command_id="start1"))
+    assert problems(store) == []
+
+
+def test_an_append_does_not_wait_for_a_node_that_is_deleting(copy_of_played, monkeypatch):
+    store, [row] = copy_of_played("postgresql"), hero_rows("new")
+    with monkeypatch.context() as patch:
+        patch.setattr(archiver.changing, "delete_rows", lambda *_: None)
+        archive(store)
+    places = rows(store, "SELECT txid, id FROM commits WHERE stream = 'room-raid'")
+    with (
+        Database(store, Access.SHARED) as one,
+        Database(store, Access.SHARED) as other,
+        one.writing() as deleting,
+    ):
+        changing.delete_rows(deleting, places)
+        append(other, row._replace(caller="player:p1", command_id="new"))
+        assert len(rows(store, "SELECT 1 FROM commits WHERE stream = 'hero-new'")) == 1
+    assert rows(store, "SELECT 1 FROM commits WHERE stream = 'room-raid'") == []
