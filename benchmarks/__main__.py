@@ -2,7 +2,18 @@
 
 import argparse
 
-from benchmarks import appends, cluster, memory, postgres, release, rooms, sockets, store, wire
+from benchmarks import (
+    appends,
+    archive,
+    cluster,
+    memory,
+    postgres,
+    release,
+    rooms,
+    sockets,
+    store,
+    wire,
+)
 from benchmarks.baseline import RELEASED
 from benchmarks.harness import SERVER_CORE, on_core, stores
 from ops.serving import logs
@@ -18,6 +29,8 @@ PARTS = {
     "rooms": rooms.capacity,
     "sizes": rooms.sizes,
     "wire": wire.wire,
+    "archives": archive.sizes,
+    "archiving": archive.beside_play,
     "memory": memory.memory,
     "cluster": cluster.cluster,
     "projecting": cluster.projecting,

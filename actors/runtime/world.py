@@ -41,6 +41,8 @@ class Timings:
     """How often a node notes that its sessions go on. One that misses three notes has ended."""
     quick_wait_s: float = 60
     """A room starts its match by itself once a quick joiner has waited this long."""
+    archive_s: float = 3
+    """The shortest pause between two runs of archiving."""
 
 
 @dataclass(frozen=True)

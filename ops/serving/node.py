@@ -86,9 +86,8 @@ def archiver_of(
 ) -> AbstractAsyncContextManager[None]:
     """Each node of a cluster archives the streams of its own partitions."""
     world = node.world
-    return archiving(
-        Archiver(world.database, world.now_ms, after_ms, location, node.directory.owns)
-    )
+    archiver = Archiver(world.database, world.now_ms, after_ms, location, node.directory.owns)
+    return archiving(archiver, world.timings.archive_s)
 
 
 async def _run(feature: str, task: Callable[[World], Awaitable[None]], world: World) -> None:

@@ -11,9 +11,7 @@ from persistence.archive.archiver import Archiver
 from persistence.streams import tail
 from persistence.streams.tail import Position
 
-SHORTEST_PAUSE_S = 3
 LONGEST_PAUSE_S = 600
-"""Between these, runs are a tenth of the age of what they archive apart."""
 AFRESH_S = 86_400
 """This often a run begins at the log's start, for streams that were skipped, or changed owner."""
 
@@ -24,10 +22,13 @@ _SKIPPED = Gauge("sagwan_archiving_skipped_streams", "Streams that archiving has
 
 
 @asynccontextmanager
-async def archiving(archiver: Archiver) -> AsyncIterator[None]:
-    """Leaving stops it wherever it is, which is as safe as a kill."""
-    pause_s = min(max(archiver.older_than_ms / 10_000, SHORTEST_PAUSE_S), LONGEST_PAUSE_S)
-    task = asyncio.create_task(_Runner(archiver).run(pause_s))
+async def archiving(archiver: Archiver, every_s: float) -> AsyncIterator[None]:
+    """Leaving stops it wherever it is, which is as safe as a kill.
+
+    Runs are a tenth of the age of what they archive apart, but at least `every_s`.
+    """
+    pause_s = min(max(archiver.older_than_ms / 10_000, every_s), LONGEST_PAUSE_S)
+    task = asyncio.create_task(_Runner(archiver).run(every_s, pause_s))
     try:
         yield
     finally:
@@ -41,10 +42,10 @@ class _Runner:
         self._skipped: set[str] = set()
         self._is_stopped = False
 
-    async def run(self, pause_s: float) -> None:
+    async def run(self, first_pause_s: float, pause_s: float) -> None:
         clock = asyncio.get_running_loop().time
         afresh_at = clock() + AFRESH_S
-        await asyncio.sleep(SHORTEST_PAUSE_S)
+        await asyncio.sleep(first_pause_s)
         while True:
             if clock() >= afresh_at:
                 afresh_at, self._passed, self._skipped = clock() + AFRESH_S, tail.START, set()

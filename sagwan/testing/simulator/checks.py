@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from typing import Any
 
 import msgspec
@@ -14,6 +15,7 @@ from persistence.accounts import personal
 from persistence.integrity.verify import verify
 from persistence.mail import outbox, parked
 from persistence.rooms import lobby
+from persistence.streams import tail
 from rules.features.context import Context
 from rules.features.feature import Feature
 from rules.features.personal import Reference, with_texts
@@ -33,6 +35,7 @@ def problems_in(site: Site, history: History, clients: Sequence[Client]) -> Iter
     for client in clients:
         yield from views_agree_with_the_log(history, client, site.contents)
     yield from the_store_is_sound(history)
+    yield from the_whole_log_reads_as_written(history, witness)
     if not witness.disk.went_back:  # These cannot hold where the store itself has lost commits.
         yield from commits_told_are_in_the_log(history, witness)
         yield from refused_commands_took_no_effect(history, witness)
@@ -113,6 +116,16 @@ def the_store_is_sound(history: History) -> Iterator[str]:
     """Hashes, heads and snapshots; and projections, against a fresh fold of the log."""
     for finding in verify(history.database):
         yield f"{finding.stream} at version {finding.version}: {finding.problem}"
+
+
+def the_whole_log_reads_as_written(history: History, witness: Witness) -> Iterator[str]:
+    """In one order and with nothing missing, whatever has been archived."""
+    with history.database.reading() as connection:
+        read = ((place.id, row.stream, row.version) for place, row in tail.walk(connection))
+        for found, written in zip_longest(read, (added[:3] for added in witness.disk.log)):
+            if found != written:
+                yield f"the whole log has {found} where {written} was written"
+                return
 
 
 def totals(history: History, witness: Witness) -> Counter[str]:

@@ -19,6 +19,8 @@ START = from_iso("2026-01-01T00:00:00Z")
 class Environment:
     timings, limits = Timings(), Limits(rate=0)
     witness_type = Witness
+    archives = False
+    """Whether its servers archive whatever has ended, at once."""
 
     def __init__(self, disk: Disk, weather: Weather, contents: Sequence[Any], nodes: int) -> None:
         self.disk, self.weather, self.contents, self.nodes = disk, weather, contents, nodes

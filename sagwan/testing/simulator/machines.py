@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from random import Random
 from typing import Any, cast
 
@@ -14,7 +14,7 @@ from gateway.link import RESTARTING
 from gateway.services import Services
 from gateway.session import Session
 from ops.cluster.membership import attach, member
-from ops.serving.node import Node, running
+from ops.serving.node import Node, archiver_of, running
 from persistence.db.database import Database
 from persistence.db.writer import Writer
 from persistence.errors import StoreError
@@ -113,7 +113,9 @@ class Server:
         content, ids = rng.choice(site.contents), Ids(Random(rng.random()))
         world = World(database, Writer(database), content, site.timings, self.machine.now_ms, ids)
         try:
-            async with self._running(world) as node:
+            async with self._running(world) as node, AsyncExitStack() as stack:
+                if site.archives:
+                    await stack.enter_async_context(archiver_of(node, 0, None))
                 self.node = node
                 self._overhear(node.directory)
                 self._services = Services(node.directory, "the simulator's secret", site.limits)

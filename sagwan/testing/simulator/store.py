@@ -45,6 +45,9 @@ class Disk:
             sqlite: Any = connection.connection.driver_connection
             self._sqlite, self._info = sqlite, connection.info
         self._sqlite.execute("PRAGMA synchronous = OFF")  # Processes die here, but not the power.
+        self.log: Added = []
+        """Every commit that was added, also those that have since been archived."""
+        self._logs: dict[sqlite3.Connection, Added] = {}
         self._empty = self.copy()
         self.wipe()
 
@@ -53,31 +56,40 @@ class Disk:
         self._info[RECONNECTIONS], self.went_back = 0, 0
         self.parents: dict[tuple[str, int, int], int | None] = {}
         """The time of the commit before each, by stream, version and time."""
-        self._load(self._empty)
+        self._logs.clear()
+        self._load(self._empty, [])
 
     def copy(self) -> sqlite3.Connection:
         self._sqlite.backup(copy := sqlite3.connect(":memory:"))
+        self._logs[copy] = list(self.log)
         return copy
 
     def go_back_to(self, copy: sqlite3.Connection) -> None:
         """As when a standby that lacks the last commits is promoted."""
         self.went_back += 1
-        self._load(copy)
+        self._load(copy, self._logs[copy])
         self.reconnect()
 
     def reconnect(self) -> None:
         self._info[RECONNECTIONS] += 1
 
-    def _load(self, copy: sqlite3.Connection) -> None:
+    def _load(self, copy: sqlite3.Connection, log: Added) -> None:
         copy.backup(self._sqlite)
         self.database._watch = None  # It would take that for an overwritten file.
         self.heads, self._times, self._last_id = dict[str, int](), dict[str, int](), 0
         self.commands: dict[tuple[str, str], list[tuple[str, int]]] = {}
         """Where each (caller, command id) took effect."""
+        self.log = []
+        self._note(log)
         self._note_new_commits()
 
     def surely_durable(self) -> dict[str, int]:
         return dict(self.heads)
+
+    def count_archived(self) -> int:
+        return len(self.log) - int(
+            self._sqlite.execute("SELECT count(*) FROM commits").fetchone()[0]
+        )
 
     def owner_of(self, stream: str) -> object:
         lease = "SELECT node FROM leases WHERE partition = ?"
@@ -91,12 +103,16 @@ class Disk:
 
     def _note_new_commits(self) -> Added:
         added: Added = self._sqlite.execute(_NEW_COMMITS, (self._last_id,)).fetchall()
+        self._note(added)
+        return added
+
+    def _note(self, added: Added) -> None:
+        self.log += added
         for self._last_id, stream, version, at, caller, command_id in added:
             self.parents[stream, version, at] = self._times.get(stream)
             self.heads[stream], self._times[stream] = version, at
             if command_id is not None:
                 self.commands.setdefault((caller, command_id), []).append((stream, version))
-        return added
 
 
 class FaultyDatabase:

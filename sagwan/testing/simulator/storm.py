@@ -56,7 +56,14 @@ class Storm(Site, ABC):
 
     # All waits are short, so that a few seconds of play see them run out.
     timings = Timings(
-        lease_s=3, reply_s=2, idle_s=2, host_grace_s=1, seat_hold_s=6, project_s=2, drain_s=2
+        lease_s=3,
+        reply_s=2,
+        idle_s=2,
+        host_grace_s=1,
+        seat_hold_s=6,
+        project_s=2,
+        drain_s=2,
+        archive_s=0.7,
     )
     limits = Limits(rate=0, hello_s=5, ping_s=0.6, silence_s=2)
     recovery_s = 90.0
@@ -74,6 +81,7 @@ class Storm(Site, ABC):
         self.seed, rng = seed, Random(seed)
         # A regular sync would hide a feed that has stalled, so half the seeds have none.
         self.limits = replace(self.limits, sync_s=rng.choice((3, NEVER_S)))
+        self.archives = seed % 3 == 2
         super().__init__(disk, Weather(rng, chances), contents, nodes)
         for machine in self.machines.values():
             machine.ahead_ms = rng.choice(CLOCK_ERRORS_MS)
@@ -118,7 +126,7 @@ class Storm(Site, ABC):
             for machine in self.machines.values():
                 machine.server.process.freeze()
             await catch_up(self.disk.database)
-            counts = self.weather.struck
+            counts = self.weather.struck + Counter(archived=self.disk.count_archived())
             try:
                 history = History(self.disk, self.notes)
             except Damaged as damage:  # Nothing more can be judged against such a log.
@@ -142,6 +150,7 @@ class Storm(Site, ABC):
     async def _play(self) -> None:
         lives = asyncio.gather(*map(self.live, self.players))
         await self.rage()
+        self.weather.struck["archived in the storm"] = self.disk.count_archived()
         try:
             async with asyncio.timeout(self.recovery_s):
                 await lives

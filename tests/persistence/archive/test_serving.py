@@ -7,8 +7,9 @@ from functools import partial
 import pytest
 from prometheus_client import REGISTRY
 
+from actors.runtime.world import Timings
 from ops.serving.server_process import ServerProcess
-from persistence.archive import buckets, running
+from persistence.archive import buckets
 from sagwan import App, Command, Correction, Event, Feature, Personal, Value
 from tests.persistence.archive.support import forget_what_was_read, problems, ranges, whole_log
 from tests.support.matches import WON_AT_ONCE
@@ -16,11 +17,6 @@ from tests.support.s3 import BUCKET, Seaweed
 from tests.support.stores import rows
 from tests.support.waiting import until
 from tests.support.wire import ADMIN_TOKEN
-
-
-@pytest.fixture
-def eager(monkeypatch):
-    monkeypatch.setattr(running, "SHORTEST_PAUSE_S", 0.05)
 
 
 @pytest.fixture
@@ -74,7 +70,7 @@ async def test_a_resent_command_gets_its_first_reply_after_its_match_was_archive
 
 
 async def test_a_bucket_that_is_down_stops_archiving_and_nothing_else(
-    serve, db, s3, eager, monkeypatch, sagwan, tmp_path
+    serve, db, s3, monkeypatch, sagwan, tmp_path
 ):
     def is_stopped():
         return REGISTRY.get_sample_value("sagwan_archiving_stopped")
@@ -83,6 +79,7 @@ async def test_a_bucket_that_is_down_stops_archiving_and_nothing_else(
         monkeypatch.setattr(buckets, limit, 1)
     monkeypatch.setattr(buckets, "REST_S", 0)
     settings = {"content": WON_AT_ONCE, "archive_after_ms": 0, "archive_to": f"s3://{BUCKET}/game"}
+    settings["timings"] = Timings(archive_s=0.05, project_s=0.05)
     site = await serve(**settings)
     room, mina = await site.party(1)
     stream, match_id = f"room-{room['id']}", f"{room['id']}-1"
