@@ -28,8 +28,10 @@ from ops.game.bots.sight import Sight
 from ops.game.simulation.stage import START
 from ops.serving import logs
 from ops.serving.loops import run_virtually
+from persistence.archive.archiver import Archiver
 from persistence.db.database import Access, Database
 from persistence.projector import requests
+from persistence.projector.running import caught_up
 from persistence.repair.apply import carry_out
 from persistence.repair.plan import plan
 from rules.hero import commands as orders
@@ -188,9 +190,20 @@ async def fill(path, folder):
         play.game, play.content = game, game.world.content
         await play.scene(*BEATING)
         await game.do("hero-h2", orders.GrantXp(1))
+        await game.do("hero-gone", orders.CreateHero("gone", "p1", "mage"))
+        await game.do("hero-gone", orders.Delete("p1"))
         await game.do("hero-lost", orders.CreateHero("lost", "p1", "knight"))
         await game.do("hero-lost", orders.GrantXp(500))
         await game.world.database.write(lose_the_second_commit, "hero-lost", game.world)
+        await archive_some(game.world)
+
+
+async def archive_some(world):
+    """The first match of each mode, and a deleted hero. The other matches stay as rows."""
+    await caught_up(world.database)
+    firsts = "SELECT 'room-' || room_id, min(opened_at) FROM rooms GROUP BY mode"
+    streams = {"hero-gone", *(stream for stream, _ in stores.rows(world.database.name, firsts))}
+    await Archiver(world.database, world.now_ms, 0, owns=streams.__contains__).step()
 
 
 def lose_the_second_commit(connection, stream, world):

@@ -9,11 +9,13 @@ from pathlib import Path
 import msgspec
 import pytest
 
+from events.streams import kind_of
 from persistence.db.database import Access, Database
 from persistence.integrity.verify import verify
 from persistence.projector.running import catch_up
 from tests.golden import bank
 from tests.golden.portrait import STORED_TYPES, differences, event_names, plain, replayed
+from tests.support.stores import rows
 
 FOLDER = Path(__file__).parent
 RELEASES = sorted(
@@ -44,6 +46,12 @@ def test_every_type_of_event_is_in_a_golden_store(tmp_path):
         with opened(release, tmp_path) as database:
             missing -= event_names(database)
     assert not missing, "run `make golden`"
+
+
+def test_a_golden_store_has_archives_of_each_kind_of_stream(tmp_path):
+    with opened("0.4.0", tmp_path) as database:
+        archived = rows(database.name, "SELECT stream FROM archives")
+    assert {kind_of(stream) for (stream,) in archived} == {"room", "boss", "hero"}
 
 
 def test_a_later_release_may_add_a_field_and_change_nothing_else():

@@ -11,9 +11,10 @@ from persistence.db.database import Access, Database
 from persistence.db.writer import Writer
 from persistence.errors import CommandIdTaken
 from persistence.streams import log
-from tests.persistence.archive.support import archive, problems
+from tests.persistence.archive.support import archive, problems, run
+from tests.support.postgres import execute
 from tests.support.projections import hero_rows
-from tests.support.stores import connected, rows
+from tests.support.stores import connected, damage, rows
 
 FORBIDDEN = (
     "DELETE FROM commits WHERE stream = 'room-long'",
@@ -61,3 +62,21 @@ def test_an_append_does_not_wait_for_a_node_that_is_deleting(copy_of_played, mon
         append(other, row._replace(caller="player:p1", command_id="new"))
         assert len(rows(store, "SELECT 1 FROM commits WHERE stream = 'hero-new'")) == 1
     assert rows(store, "SELECT 1 FROM commits WHERE stream = 'room-raid'") == []
+
+
+def test_new_commits_sort_after_archived_ones_on_a_server_with_lower_txids(copy_of_played):
+    store, [row] = copy_of_played("postgresql"), hero_rows("new")
+    damage(
+        store,
+        "UPDATE commits SET txid = txid + 1000000000 WHERE stream = 'room-lobby'",
+        "UPDATE projection_progress SET txid = 2000000000",
+    )
+    with Database(store, Access.WRITE, inline=True) as database:
+        asyncio.run(run(database))
+    execute(store, "CREATE OR REPLACE FUNCTION txid_offset() RETURNS bigint RETURN 0")
+    with Database(store, Access.WRITE) as database:
+        append(database, row)
+    [(archived,)] = rows(store, "SELECT max(last_txid) FROM archives")
+    assert (
+        rows(store, "SELECT txid FROM commits WHERE stream = 'hero-new'")[0][0] > archived > 10**9
+    )
