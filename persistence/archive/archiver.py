@@ -74,6 +74,14 @@ class Archiver:
         self._database, self._now_ms = database, now_ms
         self._location, self._owns = location, owns
         self._maker = Maker(database, location)
+        self._passed_over: dict[int, str] = {}
+        """For each partition, one stream that it has left to another node."""
+
+    def has_gained_streams(self) -> bool:
+        """Whether it now owns any that it passed over, as after a failover. It says so once."""
+        if has_gained := any(map(self._owns, self._passed_over.values())):
+            self._passed_over.clear()
+        return has_gained
 
     async def step(self, after: Position = tail.START) -> Step:
         step, leaving = Step(passed=after), dict[tuple[str, int], Places]()
@@ -97,7 +105,9 @@ class Archiver:
         for _ in range(WINDOWS_PER_STEP):
             window = await self._database.read(finding.window, position, horizon, now)
             for stream in window.streams:
-                if stream not in seen and self._owns(stream):
+                if not self._owns(stream):
+                    self._passed_over[self._database.partition_of(stream)] = stream
+                elif stream not in seen:
                     seen.add(stream)
                     await self._pack_stream(stream, horizon, step, leaving)
                     if _is_enough(leaving):

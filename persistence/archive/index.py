@@ -3,8 +3,9 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from sqlalchemy import BigInteger, ColumnElement, Connection, bindparam, func, select
+from sqlalchemy import BigInteger, ColumnElement, Connection, bindparam, select
 
+from persistence.db import driver
 from persistence.db.schema import archives, is_present
 from persistence.streams.periods import Period
 from persistence.streams.rows import Head
@@ -44,15 +45,15 @@ _version = bindparam("version", type_=BigInteger)
 _OF_STREAM = ALL.where(archives.c.stream == bindparam("stream"))
 _AFTER = _OF_STREAM.where(archives.c.last_version > _version).order_by(archives.c.last_version)
 _NEXT = _AFTER.limit(1)
-_TIMES = _AFTER.order_by(None).with_only_columns(
-    func.min(archives.c.earliest), func.max(archives.c.latest)
-)
 _BEGUN = (
     _OF_STREAM.where(archives.c.first_version <= _version)
     .order_by(archives.c.first_version.desc())
     .limit(1)
 )
 _ANY_VERSION = 2**63 - 1
+# Every actor's start runs these two.
+_LAST_VERSION = "SELECT max(last_version) FROM archives WHERE stream = ?"
+_TIMES = "SELECT min(earliest), max(latest) FROM archives WHERE stream = ? AND last_version > ?"
 
 
 def of_stream(connection: Connection, stream: str, after: int = 0) -> list[Archive]:
@@ -82,8 +83,10 @@ def last_begun(connection: Connection, stream: str, by: int = _ANY_VERSION) -> A
 
 def last_version(connection: Connection, stream: str) -> int:
     """0 if nothing of the stream is archived."""
-    last = last_begun(connection, stream)
-    return last.last_version if last else 0
+    if not is_present(connection, archives):
+        return 0
+    [(version,)] = driver.execute(connection, _LAST_VERSION, (stream,))
+    return version if isinstance(version, int) else 0
 
 
 def archived_among(connection: Connection, streams: Collection[str]) -> set[str]:
@@ -97,7 +100,7 @@ def extreme_times(connection: Connection, stream: str, after: int) -> list[int]:
     """The earliest and the latest time in the archives with a commit after this version."""
     if not is_present(connection, archives):
         return []
-    found = connection.execute(_TIMES, {"stream": stream, "version": after}).one()
+    [found] = driver.execute(connection, _TIMES, (stream, after))
     return [at for at in found if isinstance(at, int)]
 
 

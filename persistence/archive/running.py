@@ -13,7 +13,7 @@ from persistence.streams.tail import Position
 
 LONGEST_PAUSE_S = 600
 AFRESH_S = 86_400
-"""This often a run begins at the log's start, for streams that were skipped, or changed owner."""
+"""This often a run begins at the log's start, for streams that were skipped."""
 
 logger = structlog.get_logger()
 
@@ -47,7 +47,7 @@ class _Runner:
         afresh_at = clock() + AFRESH_S
         await asyncio.sleep(first_pause_s)
         while True:
-            if clock() >= afresh_at:
+            if self._archiver.has_gained_streams() or clock() >= afresh_at:
                 afresh_at, self._passed, self._skipped = clock() + AFRESH_S, tail.START, set()
             try:
                 self._note(await self._run_once())

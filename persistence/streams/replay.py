@@ -13,6 +13,7 @@ from sqlalchemy import Connection
 from events.base import Commit
 from events.recovery import recovery_in
 from persistence.apps import app_of
+from persistence.archive import index
 from persistence.errors import FoldFailed
 from persistence.streams import keyframes, log, snapshots
 from persistence.streams.rows import Head
@@ -47,7 +48,7 @@ def replay(
     snapshot = snapshots.load(connection, model, stream) if use_snapshot else None
     if snapshot is not None and snapshot[1].version <= last_version and snapshot[1].at <= last_at:
         state, head = snapshot
-    elif use_snapshot:
+    elif use_snapshot and ((version, at) != (None, None) or index.last_version(connection, stream)):
         keyframe = keyframes.last(connection, model, stream, version=last_version, at=last_at)
         if keyframe is not None:
             state, head, _ = keyframe

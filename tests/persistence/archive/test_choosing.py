@@ -6,6 +6,7 @@ import pytest
 
 from events.match import MatchEnded
 from persistence.archive import archiver, blobs, finding
+from persistence.archive.running import archiving
 from persistence.db.database import Access, Database
 from persistence.nodes import formats
 from persistence.projector import requests
@@ -20,7 +21,9 @@ from tests.persistence.archive.support import (
     ranges,
     run,
 )
+from tests.support.game import on_virtual_time
 from tests.support.stores import damage, rows, spoil
+from tests.support.waiting import until
 
 
 def match_ends(db):
@@ -106,9 +109,16 @@ def test_a_damaged_stream_is_named_and_left_for_repair(small_store, version):
     assert ranges(small_store).keys() == {"room-raid", "boss-raid-1", "room-lobby", "hero-h4"}
 
 
-def test_a_node_archives_only_the_streams_that_it_owns(small_store):
-    archive(small_store, owns=lambda stream: stream.startswith("hero"))
-    assert list(ranges(small_store)) == ["hero-h4"]
+@on_virtual_time
+async def test_a_node_archives_the_streams_that_it_owns_also_those_that_it_takes_over(small_store):
+    owned = {"hero-h4"}
+    with Database(small_store, Access.WRITE, inline=True) as database:
+        own = archiver.Archiver(database, lambda: START + HOUR_MS, 0, owns=owned.__contains__)
+        async with archiving(own, every_s=0.001):
+            await until(lambda: ranges(small_store))
+            assert ranges(small_store).keys() == owned
+            owned.add("room-lobby")
+            await until(lambda: ranges(small_store).keys() == owned, within_s=1)
 
 
 def test_nothing_is_archived_until_every_node_can_read_archives(store):
