@@ -11,7 +11,7 @@ from typing import Any
 import aiohttp
 import psycopg
 
-from benchmarks.harness import ADMIN_TOKEN, LOAD_CORE, RUNS, Stores, on_core, server_on
+from benchmarks.harness import ADMIN_TOKEN, LOAD_CORE, Stores, on_core, server_on
 from benchmarks.rooms import SETTLE_S, crowd, play_virtually, ticks, until
 from ops.game.simulation.stage import Plan
 from ops.serving import loops
@@ -22,6 +22,8 @@ from persistence.db.database import Access, Database
 from persistence.projector.running import catch_up
 
 MOST_KB = 30
+MATCHES = 8
+"""Fewer would be lost in the rounding of fifty tables and indexes to whole pages."""
 ROOMS = 25
 PLAY_S = 60
 PARTY = ("warrior", "archer", "knight", "mage")
@@ -31,11 +33,11 @@ _REWRITTEN = """SELECT relname FROM pg_stat_user_tables
 
 
 def sizes(stores: Stores) -> Iterator[str]:
-    """The store's growth from one archived match to four, with each one's new heroes."""
+    """The store's growth after its first archived match, with the new heroes of each match."""
     for mode, classes in (("arena", PARTY), ("boss", PARTY), ("survivor", PARTY[:1])):
         db, plans = (
             stores.new(),
-            [Plan(mode, classes, 15, "skilled", n, 1800) for n in range(1 + RUNS)],
+            [Plan(mode, classes, 15, "skilled", n, 1800) for n in range(1 + MATCHES)],
         )
         play_virtually(db, plans[:1])
         back_up(db, first := Path(f"{db}.first"))

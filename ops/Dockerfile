@@ -4,7 +4,7 @@ WORKDIR /source
 COPY . .
 RUN python -m venv /opt/sagwan \
     && /opt/sagwan/bin/pip install --no-cache-dir --constraint requirements.lock \
-        ".[postgres,nats,oidc,xlsx]"
+        ".[postgres,nats,oidc,s3,xlsx]"
 
 FROM python:3.11-slim
 COPY --from=build /opt/sagwan /opt/sagwan

@@ -6,16 +6,8 @@ from sqlalchemy import BigInteger, Column, Integer, LargeBinary, SmallInteger, T
 revision = "0010"
 down_revision = "0009"
 
-_ARCHIVED = (
-    "EXISTS (SELECT 1 FROM archives WHERE stream = OLD.stream AND last_version >= OLD.version "
-    "AND first_version <= OLD.version AND OLD.id BETWEEN first_id AND last_id) "
-    "AND (OLD.command_id IS NULL OR EXISTS (SELECT 1 FROM archived_commands "
-    "WHERE command_id = OLD.command_id AND caller = OLD.caller))"
-)
-_REPEATED = (
-    "EXISTS (SELECT 1 FROM archived_commands "
-    "WHERE command_id = NEW.command_id AND caller = NEW.caller)"
-)
+_SHORT_KEY = ("left({}command_id, 7)", "hashtext({}command_id)", "hashtext({}caller)")
+"""What PostgreSQL's index of `archived_commands` holds, in half the space of the key itself."""
 _FIXED = (
     "stream, last_version, first_version, commits, first_txid, first_id, last_txid, last_id, "
     "earliest, latest, at, hash, checksum, size"
@@ -60,13 +52,16 @@ def _create_tables(postgres: bool) -> None:
     )
     op.create_table(
         "archived_commands",
-        Column("command_id", Text, primary_key=True),
-        Column("caller", Text, primary_key=True),
+        Column("command_id", Text, primary_key=not postgres, nullable=False),
+        Column("caller", Text, primary_key=not postgres, nullable=False),
         Column("stream", Text, nullable=False),
         Column("version", Integer, nullable=False),
-        Column("has_text", SmallInteger, nullable=False),
+        Column("has_text", SmallInteger),
         sqlite_with_rowid=False,
     )
+    if postgres:
+        short_key = [text(part.format("")) for part in _SHORT_KEY]
+        op.create_index("archived_commands_by_id", "archived_commands", short_key)
     with_text = text("has_text = 1")
     op.create_index(
         "archived_commands_with_text",
@@ -77,14 +72,28 @@ def _create_tables(postgres: bool) -> None:
     )
 
 
+def _is_listed(row: str, postgres: bool) -> str:
+    parts = ("{}command_id", "{}caller", *(_SHORT_KEY if postgres else ()))
+    its = " AND ".join(f"{part.format('')} = {part.format(f'{row}.')}" for part in parts)
+    return f"EXISTS (SELECT 1 FROM archived_commands WHERE {its})"
+
+
+def _is_archived(postgres: bool) -> str:
+    return (
+        "EXISTS (SELECT 1 FROM archives WHERE stream = OLD.stream AND last_version >= OLD.version "
+        "AND first_version <= OLD.version AND OLD.id BETWEEN first_id AND last_id) "
+        f"AND (OLD.command_id IS NULL OR {_is_listed('OLD', postgres)})"
+    )
+
+
 def _on_sqlite() -> list[str]:
     refusal = "BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END"
     return [
         "DROP TRIGGER IF EXISTS commits_no_delete",
-        f"CREATE TRIGGER commits_no_delete BEFORE delete ON commits WHEN NOT ({_ARCHIVED}) "
-        + refusal,
+        "CREATE TRIGGER commits_no_delete BEFORE delete ON commits "
+        f"WHEN NOT ({_is_archived(postgres=False)}) {refusal}",
         "CREATE TRIGGER commits_no_repeat AFTER insert ON commits "
-        f"WHEN NEW.command_id IS NOT NULL AND {_REPEATED} "
+        f"WHEN NEW.command_id IS NOT NULL AND {_is_listed('NEW', postgres=False)} "
         "BEGIN SELECT RAISE(FAIL, 'commits_by_command_id: an archive has this id'); END",
         f"CREATE TRIGGER archives_no_delete BEFORE delete ON archives {refusal}",
         f"CREATE TRIGGER archives_no_update BEFORE update OF {_FIXED} ON archives {refusal}",
@@ -109,12 +118,15 @@ def _on_postgres() -> list[str]:
         function("refuse_change", refusal),
         "CREATE TRIGGER commits_append_only BEFORE UPDATE OR TRUNCATE ON commits "
         "FOR EACH STATEMENT EXECUTE FUNCTION refuse_change()",
-        function("refuse_unarchived", f"IF {_ARCHIVED} THEN RETURN OLD; END IF; {refusal}"),
+        function(
+            "refuse_unarchived",
+            f"IF {_is_archived(postgres=True)} THEN RETURN OLD; END IF; {refusal}",
+        ),
         "CREATE TRIGGER commits_no_delete BEFORE DELETE ON commits "
         "FOR EACH ROW EXECUTE FUNCTION refuse_unarchived()",
         function(
             "refuse_repeat",
-            f"IF {_REPEATED} THEN RAISE unique_violation "
+            f"IF {_is_listed('NEW', postgres=True)} THEN RAISE unique_violation "
             "USING MESSAGE = 'commits_by_command_id: an archive has this id'; END IF; RETURN NULL;",
         ),
         "CREATE TRIGGER commits_no_repeat AFTER INSERT ON commits "

@@ -82,7 +82,8 @@ archives = Table(
     ),
 )
 
-# Who asked for each archived commit. A trigger refuses these ids in `commits`.
+# Who asked for each archived commit. A trigger refuses these ids in `commits`. On PostgreSQL an
+# index takes the place of the primary key: see `persistence.archive.commands.has_id`.
 archived_commands = Table(
     "archived_commands",
     metadata,
@@ -90,8 +91,8 @@ archived_commands = Table(
     Column("caller", Text, primary_key=True),
     Column("stream", Text, nullable=False),
     Column("version", Integer, nullable=False),
-    # Whether the commit has rows in `personal`. An erasure finds their author here.
-    Column("has_text", SmallInteger, nullable=False),
+    # 1 if the commit has rows in `personal`. An erasure finds their author here.
+    Column("has_text", SmallInteger),
     Index(
         "archived_commands_with_text",
         "stream",

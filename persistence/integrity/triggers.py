@@ -5,18 +5,9 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection
 
+from persistence.archive.commands import has_id
 from persistence.db.schema import archives, is_present
 
-_ARCHIVED = (
-    "EXISTS (SELECT 1 FROM archives WHERE stream = OLD.stream AND last_version >= OLD.version "
-    "AND first_version <= OLD.version AND OLD.id BETWEEN first_id AND last_id) "
-    "AND (OLD.command_id IS NULL OR EXISTS (SELECT 1 FROM archived_commands "
-    "WHERE command_id = OLD.command_id AND caller = OLD.caller))"
-)
-_REPEATED = (
-    "EXISTS (SELECT 1 FROM archived_commands "
-    "WHERE command_id = NEW.command_id AND caller = NEW.caller)"
-)
 _FIXED = ", ".join(column.name for column in archives.c if column.name not in ("location", "blob"))
 _LOSES_ITS_BLOB = "OLD.blob <> NEW.blob OR (NEW.blob IS NULL AND NEW.location IS NULL)"
 
@@ -35,17 +26,30 @@ class _Trigger(NamedTuple):
     """Of the function, on PostgreSQL."""
 
 
+def _is_listed(dialect: str, row: str) -> str:
+    its = has_id(dialect, f"{row}.command_id", f"{row}.caller")
+    return f"EXISTS (SELECT 1 FROM archived_commands WHERE {its})"
+
+
+def _is_archived(dialect: str) -> str:
+    return (
+        "EXISTS (SELECT 1 FROM archives WHERE stream = OLD.stream AND last_version >= OLD.version "
+        "AND first_version <= OLD.version AND OLD.id BETWEEN first_id AND last_id) "
+        f"AND (OLD.command_id IS NULL OR {_is_listed(dialect, 'OLD')})"
+    )
+
+
 _TRIGGERS = {
     "sqlite": {
         "commits_no_update": _Trigger("BEFORE update", "commits", _ABORT),
         "commits_no_delete": _Trigger(
-            "BEFORE delete", "commits", f"WHEN NOT ({_ARCHIVED}) {_ABORT}"
+            "BEFORE delete", "commits", f"WHEN NOT ({_is_archived('sqlite')}) {_ABORT}"
         ),
         # ABORT would make each append keep a journal of its own statement.
         "commits_no_repeat": _Trigger(
             "AFTER insert",
             "commits",
-            f"WHEN NEW.command_id IS NOT NULL AND {_REPEATED} "
+            f"WHEN NEW.command_id IS NOT NULL AND {_is_listed('sqlite', 'NEW')} "
             f"BEGIN SELECT RAISE(FAIL, {_TAKEN}); END",
         ),
         "archives_no_delete": _Trigger("BEFORE delete", "archives", _ABORT),
@@ -65,7 +69,7 @@ _TRIGGERS = {
             "commits",
             "FOR EACH ROW",
             "refuse_unarchived",
-            f"IF {_ARCHIVED} THEN RETURN OLD; END IF; {_RAISE}",
+            f"IF {_is_archived('postgresql')} THEN RETURN OLD; END IF; {_RAISE}",
         ),
         # After the insert, which has waited for any transaction that was archiving this id.
         "commits_no_repeat": _Trigger(
@@ -73,8 +77,8 @@ _TRIGGERS = {
             "commits",
             "FOR EACH ROW WHEN (NEW.command_id IS NOT NULL)",
             "refuse_repeat",
-            f"IF {_REPEATED} THEN RAISE unique_violation USING MESSAGE = {_TAKEN}; END IF; "
-            "RETURN NULL;",
+            f"IF {_is_listed('postgresql', 'NEW')} THEN RAISE unique_violation "
+            f"USING MESSAGE = {_TAKEN}; END IF; RETURN NULL;",
         ),
         "archives_append_only": _Trigger(
             f"BEFORE UPDATE OF {_FIXED} OR DELETE OR TRUNCATE",

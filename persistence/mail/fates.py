@@ -6,7 +6,7 @@ from sqlalchemy import Connection, select
 
 from events.base import Commit
 from persistence.archive import commands
-from persistence.db.schema import outbox, parked_letters
+from persistence.db.schema import commits, outbox, parked_letters
 from persistence.mail.outbox import BOUNCE
 
 
@@ -24,12 +24,14 @@ def of_first_letter(connection: Connection, commit: Commit) -> Fate | None:
         query = select(table.c.receiver).filter_by(version=commit.version, number=0)
         if receiver := connection.scalar(query.where((table.c.sender == sender) | came_back)):
             return Fate(receiver, None)
-    for table in commands.tables(connection):
-        row = table.c
-        taken = (row.command_id == place) & (row.caller == sender)
-        undone = (row.command_id == f"{sender}.{place}") & row.caller.startswith(BOUNCE)
-        if found := connection.execute(
-            select(row.stream, row.version).where(taken | undone)
-        ).first():
-            return Fate(*found)
-    return None
+    back = f"{sender}.{place}"
+    taken = (commits.c.command_id == place) & (commits.c.caller == sender)
+    undone = (commits.c.command_id == back) & commits.c.caller.startswith(BOUNCE)
+    query = select(commits.c.stream, commits.c.version).where(taken | undone)
+    if found := connection.execute(query).first():
+        return Fate(*found)
+    archived = commands.find(connection, place, sender)
+    archived += (
+        one for one in commands.find(connection, back, None) if one.caller.startswith(BOUNCE)
+    )
+    return next((Fate(one.stream, one.version) for one in archived), None)

@@ -11,7 +11,7 @@ from events.base import Commit
 from events.recovery import Recovered
 from events.streams import kind_of
 from persistence.apps import app_of
-from persistence.archive import changing, index
+from persistence.archive import changing, commands, index
 from persistence.db.changes import Change, apply, deletes, inserts
 from persistence.db.schema import archived_commands, archives, commits, heads, set_aside
 from persistence.errors import Conflict
@@ -23,7 +23,6 @@ from persistence.streams.rows import Cause, Head, Row, seal
 
 _put_back = inserts(commits, "txid", "id", *Row._fields)
 _take_out = deletes(commits, "txid", "id")
-_free_id = deletes(archived_commands, "command_id", "caller", "stream")
 _keep_aside = inserts(set_aside, "stream", "at", "fields")
 
 
@@ -56,21 +55,22 @@ def _rearrange_archives(connection: Connection, plan: Plan, at: int) -> None:
     now = index.of_stream(connection, plan.stream)
     if {one.checksum for one in now} != {one.checksum for one in (*kept, *dropped)}:
         raise Conflict("the stream has been archived meanwhile; run repair again")
-    # The ids in an archive that cannot be read stay taken.
-    freed = [
-        _free_id(row.command_id, row.caller, plan.stream)
+    # Those that are made anew list their ids again. Those of lost archives stay taken.
+    freed = {values[:2] for one in remade for _, values in one.commands} | {
+        (row.command_id, row.caller)
         for _, row in (*plan.set_aside, *plan.put_back, *taken_out)
         if type(row.command_id) is type(row.caller) is str and not plan.archives.keeps(row.version)
-    ]
+    }
     with _triggers_off(connection, archives), _triggers_off(connection, archived_commands):
         for archive in dropped:
             its = index.row_of(archive)
             fields = dict(connection.execute(select(archives).where(its)).mappings().one())
             apply(connection, [_keep_aside(plan.stream, at, _json(fields))])
             connection.execute(delete(archives).where(its))
-        apply(connection, freed)
-    for archive, blob, commands in remade:
-        changing.add(connection, archive, blob, commands)
+        for command_id, caller in freed:
+            commands.free(connection, str(command_id), str(caller), plan.stream)
+    for one in remade:
+        changing.add(connection, *one)
 
 
 def _aside(stream: str, at: int, stored: Stored) -> Change:

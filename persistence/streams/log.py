@@ -10,10 +10,10 @@ from sqlalchemy import Connection, bindparam, select
 from events.base import Commit
 from persistence.accounts import personal
 from persistence.apps import app_of
-from persistence.archive import index, reading
+from persistence.archive import commands, index, reading
 from persistence.db import driver
 from persistence.db.changes import Change, Statement, Verb, inserts, upserts
-from persistence.db.schema import archived_commands, commits, heads, is_present
+from persistence.db.schema import commits, heads
 from persistence.errors import Damaged
 from persistence.streams import columns
 from persistence.streams.periods import ALWAYS, Period
@@ -73,9 +73,6 @@ _END = (
 )
 _COMMAND = select(commits.c.stream, commits.c.version, commits.c.digest).where(
     commits.c.caller == bindparam("caller"), commits.c.command_id == bindparam("command_id")
-)
-_ARCHIVED_COMMAND = select(*archived_commands.c["stream", "version"]).filter_by(
-    caller=bindparam("caller"), command_id=bindparam("command_id")
 )
 
 
@@ -265,7 +262,7 @@ def versions_of(connection: Connection, streams: Collection[str]) -> dict[str, i
 
 def find_command(connection: Connection, cause: Cause) -> Receipt | None:
     where = {"caller": cause.caller, "command_id": cause.command_id}
-    found = connection.execute(_COMMAND, where).first() or _archived_command(connection, where)
+    found = connection.execute(_COMMAND, where).first() or _archived_command(connection, cause)
     if found is None:
         return None
     stream, version, digest = found
@@ -274,14 +271,10 @@ def find_command(connection: Connection, cause: Cause) -> Receipt | None:
     return Receipt(stream, version, digest == cause.digest and same_text)
 
 
-def _archived_command(
-    connection: Connection, where: dict[str, str]
-) -> tuple[str, int, bytes | None] | None:
-    if not is_present(connection, archived_commands):
+def _archived_command(connection: Connection, cause: Cause) -> tuple[str, int, bytes | None] | None:
+    if not (found := commands.find(connection, cause.command_id, cause.caller)):
         return None
-    if (found := connection.execute(_ARCHIVED_COMMAND, where).first()) is None:
-        return None
-    stream, version = found
+    _, _, stream, version = found[0]
     # If a lossy repair gave up the commit, its id stays taken, and no body is the same.
     entry = next(walk_from(connection, stream, version, page=1), None)
     return stream, version, entry.row.digest if entry and entry.row.version == version else None

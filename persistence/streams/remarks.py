@@ -27,12 +27,13 @@ def remark_on(
 
 def erase_about(connection: Connection, player_id: str) -> None:
     """The text of the corrections that concern a player, also in streams that are not theirs."""
-    texts = schema.personal
+    commits, texts = schema.commits.c, schema.personal
     for entry in audit_log.entries(connection, None, player_id=player_id):
         if {"stream", "id"} <= entry.details.keys():
-            for table in commands.tables(connection):
-                made = select(table.c.version).filter_by(
-                    caller=f"staff:{entry.staff}", command_id=entry.details["id"]
-                )
-                theirs = texts.c.stream == entry.details["stream"], texts.c.version.in_(made)
-                connection.execute(texts.delete().where(*theirs))
+            caller, id = f"staff:{entry.staff}", entry.details["id"]
+            made = list(
+                connection.scalars(select(commits.version).filter_by(caller=caller, command_id=id))
+            )
+            made += (one.version for one in commands.find(connection, id, caller))
+            theirs = texts.c.stream == entry.details["stream"], texts.c.version.in_(made)
+            connection.execute(texts.delete().where(*theirs))

@@ -9,7 +9,8 @@ from prometheus_client import REGISTRY
 
 from actors.runtime.world import Timings
 from ops.serving.server_process import ServerProcess
-from persistence.archive import buckets
+from persistence.archive import buckets, index
+from persistence.streams import tail
 from sagwan import App, Command, Correction, Event, Feature, Personal, Value
 from tests.persistence.archive.support import forget_what_was_read, problems, ranges, whole_log
 from tests.support.matches import WON_AT_ONCE
@@ -43,10 +44,20 @@ def watch(site, match_id):
     return site.call(f"/v1/staff/matches/{match_id}/commits", token=ADMIN_TOKEN)
 
 
-def is_archived(db, stream, count):
-    covered = "SELECT 1 FROM commits c, archives a WHERE a.stream = c.stream"
-    is_done = not rows(db, f"{covered} AND version <= last_version")
-    return len(ranges(db).get(stream, ())) == count and is_done
+def is_stopped():
+    return REGISTRY.get_sample_value("sagwan_archiving_stopped")
+
+
+async def archived_up_to(database, stream, count):
+    """Until the stream has so many archives, and their rows have gone."""
+
+    def is_done(connection):
+        found = index.of_stream(connection, stream)
+        rows = tail.read_unarchived(connection, tail.START, 10**6)
+        first = min((row.version for _, row in rows if row.stream == stream), default=None)
+        return len(found) == count and (first is None or first > found[-1].last_version)
+
+    await until(lambda: database.read(is_done))
 
 
 async def test_a_resent_command_gets_its_first_reply_after_its_match_was_archived(
@@ -72,9 +83,6 @@ async def test_a_resent_command_gets_its_first_reply_after_its_match_was_archive
 async def test_a_bucket_that_is_down_stops_archiving_and_nothing_else(
     serve, db, s3, monkeypatch, sagwan, tmp_path
 ):
-    def is_stopped():
-        return REGISTRY.get_sample_value("sagwan_archiving_stopped")
-
     for limit in ("PATIENT_S", "HURRIED_S"):
         monkeypatch.setattr(buckets, limit, 1)
     monkeypatch.setattr(buckets, "REST_S", 0)
@@ -84,7 +92,7 @@ async def test_a_bucket_that_is_down_stops_archiving_and_nothing_else(
     room, mina = await site.party(1)
     stream, match_id = f"room-{room['id']}", f"{room['id']}-1"
     await win(mina, room, "first")
-    await until(lambda: is_archived(db, stream, 1))
+    await archived_up_to(site.server.node.world.database, stream, 1)
     replay = await watch(site, match_id)
     assert len(s3.store("game").list().collect()) == 1
     await site.stop()
@@ -106,9 +114,10 @@ async def test_a_bucket_that_is_down_stops_archiving_and_nothing_else(
         assert all("cannot be reached now" in str(body) for _, body in replies[1:3])
         failed = await asyncio.to_thread(sagwan, "backup", tmp_path / "b", "--db", db)
         assert (failed.status, "--no-outside-archives" in failed.err) == (1, True)
-        assert is_archived(db, stream, 1)
+        assert len(ranges(db)[stream]) == 1
 
-    await until(lambda: is_archived(db, stream, 2) and not is_stopped())
+    await until(lambda: not is_stopped())
+    await archived_up_to(site.server.node.world.database, stream, 2)
     assert await watch(site, match_id) == replay
     assert rows(db, "SELECT * FROM quarantine") == []
     assert (await asyncio.to_thread(sagwan, "backup", tmp_path / "b", "--db", db)).status == 0
@@ -123,10 +132,10 @@ async def test_a_bucket_that_is_down_stops_archiving_and_nothing_else(
 async def test_by_default_a_server_archives_what_ended_a_week_ago(small_store, folder):
     before = whole_log(small_store)
     async with ServerProcess(small_store, "--archive-to", str(folder)) as server:
-        await until(lambda: is_archived(small_store, "room-raid", 1))
         await until(lambda: '"archived"' in server.log)
     assert whole_log(small_store)[: len(before)] == before
-    assert len(list(folder.rglob("room-long*"))) == 2
+    assert len(list(folder.rglob("*.xz"))) == 6
+    assert rows(small_store, "SELECT 1 FROM commits WHERE stream = 'room-raid'") == []
 
 
 @pytest.mark.parametrize(
