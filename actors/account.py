@@ -89,6 +89,10 @@ class AccountActor(FeatureActor):
     def _state(self) -> Account:
         return self.journal.state or Account()
 
+    async def _is_nobodys(self) -> bool:
+        """A note follows a read of the player's access, and any other command makes that read."""
+        return False
+
     async def _attempt(
         self, command: object, cause: Cause | None, along: Sequence[Change]
     ) -> Accepted[Any] | Refusal:

@@ -35,7 +35,11 @@ class GameRoutes:
 
     async def _connect(self, request: web.Request) -> web.WebSocketResponse:
         response = web.WebSocketResponse(compress=False)
-        session = Session(self._services, await WebSocket.accept(request, response, self._limits))
+        try:
+            socket = await WebSocket.accept(request, response, self._limits)
+        except ConnectionError:  # The client has given up, which is no error of ours to log.
+            raise web.HTTPRequestTimeout from None
+        session = Session(self._services, socket)
         session.link.address = client_address(request, self._limits.proxies)
         self._sessions.add(session)
         try:

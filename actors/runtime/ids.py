@@ -13,10 +13,18 @@ class Ids:
         self._source = source or SystemRandom()
 
     def new(self) -> str:
-        return "".join(self._source.choices(ID_ALPHABET, k=ID_LENGTH))
+        return self._letters(ID_LENGTH)
 
     def room_code(self) -> str:
-        return "".join(self._source.choices(ID_ALPHABET, k=CODE_LENGTH)).upper()
+        return self._letters(CODE_LENGTH).upper()
 
     def seed(self) -> int:
         return self._source.getrandbits(52)
+
+    def _letters(self, count: int) -> str:
+        if not isinstance(self._source, SystemRandom):
+            return "".join(self._source.choices(ID_ALPHABET, k=count))
+        # One draw, since each is a system call that gives the GIL away.
+        base = len(ID_ALPHABET)
+        number = self._source.randrange(base**count)
+        return "".join([ID_ALPHABET[number // base**place % base] for place in range(count)])

@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import msgspec
-from sqlalchemy import Connection, Text, bindparam, literal, select, union
+from sqlalchemy import Connection, bindparam, select
 
 from events.account import LoginKind
 from persistence.accounts import bans
+from persistence.db import driver
 from persistence.db.changes import Change, Statement, Verb, deletes, inserts, upserts
-from persistence.db.schema import bans as bans_table
 from persistence.db.schema import is_present, links, players, recovery_codes, revocations
 from rules.account.access import FIRST_LINK, Access, Ban, Code, Identity, Link, Revocations
 
@@ -28,33 +28,25 @@ _put_code, _drop_code = upserts(recovery_codes), deletes(recovery_codes)
 _put_revocations = upserts(revocations)
 _decode_tokens = msgspec.json.Decoder(tuple[tuple[str, int], ...]).decode
 
-_me = bindparam("player_id", type_=Text)
-_PLAYER = select(players).where(players.c.player_id == _me)
-_ACCESS = (
-    select(
-        *players.c["login_kind", "login", "created_at"],
-        *revocations.c["generation", "logged_out_below", "tokens"],
-        *bans_table.c["at", "until", "hero_id"],
-        *links.c["link_id", "kind", "login", "linked_at"],
-        *recovery_codes.c["code_hash", "made_at", "link_id", "used", "expires_at"],
-    )
-    .select_from(players)
-    .outerjoin(revocations, revocations.c.player_id == _me)
-    .outerjoin(bans_table, bans.IN_FORCE)
-    .outerjoin(links, links.c.player_id == _me)
-    .outerjoin(recovery_codes, recovery_codes.c.player_id == _me)
-    .where(players.c.player_id == _me)
-    .order_by(*links.c["linked_at", "link_id"], *recovery_codes.c["made_at", "code_hash"])
-)
-"""One statement, since every login and connection runs it. Each link comes with each code."""
-_HOLDER = union(
-    select(links.c.player_id, links.c.link_id).filter_by(
-        kind=bindparam("kind"), login=bindparam("login")
-    ),
-    select(players.c.player_id, literal(FIRST_LINK)).filter_by(
-        login_kind=bindparam("kind"), login=bindparam("login")
-    ),
-)
+_PLAYER = select(players).where(players.c.player_id == bindparam("player_id"))
+
+# Every login and connection runs these. In the first, each link comes with each code.
+_ACCESS = """
+SELECT p.login_kind, p.login, p.created_at, r.generation, r.logged_out_below, r.tokens,
+    b.at, b.until, b.hero_id, l.link_id, l.kind, l.login, l.linked_at,
+    c.code_hash, c.made_at, c.link_id, c.used, c.expires_at
+FROM players p
+LEFT JOIN revocations r ON r.player_id = p.player_id
+LEFT JOIN bans b ON b.player_id = p.player_id AND (b.until IS NULL OR b.until > ?)
+LEFT JOIN links l ON l.player_id = p.player_id
+LEFT JOIN recovery_codes c ON c.player_id = p.player_id
+WHERE p.player_id = ?
+ORDER BY l.linked_at, l.link_id, c.made_at, c.code_hash
+"""
+_HOLDER = f"""
+SELECT player_id, link_id FROM links WHERE kind = ? AND login = ?
+UNION SELECT player_id, '{FIRST_LINK}' FROM players WHERE login_kind = ? AND login = ?
+"""
 
 
 class Holder(NamedTuple):
@@ -68,8 +60,8 @@ def first_link(player_id: str, at: int, identity: Identity) -> Change:
 
 
 def holder_of(connection: Connection, identity: Identity) -> Holder | None:
-    found = connection.execute(_HOLDER, {"kind": identity.kind, "login": identity.login}).first()
-    return Holder._make(found) if found else None
+    found = driver.execute(connection, _HOLDER, (identity.kind, identity.login) * 2)
+    return Holder._make(found[0]) if found else None
 
 
 def owner_of_code(connection: Connection, code_hash: str) -> str | None:
@@ -81,7 +73,7 @@ def of(connection: Connection, player_id: str, now: int) -> Access | None:
     """None if there is no such player."""
     if not is_present(connection, links):
         return _of_first_release(connection, player_id, now)
-    if not (rows := connection.execute(_ACCESS, {"player_id": player_id, "now": now}).all()):
+    if not (rows := driver.execute(connection, _ACCESS, (now, player_id))):
         return None
     kind, login, created_at, generation, logged_out_below, tokens, *ban = rows[0][:9]
     linked, codes, revoked = _first_link(kind, login, created_at), {}, Revocations()

@@ -10,10 +10,10 @@ from persistence.db.schema import bans
 impose = upserts(bans)
 lift = deletes(bans)
 
-IN_FORCE = (bans.c.player_id == bindparam("player_id")) & (
-    bans.c.until.is_(None) | (bans.c.until > bindparam("now"))
+_IN_FORCE = select(bans).where(
+    bans.c.player_id == bindparam("player_id"),
+    bans.c.until.is_(None) | (bans.c.until > bindparam("now")),
 )
-_BAN = select(bans).where(IN_FORCE)
 
 
 class Ban(NamedTuple):
@@ -25,5 +25,5 @@ class Ban(NamedTuple):
 
 
 def in_force(connection: Connection, player_id: str, now: int) -> Ban | None:
-    found = connection.execute(_BAN, {"player_id": player_id, "now": now}).first()
+    found = connection.execute(_IN_FORCE, {"player_id": player_id, "now": now}).first()
     return Ban(*found) if found else None

@@ -8,6 +8,7 @@ from events.hero import hero_stream
 from events.streams import id_of
 from persistence.accounts.finding import characters_named
 from persistence.accounts.personal import NAME
+from persistence.db import driver
 from persistence.db.changes import Change, inserts
 from persistence.db.schema import commits, heads, personal, roster
 from persistence.streams import roles
@@ -18,15 +19,14 @@ IS_OF_A_HERO = personal.c.stream.startswith(hero_stream(""))
 
 enrol_hero = inserts(roster, "hero_id", "player_id", "created_at")
 
-# Built once: every connection runs the first, and a check of the store the second for every hero.
-_HEROES = select(roster.c.hero_id).where(roster.c.player_id == bindparam("player_id"))
-_HEROES = _HEROES.order_by(roster.c.created_at, roster.c.hero_id)
+_HEROES = "SELECT hero_id FROM roster WHERE player_id = ? ORDER BY created_at, hero_id"
+# Built once: a check of the store runs it for every hero.
 _OWNER = select(roster.c.player_id).where(roster.c.hero_id == bindparam("hero_id"))
 
 
 def heroes_of(connection: Connection, player_id: str) -> list[str]:
     """Oldest first, with those that were deleted."""
-    return list(connection.scalars(_HEROES, {"player_id": player_id}))
+    return [hero_id for (hero_id,) in driver.execute(connection, _HEROES, [player_id])]
 
 
 def held_by(connection: Connection, player_id: str) -> list[Held]:

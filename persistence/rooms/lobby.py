@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import Connection, bindparam, func, select
+from sqlalchemy import Connection, func, select
 
 from events.streams import PARTITIONS, room_stream
 from persistence.apps import app_of, chosen_app
+from persistence.db import driver
 from persistence.db.changes import Change, deletes, inserts, upserts
 from persistence.db.schema import open_rooms, seats
 from rules.features.app import App
@@ -20,7 +21,6 @@ _list = upserts(open_rooms)
 _free_all_seats = deletes(seats, "room_id")
 
 _IS_PUBLIC = func.coalesce(open_rooms.c.private, 0) == 0
-_ROOM_OF = select(seats.c.room_id).where(seats.c.player_id == bindparam("player_id"))
 _IS_JOINABLE = (open_rooms.c.status != "playing") & (open_rooms.c.free_seats > 0)
 
 
@@ -41,7 +41,8 @@ def close(room_id: str) -> list[Change]:
 
 
 def room_of(connection: Connection, player_id: str) -> str | None:
-    return connection.execute(_ROOM_OF, {"player_id": player_id}).scalar_one_or_none()
+    found = driver.execute(connection, "SELECT room_id FROM seats WHERE player_id = ?", [player_id])
+    return found[0][0] if found else None
 
 
 def room_with_code(connection: Connection, code: str) -> str | None:

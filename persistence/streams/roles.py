@@ -6,9 +6,10 @@ A stream's commit changes these rows, so that a player's streams can be found wi
 from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
-from sqlalchemy import Connection, Executable, bindparam, select
+from sqlalchemy import Connection, select
 
 from events.base import Commit
+from persistence.db import driver
 from persistence.db.bulk import all_rows
 from persistence.db.changes import Change, inserts_if_absent, upserts
 from persistence.db.schema import is_present, stream_players
@@ -18,13 +19,9 @@ NO_ROLE = Role(owns=False, follows=False)
 
 _put, _add = upserts(stream_players), inserts_if_absent(stream_players)
 
-_ALL = select(stream_players).order_by(*stream_players.primary_key)
-_OF_PLAYER = _ALL.filter_by(player_id=bindparam("player_id")).where(
-    stream_players.c.stream.startswith(bindparam("prefix"), escape="/")
-)
-_IN_STREAM = _ALL.filter_by(stream=bindparam("stream")).where(
-    stream_players.c.owns + stream_players.c.follows > 0
-)
+_HELD = "SELECT stream, player_id, owns, follows, version FROM stream_players"
+_OF_PLAYER = f"{_HELD} WHERE player_id = ? AND stream LIKE ? ESCAPE '/' ORDER BY stream"
+_IN_STREAM = f"{_HELD} WHERE stream = ? AND owns + follows > 0 ORDER BY player_id"
 
 
 class Held(NamedTuple):
@@ -53,13 +50,13 @@ def note_visit(commit: Commit, player_id: str) -> Change:
 
 def of_player(connection: Connection, player_id: str, kind: str) -> list[Held]:
     """Every stream of this kind that lists the player, even if they have no role in it now."""
-    prefix = f"{kind}-".replace("_", "/_")  # The only wildcard that a kind can hold.
-    return _held(connection, _OF_PLAYER, player_id=player_id, prefix=prefix)
+    pattern = f"{kind}-%".replace("_", "/_")  # The only wildcard that a kind can hold.
+    return _held(connection, _OF_PLAYER, player_id, pattern)
 
 
 def in_stream(connection: Connection, stream: str) -> list[Held]:
     """The players who own or follow the stream now."""
-    return _held(connection, _IN_STREAM, stream=stream)
+    return _held(connection, _IN_STREAM, stream)
 
 
 def streams_with(connection: Connection, streams: Collection[str], *, follows: bool) -> set[str]:
@@ -69,7 +66,7 @@ def streams_with(connection: Connection, streams: Collection[str], *, follows: b
     return {stream for (stream,) in found}
 
 
-def _held(connection: Connection, query: Executable, **values: str) -> list[Held]:
+def _held(connection: Connection, query: str, *values: str) -> list[Held]:
     if not is_present(connection, stream_players):
         return []
-    return [Held(*row) for row in connection.execute(query, values)]
+    return [Held(*row) for row in driver.execute(connection, query, values)]

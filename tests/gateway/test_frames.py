@@ -5,9 +5,10 @@ import tracemalloc
 from struct import pack
 
 import pytest
-from aiohttp import test_utils, web
+from aiohttp import ClientError, test_utils, web
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from structlog.testing import capture_logs
 
 from gateway import frames
 from gateway.deflate import inflate
@@ -175,3 +176,19 @@ async def test_a_route_of_the_first_release_can_still_make_a_socket(site):
         await wire.send("hello", token=wire.token)
         assert (await wire.ok("create_hero", name="Mina", **{"class": "mage"}))["name"] == "Mina"
         await wire.socket.close()
+
+
+async def test_a_client_that_leaves_during_the_handshake_is_no_error(site, monkeypatch):
+    accept, handlers = WebSocket.accept, []
+
+    async def too_late(request, *more):
+        handlers.append(asyncio.current_task())
+        request.transport.abort()
+        return await accept(request, *more)
+
+    monkeypatch.setattr(WebSocket, "accept", too_late)
+    with capture_logs() as logs:
+        with pytest.raises(ClientError):
+            await site.http.ws_connect(f"{site.url}/v1/ws")
+        await asyncio.wait(handlers)
+    assert [entry for entry in logs if entry["log_level"] == "error"] == []
