@@ -50,15 +50,14 @@ class Traffic(NamedTuple):
 
 
 def wire(stores: Stores) -> Iterator[str]:
-    for mode in ("arena", "boss", "survivor"):
+    for mode, most in MAX_KB_A_MINUTE.items():
         plain = traffic_of(stores.new(), mode, compress=False)
         packed = traffic_of(stores.new(), mode)
-        most = MAX_KB_A_MINUTE.get(mode)
-        verdict = f"  {'ok' if packed.kb_a_minute <= most else 'OVER'} ({most} KB)" if most else ""
+        verdict = f"{'ok' if packed.kb_a_minute <= most else 'OVER'} ({most} KB)"
         cpu_ms = min(_compressing_s(packed.commits) for _ in range(RUNS)) * 1000 / packed.minutes
         yield (
             f"A player's minute of {mode}: {plain.kb_a_minute:.0f} KB plain, "
-            f"{packed.kb_a_minute:.0f} KB compressed, for {cpu_ms:.0f} ms of CPU{verdict}"
+            f"{packed.kb_a_minute:.0f} KB compressed, for {cpu_ms:.0f} ms of CPU  {verdict}"
         )
     yield f"A connection's compressor: {_compressor_bytes(packed.commits) / 1000:.0f} KB"
     with on_core(LOAD_CORE):
