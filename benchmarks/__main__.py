@@ -33,7 +33,6 @@ PARTS = {
     "archiving": archive.beside_play,
     "memory": memory.memory,
     "cluster": cluster.cluster,
-    "projecting": cluster.projecting,
     "postgres": postgres.costs,
     "soak": memory.soak,
 }

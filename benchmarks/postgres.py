@@ -1,4 +1,4 @@
-"""What play costs PostgreSQL itself: one node of a cluster, idle and then under bots."""
+"""What play costs PostgreSQL itself: the room that whole matches take, and a node's live work."""
 
 import asyncio
 from collections import Counter
@@ -9,10 +9,12 @@ from typing import Any
 
 import psycopg
 
-from benchmarks.cluster import metrics_of
-from benchmarks.harness import LOAD_CORE, Stores, cpu_seconds, on_core, server_on
-from benchmarks.rooms import SETTLE_S, crowd, until
+from benchmarks.cluster import fill, metrics_of
+from benchmarks.harness import LOAD_CORE, RUNS, Stores, cpu_seconds, on_core, server_on
+from benchmarks.rooms import SETTLE_S, crowd, play_virtually
+from events.combat import Mode
 from ops.cluster.programs import Nats, Postgres
+from ops.game.simulation.stage import Plan
 from ops.serving import loops
 
 STEPS = ((0, 10), (15, 20), (60, 45))
@@ -22,14 +24,20 @@ TICKS_A_MINUTE = 1200
 _COUNTS = """
     SELECT pg_current_wal_insert_lsn() - '0/0' AS wal, xact_commit + xact_rollback AS transactions,
         pg_snapshot_xmax(pg_current_snapshot())::text::bigint AS writes,
-        (SELECT coalesce(sum(version), 0) FROM heads) AS commits
-    FROM pg_stat_database WHERE datname = current_database()
+        (SELECT coalesce(sum(version), 0) FROM heads) AS commits, dead, hot
+    FROM pg_stat_database, (
+        SELECT sum(n_tup_upd + n_tup_del) AS dead, sum(n_tup_hot_upd) AS hot
+        FROM pg_stat_user_tables
+    ) AS tables
+    WHERE datname = current_database()
 """
 _SIZES = """
     SELECT CASE WHEN relname = 'commits' THEN 'log' ELSE 'other' END,
         sum(pg_table_size(relid)), sum(pg_indexes_size(relid))
     FROM pg_stat_user_tables GROUP BY 1
 """
+_REWRITTEN = "SELECT relid::regclass::text FROM pg_stat_user_tables WHERE relname <> 'commits'"
+_STILL_DEAD = "SELECT sum(n_dead_tup) FROM pg_stat_user_tables"
 _CONNECTIONS = "SELECT numbackends - 1 FROM pg_stat_database WHERE datname = current_database()"
 
 
@@ -37,6 +45,37 @@ def costs(_stores: Stores) -> Iterator[str]:
     """It has a PostgreSQL of its own, with default settings, so that all of its CPU counts."""
     with on_core(LOAD_CORE), Postgres() as postgres, Nats() as nats:
         yield from loops.run(_measure(postgres, nats.url))
+    with Postgres("fsync=off") as postgres:  # Syncs change no size.
+        party = ("warrior", "archer", "knight", "mage")
+        for mode, classes in (("arena", party), ("boss", party), ("survivor", party[:1])):
+            yield _growth(postgres.new_database(), mode, classes)
+
+
+def _growth(db: str, mode: Mode, classes: tuple[str, ...]) -> str:
+    """Whole matches of skilled level-15 bots, before any archiving."""
+
+    def lasting_bytes() -> Counter[str]:
+        """Without dead rows, whose room is used again. The log has none, and stays as it grew."""
+        with psycopg.connect(db, autocommit=True) as connection:
+            tables = ", ".join(name for (name,) in connection.execute(_REWRITTEN))
+            connection.execute(f"VACUUM FULL {tables}".encode())
+            return _sizes(connection)
+
+    play_virtually(db, [Plan(mode, classes, 15, "skilled", 0, 0)])
+    before = lasting_bytes()
+    plans = [Plan(mode, classes, 15, "skilled", seed, 1800) for seed in range(1, RUNS + 1)]
+    played = play_virtually(db, plans)
+    minutes = sum(max(commit.t or 0 for commit in one.commits) for one in played) / 60_000
+    grown = {name: (size - before[name]) / minutes / 1000 for name, size in lasting_bytes().items()}
+    parts = ", ".join(f"{name} {kb:.0f}" for name, kb in sorted(grown.items()))
+    return f"A minute of {mode} takes {sum(grown.values()):.0f} KB in PostgreSQL: {parts}"
+
+
+def _sizes(connection: psycopg.Connection[Any]) -> Counter[str]:
+    sizes: Counter[str] = Counter()
+    for name, table_bytes, index_bytes in connection.execute(_SIZES):
+        sizes[name], sizes[f"{name} indexes"] = int(table_bytes), int(index_bytes)
+    return sizes
 
 
 async def _measure(postgres: Postgres, nats_url: str) -> list[str]:
@@ -50,14 +89,16 @@ async def _measure(postgres: Postgres, nats_url: str) -> list[str]:
 
         with psycopg.connect(db, autocommit=True) as connection:
             for rooms, window_s in STEPS:
-                add(rooms * 4 - load.tally.playing)
-                await until(lambda rooms=rooms: load.tally.playing == rooms * 4)
+                await fill(load, add, rooms)
                 await asyncio.sleep(SETTLE_S)
+                connection.execute("CHECKPOINT")  # So that the WAL includes whole pages too.
                 before = await totals()
                 await asyncio.sleep(window_s)
                 (spent := await totals()).subtract(before)
                 ((connections,),) = connection.execute(_CONNECTIONS)
                 lines.append(f"{_describe(rooms, spent)}; {connections} connections")
+            ((dead,),) = connection.execute(_STILL_DEAD)
+            lines.append(f"{dead} dead rows are left at the end")
     return lines
 
 
@@ -65,8 +106,6 @@ def _totals(postgres: Postgres, connection: psycopg.Connection[Any]) -> Counter[
     counts = connection.execute(_COUNTS)
     names = [column.name for column in counts.description or ()]
     totals: dict[str, Any] = dict(zip(names, map(int, *counts), strict=True))
-    for name, table_bytes, index_bytes in connection.execute(_SIZES):
-        totals |= {name: int(table_bytes), f"{name} indexes": int(index_bytes)}
     return Counter(totals | {"cpu": _cpu_seconds(postgres), "seconds": perf_counter()})
 
 
@@ -88,7 +127,6 @@ def _describe(rooms: int, spent: Counter[str]) -> str:
         return f"A minute of an idle node costs PostgreSQL {work}"
     return (
         f"At {rooms} rooms, a match-minute of {each['commits']:.0f} commits costs it {work}; "
-        f"the log grows by {each['log'] / 1000:.0f} KB and its indexes by "
-        f"{each['log indexes'] / 1000:.0f}, other tables by {each['other'] / 1000:.0f} and their "
-        f"indexes by {each['other indexes'] / 1000:.0f}"
+        f"it leaves {each['dead']:.0f} dead rows, {spent['hot'] / spent['dead']:.0%} of them "
+        "by updates that change no index"
     )
