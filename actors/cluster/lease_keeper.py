@@ -22,6 +22,7 @@ from events.streams import room_stream
 from persistence.db.database import Connection
 from persistence.errors import StoreError
 from persistence.nodes import leases, liveness, members, withdrawals
+from persistence.nodes.attempts import Attempts
 from persistence.nodes.leases import Clock, Evidence, Load
 from persistence.nodes.withdrawals import WithdrawingWriter
 from persistence.projector.catalog import catalog_of
@@ -57,7 +58,7 @@ class LeaseKeeper:
         self._term_s, self._has_died = base.timings.lease_s, has_died
         self._ownership = Ownership(self.node, bus)
         self._writer = WithdrawingWriter(base.database, self.node)
-        self.attempts, self._projections = self._writer.attempts, catalog_of(base.app).fingerprint
+        self._projections = catalog_of(base.app).fingerprint
         self._feed = ClusterFeed(bus, base.app)
         self._presence = ClusterPresence(self.peers, self._ownership.latest_ms)
         self._presence.on_many_changes = self._wake_all_rooms
@@ -70,6 +71,11 @@ class LeaseKeeper:
 
     def holds(self, partition: int) -> bool:
         return self._ownership.epoch_of(partition) is not None
+
+    def track_attempts(self) -> Attempts:
+        """A new record, since a stopped projector's last query may still take from the old one."""
+        self._writer.attempts = Attempts()
+        return self._writer.attempts
 
     @asynccontextmanager
     async def serving(self) -> AsyncIterator[None]:

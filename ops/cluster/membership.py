@@ -84,7 +84,7 @@ def attach(lease_keeper: LeaseKeeper, url: str, texts: Texts) -> None:
 async def _project(lease_keeper: LeaseKeeper, world: World) -> None:
     while True:
         leads = lease_keeper.holds(PROJECTING_PARTITION)
-        me = Member(lease_keeper.node, lease_keeper.attempts, leads)
+        me = Member(lease_keeper.node, lease_keeper.track_attempts(), leads)
         async with projector_of(world, warn=leads, member=me):
             while lease_keeper.holds(PROJECTING_PARTITION) == leads:  # noqa: ASYNC110 (a term ends unannounced)
                 await asyncio.sleep(world.timings.lease_s / 10)

@@ -43,6 +43,8 @@ class _Look(NamedTuple):
     claimed: int
     can_split: bool
     is_summed_up: bool
+    attempted: dict[str, int] | None
+    """Since the last look. None if there were too many to keep."""
 
 
 @dataclass
@@ -70,6 +72,8 @@ class SharingProjector(Projector):
         self._rebuilding: set[int] = set()
         self._unsearched: tuple[Position, Position] | None = None
         self._batch: _Batch | None = None
+        self._due = Attempts()
+        """Those of looks that no batch has covered yet."""
         self._unfound: dict[str, int] = {}
         """Attempts that were not in the log. Any later write proves that they have ended."""
 
@@ -92,7 +96,6 @@ class SharingProjector(Projector):
         if self._has_share:
             return await self._project_share(look)
         self._epochs = {}
-        self._attempts.take()
         if self._projects_all:
             return await self._whole.round()
         self._recent.take()
@@ -104,8 +107,11 @@ class SharingProjector(Projector):
     def _look_at_shares(self, connection: Connection) -> _Look:
         """At one moment, so no commit up to the goal was written under a later lease."""
         progress, fingerprint = ledger.read_progress(connection), self._catalog.fingerprint
+        # No later attempt is within the goal. Taken this early, most have reached memory when the
+        # round folds them, and need not be looked for in the log.
+        attempted = self._attempts.take()
         if progress.edition != self._catalog.edition:
-            return _Look(progress, self._goal, [], {}, False, 0, False, True)
+            return _Look(progress, self._goal, [], {}, False, 0, False, True, attempted)
         catalog, count, claimed = shares.state(connection, self._node, self._progress.step)
         return _Look(
             progress,
@@ -116,13 +122,16 @@ class SharingProjector(Projector):
             claimed=claimed,
             can_split=self._leads and shares.can_split(connection, fingerprint),
             is_summed_up=not self._leads or shares.is_summed_up(connection, progress),
+            attempted=attempted,
         )
 
     async def _project_share(self, look: _Look) -> bool:
         self._goal = look.goal
-        if look.epochs != self._epochs or look.claimed != len(self._epochs):
+        is_claimed = look.epochs == self._epochs and look.claimed == len(self._epochs)
+        if not is_claimed or look.attempted is None:
             await self._claim(look.progress)
             return True
+        self._due.note(look.attempted.items())
         behind = await self._catch_up(must_write=not look.is_summed_up)
         waiting = list(filter(self._owns, look.waiting))[: projector.REFOLDS_PER_ROUND]
         await self._write([await self._refold(stream) for stream in waiting])
@@ -133,7 +142,7 @@ class SharingProjector(Projector):
         return behind or bool(waiting) or rebuilt_to is not None
 
     async def _claim(self, progress: Progress) -> None:
-        self._attempts.take()  # They end before the claim is written, so the search finds them.
+        self._due.take()  # They end before the claim is written, so the search finds them.
         claim = await self._database.write(shares.claim, self._node, self._catalog.fingerprint)
         rebuilt_to = next(iter(claim.rebuilt_to.values()), None)
         self._rebuilding = {p for p, stream in claim.rebuilt_to.items() if stream == rebuilt_to}
@@ -169,7 +178,7 @@ class SharingProjector(Projector):
             found, last = await self._database.read(backlog.streams_between, start, end, limit)
             self._unsearched = (last, end) if last < end else None
             return _Batch(last, self._to_fold(found))
-        if (attempted := self._attempts.take()) is None:
+        if (attempted := self._due.take()) is None:
             return None
         due, self._unfound = self._unfound, {}
         for stream, version in self._to_fold(attempted).items():

@@ -169,6 +169,23 @@ async def test_a_commit_that_lands_after_a_round_has_looked_for_it_is_not_missed
     assert not pair.b.projector._unfound  # The other attempt failed, and is forgotten.
 
 
+async def test_a_commit_after_a_rounds_look_waits_for_memory_and_is_not_fetched(
+    pair, fetched, monkeypatch
+):
+    async def commit_after(*arguments):
+        monkeypatch.setattr(pair.b.database, "read", read)
+        look = await read(*arguments)
+        await pair.b.writer.write(log.append(row))
+        return look
+
+    row, read = pair.next_row(pair.heroes_of(pair.b)[0]), pair.b.database.read
+    monkeypatch.setattr(pair.b.database, "read", commit_after)
+    await pair.b.projector.round()
+    pair.b.recent.add(b"", row, CODEC.decode(row.events))
+    await pair.check()
+    assert fetched == []
+
+
 async def test_a_new_owner_goes_on_once_where_a_paused_one_stopped(pair, monkeypatch):
     async def wake_up_late(*arguments):
         monkeypatch.undo()
