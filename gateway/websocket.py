@@ -86,7 +86,8 @@ class WebSocket(asyncio.Protocol):
             self._read()
             return await self._taken
         finally:
-            self._take = None
+            if self._take is take:  # A cancelled reader may end after `close` has begun to read.
+                self._take = None
 
     async def receive(self) -> str | bytes | None:
         messages: list[str | bytes] = []
