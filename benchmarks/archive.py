@@ -12,7 +12,7 @@ import aiohttp
 import psycopg
 
 from benchmarks.harness import ADMIN_TOKEN, LOAD_CORE, Stores, on_core, server_on
-from benchmarks.rooms import SETTLE_S, crowd, play_virtually, ticks, until
+from benchmarks.rooms import crowd, play_virtually, ticks
 from ops.game.simulation.stage import Plan
 from ops.serving import loops
 from persistence.archive.archiver import Archiver
@@ -24,10 +24,12 @@ from persistence.projector.running import catch_up
 MOST_KB = 30
 MATCHES = 8
 """Fewer would be lost in the rounding of fifty tables and indexes to whole pages."""
-ROOMS = 25
-PLAY_S = 60
+ROOMS = 12
+MATCH_S = 900
 PARTY = ("warrior", "archer", "knight", "mage")
 
+_ARCHIVED_MS = """SELECT sum(duration_ms) FROM matches
+    WHERE 'boss-' || match_id IN (SELECT stream FROM archives)"""
 _REWRITTEN = """SELECT relname FROM pg_stat_user_tables
     WHERE relname NOT IN ('archives', 'archived_commands')"""
 
@@ -89,22 +91,22 @@ def beside_play(stores: Stores) -> Iterator[str]:
 
 
 async def _beside_play(db: str) -> str:
-    """One crowd plays and leaves. Its matches are archived at full speed while a second plays."""
-    async with server_on(db, "--archive-after=never") as server:
-        async with crowd([server.url], "boss") as (load, add):
-            add(ROOMS * 4)
-            await until(lambda: load.tally.playing == ROOMS * 4)
-            await asyncio.sleep(PLAY_S)
-        minutes = (await ticks(server.url))[1] / 1200
-        async with crowd([server.url], "boss") as (load, add):
-            add(ROOMS * 4)
-            await until(lambda: load.tally.playing == ROOMS * 4)
-            await asyncio.sleep(SETTLE_S)
-            start, began_at = await ticks(server.url), perf_counter()
-            step = await _archive(server.url)
-            middle, took_s = await ticks(server.url), perf_counter() - began_at
-            await asyncio.sleep(took_s)
-            end = await ticks(server.url)
+    """Bots play match after match. Once each party has ended one, all those are archived."""
+    async with (
+        server_on(db, "--archive-after=never") as server,
+        crowd([server.url], "boss") as (load, add),
+    ):
+        add(ROOMS * 4)
+        async with asyncio.timeout(MATCH_S):
+            while load.tally.outcomes.total() < ROOMS:  # noqa: ASYNC110
+                await asyncio.sleep(1)
+        start, began_at = await ticks(server.url), perf_counter()
+        step = await _archive(server.url)
+        middle, took_s = await ticks(server.url), perf_counter() - began_at
+        await asyncio.sleep(took_s)
+        end = await ticks(server.url)
+    with Database(db, Access.READ) as database, database.reading() as connection:
+        minutes = float(connection.exec_driver_sql(_ARCHIVED_MS).scalar_one()) / 60_000
     late, usual = (1 - (b[0] - a[0]) / (b[1] - a[1]) for a, b in ((start, middle), (middle, end)))
     return (
         f"beside {ROOMS} boss rooms, {minutes:.0f} match-minutes took {took_s:.1f} s and "

@@ -7,7 +7,7 @@ block's edge, since the others can be computed again.
 import lzma
 from collections import deque
 from collections.abc import Iterable, Iterator
-from itertools import accumulate, chain, pairwise
+from itertools import accumulate, chain, islice, pairwise
 from operator import add, sub
 
 import msgspec
@@ -50,7 +50,7 @@ class _Columns(msgspec.Struct, array_like=True):
 
 
 # The numbers are not aligned, and a small window takes less memory to set up.
-_XZ = [{"id": lzma.FILTER_LZMA2, "preset": 4, "pb": 0, "lc": 2, "dict_size": 2**20}]
+_XZ = [{"id": lzma.FILTER_LZMA2, "preset": 6, "pb": 0, "lc": 2, "dict_size": 2**20}]
 
 _decode = msgspec.msgpack.Decoder(_Columns).decode
 
@@ -114,7 +114,8 @@ class Packer:
 class Unpacked:
     """A blob's commits, numbered from 0. All of it raises ValueError if the blob is unsound."""
 
-    def __init__(self, blob: bytes) -> None:
+    def __init__(self, blob: bytes, *, lazily: bool = False) -> None:
+        """`lazily` leaves most of the work to `row`, which only one thread may then call."""
         try:
             self._columns = columns = _decode(lzma.decompress(blob))
         except (lzma.LZMAError, ValueError) as error:
@@ -130,7 +131,8 @@ class Unpacked:
         )
         self.ats: list[int] = list(map(add, accumulate(columns.ats_less_ts), ts))
         self.ts = [t if has_t else None for t, has_t in zip(ts, columns.has_t, strict=True)]
-        self._events, columns.events = shapes.join(columns.events, ts), shapes.Parts([], [], [])
+        self._joining, columns.events = shapes.join(columns.events, ts), shapes.Parts([], [], [])
+        self._events = [] if lazily else list(self._joining)
         self.weight = sum(map(len, self._events)) + 400 * len(ts)
         """About how many bytes of memory it takes."""
         self._latest: tuple[int, list[Row]] = -1, []
@@ -158,6 +160,7 @@ class Unpacked:
     def _block(self, block: int) -> list[Row]:
         kept, rows = self._columns, []
         link = kept.edges[block]
+        self._events += islice(self._joining, max(0, (block + 1) * BLOCK - len(self._events)))
         for n in range(block * BLOCK, min((block + 1) * BLOCK, len(self.ids))):
             header = (self.stream, self.versions[n], self.ats[n], self.ts[n], kept.contents[n])
             who, events = (kept.callers[n], kept.command_ids[n], kept.digests[n]), self._events[n]

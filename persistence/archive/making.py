@@ -21,17 +21,19 @@ from persistence.errors import StoreError
 from persistence.integrity import quarantine
 from persistence.projector import ledger
 from persistence.projector.catalog import catalog_of
-from persistence.projector.pace import Pace
-from persistence.streams import keyframes, log, tail
+from persistence.projector.pace import SLICE_S, Pace
+from persistence.streams import keyframes, log, snapshots, tail
 from persistence.streams.keyframes import Keyframe
-from persistence.streams.replay import replay_of
+from persistence.streams.replay import fold
 from persistence.streams.rows import Head, Row
 from persistence.streams.tail import Position
+from rules.features.model import Model
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
 ROWS_PER_READ = 250
+FOLDED_PER_READ = 50
 
 _ROWS = (
     tail.ROWS.where(commits.c.stream == bindparam("stream"))
@@ -49,11 +51,14 @@ class Made(NamedTuple):
 
 
 class Maker:
-    """Work on single commits is done on the loop, in slices, for the reason that `Pace` gives."""
+    """Work on single commits is done on the loop, in slices, for the reason that `Pace` gives.
+
+    It rests between them, and no thread holds the GIL for long, so that no tick has to wait.
+    """
 
     def __init__(self, database: Database, location: str | None) -> None:
         self._database, self._location = database, location
-        self._pace = Pace(shared=not database.inline)
+        self._pace = Pace(shared=not database.inline, rest_s=SLICE_S)
 
     async def next_of(self, stream: str, horizon: Horizon | None) -> Made | None:
         """None if nothing more has ended, or somebody else was quicker.
@@ -69,7 +74,7 @@ class Maker:
             async for _ in self._pace.slices(packer.prepare()):
                 pass
             blob = await self.aside(packer.blob)
-            found = await self.aside(Unpacked, blob)
+            found = await self.aside(Unpacked, blob, lazily=True)
             async for some in self._pace.slices(enumerate(packer.placed)):
                 # The hash that is computed from the blob covers every other column.
                 if any(found.row(number).hash != row.hash for number, (_, _, row) in some):
@@ -78,7 +83,8 @@ class Maker:
             await self._database.read(_blame, stream, start, error)
             return None
         archive = opening.describe(found, blob, self._location)
-        state, along = await self._database.read(_to_keep_with, archive, found)
+        state = await self._state_after(archive)
+        along = await self._database.read(_to_keep_with, archive, found, state)
         if self._location is not None:
             await self.aside(outside.put, self._location, archive, blob)
         if not await self._database.write(changing.record, archive, blob, previous, along):
@@ -103,6 +109,17 @@ class Maker:
                         return packer
             after = page[-1][1].version
         return packer
+
+    async def _state_after(self, archive: Archive) -> Any:
+        stream, last = archive.stream, archive.last_version
+        model = self._database.app.model_of(stream)
+        state, head = await self._database.read(_cached, model, stream, last)
+        while head.version < last:
+            page = await self._database.read(_entries, stream, head, last)
+            async for some in self._pace.slices(page):
+                for _, row, commit in some:
+                    state, head = fold(model, state, commit), row.head
+        return state
 
 
 def _page(connection: Connection, stream: str, after: int, last: int) -> list[tuple[Position, Row]]:
@@ -137,17 +154,31 @@ def _blame(connection: Connection, stream: str, start: Head, error: Exception) -
         raise StoreError(f"its archive could not be made: {error}")
 
 
+def _cached(connection: Connection, model: Model[Any], stream: str, last: int) -> tuple[Any, Head]:
+    if (snapshot := snapshots.load(connection, model, stream)) and snapshot[1].version <= last:
+        return snapshot
+    return (keyframes.last(connection, model, stream, version=last) or (None, Head()))[:2]
+
+
+def _entries(connection: Connection, stream: str, after: Head, last: int) -> list[log.Entry]:
+    count = min(FOLDED_PER_READ, last - after.version)
+    found = islice(log.walk(connection, stream, after, count), count)
+    if not (entries := [entry for entry in found if entry.row.version <= last]):
+        raise StoreError("it was repaired meanwhile")
+    return entries
+
+
 def _to_keep_with(
-    connection: Connection, archive: Archive, found: Unpacked
-) -> tuple[Any, list[Change]]:
-    """The state at the archive's end, and the rows that let play go on without opening it."""
+    connection: Connection, archive: Archive, found: Unpacked, state: Any
+) -> list[Change]:
+    """The rows that let play go on without opening the archive: its commands, and a keyframe."""
     stream, changes = archive.stream, commands.keep(connection, found)
     # A last row that was changed and hashed anew fails only the check of what follows it.
     next(log.walk(connection, stream, archive.head, page=1), None)
-    if (state := replay_of(connection, stream, version=archive.last_version).state) is not None:
+    if state is not None:
         period = archive.period
         for at in index.extreme_times(connection, stream, 0):
             period = period.including(at)
         keyframe = Keyframe(state, archive.head, period)
         changes.append(keyframes.save(app_of(connection).model_of(stream), stream, keyframe))
-    return state, changes
+    return changes

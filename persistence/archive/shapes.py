@@ -65,7 +65,7 @@ class Splitter:
             self.parts.columns.append(columns)
 
 
-def join(parts: Parts, ts: Sequence[int]) -> list[bytes]:
+def join(parts: Parts, ts: Sequence[int]) -> Iterator[bytes]:
     """Each commit's events. Raises ValueError if the parts do not fit together."""
     clocks: list[list[int]] = [[] for _ in parts.shapes]
     try:
@@ -73,7 +73,8 @@ def join(parts: Parts, ts: Sequence[int]) -> list[bytes]:
             for shape in shapes:
                 clocks[shape].append(t)
         events = list(map(_events, parts.shapes, clocks, parts.columns))
-        return [b"[%b]" % b",".join([next(events[n]) for n in shapes]) for shapes in parts.commits]
+        for shapes in parts.commits:
+            yield b"[%b]" % b",".join([next(events[shape]) for shape in shapes])
     except (IndexError, TypeError, StopIteration) as error:
         raise ValueError("the parts do not fit together") from error
 
@@ -99,4 +100,4 @@ def _events(shape: bytes, clock: list[int], columns: list[Column]) -> Iterator[b
             table.append(list(accumulate(column.differences)))
         else:
             table.append(list(map(add, column.differences, table[-column.base])))
-    return map(shape.__mod__, zip(*table[1:], strict=True) if columns else repeat(()))
+    yield from map(shape.__mod__, zip(*table[1:], strict=True) if columns else repeat(()))

@@ -19,15 +19,15 @@ _BETWEEN_LOOKS = 8
 
 
 class Pace:
-    def __init__(self, *, shared: bool) -> None:
+    def __init__(self, *, shared: bool, rest_s: float = 0) -> None:
         """`shared=False` never yields, for simulations: timed slices would differ on each run."""
-        self._shared = shared
+        self._shared, self._rest_s = shared, rest_s
 
     async def slices(self, items: Iterable[T]) -> AsyncIterator[list[T]]:
         rest, deadline = iter(items), perf_counter() + SLICE_S
         while some := list(islice(rest, _BETWEEN_LOOKS)):
             yield some
             if self._shared and (paused := perf_counter()) > deadline:
-                await asyncio.sleep(0)
+                await asyncio.sleep(self._rest_s)
                 now = perf_counter()
                 deadline = now + max(SLICE_S, (now - paused) * BUSY_SHARE)

@@ -116,4 +116,4 @@ def test_any_text_comes_back_to_the_byte(commits):
     for text, t in zip(texts, ts, strict=True):
         splitter.add(text, t)
     list(splitter.finish())
-    assert shapes.join(splitter.parts, ts) == texts
+    assert list(shapes.join(splitter.parts, ts)) == texts
