@@ -10,6 +10,7 @@ from events.room import RoomClosed
 from events.streams import id_of, kind_of, room_id_of
 from persistence.apps import app_of
 from persistence.db.schema import commits, open_rooms
+from persistence.rooms import recordings
 from persistence.streams import log, tail
 from persistence.streams.replay import replay_of
 from persistence.streams.tail import Position
@@ -43,7 +44,10 @@ def next_end(connection: Connection, stream: str, after: int, horizon: Horizon) 
 
 
 def companion_in(app: App, state: object) -> str | None:
-    """The companion of the last match in a room's state, if that match has ended."""
+    """The companion of the last match in a room's state, if that match has ended.
+
+    It may have no commit since the run that last found its match in play.
+    """
     if not isinstance(state, Room) or state.match is None or state.running_match:
         return None
     companion = app.rooms.modes[state.mode].companion
@@ -51,12 +55,13 @@ def companion_in(app: App, state: object) -> str | None:
 
 
 def _has_ended(connection: Connection, stream: str) -> bool:
-    """The companions of a room that never stops playing are found by `companion_in`."""
     app = app_of(connection)
     if not app.is_companion(stream):
         return app.features[kind_of(stream)].has_ended(replay_of(connection, stream).state)
     status = select(open_rooms.c.status).filter_by(room_id=room_id_of(id_of(stream)))
-    return connection.scalar(status.filter_by(status="playing")) is None
+    # The status comes first, since the log of a room that is not playing may be in a bucket.
+    is_playing = connection.scalar(status) == "playing"
+    return not is_playing or recordings.has_ended(connection, id_of(stream))
 
 
 def _in_room(

@@ -12,6 +12,7 @@ from persistence.db.database import Access, Database
 from persistence.game import history, timeline
 from persistence.integrity import traces
 from persistence.integrity.verify import verify
+from persistence.mail import fates
 from persistence.rooms import recordings
 from persistence.streams import browsing, log, places, tail
 from persistence.streams.places import Place
@@ -99,6 +100,7 @@ def _stream(connection, stream):
     some = commits[:: len(commits) // 4 + 1]
     return {
         "commits": commits,
+        "letters": [fates.of_first_letter(connection, one) for one in commits[:3]],
         "now": _state(connection, stream),
         "by version": [_state(connection, stream, version=one.version) for one in some],
         "by time": [_state(connection, stream, at=one.at - 1) for one in some],

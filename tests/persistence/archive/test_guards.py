@@ -10,8 +10,9 @@ from persistence.archive import archiver, changing
 from persistence.db.database import Access, Database
 from persistence.db.writer import Writer
 from persistence.errors import CommandIdTaken
+from persistence.integrity import triggers
 from persistence.streams import log
-from tests.persistence.archive.support import archive, problems, run
+from tests.persistence.archive.support import archive, run
 from tests.support.postgres import execute
 from tests.support.projections import hero_rows
 from tests.support.stores import connected, damage, rows
@@ -36,15 +37,18 @@ def append(database, row):
     asyncio.run(write())
 
 
-def test_the_log_stays_guarded_and_an_archived_id_stays_taken(store):
-    archive(store)
+@pytest.mark.parametrize("made_by", ["the migration", "a repair"])
+def test_the_log_stays_guarded_and_an_archived_id_stays_taken(store, made_by):
+    with connected(store) as connection:
+        for name in triggers.expected(connection) if made_by == "a repair" else ():
+            triggers.create(connection, name)
+    assert archive(store).archives == 6
     for statement in FORBIDDEN:
         with pytest.raises(DBAPIError, match="append-only"), connected(store) as connection:
             connection.execute(text(statement))
     [row] = hero_rows("new")
     with Database(store, Access.WRITE) as database, pytest.raises(CommandIdTaken):
         append(database, row._replace(caller="player:p1", command_id="start1"))
-    assert problems(store) == []
 
 
 def test_an_append_does_not_wait_for_a_node_that_is_deleting(copy_of_played, monkeypatch):

@@ -11,7 +11,7 @@ from actors.runtime.world import Timings
 from ops.serving.server_process import ServerProcess
 from persistence.archive import buckets, index
 from persistence.streams import tail
-from sagwan import App, Command, Correction, Event, Feature, Personal, Value
+from sagwan import App, Command, Correction, Event, Feature, Letter, Personal, Value
 from tests.persistence.archive.support import forget_what_was_read, problems, ranges, whole_log
 from tests.support.matches import WON_AT_ONCE
 from tests.support.s3 import BUCKET, Seaweed
@@ -168,6 +168,14 @@ class Post(Command):
     is_last: bool = False
 
 
+class Quote(Command):
+    thread_id: str
+
+
+class Quoted(Letter):
+    pass
+
+
 class Posted(Event):
     by: str
     text: Personal | None
@@ -189,6 +197,8 @@ def forum():
     thread.event(Posted)(posted)
     thread.command(Begin)(post)
     thread.command(Post, who="anyone")(post)
+    thread.command(Quote, who="anyone", waits=True)(lambda *_: [thread.send("none", Quoted())])
+    thread.letter(Quoted)(lambda *_: [])
     thread.correction(Unlock)(lambda *_: [Posted("", None, False)])
     thread.ended(lambda state: state.is_locked)
     return App(thread)
@@ -208,8 +218,11 @@ async def test_a_features_stream_is_archived_once_it_has_ended_and_can_be_erased
         return site.call("/v1/staff/archive", order, ADMIN_TOKEN)
 
     assert (await archive())[1]["archives"] == 0
+    quote = partial(jun.refused, "quote", id="quote", threadId=stream.removeprefix("thread-"))
+    assert await quote() == "NOT_FOUND"  # Its letter has bounced.
     last = await post(id="last", isLast=True)
-    assert (await archive())[1]["commits"] == 2
+    assert (await archive())[1]["commits"] == 4
+    assert await quote() == "NOT_FOUND"
     assert await post(id="last", isLast=True) == last
     assert (await post())["code"] == "NOT_FOUND"
 
@@ -219,4 +232,4 @@ async def test_a_features_stream_is_archived_once_it_has_ended_and_can_be_erased
     await site.call(f"/v1/staff/streams/{stream}/corrections", unlock, ADMIN_TOKEN)
     assert (await post(isLast=True))["thread"]["posts"] == [None, "Jun's", None, "Jun's"]
     await archive()
-    assert ranges(either_db)[stream] == [(1, 2), (3, 4)]
+    assert ranges(either_db)[stream] == [(1, 4), (5, 6)]

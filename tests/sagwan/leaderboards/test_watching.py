@@ -59,6 +59,9 @@ async def test_only_an_ended_match_behind_a_listed_entry_can_be_watched(pub, mon
     heard = [event["type"] for page in pages for one in page.commits for event in one.events]
     assert heard == ["MatchStarted", "Thrown", "MatchEnded"]
     assert await pub.joon.match_catalog(best) == await pub.joon.catalog()
+    _, step = await pub.call("/v1/staff/archive", {"olderThanMs": 0}, ADMIN_TOKEN)
+    assert step["archives"] == 2
+    assert [page async for page in pub.joon.match_pages(best)] == pages
 
     _, login = await pub.call("/v1/auth/guest", {"deviceId": "joon" * 8})
     path = f"/v1/matches/{best}/commits"
