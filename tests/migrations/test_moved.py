@@ -27,7 +27,7 @@ from ops.console import visit
 from persistence.db.schema import snapshots
 from persistence.mail.outbox import Posted
 from rules.text import Locale
-from tests.actors.cluster.test_unlike_nodes import RELEASED
+from tests.actors.cluster.test_rolling_deploy import RELEASED
 from tests.migrations import surface
 from tests.support.staff import Console
 
