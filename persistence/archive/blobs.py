@@ -5,12 +5,13 @@ block's edge, since the others can be computed again.
 """
 
 import lzma
-from collections import deque
-from collections.abc import Iterable, Iterator
-from itertools import accumulate, chain, islice, pairwise
+from collections.abc import Iterator
+from itertools import accumulate, islice
 from operator import add, sub
+from typing import Any
 
 import msgspec
+from msgspec.structs import astuple
 
 from persistence.archive import shapes
 from persistence.streams import packing
@@ -51,6 +52,7 @@ class _Columns(msgspec.Struct, array_like=True):
 
 # The numbers are not aligned, and a small window takes less memory to set up.
 _XZ = [{"id": lzma.FILTER_LZMA2, "preset": 6, "pb": 0, "lc": 2, "dict_size": 2**20}]
+_BYTES_PER_PIECE = 512
 
 _decode = msgspec.msgpack.Decoder(_Columns).decode
 
@@ -58,57 +60,46 @@ _decode = msgspec.msgpack.Decoder(_Columns).decode
 class Packer:
     """Gathers one archive's rows. `previous` is the hash before the first."""
 
-    def __init__(self, previous: bytes) -> None:
-        self.placed: list[Placed] = []
-        self._previous, self._events = previous, shapes.Splitter()
+    def __init__(self, stream: str, previous: bytes) -> None:
+        self.hashes: list[bytes] = []
+        self._events = shapes.Splitter()
+        empty: Any = {name: [] for name in _Columns.__struct_fields__[3:-1]}
+        self._columns = _Columns(FORMAT, stream, [previous], events=self._events.parts, **empty)
+        self._last = (0,) * 5
         self._commands = self._bytes = 0
 
     @property
     def is_full(self) -> bool:
         return (
-            len(self.placed) >= MOST_COMMITS
+            len(self.hashes) >= MOST_COMMITS
             or self._commands >= MOST_COMMANDS
             or self._bytes >= MOST_BYTES
         )
 
     def add(self, txid: int, id: int, row: Row) -> None:
         """Raises ValueError if its events cannot be unpacked."""
-        events = events_in(row.events, row.packed)
-        self._events.add(events.encode() if isinstance(events, str) else events, row.t or 0)
-        self.placed.append((txid, id, row))
+        events, t = events_in(row.events, row.packed), row.t or 0
+        self._events.add(events.encode() if isinstance(events, str) else events, t)
+        last, self._last = self._last, (txid, id, row.version, t, row.at - t)
+        cells = (
+            *map(sub, self._last, last),
+            *(row.t is not None, row.events is not None),
+            *(row.content, row.caller, row.command_id, row.digest),
+        )
+        for column, cell in zip(astuple(self._columns)[3:-1], cells, strict=True):
+            column.append(cell)
+        self.hashes.append(row.hash)
         self._commands += row.command_id is not None
         self._bytes += len(events)
 
-    def prepare(self) -> Iterator[None]:
-        """The part of `blob` that holds the GIL, in short pieces, for a caller that must pause."""
-        return self._events.finish()
-
-    def blob(self) -> bytes:
-        deque(self.prepare(), maxlen=0)
-        txids, ids, rows = zip(*self.placed, strict=True)
-        _, versions, ats, clocks, contents, callers, command_ids, digests, hashes, texts, _ = map(
-            list, zip(*rows, strict=True)
-        )
-        ts = [t or 0 for t in clocks]
-        ends = (min(start + BLOCK, len(rows)) - 1 for start in range(0, len(rows), BLOCK))
-        columns = _Columns(
-            FORMAT,
-            rows[0].stream,
-            [self._previous, *(hashes[end] for end in ends)],
-            _steps(txids),
-            _steps(ids),
-            _steps(versions),
-            _steps(ts),
-            _steps(map(sub, ats, ts)),
-            [t is not None for t in clocks],
-            [text is not None for text in texts],
-            contents,
-            callers,
-            command_ids,
-            digests,
-            self._events.parts,
-        )
-        return lzma.compress(msgspec.msgpack.encode(columns), filters=_XZ)
+    def pieces(self) -> Iterator[bytes]:
+        """Joined, they are the blob. Each takes little work, so that the caller can pause."""
+        yield from (b"" for _ in self._events.finish())
+        self._columns.edges += [*self.hashes[BLOCK - 1 : -1 : BLOCK], self.hashes[-1]]
+        data, xz = msgspec.msgpack.encode(self._columns), lzma.LZMACompressor(filters=_XZ)
+        for start in range(0, len(data), _BYTES_PER_PIECE):
+            yield xz.compress(data[start : start + _BYTES_PER_PIECE])
+        yield xz.flush()
 
 
 class Unpacked:
@@ -121,7 +112,7 @@ class Unpacked:
         except (lzma.LZMAError, ValueError) as error:
             raise ValueError("cannot be unpacked") from error
         blocks = range(0, len(columns.ids), BLOCK)
-        lengths = set(map(len, msgspec.structs.astuple(columns)[3:-1]))
+        lengths = set(map(len, (*astuple(columns)[3:-1], columns.events.counts)))
         if columns.format != FORMAT or len(lengths) > 1 or len(columns.edges) != len(blocks) + 1:
             raise ValueError("cannot be unpacked")
         self.stream, self.last_hash = columns.stream, columns.edges[-1]
@@ -131,7 +122,10 @@ class Unpacked:
         )
         self.ats: list[int] = list(map(add, accumulate(columns.ats_less_ts), ts))
         self.ts = [t if has_t else None for t, has_t in zip(ts, columns.has_t, strict=True)]
-        self._joining, columns.events = shapes.join(columns.events, ts), shapes.Parts([], [], [])
+        self._joining, columns.events = (
+            shapes.join(columns.events, ts),
+            shapes.Parts([], [], [], []),
+        )
         self._events = [] if lazily else list(self._joining)
         self.weight = sum(map(len, self._events)) + 400 * len(ts)
         """About how many bytes of memory it takes."""
@@ -173,7 +167,3 @@ class Unpacked:
         if link != kept.edges[block + 1]:
             raise ValueError("does not match its hashes")
         return rows
-
-
-def _steps(values: Iterable[int]) -> list[int]:
-    return [later - earlier for earlier, later in pairwise(chain([0], values))]

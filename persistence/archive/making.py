@@ -71,13 +71,11 @@ class Maker:
         start = previous.head if previous else Head()
         try:
             packer = await self._read(stream, start, last)
-            async for _ in self._pace.slices(packer.prepare()):
-                pass
-            blob = await self.aside(packer.blob)
+            blob = b"".join([b"".join(some) async for some in self._pace.slices(packer.pieces())])
             found = await self.aside(Unpacked, blob, lazily=True)
-            async for some in self._pace.slices(enumerate(packer.placed)):
+            async for some in self._pace.slices(enumerate(packer.hashes)):
                 # The hash that is computed from the blob covers every other column.
-                if any(found.row(number).hash != row.hash for number, (_, _, row) in some):
+                if any(found.row(number).hash != link for number, link in some):
                     raise ValueError("a hash does not match")
         except (ValueError, TypeError) as error:
             await self._database.read(_blame, stream, start, error)
@@ -92,13 +90,13 @@ class Maker:
         return Made(archive, endings.companion_in(self._database.app, state))
 
     async def aside(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        """For what lets go of the GIL for long: xz, a disk or a bucket."""
+        """For what lets go of the GIL for long: a disk, a bucket, or unpacking."""
         if self._database.inline:
             return work(*args, **kwargs)
         return await asyncio.to_thread(work, *args, **kwargs)
 
     async def _read(self, stream: str, start: Head, last: int) -> Packer:
-        packer, after = Packer(start.hash), start.version
+        packer, after = Packer(stream, start.hash), start.version
         while after < last:
             if not (page := await self._database.read(_page, stream, after, last)):
                 raise ValueError("commits are missing")

@@ -7,7 +7,7 @@ any event's meaning, and gives back the very bytes.
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, repeat
+from itertools import accumulate, chain, islice, repeat
 from operator import add, sub
 
 import msgspec
@@ -29,36 +29,38 @@ class Column(msgspec.Struct, array_like=True):
 
 class Parts(msgspec.Struct, array_like=True):
     shapes: list[bytes]
-    commits: list[list[int]]
-    """The shape of each event."""
+    events: list[int]
+    """The shape of each."""
+    counts: list[int]
+    """Of each commit's events."""
     columns: list[list[Column]]
     """For each shape."""
 
 
 class Splitter:
     def __init__(self) -> None:
-        self.parts = Parts([], [], [])
+        self.parts = Parts([], [], [], [])
         self._numbers: dict[tuple[bytes, ...], int] = {}
-        self._rows: list[list[tuple[int, ...]]] = []
+        self._cells: list[list[int]] = []
+        """For each shape, row after row. Many small lists would set off garbage collections."""
 
     def add(self, events: bytes, t: int) -> None:
         """`events` is a JSON array."""
-        shapes = []
-        for event in _BETWEEN_EVENTS.split(events[1:-1]):
+        for event in (found := _BETWEEN_EVENTS.split(events[1:-1])):
             pieces = _NUMBER.split(event)
             texts = tuple(pieces[::2])
             if (shape := self._numbers.get(texts)) is None:
-                shape = self._numbers[texts] = len(self._rows)
+                shape = self._numbers[texts] = len(self._cells)
                 self.parts.shapes.append(b"%d".join(text.replace(b"%", b"%%") for text in texts))
-                self._rows.append([])
-            self._rows[shape].append((t, *map(int, pieces[1::2])))
-            shapes.append(shape)
-        self.parts.commits.append(shapes)
+                self._cells.append([])
+            self._cells[shape] += (t, *map(int, pieces[1::2]))
+            self.parts.events.append(shape)
+        self.parts.counts.append(len(found))
 
     def finish(self) -> Iterator[None]:
         """Completes `parts`. It yields after each column, so that the caller can pause."""
-        for rows in self._rows[len(self.parts.columns) :]:
-            table, columns = list(zip(*rows, strict=True)), []
+        for texts, cells in zip(self._numbers, self._cells, strict=True):
+            table, columns = [cells[n :: len(texts)] for n in range(len(texts))], []
             for number in range(1, len(table)):
                 columns.append(_column(table, number))
                 yield
@@ -69,17 +71,18 @@ def join(parts: Parts, ts: Sequence[int]) -> Iterator[bytes]:
     """Each commit's events. Raises ValueError if the parts do not fit together."""
     clocks: list[list[int]] = [[] for _ in parts.shapes]
     try:
-        for shapes, t in zip(parts.commits, ts, strict=True):
-            for shape in shapes:
-                clocks[shape].append(t)
+        each_t = chain.from_iterable(map(repeat, ts, parts.counts))
+        for shape, t in zip(parts.events, each_t, strict=True):
+            clocks[shape].append(t)
         events = list(map(_events, parts.shapes, clocks, parts.columns))
-        for shapes in parts.commits:
-            yield b"[%b]" % b",".join([next(events[shape]) for shape in shapes])
+        shapes = iter(parts.events)
+        for count in parts.counts:
+            yield b"[%b]" % b",".join([next(events[shape]) for shape in islice(shapes, count)])
     except (IndexError, TypeError, StopIteration) as error:
         raise ValueError("the parts do not fit together") from error
 
 
-def _column(table: list[tuple[int, ...]], number: int) -> Column:
+def _column(table: list[list[int]], number: int) -> Column:
     def differences(base: int, values: Sequence[int]) -> Iterator[int]:
         if base == _PLAIN:
             return iter(values)

@@ -43,18 +43,19 @@ def rearrange(store: Connection, live: Rows, good: Sequence[Stored]) -> Rearrang
 
 
 def _packed(good: Sequence[Stored], in_kept: set[bytes], ends: set[int]) -> Iterator[Packer]:
-    packer, last = Packer(b""), max(ends, default=0)
+    stream, last = good[0].row.stream if good else "", max(ends, default=0)
+    packer = Packer(stream, b"")
     for position, row in (link for link in good if link.row.version <= last):
         if row.hash not in in_kept:
             packer.add(*position, row)
         if row.hash in in_kept or row.version in ends or packer.is_full:
-            if packer.placed:
+            if packer.hashes:
                 yield packer
-            packer = Packer(row.hash)
-    if packer.placed:
+            packer = Packer(stream, row.hash)
+    if packer.hashes:
         yield packer
 
 
 def _remade(store: Connection, packer: Packer) -> Remade:
-    found = Unpacked(blob := packer.blob())
+    found = Unpacked(blob := b"".join(packer.pieces()))
     return Remade(opening.describe(found, blob, None), blob, commands.keep(store, found))
