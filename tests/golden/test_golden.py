@@ -10,6 +10,7 @@ import msgspec
 import pytest
 
 from events.streams import kind_of
+from persistence.archive.archiver import Archiver
 from persistence.db.database import Access, Database
 from persistence.integrity.verify import verify
 from persistence.projector.running import catch_up
@@ -37,6 +38,16 @@ def test_an_old_store_is_sound_and_replays_to_the_same_states_and_frames(release
     with opened(release, tmp_path) as database:
         asyncio.run(catch_up(database, rebuild=True))
         assert list(verify(database)) == []
+        assert list(islice(differences(recorded, replayed(database)), 10)) == []
+
+
+def test_the_first_releases_store_replays_the_same_once_it_is_archived(tmp_path):
+    recorded = json.loads(lzma.decompress((FOLDER / "0.1.0.json.xz").read_bytes()))
+    with opened("0.1.0", tmp_path) as database:
+        asyncio.run(catch_up(database))
+        step = asyncio.run(Archiver(database, lambda: 2**50, 0).step())
+        assert (step.skipped, step.stopped) == ({}, None)
+        assert rows(database.name, "SELECT 1 FROM commits WHERE packed IS NOT NULL") == []
         assert list(islice(differences(recorded, replayed(database)), 10)) == []
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+from contextlib import contextmanager
 from functools import partial
 
 import pytest
@@ -29,6 +30,16 @@ def s3(tmp_path_factory, monkeypatch):
             monkeypatch.setenv(name, value)
         buckets.at.cache_clear()
         yield server
+    buckets.at.cache_clear()
+
+
+@contextmanager
+def impatient(monkeypatch):
+    with monkeypatch.context() as patch:
+        for limit in ("PATIENT_S", "HURRIED_S"):
+            patch.setattr(buckets, limit, 0.3)
+        buckets.at.cache_clear()
+        yield
     buckets.at.cache_clear()
 
 
@@ -83,9 +94,6 @@ async def test_a_resent_command_gets_its_first_reply_after_its_match_was_archive
 async def test_a_bucket_that_is_down_stops_archiving_and_nothing_else(
     serve, db, s3, monkeypatch, sagwan, tmp_path
 ):
-    for limit in ("PATIENT_S", "HURRIED_S"):
-        monkeypatch.setattr(buckets, limit, 1)
-    monkeypatch.setattr(buckets, "REST_S", 0)
     settings = {"content": WON_AT_ONCE, "archive_after_ms": 0, "archive_to": f"s3://{BUCKET}/game"}
     settings["timings"] = Timings(archive_s=0.05, project_s=0.05)
     site = await serve(**settings)
@@ -97,7 +105,7 @@ async def test_a_bucket_that_is_down_stops_archiving_and_nothing_else(
     assert len(s3.store("game").list().collect()) == 1
     await site.stop()
 
-    with s3.frozen():
+    with s3.frozen(), impatient(monkeypatch):
         forget_what_was_read()
         site = await serve(**settings)
         mina = await site.connect(again=mina)
