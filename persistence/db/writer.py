@@ -25,6 +25,10 @@ from persistence.streams import losses
 from persistence.streams.rows import Row
 
 WRITES_PER_BATCH = 1024
+GATHER_S = 0.004
+"""The longest that a batch is held back while more writes keep coming."""
+QUIET_TURNS = 8
+"""A command takes fewer turns of the loop than this from its socket to the writer."""
 
 _COMMIT_SECONDS = LatencyHistogram("sagwan_commit_seconds", "Time to put one batch on disk")
 _FAILURES = Counter("sagwan_commit_failures", "Batches that failed with an unknown result")
@@ -51,6 +55,8 @@ class Writer:
         self._database = database
         self._waiting: list[_Write] = []
         self._flushing: asyncio.Task[None] | None = None
+        self._is_shared = False
+        """Whether the last batch held several writes. A lone writer has nobody to wait for."""
         self.failing = False
         """True from when a batch fails with `Unavailable` until a batch succeeds."""
         self.epoch = 0
@@ -92,11 +98,23 @@ class Writer:
     async def _flush(self) -> None:
         try:
             while self._waiting:
+                if self._is_shared:
+                    await self._gather()
                 batch = self._waiting[:WRITES_PER_BATCH]
                 del self._waiting[:WRITES_PER_BATCH]
+                self._is_shared = len(batch) > 1
                 await self._commit(batch)
         finally:
             self._flushing = None
+
+    async def _gather(self) -> None:
+        """Lets the work that is under way join the batch. An idle loop passes in microseconds."""
+        now, quiet_turns = asyncio.get_running_loop().time, 0
+        until = now() + GATHER_S
+        while quiet_turns < QUIET_TURNS and now() < until:
+            count = len(self._waiting)
+            await asyncio.sleep(0)
+            quiet_turns = quiet_turns + 1 if len(self._waiting) == count else 0
 
     async def _commit(self, batch: list[_Write]) -> None:
         failure: Exception | None = None

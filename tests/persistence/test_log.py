@@ -13,12 +13,13 @@ from events.hero import XpGained
 from events.recovery import Recovered
 from events.room import HostChanged
 from persistence.db.database import Access, Database
-from persistence.db.writer import Writer
+from persistence.db.writer import GATHER_S, Writer
 from persistence.errors import CommandIdTaken, Damaged, SeatTaken, VersionTaken
 from persistence.rooms import lobby
 from persistence.streams import log
 from persistence.streams.rows import Cause, Head, seal
 from tests.support.damage import tamper
+from tests.support.game import on_virtual_time
 
 CONTENT = "0123456789ab"
 GAIN = (XpGained(5, 5, "staff"),)
@@ -86,6 +87,23 @@ async def test_writes_that_come_together_share_one_transaction(database):
     await asyncio.gather(*(writer.write(log.append(*rows_of(stream, 1))) for stream in streams))
     assert len(transactions) == 1
     assert await versions(database, streams[-1]) == [1]
+
+
+@pytest.mark.parametrize(("each_takes_s", "sizes"), [(0, [2, 9]), (GATHER_S / 2.5, [2, 3, 3, 3])])
+@on_virtual_time
+async def test_a_batch_waits_a_little_for_writes_that_are_on_their_way(db, each_takes_s, sizes):
+    with Database(db, Access.WRITE, inline=True) as database:
+        writer, batches, loop = Writer(database), [], asyncio.get_running_loop()
+        writer._apply = lambda _, writes: batches.append(len(writes))
+        await asyncio.gather(writer.write([]), writer.write([]))
+        writes = []
+        for _ in range(9):
+            writes.append(writer.write([]))
+            await asyncio.sleep(0)
+            loop._clock.now += each_takes_s
+            await asyncio.sleep(0)
+        await asyncio.gather(*writes)
+        assert batches == sizes
 
 
 async def test_a_conflict_fails_its_own_write_wholly_and_no_other_in_the_batch(database):
