@@ -21,14 +21,16 @@ _FAULTY_AGENT = re.compile(r" Version/15\.[0-3]\b| OS 15_[0-3][ _]")
 """Safari 15.0 to 15.3, and any browser on that iOS, fail with `client_no_context_takeover`."""
 _END_OF_FLUSH = b"\x00\x00\xff\xff"
 _COMMIT = b'{"type":"events"'
+_ROOM_CODE = b'"code":'
 
 
 class Deflate:
     """The length of a compressed message tells how much of it was said before. Whoever could put
     their own words beside a secret could so guess it, letter by letter.
 
-    So only commits are compressed, which are nearly all of the bytes and hold no personal text. And
-    the client must compress each message by itself, since its first holds its token.
+    So only commits are compressed, which are nearly all of the bytes and hold no personal text, and
+    not the one with a room's code. The client must compress each message by itself, since its first
+    holds its token.
     """
 
     def __init__(self, window_bits: int | None = None, *, keeps_context: bool = True) -> None:
@@ -47,7 +49,7 @@ class Deflate:
 
     def framed(self, text: bytes) -> bytes:
         """Every frame must then be sent, and in this order."""
-        if not text.startswith(_COMMIT):
+        if not text.startswith(_COMMIT) or _ROOM_CODE in text:
             return framed(TEXT, text)
         compressor = self._compressor
         packed = compressor.compress(text) + compressor.flush(self._flush)

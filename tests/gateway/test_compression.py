@@ -135,6 +135,14 @@ async def test_no_name_that_a_player_chose_is_compressed(site):
     assert not any(word in context.decode() for word in ("Guess", "Mina", room["code"]))
 
 
+async def test_the_commit_that_gives_a_room_its_code_stays_plain(site):
+    async with raw_socket(site, OFFER) as socket:
+        hero_id = json.loads((await commits_of_a_hero(site, socket))[-1][1])["hero"]["id"]
+        socket.write(frame(TEXT, message("create_room", id="r", heroId=hero_id, mode="arena")))
+        frames = await socket.through(b'"ack"')
+    assert any(first == TEXT and b'"RoomCreated"' in text for first, text in frames)
+
+
 def test_a_connections_compressor_takes_under_50_kb_however_much_it_sends():
     tracemalloc.start()
     try:
