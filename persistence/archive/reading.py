@@ -25,11 +25,11 @@ class Mark(NamedTuple):
 
 
 def rows_after(connection: Connection, archive: Archive, version: int) -> Iterator[tuple[int, Row]]:
-    """Each with its id."""
+    """As they were stored, each with its id."""
     found = opening.unpacked(connection, archive)
     with opening.blaming(archive):
         for number in range(bisect_right(found.versions, version), len(found.versions)):
-            yield found.ids[number], found.row(number)
+            yield found.as_stored(number)[1:]
 
 
 def head_at(connection: Connection, stream: str, version: int) -> Head:

@@ -17,7 +17,7 @@ from persistence.rooms import recordings
 from persistence.streams import browsing, log, places, tail
 from persistence.streams.places import Place
 from persistence.streams.replay import replay_of
-from persistence.streams.rows import Cause
+from persistence.streams.rows import Cause, Head
 from tests.support.projections import everything
 from tests.support.stores import rows
 
@@ -100,6 +100,7 @@ def _stream(connection, stream):
     some = commits[:: len(commits) // 4 + 1]
     return {
         "commits": commits,
+        "rows": [entry[:2] for entry in log.walk(connection, stream, Head())],
         "letters": [fates.of_first_letter(connection, one) for one in commits[:3]],
         "now": _state(connection, stream),
         "by version": [_state(connection, stream, version=one.version) for one in some],
