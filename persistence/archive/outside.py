@@ -15,16 +15,14 @@ from persistence.errors import Unreachable
 _S3 = "s3://"
 _NO_EXTRA = "an S3 bucket needs the `s3` extra of Sagwan"
 _NAME_CHARACTERS = 120
+# A mistyped bucket must not become a folder, which a container would lose. `C:` is a drive.
+_LIKE_A_URL = re.compile(r"://|^\s*([a-z][a-z0-9]+:|s3//)", re.IGNORECASE)
 
 
 def parse(text: str) -> str:
     """Raises ValueError, without repeating a text that may hold a password."""
-    if "://" not in text:
-        if not text.strip():
-            raise ValueError("give a folder, or s3://BUCKET/PREFIX")
-        if (path := Path(text).expanduser().absolute()).exists() and not path.is_dir():
-            raise ValueError(f"{path} is not a folder")
-        return str(path)
+    if not _LIKE_A_URL.search(text):
+        return str(_folder(text))
     if not re.fullmatch(rf"{_S3}[\w.-]+(/[\w-][\w.=-]*)*/?", text, re.ASCII):
         raise ValueError(
             "give a folder, or s3://BUCKET/PREFIX; keys and an endpoint go in AWS_ACCESS_KEY_ID, "
@@ -33,6 +31,23 @@ def parse(text: str) -> str:
     if find_spec("obstore") is None:
         raise ValueError(_NO_EXTRA)
     return text.rstrip("/")
+
+
+def _folder(text: str) -> Path:
+    if not text.strip():
+        raise ValueError("give a folder, or s3://BUCKET/PREFIX")
+    try:
+        path = Path()
+        for part in Path(text).expanduser().absolute().parts:
+            # The path is kept for years, and what `..` leads out of may be gone by then.
+            path = path.resolve().parent if part == ".." else path / part
+        if path.exists() and not path.is_dir():
+            raise ValueError(f"{path} is not a folder")
+    except OSError as error:
+        raise ValueError(f"cannot use {text}: {error.strerror}") from None
+    except RuntimeError as error:  # An unknown `~user`, or a loop of links.
+        raise ValueError(f"cannot use {text}: {error}") from None
+    return path
 
 
 def name_of(archive: Archive) -> str:

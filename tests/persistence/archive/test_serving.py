@@ -153,11 +153,27 @@ async def test_by_default_a_server_archives_what_ended_a_week_ago(small_store, f
         (("serve", "--archive-after", "-1d"), "not a duration like"),
         (("archive", "--archive-to", "s3://key:secret@bucket"), "go in AWS_ACCESS_KEY_ID"),
         (("serve", "--archive-to", __file__), "is not a folder"),
+        (("archive", "--archive-to", "s3:/bucket/game"), "s3://BUCKET/PREFIX"),
+        (("archive", "--archive-to", "s3//bucket"), "s3://BUCKET/PREFIX"),
+        (("archive", "--archive-to", "~no-such-user/archives"), "cannot use ~no-such-user"),
+        (("archive", "--archive-to", "x" * 300), "cannot use"),
     ],
 )
 def test_a_bad_option_is_named(sagwan, db, arguments, complaint):
     run = sagwan(*arguments, "--db", db)
     assert (run.status, complaint in run.err, "secret" in run.err) == (2, True, False)
+
+
+def test_a_relative_folder_outlives_the_one_that_it_was_named_from(
+    small_store, sagwan, tmp_path, monkeypatch
+):
+    (release := tmp_path / "release").mkdir()
+    with monkeypatch.context() as patch:
+        patch.chdir(release)
+        assert sagwan("archive", "--db", small_store, "--archive-to", "../kept").status == 0
+    release.rmdir()
+    assert len(list((tmp_path / "kept").rglob("*.xz"))) == 6
+    assert problems(small_store) == []
 
 
 class Thread(Value):
