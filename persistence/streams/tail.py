@@ -4,13 +4,13 @@ SQLite has one writer, so ids commit in order. On PostgreSQL a low id can commit
 There each row carries its transaction's id, and a follower reads only below the oldest transaction
 that is still open: nothing can appear before that point any more.
 
-An archived commit keeps its place. Functions that make a query cover only the table `commits`.
+An archived commit keeps its place. A query that is run without `fetch` covers only `commits`.
 """
 
 import heapq
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, partial
-from itertools import groupby, islice
+from itertools import groupby, islice, takewhile
 from typing import Any, NamedTuple
 
 from sqlalchemy import (
@@ -24,7 +24,8 @@ from sqlalchemy import (
     tuple_,
 )
 
-from persistence.archive import order
+from persistence.archive import filtering, order
+from persistence.archive.blobs import Placed
 from persistence.db.bulk import all_columns
 from persistence.db.schema import commits
 from persistence.streams.rows import COLUMNS, Row, as_row
@@ -40,6 +41,7 @@ PAGE = 1000
 ROWS = select(commits.c.txid, commits.c.id, *COLUMNS)
 
 _END = Position(2**63 - 1, 2**63 - 1)
+_BEGINS_AFTER = "begins_after"
 _ALIGNMENT_LOCK = 0x5A67_0010
 # Three times as fast as `_make`, which every commit would pass through twice.
 _as_position = partial(tuple.__new__, Position)
@@ -48,7 +50,7 @@ _SETTLED = text("txid < pg_snapshot_xmin(pg_current_snapshot())::text::bigint + 
 
 def after(connection: Connection, position: Position) -> Select[Any]:
     """Every commit after a position, in order, even those above an open transaction."""
-    return _after(connection.dialect.name, position)
+    return _after(connection.dialect.name, position).execution_options(**{_BEGINS_AFTER: position})
 
 
 def through(connection: Connection, position: Position) -> ColumnElement[bool]:
@@ -95,9 +97,10 @@ def _page(dialect: str, *only: ColumnElement[bool]) -> Select[Any]:
 def read_after(
     connection: Connection, position: Position, limit: int, *only: ColumnElement[bool]
 ) -> list[tuple[Position, Row]]:
-    """A page of `walk`. Conditions on `commits` leave out what has been archived."""
+    """A page of `walk`, or of those of its commits that meet conditions on `commits`."""
     if only:
-        return read_unarchived(connection, position, limit, *only)
+        rows = read_unarchived(connection, position, limit, *only)
+        return _with_archived(connection, rows, position, limit, only)
     return list(islice(walk(connection, position, page=limit), limit))
 
 
@@ -117,13 +120,33 @@ def walk(
             yield from rows
             position = rows[-1][0]
 
+    return _merged(connection, unarchived(position), order.walk(connection, position, on_damage))
+
+
+def _with_archived(
+    connection: Connection,
+    rows: list[tuple[Position, Row]],
+    position: Position,
+    limit: int | None,
+    only: Sequence[ColumnElement[bool]],
+) -> list[tuple[Position, Row]]:
+    """`rows` are what `commits` has for the same position, limit and conditions."""
+    end = order.key_of(connection, *(rows[-1][0] if rows and len(rows) == limit else _END))
+    archived = order.walk(connection, position, None)
+    archived = takewhile(lambda placed: order.key_of(connection, *placed[:2]) <= end, archived)
+    merged = _merged(connection, rows, filtering.matching(connection, archived, only))
+    return list(islice(merged, limit))
+
+
+def _merged(
+    connection: Connection, rows: Iterable[tuple[Position, Row]], archived: Iterable[Placed]
+) -> Iterator[tuple[Position, Row]]:
     def key(entry: tuple[Position, Row]) -> order.Key:
         return order.key_of(connection, *entry[0])
 
-    archived = order.walk(connection, position, on_damage)
     placed = ((Position(txid, id), row) for txid, id, row in archived)
     # A commit is in both until its row has been deleted.
-    for _, same in groupby(heapq.merge(unarchived(position), placed, key=key), key):
+    for _, same in groupby(heapq.merge(rows, placed, key=key), key):
         yield next(same)
 
 
@@ -138,10 +161,17 @@ def newest(connection: Connection, *, settled: bool = False) -> Position:
 
 
 def fetch(connection: Connection, query: Select[Any], **values: Any) -> list[tuple[Position, Row]]:
-    """Run a query that was built on `ROWS`."""
+    """Run a query that was built on `ROWS`.
+
+    One from `after`, with any conditions and limit but no `values`, also finds archived commits.
+    """
     columns = all_columns(connection, query, **values)
     positions, rows = zip(*columns[:2], strict=True), zip(*columns[2:], strict=True)
-    return list(zip(map(_as_position, positions), map(as_row, rows), strict=True))
+    found = list(zip(map(_as_position, positions), map(as_row, rows), strict=True))
+    if values or (position := query.get_execution_options().get(_BEGINS_AFTER)) is None:
+        return found
+    only = [] if query.whereclause is None else [query.whereclause]
+    return _with_archived(connection, found, position, query._limit, only)
 
 
 def align(connection: Connection) -> None:

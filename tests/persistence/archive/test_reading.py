@@ -8,10 +8,11 @@ from hypothesis import strategies as st
 
 from persistence.archive import archiver, shapes
 from persistence.db.database import Access, Database
+from persistence.db.schema import commits
 from persistence.projector import projector
 from persistence.projector.running import catch_up
 from persistence.projector.status import status
-from persistence.streams import backfill
+from persistence.streams import backfill, tail
 from tests.persistence.archive.support import (
     archive,
     portrait,
@@ -31,6 +32,26 @@ def test_every_reader_gives_the_same_results(store, kind, played, is_outside, fo
     assert rows(store, "SELECT count(blob) FROM archives") == [(6 * (not is_outside),)]
     assert portrait(store) == before
     assert before["findings"] == []
+
+
+def test_conditions_on_the_log_also_find_archived_commits(store):
+    def pages():
+        with Database(store, Access.READ) as database, database.reading() as connection:
+            third = tail.read_after(connection, tail.START, 3)[-1][0]
+            query = tail.after(connection, third)
+            return [tail.fetch(connection, query.limit(300))] + [
+                page
+                for only in (commits.c.stream == "room-long", commits.c.digest > b"\0")
+                for page in (
+                    tail.read_after(connection, third, 7, only),
+                    tail.fetch(connection, query.where(only)),
+                )
+            ]
+
+    before = pages()
+    archive(store)
+    assert all(before)
+    assert pages() == before
 
 
 def test_readers_see_each_commit_once_while_its_row_is_yet_to_be_deleted(
