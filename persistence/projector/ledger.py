@@ -144,11 +144,13 @@ _WAITING = union(
 _folded = select(cast(cursors.c.version, BigInteger)).where(cursors.c.stream == commits.c.stream)
 _PAST_ITS_CURSOR = commits.c.version > func.coalesce(_folded.scalar_subquery(), 0)
 # Only the last hash of an archive is at hand. But it was projected before it was archived.
-_LACKING = """SELECT 1 FROM (VALUES {links}) AS link WHERE (coalesce(
-    (SELECT hash FROM commits WHERE stream = link.column1 AND version = link.column2),
-    (SELECT CASE WHEN last_version = link.column2 THEN hash ELSE link.column3 END FROM archives
+# A log that has lost its unique index may hold a version twice.
+_LACKING = """SELECT 1 FROM (VALUES {links}) AS link WHERE coalesce(
+    (SELECT max(CAST(hash = link.column3 AS INTEGER)) = 1 FROM commits
+        WHERE stream = link.column1 AND version = link.column2),
+    (SELECT last_version > link.column2 OR hash = link.column3 FROM archives
         WHERE stream = link.column1 AND last_version >= link.column2 ORDER BY last_version LIMIT 1)
-) = link.column3) IS NOT TRUE LIMIT 1"""
+) IS NOT TRUE LIMIT 1"""
 _CURSORS = select(cursors).where(cursors.c.stream.in_(bindparam("streams", expanding=True)))
 
 
