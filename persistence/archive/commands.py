@@ -29,8 +29,8 @@ def has_id(dialect: str, command_id: str, caller: str | None = None) -> str:
     """
     equal = [("command_id", command_id), ("caller", caller)][: 2 if caller else 1]
     if dialect == "postgresql":
-        equal += [(f"hashtext({column})", f"hashtext({value})") for column, value in equal]
-        equal.append(("left(command_id, 7)", f"left({command_id}, 7)"))
+        hashes = [(f"hashtext({column})", f"hashtext({value})") for column, value in equal]
+        equal += [("left(command_id, 7)", f"left({command_id}, 7)"), *hashes]
     return " AND ".join(f"{column} = {value}" for column, value in equal)
 
 

@@ -20,7 +20,8 @@ from tests.support import stores
 from tests.support.builtin import CODEC
 from tests.support.game import game_on, on_virtual_time
 
-OLDER_NODE = "INSERT INTO nodes VALUES ('old', 0, '', 0, 0, NULL)"
+NODE = "INSERT INTO nodes (node, expires_at, url, connections, actors, formats) VALUES"
+OLDER_NODE = f"{NODE} ('old', 0, '', 0, 0, NULL)"
 
 
 @pytest.fixture
@@ -86,9 +87,7 @@ def test_the_first_releases_formats_are_all_still_read():
 def test_a_format_is_withheld_while_any_node_lacks_it(database):
     with database.writing() as connection:
         formats.require(connection, "letter:Bounced")
-        newer = (
-            f"INSERT INTO nodes VALUES ('new', 0, '', 0, 0, '{formats.recorded(connection)} later')"
-        )
+        newer = f"{NODE} ('new', 0, '', 0, 0, '{formats.recorded(connection)} later')"
         connection.exec_driver_sql(newer)
         assert formats.withheld(connection) == set()
         connection.exec_driver_sql(OLDER_NODE)

@@ -73,9 +73,11 @@ class Aftermath:
 
     def __init__(self, database):
         self.database, self.heads, self.commands, self.parents = database, {}, {}, {}
-        query = text("SELECT stream, version, caller, command_id FROM commits ORDER BY version")
+        self.log = []
+        query = "SELECT id, stream, version, caller, command_id FROM commits ORDER BY txid, id"
         with database.reading() as connection:
-            for stream, version, *command in connection.execute(query):
+            for id, stream, version, *command in connection.execute(text(query)):
+                self.log.append((id, stream, version))
                 self.heads[stream] = version
                 if command[0] is not None:
                     self.commands.setdefault(tuple(command), []).append((stream, version))
