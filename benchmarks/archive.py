@@ -12,7 +12,7 @@ import aiohttp
 import psycopg
 
 from benchmarks.harness import ADMIN_TOKEN, LOAD_CORE, Stores, on_core, server_on
-from benchmarks.rooms import crowd, play_virtually, ticks
+from benchmarks.rooms import _ticks, crowd, play_virtually
 from ops.game.simulation.stage import Plan
 from ops.serving import loops
 from persistence.archive.archiver import Archiver
@@ -100,11 +100,11 @@ async def _beside_play(db: str) -> str:
         async with asyncio.timeout(MATCH_S):
             while load.tally.outcomes.total() < ROOMS:  # noqa: ASYNC110
                 await asyncio.sleep(1)
-        start, began_at = await ticks(server.url), perf_counter()
+        start, began_at = await _ticks(server.url), perf_counter()
         step = await _archive(server.url)
-        middle, took_s = await ticks(server.url), perf_counter() - began_at
+        middle, took_s = await _ticks(server.url), perf_counter() - began_at
         await asyncio.sleep(took_s)
-        end = await ticks(server.url)
+        end = await _ticks(server.url)
     with Database(db, Access.READ) as database, database.reading() as connection:
         minutes = float(connection.exec_driver_sql(_ARCHIVED_MS).scalar_one()) / 60_000
     late, usual = (1 - (b[0] - a[0]) / (b[1] - a[1]) for a, b in ((start, middle), (middle, end)))

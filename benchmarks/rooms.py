@@ -92,13 +92,15 @@ async def _capacity(db: str, mode: Mode) -> list[str]:
 
 
 async def _window(server: ServerProcess) -> tuple[float, float]:
-    before, cpu_s = await ticks(server.url), cpu_seconds(server.process.pid)
+    before, cpu_s = await _ticks(server.url), cpu_seconds(server.process.pid)
     await asyncio.sleep(WINDOW_S)
-    on_time, total = (now - then for now, then in zip(await ticks(server.url), before, strict=True))
+    on_time, total = (
+        now - then for now, then in zip(await _ticks(server.url), before, strict=True)
+    )
     return 1 - on_time / total, (cpu_seconds(server.process.pid) - cpu_s) / WINDOW_S
 
 
-async def ticks(url: str) -> tuple[float, float]:
+async def _ticks(url: str) -> tuple[float, float]:
     async with aiohttp.request("GET", f"{url}/metrics") as reply:
         families = text_string_to_metric_families(await reply.text())
     (lateness,) = (family for family in families if family.name == "sagwan_tick_lateness_seconds")

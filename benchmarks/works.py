@@ -45,7 +45,7 @@ def match_minutes(db: str, mode: str) -> float:
                     readings = []
                     for wait_s in (rooms.SETTLE_S, WINDOW_S):
                         await asyncio.sleep(wait_s)
-                        _, ticks = await rooms.ticks(server.url)
+                        _, ticks = await rooms._ticks(server.url)
                         readings.append((ticks, harness.cpu_seconds(server.process.pid)))
         ticks, cpu_s = (last - first for first, last in zip(*readings, strict=True))
         return ticks / TICKS_A_MINUTE / cpu_s
