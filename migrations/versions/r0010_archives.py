@@ -126,11 +126,12 @@ def _on_postgres() -> list[str]:
         "FOR EACH ROW EXECUTE FUNCTION refuse_unarchived()",
         function(
             "refuse_repeat",
-            f"IF {_is_listed('NEW', postgres=True)} THEN RAISE unique_violation "
+            "IF EXISTS (SELECT 1 FROM added WHERE added.command_id IS NOT NULL "
+            f"AND (SELECT {_is_listed('added', postgres=True)})) THEN RAISE unique_violation "
             "USING MESSAGE = 'commits_by_command_id: an archive has this id'; END IF; RETURN NULL;",
         ),
         "CREATE TRIGGER commits_no_repeat AFTER INSERT ON commits "
-        "FOR EACH ROW WHEN (NEW.command_id IS NOT NULL) EXECUTE FUNCTION refuse_repeat()",
+        "REFERENCING NEW TABLE AS added FOR EACH STATEMENT EXECUTE FUNCTION refuse_repeat()",
         function("refuse_archive_change", refusal),
         f"CREATE TRIGGER archives_append_only BEFORE UPDATE OF {_FIXED} OR DELETE OR TRUNCATE "
         "ON archives FOR EACH STATEMENT EXECUTE FUNCTION refuse_archive_change()",

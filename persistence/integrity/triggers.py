@@ -75,9 +75,11 @@ _TRIGGERS = {
         "commits_no_repeat": _Trigger(
             "AFTER INSERT",
             "commits",
-            "FOR EACH ROW WHEN (NEW.command_id IS NOT NULL)",
+            "REFERENCING NEW TABLE AS added FOR EACH STATEMENT",
             "refuse_repeat",
-            f"IF {_is_listed('postgresql', 'NEW')} THEN RAISE unique_violation "
+            # As a value, the subquery stays a lookup for each row, and cannot become a scan.
+            "IF EXISTS (SELECT 1 FROM added WHERE added.command_id IS NOT NULL "
+            f"AND (SELECT {_is_listed('postgresql', 'added')})) THEN RAISE unique_violation "
             f"USING MESSAGE = {_TAKEN}; END IF; RETURN NULL;",
         ),
         "archives_append_only": _Trigger(
