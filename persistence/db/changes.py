@@ -5,7 +5,7 @@ times slower than one statement with all the rows.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
@@ -68,21 +68,34 @@ def deletes(table: Table, *columns: str) -> Statement:
 
 
 def apply(connection: Connection, changes: Iterable[Change]) -> None:
-    rows_of: defaultdict[Statement, list[Sequence[object]]] = defaultdict(list)
-    for statement, values in changes:
-        rows_of[statement].append(values)
-    postgres = connection.dialect.name == "postgresql"
-    for statement in sorted(rows_of, key=attrgetter("verb")):
-        rows = rows_of[statement]
-        if postgres:
-            is_one = len(rows) == 1
-            # Many rows go as one JSON text, since the driver writes an array cell by cell.
-            given = rows[0] if is_one else [msgspec.json.encode(rows).decode()]
-            connection.exec_driver_sql(_postgres_sql(statement, is_one), tuple(given))
-            continue
+    if connection.dialect.name == "postgresql":
+        for sql, values in _postgres_queries(changes):
+            connection.exec_driver_sql(sql, values)
+        return
+    for statement, rows in _by_statement(changes):
         for start in range(0, len(rows), ROWS_PER_STATEMENT):
             some = rows[start : start + ROWS_PER_STATEMENT]
             driver.execute(connection, _sqlite_sql(statement, len(some)), tuple(chain(*some)))
+
+
+def apply_and_commit(connection: Connection, changes: Iterable[Change]) -> None:
+    """On PostgreSQL, in one round trip."""
+    driver.commit_after(connection, list(_postgres_queries(changes)))
+
+
+def _by_statement(changes: Iterable[Change]) -> list[tuple[Statement, list[Sequence[object]]]]:
+    rows_of: defaultdict[Statement, list[Sequence[object]]] = defaultdict(list)
+    for statement, values in changes:
+        rows_of[statement].append(values)
+    return [(each, rows_of[each]) for each in sorted(rows_of, key=attrgetter("verb"))]
+
+
+def _postgres_queries(changes: Iterable[Change]) -> Iterator[tuple[str, tuple[object, ...]]]:
+    for statement, rows in _by_statement(changes):
+        is_one = len(rows) == 1
+        # Many rows go as one JSON text, since the driver writes an array cell by cell.
+        given = rows[0] if is_one else [msgspec.json.encode(rows).decode()]
+        yield _postgres_sql(statement, is_one), tuple(given)
 
 
 @lru_cache(maxsize=512)

@@ -3,11 +3,13 @@
 SQLAlchemy adds some 25 µs to a statement, and a quarter of a microsecond to each row.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError
+
+_READ_ONLY = "25006"
 
 
 def execute(connection: Connection, sql: str, values: Sequence[object]) -> list[tuple[Any, ...]]:
@@ -20,6 +22,27 @@ def execute(connection: Connection, sql: str, values: Sequence[object]) -> list[
             cursor = driver.execute(sql, values)
         rows: list[tuple[Any, ...]] = cursor.fetchall()
     except connection.dialect.loaded_dbapi.Error as error:
-        base = connection.dialect.loaded_dbapi.Error
-        raise DBAPIError.instance(sql, None, error, base, dialect=connection.dialect) from error
+        raise _wrapped(connection, sql, error) from error
     return rows
+
+
+def commit_after(connection: Connection, queries: Iterable[tuple[str, Sequence[object]]]) -> None:
+    """Ends a transaction on PostgreSQL with these queries, in one round trip."""
+    driver: Any = connection.connection.dbapi_connection
+    try:
+        driver.commit_after(queries)
+    except connection.dialect.loaded_dbapi.Error as error:
+        # A failover or a host's full disk leaves a read-only connection. That is an outage.
+        if is_lost := driver.closed or error.sqlstate == _READ_ONLY:
+            connection.invalidate(error)
+        raise _wrapped(connection, None, error, is_lost=is_lost) from error
+
+
+def _wrapped(
+    connection: Connection, sql: str | None, error: Exception, *, is_lost: bool = False
+) -> Exception:
+    dialect = connection.dialect
+    base = dialect.loaded_dbapi.Error
+    return DBAPIError.instance(
+        sql, None, error, base, connection_invalidated=is_lost, dialect=dialect
+    )

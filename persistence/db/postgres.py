@@ -1,10 +1,13 @@
 """Connections to PostgreSQL. psycopg is an optional extra, so import this only when needed."""
 
-from contextlib import closing
+from collections.abc import Iterable, Sequence
+from contextlib import closing, suppress
+from itertools import chain
 from typing import Any
 
 import psycopg
 from psycopg.errors import _WaitTimeout
+from psycopg.pq import TransactionStatus
 from sqlalchemy import URL
 
 from persistence.db.locations import describe
@@ -32,6 +35,26 @@ class Connection(psycopg.Connection[Any]):
         except _WaitTimeout:
             self.pgconn.finish()
             raise psycopg.OperationalError(f"no answer within {timeout:g} s") from None
+
+    def commit_after(self, queries: Iterable[tuple[str, Sequence[object]]]) -> None:
+        """Runs them and commits in one round trip. It begins the transaction if none is open."""
+        if self.pgconn.transaction_status == TransactionStatus.IDLE:
+            self.autocommit = True  # Or psycopg would send BEGIN, and wait for the answer.
+            queries = chain([("BEGIN", ())], queries)
+        try:
+            with self.pipeline() as pipeline:
+                try:
+                    for sql, values in chain(queries, [("COMMIT", ())]):
+                        self.execute(sql, values)
+                    pipeline.sync()
+                except psycopg.Error:
+                    with suppress(psycopg.Error):  # The later queries fail for the same cause.
+                        pipeline.sync()
+                    raise
+        finally:
+            if not self.closed:
+                self.rollback()
+                self.autocommit = False
 
     def commit(self) -> None:
         super().commit()

@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 from sqlalchemy.exc import IntegrityError
 
 from persistence.db import features, settings
-from persistence.db.changes import Change, apply
+from persistence.db.changes import Change, apply, apply_and_commit
 from persistence.db.database import RECONNECTIONS, Database
 from persistence.errors import (
     CommandIdTaken,
@@ -27,6 +27,8 @@ from persistence.streams.rows import Row
 WRITES_PER_BATCH = 1024
 GATHER_S = 0.004
 """The longest that a batch is held back while more writes keep coming."""
+PIPELINED_BATCH = 32
+"""This many writes are worth a transaction of their own, if the loop can work on meanwhile."""
 QUIET_TURNS = 8
 """A command takes fewer turns of the loop than this from its socket to the writer."""
 
@@ -55,7 +57,11 @@ class Writer:
         self._database = database
         self._waiting: list[_Write] = []
         self._flushing: asyncio.Task[None] | None = None
-        self._is_shared = False
+        # Not in a cluster: PostgreSQL has no time limit for a client that freezes in the middle of
+        # a pipeline, and its locks would hold up the takeover.
+        self._is_pipelined = database.url.get_backend_name() == "postgresql" and not database.shared
+        self._enough = PIPELINED_BATCH if self._is_pipelined else WRITES_PER_BATCH
+        self._had_several = False
         """Whether the last batch held several writes. A lone writer has nobody to wait for."""
         self.failing = False
         """True from when a batch fails with `Unavailable` until a batch succeeds."""
@@ -97,12 +103,16 @@ class Writer:
 
     async def _flush(self) -> None:
         try:
+            was_idle = True
             while self._waiting:
-                if self._is_shared:
+                if self._had_several:
                     await self._gather()
-                batch = self._waiting[:WRITES_PER_BATCH]
-                del self._waiting[:WRITES_PER_BATCH]
-                self._is_shared = len(batch) > 1
+                size = len(self._waiting)
+                if was_idle and size >= 2 * self._enough:
+                    size //= 2  # Two halves take turns: one is decided while the other is written.
+                batch = self._waiting[: min(size, WRITES_PER_BATCH)]
+                del self._waiting[: len(batch)]
+                was_idle, self._had_several = False, len(batch) > 1
                 await self._commit(batch)
         finally:
             self._flushing = None
@@ -112,7 +122,8 @@ class Writer:
         now, quiet_turns = asyncio.get_running_loop().time, 0
         until = now() + GATHER_S
         while quiet_turns < QUIET_TURNS and now() < until:
-            count = len(self._waiting)
+            if (count := len(self._waiting)) >= self._enough:
+                return
             await asyncio.sleep(0)
             quiet_turns = quiet_turns + 1 if len(self._waiting) == count else 0
 
@@ -176,7 +187,7 @@ class Writer:
             self.epoch += 1
 
     def _apply(self, connection: Connection, writes: list[Sequence[Change]]) -> None:
-        apply(connection, chain(*writes))
+        (apply_and_commit if self._is_pipelined else apply)(connection, chain(*writes))
 
 
 def _last_commit_in(batch: list[_Write]) -> Row | None:

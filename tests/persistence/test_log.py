@@ -1,6 +1,7 @@
 """What the store promises, on both databases."""
 
 import asyncio
+from contextlib import suppress
 from hashlib import sha256
 from itertools import product
 
@@ -12,6 +13,7 @@ from events.base import Commit
 from events.hero import XpGained
 from events.recovery import Recovered
 from events.room import HostChanged
+from persistence.db.changes import apply
 from persistence.db.database import Access, Database
 from persistence.db.writer import GATHER_S, Writer
 from persistence.errors import CommandIdTaken, Damaged, SeatTaken, VersionTaken
@@ -74,7 +76,7 @@ async def test_a_heros_events_are_json_text(database):
     assert stored == '[{"type":"XpGained","amount":5,"xp":5,"source":"staff"}]'
 
 
-async def test_writes_that_come_together_share_one_transaction(database):
+async def test_writes_that_come_together_share_one_transaction_or_two_that_take_turns(database):
     transactions, writer = [], Writer(database)
     with database.writing() as connection:
         pass
@@ -85,7 +87,7 @@ async def test_writes_that_come_together_share_one_transaction(database):
         event.listen(connection, "commit", transactions.append)
     streams = [f"hero-{number}" for number in range(600)]
     await asyncio.gather(*(writer.write(log.append(*rows_of(stream, 1))) for stream in streams))
-    assert len(transactions) == 1
+    assert len(transactions) == (1 if connection.dialect.name == "sqlite" else 2)
     assert await versions(database, streams[-1]) == [1]
 
 
@@ -130,6 +132,19 @@ async def test_a_conflict_fails_its_own_write_wholly_and_no_other_in_the_batch(d
     ]
     written = [name for name in "abcdef" if await versions(database, f"hero-{name}")]
     assert written == ["a", "b", "f"]
+
+
+async def test_a_value_that_the_driver_cannot_send_undoes_what_was_sent_before_it(database):
+    writer, [row] = Writer(database), rows_of("hero-a", 1)
+    insert, _ = log.append(row)
+    with pytest.raises(UnicodeEncodeError):
+        await writer.write([insert, log.move_head("\ud800", row)])
+    await writer.write(log.append(row))
+    assert await versions(database, "hero-a") == [1]
+    with suppress(KeyError), database.writing() as connection:  # Transactions are as before.
+        apply(connection, log.append(*rows_of("hero-b", 1)))
+        raise KeyError
+    assert await versions(database, "hero-b") == []
 
 
 async def test_a_seat_can_be_left_and_taken_in_one_batch(database):
