@@ -54,7 +54,9 @@ def delete_rows(connection: Connection, positions: Sequence[tuple[int, int]]) ->
     """Those of these rows that an archive covers leave `commits`."""
     _lock(connection, shared=True)
     if connection.dialect.name == "postgresql":
-        chosen = "(txid, id) IN (SELECT * FROM unnest(%s::bigint[], %s::bigint[]))"
+        # By their addresses, which PostgreSQL visits in order. So two nodes cannot deadlock.
+        given = "(txid, id) IN (SELECT * FROM unnest(%s::bigint[], %s::bigint[]))"
+        chosen = f"ctid = ANY (ARRAY(SELECT ctid FROM commits WHERE {given}))"
         values: tuple[object, ...] = tuple(map(list, zip(*positions, strict=True)))
     else:
         chosen = f"id IN ({', '.join('?' * len(positions))})"

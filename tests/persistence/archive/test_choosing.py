@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from events.match import MatchEnded
-from persistence.archive import archiver, blobs, finding
+from persistence.archive import archiver, blobs, changing, finding
 from persistence.archive.running import archiving
 from persistence.db.database import Access, Database
 from persistence.nodes import formats
@@ -22,7 +22,7 @@ from tests.persistence.archive.support import (
     run,
 )
 from tests.support.game import on_virtual_time
-from tests.support.stores import damage, rows, spoil
+from tests.support.stores import connected, damage, rows, spoil
 from tests.support.waiting import until
 
 
@@ -132,10 +132,31 @@ def test_nothing_is_archived_until_every_node_can_read_archives(store):
     assert archive(store).archives == 6
 
 
+async def test_rows_are_locked_in_one_order_so_that_two_nodes_cannot_deadlock(
+    copy_of_played, monkeypatch
+):
+    store, batches = await asyncio.to_thread(copy_of_played, "postgresql"), []
+    delete = changing.delete_rows
+    monkeypatch.setattr(changing, "delete_rows", lambda _, places: batches.append(places))
+    with Database(store, Access.SHARED) as database:
+        await run(database)
+        ids = ", ".join(str(id) for _, id in batches[0])
+        free = f"SELECT id FROM commits WHERE id IN ({ids}) ORDER BY ctid"
+        waiting = "SELECT 1 FROM pg_stat_activity WHERE wait_event = 'transactionid' AND datname = "
+        waiting += "current_database()"
+        with connected(store) as other:
+            other.exec_driver_sql(f"{free} LIMIT 1 FOR UPDATE")
+            deleting = asyncio.create_task(database.write(delete, batches[0][::-1]))
+            await until(lambda: rows(store, waiting))
+            unlocked = other.exec_driver_sql(f"{free} FOR UPDATE SKIP LOCKED").all()
+        await deleting
+    assert (len(unlocked), rows(store, free)) == (len(batches[0]), [])
+
+
 async def test_two_nodes_that_archive_the_same_streams_do_no_harm(copy_of_played, played):
     store = await asyncio.to_thread(copy_of_played, "postgresql")
     with Database(store, Access.SHARED) as one, Database(store, Access.SHARED) as other:
         steps = [step for its in await asyncio.gather(run(one), run(other)) for step in its]
     assert sum(step.archives for step in steps) == 6
-    assert not any(step.skipped or step.stopped for step in steps)
+    assert [why for step in steps for why in (step.skipped, step.stopped) if why] == []
     assert portrait(store) == portrait_of_original(played("postgresql"))
