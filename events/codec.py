@@ -62,9 +62,9 @@ class Codec:
 
     def _is_current(self, stored: Sequence[bytes | str]) -> bool:
         """Whether every event is of today's version. It searches the text, which beats decoding."""
-        try:
+        if {*map(type, stored)} == {str}:
             text = "".join(stored).encode()  # type: ignore[arg-type]
-        except TypeError:
+        else:
             text = b"".join([each.encode() if isinstance(each, str) else each for each in stored])
         return not any(sign.search(text) for sign in self._signs_of_other_forms)
 
