@@ -9,8 +9,6 @@ from typing import Any
 from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError
 
-_READ_ONLY = "25006"
-
 
 def execute(connection: Connection, sql: str, values: Sequence[object]) -> list[tuple[Any, ...]]:
     """A `?` stands for each value. It needs an open transaction, and raises SQLAlchemy's errors."""
@@ -32,10 +30,14 @@ def commit_after(connection: Connection, queries: Iterable[tuple[str, Sequence[o
     try:
         driver.commit_after(queries)
     except connection.dialect.loaded_dbapi.Error as error:
-        # A failover or a host's full disk leaves a read-only connection. That is an outage.
-        if is_lost := driver.closed or error.sqlstate == _READ_ONLY:
+        if is_lost := driver.closed or is_read_only(error):
             connection.invalidate(error)
         raise _wrapped(connection, None, error, is_lost=is_lost) from error
+
+
+def is_read_only(error: BaseException) -> bool:
+    """A failover or a host's full disk leaves a read-only connection. That is an outage."""
+    return getattr(error, "sqlstate", None) == "25006"
 
 
 def _wrapped(

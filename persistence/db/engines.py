@@ -208,7 +208,7 @@ def _postgres_writer(url: URL, access: Access, lock_wait_s: float) -> Engine:
     """
     own_lock = secrets.randbits(63)
     engine = _postgres(url, pool_size=1)
-    from psycopg.errors import LockNotAvailable, ReadOnlySqlTransaction  # An optional extra.
+    from psycopg.errors import LockNotAvailable  # An optional extra.
 
     from persistence.db import postgres
 
@@ -239,8 +239,7 @@ def _postgres_writer(url: URL, access: Access, lock_wait_s: float) -> Engine:
 
     @event.listens_for(engine, "handle_error")
     def leave_a_standby(context: Any) -> None:
-        """A failover or a host's full disk leaves a read-only connection. That is an outage."""
-        if isinstance(context.original_exception, ReadOnlySqlTransaction):
+        if driver.is_read_only(context.original_exception):
             context.is_disconnect = True
 
     return engine
