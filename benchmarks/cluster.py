@@ -9,10 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AsyncExitStack, ExitStack
 from statistics import median
 from time import perf_counter
-from typing import Any
 
-import aiohttp
-from prometheus_client.parser import text_string_to_metric_families
 from sqlalchemy import func, select
 
 from benchmarks.harness import (
@@ -21,6 +18,7 @@ from benchmarks.harness import (
     SERVER_CORE,
     Stores,
     cpu_seconds,
+    metrics_of,
     on_core,
     server_on,
 )
@@ -48,14 +46,6 @@ def cluster(stores: Stores) -> Iterator[str]:
     with on_core(LOAD_CORE), Nats() as nats:
         yield from loops.run(_measure(stores.new("PostgreSQL"), nats.url))
         yield from loops.run(_share_out(stores.new("PostgreSQL"), nats))
-
-
-async def metrics_of(url: str) -> dict[str, Any]:
-    """By name and the values of any labels, such as `sagwan_projected_commits_total log`."""
-    async with aiohttp.request("GET", f"{url}/metrics") as reply:
-        families = text_string_to_metric_families(await reply.text())
-    samples = (sample for family in families for sample in family.samples)
-    return {" ".join([one.name, *one.labels.values()]): one.value for one in samples}
 
 
 async def fill(load: Load, add: Callable[[int], object], rooms: int) -> None:

@@ -10,6 +10,9 @@ from pathlib import Path
 from statistics import median
 from typing import Any, NamedTuple
 
+import aiohttp
+from prometheus_client.parser import text_string_to_metric_families
+
 from actors.directory import Directory
 from actors.runtime.world import World
 from benchmarks.baseline import RELEASED, TODAY, export, measure
@@ -137,6 +140,14 @@ async def server_on(db: str, *options: str) -> AsyncIterator[ServerProcess]:
         yield server
     finally:
         await server.stop()
+
+
+async def metrics_of(url: str) -> dict[str, Any]:
+    """By name and the values of any labels, such as `sagwan_projected_commits_total log`."""
+    async with aiohttp.request("GET", f"{url}/metrics") as reply:
+        families = text_string_to_metric_families(await reply.text())
+    samples = (sample for family in families for sample in family.samples)
+    return {" ".join([one.name, *one.labels.values()]): one.value for one in samples}
 
 
 def resident_bytes(pid: int) -> int:

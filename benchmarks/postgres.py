@@ -9,8 +9,8 @@ from typing import Any
 
 import psycopg
 
-from benchmarks.cluster import fill, metrics_of
-from benchmarks.harness import LOAD_CORE, RUNS, Stores, cpu_seconds, on_core, server_on
+from benchmarks.cluster import fill
+from benchmarks.harness import LOAD_CORE, RUNS, Stores, cpu_seconds, metrics_of, on_core, server_on
 from benchmarks.rooms import SETTLE_S, crowd, play_virtually
 from events.combat import Mode
 from ops.cluster.programs import Nats, Postgres

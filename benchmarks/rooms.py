@@ -7,9 +7,6 @@ from pathlib import Path
 from statistics import median
 from time import perf_counter, process_time
 
-import aiohttp
-from prometheus_client.parser import text_string_to_metric_families
-
 from benchmarks.harness import (
     ADMIN_TOKEN,
     LOAD_CORE,
@@ -17,6 +14,7 @@ from benchmarks.harness import (
     SERVER_CORE,
     Stores,
     cpu_seconds,
+    metrics_of,
     on_core,
     server_on,
 )
@@ -101,11 +99,8 @@ async def _window(server: ServerProcess) -> tuple[float, float]:
 
 
 async def _ticks(url: str) -> tuple[float, float]:
-    async with aiohttp.request("GET", f"{url}/metrics") as reply:
-        families = text_string_to_metric_families(await reply.text())
-    (lateness,) = (family for family in families if family.name == "sagwan_tick_lateness_seconds")
-    buckets = {sample.labels.get("le"): sample.value for sample in lateness.samples}
-    return buckets["0.01"], buckets["+Inf"]
+    found, bucket = await metrics_of(url), "sagwan_tick_lateness_seconds_bucket"
+    return found[f"{bucket} 0.01"], found[f"{bucket} +Inf"]
 
 
 async def _restart_s(server: ServerProcess, load: Load) -> float:
