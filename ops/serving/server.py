@@ -22,12 +22,14 @@ from gateway.routes import CROSS_ORIGIN_PATHS, GameRoutes
 from gateway.services import Services
 from ops.command_line.terminal import Failure
 from ops.content import builtin
+from ops.jobs.running import running_jobs
 from ops.serving.health import add_health_routes
 from ops.serving.node import Node, archiver_of, running
 from ops.staff.calls import StaffServices
 from ops.staff.dispatch import add_staff_routes
 from ops.staff.local import listed
 from ops.staff.routing import all_routes
+from ops.webhooks.running import delivering
 from persistence.apps import chosen_app
 from persistence.db import settings
 from persistence.db.database import Access, Database
@@ -115,6 +117,8 @@ async def serving(config: Settings) -> AsyncIterator[Server]:
         )
         services = Services(node.directory, secret, config.limits, config.oidc)
         shared = StaffServices(node, services, config.admin_token)
+        await stack.enter_async_context(running_jobs(shared))
+        await stack.enter_async_context(delivering(shared))
 
         origins = cross_origin(config.allowed_origins, CROSS_ORIGIN_PATHS)
         app = web.Application(

@@ -1,0 +1,1 @@
+"""Corrections of many players at once."""

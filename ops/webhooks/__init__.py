@@ -1,0 +1,1 @@
+"""Sends chosen events to other systems."""
