@@ -1,8 +1,6 @@
 """The routes with which a player logs in, and looks after their account."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
-from functools import partial
 
 from aiohttp import web
 from cachetools import LRUCache
@@ -21,15 +19,9 @@ from gateway.accounts.views import (
     RecoveryCode,
     account_view,
 )
+from gateway.endpoints import Done, Endpoint, Endpoints
 from gateway.guesses import TOO_MANY_CODES, Guesses
-from gateway.http import (
-    Refused,
-    bearer_token,
-    client_address,
-    json_body,
-    json_reply,
-    unless_refused,
-)
+from gateway.http import Refused, bearer_token, client_address, unless_refused
 from gateway.inbound import bad_message
 from gateway.limits import RATE_LIMITED, TokenBucket
 from gateway.login import Login, device
@@ -47,6 +39,8 @@ WRONG_CODES, WRONG_CODES_WINDOW_S = 10, 60
 THE_PLAYER = "(player)"
 """Stands in the audit log for a player who erases themselves. No staff account can have it."""
 
+endpoints = Endpoints()
+
 
 class AccountRoutes:
     def __init__(self, services: Services) -> None:
@@ -56,38 +50,32 @@ class AccountRoutes:
         self._erasing = asyncio.Lock()
 
     def add_to(self, app: web.Application) -> None:
-        for method, path, handler in (
-            ("POST", "/v1/auth/guest", self._log_in_guest),
-            ("POST", "/v1/auth/oidc", self._log_in_by_provider),
-            ("POST", "/v1/auth/recover", self._recover),
-            ("POST", "/v1/auth/recovery-codes", self._make_code),
-            ("POST", "/v1/auth/logout", self._log_out),
-            ("GET", "/v1/account", self._show),
-            ("DELETE", "/v1/account", self._erase),
-            ("POST", "/v1/account/links", self._link),
-            ("DELETE", "/v1/account/links/{id}", self._unlink),
-        ):
-            app.router.add_route(method, path, partial(self._answer, handler))
+        endpoints.add_to(app, answer=self._answer)
 
-    async def _answer(
-        self, handler: Callable[[web.Request], Awaitable[object]], request: web.Request
-    ) -> web.Response:
+    async def _answer(self, endpoint: Endpoint, request: web.Request) -> web.StreamResponse:
         bucket = TokenBucket(self._services.limits.rate)
         if not self._buckets.setdefault(self._address_of(request), bucket).take():
             raise Refused(RATE_LIMITED)
-        reply = json_reply(await handler(request))
+        if endpoint.needs_token:
+            self._grant_in(request)  # A stranger is refused before their body is read.
+        reply = await endpoint.answer(request, self)
         reply.headers["Cache-Control"] = "no-store"
         return reply
 
-    async def _log_in_guest(self, request: web.Request) -> Login:
-        return await self._logins.guest((await json_body(request, GuestLogin)).device_id)
+    @endpoints.route("POST", "/v1/auth/guest", body=GuestLogin, reply=Login)
+    async def _log_in_guest(self, _request: web.Request, body: GuestLogin) -> Login:
+        """Log in by a device's id. One that is not known begins a new player."""
+        return await self._logins.guest(body.device_id)
 
-    async def _log_in_by_provider(self, request: web.Request) -> Login:
-        body = await json_body(request, OidcLogin)
+    @endpoints.route("POST", "/v1/auth/oidc", body=OidcLogin, reply=Login)
+    async def _log_in_by_provider(self, _request: web.Request, body: OidcLogin) -> Login:
+        """Log in by an OpenID Connect provider's ID token."""
         return await self._logins.log_in(await self._services.providers.identity_in(body.id_token))
 
-    async def _recover(self, request: web.Request) -> Login:
-        body, address = await json_body(request, Recovery), self._address_of(request)
+    @endpoints.route("POST", "/v1/auth/recover", body=Recovery, reply=Login)
+    async def _recover(self, request: web.Request, body: Recovery) -> Login:
+        """Link a device by a recovery code, and log in."""
+        address = self._address_of(request)
         use = commands.UseCode(codes.hash_of(body.code), device(body.device_id))
         player_id = await self._world.database.read(access.owner_of_code, use.code_hash)
         if self._wrong_codes.spent(address):  # After the wait, so that it holds for a burst too.
@@ -98,21 +86,28 @@ class AccountRoutes:
         unless_refused(await ask_account(self._services.directory, player_id, use))
         return await self._logins.log_in(use.device)
 
+    @endpoints.route("POST", "/v1/auth/recovery-codes", reply=RecoveryCode, needs_token=True)
     async def _make_code(self, request: web.Request) -> RecoveryCode:
+        """Make a recovery code."""
         grant, code = await self._caller(request), codes.new_code()
         await self._ask(grant, commands.MakeCode(codes.hash_of(code), grant.link))
         return RecoveryCode(code)
 
-    async def _log_out(self, request: web.Request) -> object:
-        everywhere = bool(await request.read()) and (await json_body(request, Logout)).everywhere
-        grant = self._grant_in(request)
+    @endpoints.route("POST", "/v1/auth/logout", body=Logout | None, reply=Done, needs_token=True)
+    async def _log_out(self, request: web.Request, body: Logout | None) -> Done:
+        """Revoke this token, or all of the player's."""
+        grant, everywhere = self._grant_in(request), body is not None and body.everywhere
         await self._once(grant, f"logout {grant.token_id}", commands.LogOut(grant, everywhere))
-        return {}
+        return Done()
 
+    @endpoints.route("GET", "/v1/account", reply=AccountView, needs_token=True)
     async def _show(self, request: web.Request) -> AccountView:
+        """Show the player's links."""
         return await self._view(await self._caller(request))
 
-    async def _erase(self, request: web.Request) -> object:
+    @endpoints.route("DELETE", "/v1/account", reply=Done, needs_token=True)
+    async def _erase(self, request: web.Request) -> Done:
+        """Erase the player's account for good."""
         grant = self._grant_in(request)
         async with asyncio.timeout(self._world.timings.reply_s):
             await self._erasing.acquire()  # One at a time, since each holds up the game's writes.
@@ -127,10 +122,12 @@ class AccountRoutes:
             await erasure.erase(self._services, player_id, caller, audit, ERASED_BY_PLAYER)
         finally:
             self._erasing.release()
-        return {}
+        return Done()
 
-    async def _link(self, request: web.Request) -> AccountView:
-        grant, body = await self._caller(request), await json_body(request, NewLink)
+    @endpoints.route("POST", "/v1/account/links", body=NewLink, reply=AccountView, needs_token=True)
+    async def _link(self, request: web.Request, body: NewLink) -> AccountView:
+        """Link another device or identity."""
+        grant = await self._caller(request)
         if body.id_token is not None and body.device_id is None:
             identity = await self._services.providers.identity_in(body.id_token)
         elif body.device_id is not None and body.id_token is None:
@@ -140,7 +137,9 @@ class AccountRoutes:
         await self._ask(grant, commands.AddLink(identity))
         return await self._view(grant)
 
+    @endpoints.route("DELETE", "/v1/account/links/{id}", reply=AccountView, needs_token=True)
     async def _unlink(self, request: web.Request) -> AccountView:
+        """Remove a link, and revoke the tokens that came by it."""
         grant, link = self._grant_in(request), request.match_info["id"]
         if not link.isprintable():
             raise Refused(NO_SUCH_LINK)

@@ -4,8 +4,10 @@ from aiohttp import web
 from cachetools import LRUCache
 
 from gateway import recordings
-from gateway.http import Refused, bearer_token, filled, json_reply
+from gateway.endpoints import AppCatalog, Endpoints
+from gateway.http import Refused, bearer_token
 from gateway.limits import RATE_LIMITED, TokenBucket
+from gateway.recordings import CommitsPage, Cursor
 from gateway.services import Services
 from persistence.db.database import Connection
 from persistence.leaderboards import standings
@@ -16,6 +18,8 @@ REQUESTS_PER_S = 5
 """For each player. A page costs a thousand commits to read, so this is far below `Limits.rate`."""
 MAX_TRACKED_PLAYERS = 10_000
 
+endpoints = Endpoints()
+
 
 class WatchRoutes:
     def __init__(self, services: Services) -> None:
@@ -23,16 +27,20 @@ class WatchRoutes:
         self._buckets: LRUCache[str, TokenBucket] = LRUCache(MAX_TRACKED_PLAYERS)
 
     def add_to(self, app: web.Application) -> None:
-        app.router.add_get("/v1/matches/{id}/commits", self._commits)
-        app.router.add_get("/v1/matches/{id}/catalog", self._catalog)
+        endpoints.add_to(app, self)
 
-    async def _commits(self, request: web.Request) -> web.Response:
+    @endpoints.route(
+        "GET", "/v1/matches/{id}/commits", query=Cursor, reply=CommitsPage, needs_token=True
+    )
+    async def _commits(self, request: web.Request, cursor: Cursor) -> web.Response:
+        """Read a page of the commits of a match that is on a leaderboard."""
         match_id = await self._admitted(request)
-        after = filled(recordings.Cursor, request.query).after
-        return recordings.reply(await recordings.page(self._world, match_id, after))
+        return recordings.reply(await recordings.page(self._world, match_id, cursor.after))
 
-    async def _catalog(self, request: web.Request) -> web.Response:
-        return json_reply(await recordings.catalog(self._world, await self._admitted(request)))
+    @endpoints.route("GET", "/v1/matches/{id}/catalog", reply=AppCatalog, needs_token=True)
+    async def _catalog(self, request: web.Request) -> object:
+        """Read the catalog that such a match began with."""
+        return await recordings.catalog(self._world, await self._admitted(request))
 
     async def _admitted(self, request: web.Request) -> str:
         """The match's id, if the caller may watch it now."""

@@ -1,17 +1,17 @@
 """The one way to declare a staff route or a console page. Each must name the role it needs."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import chain
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar, cast
 
+from gateway.endpoints import Handler, decoded
 from ops.staff.roles import Need
 from persistence.apps import chosen_app, modules_in
 from rules.features.app import ENGINE, App, Claims
 
 Method = Literal["GET", "POST"]
-Handler = Callable[..., Awaitable[object]]
 H = TypeVar("H", bound=Handler)
 
 _PACKAGES = ("ops.staff.api", "ops.console.pages")
@@ -36,6 +36,7 @@ class Route:
     body: Any = None
     reply: Any = None
     replaces: bool = False
+    media: tuple[str, ...] = ()
 
     @property
     def in_console(self) -> bool:
@@ -45,8 +46,9 @@ class Route:
 class Routes(list[Route]):
     """A handler takes a `Call`, or under /console a `Visit`. It returns a response, or its JSON.
 
-    A declared `query` and `body` are decoded, and follow as its arguments in that order. With
-    `replaces`, a feature's route takes the place and the tab of the engine's route of that path.
+    A declared `query` and `body` are decoded, and follow as its arguments in that order. `reply` is
+    the type of its JSON, and `media` lists the types of its other replies. With `replaces`, a
+    feature's route takes the place and the tab of the engine's route of that path.
     """
 
     def get(
@@ -58,20 +60,44 @@ class Routes(list[Route]):
         query: Any = None,
         reply: Any = None,
         replaces: bool = False,
+        media: tuple[str, ...] = (),
     ) -> Callable[[H], H]:
-        return self._declare("GET", path, role, tab, query, None, reply, replaces)
+        return self._declare("GET", path, role, tab, query, None, reply, replaces, media)
 
     def post(
-        self, path: str, *, role: Need, query: Any = None, body: Any = None, reply: Any = None
+        self,
+        path: str,
+        *,
+        role: Need,
+        query: Any = None,
+        body: Any = None,
+        reply: Any = None,
+        media: tuple[str, ...] = (),
     ) -> Callable[[H], H]:
-        return self._declare("POST", path, role, None, query, body, reply)
+        return self._declare("POST", path, role, None, query, body, reply, False, media)
 
     def _declare(self, method: Method, path: str, role: Need, *options: Any) -> Callable[[H], H]:
         def declare(handler: H) -> H:
-            self.append(Route(method, path, role, handler, *options))
-            return handler
+            route = Route(method, path, role, handler, *options)
+            self.append(replace(route, handler=_decoding(route)))
+            return cast(H, self[-1].handler)
 
         return declare
+
+
+def _decoding(route: Route) -> Handler:
+    """The handler, made to decode its own query and body when it is given the call alone."""
+    if not (route.query or route.body):
+        return route.handler
+
+    async def handler(call: Any, *given: object) -> object:
+        values = given or await decoded(
+            call.request, route.query, route.body, form=route.in_console
+        )
+        return await route.handler(call, *values)
+
+    handler.__doc__ = route.handler.__doc__
+    return handler
 
 
 def all_routes(app: App | None = None) -> tuple[Route, ...]:

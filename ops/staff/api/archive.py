@@ -31,10 +31,9 @@ class Order(Value, frozen=True):
     """The `next` of the last reply."""
 
 
-@routes.post("/v1/staff/archive", role="admin")
-async def archive(call: Call) -> Step:
-    """One step. Ask again until `next` is null."""
-    order = await call.body(Order)
+@routes.post("/v1/staff/archive", role="admin", body=Order, reply=Step)
+async def archive(call: Call, order: Order) -> Step:
+    """Archive for one step. Ask again until `next` is null."""
     try:
         location = None if order.to is None else outside.parse(order.to)
     except ValueError as error:

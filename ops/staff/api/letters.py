@@ -7,6 +7,7 @@ from msgspec.structs import asdict
 
 from actors.runtime.messages import Nudge
 from events.base import Value
+from gateway.endpoints import Done
 from gateway.http import Refused
 from ops.staff.api.recovery import Word
 from ops.staff.calls import Call
@@ -51,7 +52,8 @@ async def carry_out(call: Call, order: LetterOrder) -> None:
     call.node.directory.tell(woken, Nudge.MAIL)
 
 
-@routes.post("/v1/staff/letters", role="admin")
-async def retry_or_drop(call: Call) -> object:
-    await carry_out(call, await call.body(LetterOrder))
-    return {}
+@routes.post("/v1/staff/letters", role="admin", body=LetterOrder, reply=Done)
+async def retry_or_drop(call: Call, order: LetterOrder) -> Done:
+    """Retry or drop a parked letter."""
+    await carry_out(call, order)
+    return Done()

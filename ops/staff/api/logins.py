@@ -17,7 +17,7 @@ class CustomLogin(Value, frozen=True):
     external_id: Annotated[str, Meta(min_length=1, max_length=256, pattern=PRINTABLE)]
 
 
-# Whoever may call this can play as anybody.
-@routes.post("/v1/auth/custom", role="login")
-async def log_in_custom(call: Call) -> Login:
-    return await call.services.logins.custom((await call.body(CustomLogin)).external_id)
+@routes.post("/v1/auth/custom", role="login", body=CustomLogin, reply=Login)
+async def log_in_custom(call: Call, login: CustomLogin) -> Login:
+    """Log a player in by their id in the studio's system. Its caller can play as anybody."""
+    return await call.services.logins.custom(login.external_id)

@@ -4,7 +4,7 @@ import asyncio
 from contextlib import ExitStack
 from itertools import islice
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 from weakref import WeakKeyDictionary
 
 from msgspec import Meta
@@ -42,6 +42,52 @@ class Order(Value, frozen=True):
     backup: Word | None = None
     """A path on the server's machine."""
     accept_loss: tuple[Word, ...] = ()
+
+
+class Findings(Value, frozen=True):
+    findings: list[Finding]
+
+
+class Outcomes(Value, frozen=True):
+    outcomes: list[Outcome]
+
+
+class QuarantinedStream(Value, frozen=True):
+    stream: str
+    version: int
+    problem: str
+    at: str
+    letters: int
+
+
+class WaitingLetter(Value, frozen=True):
+    receiver: str
+    sender: str
+    at: str
+    letter: dict[str, Any]
+
+
+class ParkedLetter(Value, frozen=True):
+    receiver: str
+    sender: str
+    version: int
+    number: int
+    at: str
+    letter: str
+    problem: str
+    needs: str | None
+
+
+class PastRepair(Outcome, frozen=True):
+    at: str
+    staff: str
+
+
+class Overview(Value, frozen=True):
+    quarantined: list[QuarantinedStream]
+    letters: list[WaitingLetter]
+    parked: list[ParkedLetter]
+    repairs: list[PastRepair]
 
 
 class Workshop:
@@ -99,8 +145,9 @@ def _open(call: Call, path: Path, cleanup: ExitStack) -> Database:
         ) from None
 
 
-@routes.get("/v1/staff/recovery", role="support")
+@routes.get("/v1/staff/recovery", role="support", reply=Overview)
 async def overview(call: Call) -> object:
+    """List the quarantined streams, the letters that are held up, and past repairs."""
     held = await call.database.read(quarantine.held, MAX_LISTED)
     mail = await call.database.read(records.waiting_letters, MAX_LISTED)
     stuck = await call.database.read(parked.listed, MAX_LISTED)
@@ -113,14 +160,15 @@ async def overview(call: Call) -> object:
     }
 
 
-@routes.post("/v1/staff/verify", role="admin")
-async def verify_store(call: Call) -> object:
-    return {"findings": await check(call)}
+@routes.post("/v1/staff/verify", role="admin", reply=Findings)
+async def verify_store(call: Call) -> Findings:
+    """Check the whole store."""
+    return Findings(await check(call))
 
 
-@routes.post("/v1/staff/repairs", role="admin")
-async def repair_store(call: Call) -> object:
-    order = await call.body(Order)
+@routes.post("/v1/staff/repairs", role="admin", body=Order, reply=Outcomes)
+async def repair_store(call: Call, order: Order) -> Outcomes:
+    """Repair what is damaged."""
     if any("\0" in finding.stream + finding.problem for finding in order.findings or ()):
         raise Refused(bad_message("`findings` hold a NUL"))
-    return {"outcomes": await repair(call, order)}
+    return Outcomes(await repair(call, order))

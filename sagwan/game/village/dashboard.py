@@ -37,6 +37,7 @@ class Period(Value):
 
 @routes.get("/v1/staff/gold", role="analyst", query=Period, reply=dict[str, Asked])
 async def figures(call: Call, period: Period) -> dict[str, Asked]:
+    """Give the gold dashboard's SQL and rows."""
     days = period.days(call)
     ledger = f"gold_ledger\nWHERE at >= '{days[0]}' AND at < '{days[-1]}T24'"
     total = "CAST(sum({}) AS BIGINT)".format
