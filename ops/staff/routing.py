@@ -7,6 +7,7 @@ from itertools import chain
 from typing import Any, Literal, NamedTuple, TypeVar, cast
 
 from gateway.endpoints import Handler, decoded
+from gateway.limits import MAX_FRAME_BYTES
 from ops.staff.roles import Need
 from persistence.apps import chosen_app, modules_in
 from rules.features.app import ENGINE, App, Claims
@@ -37,6 +38,8 @@ class Route:
     reply: Any = None
     replaces: bool = False
     media: tuple[str, ...] = ()
+    max_bytes: int = MAX_FRAME_BYTES
+    """Of the body."""
 
     @property
     def in_console(self) -> bool:
@@ -73,8 +76,9 @@ class Routes(list[Route]):
         body: Any = None,
         reply: Any = None,
         media: tuple[str, ...] = (),
+        max_bytes: int = MAX_FRAME_BYTES,
     ) -> Callable[[H], H]:
-        return self._declare("POST", path, role, None, query, body, reply, False, media)
+        return self._declare("POST", path, role, None, query, body, reply, False, media, max_bytes)
 
     def _declare(self, method: Method, path: str, role: Need, *options: Any) -> Callable[[H], H]:
         def declare(handler: H) -> H:
