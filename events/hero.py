@@ -140,6 +140,24 @@ class TierReset(Event, frozen=True, tag="TierReset"):
     image: str
 
 
+class HeroRewound(Event, frozen=True, tag="HeroRewound"):
+    """Staff put the hero's growth back to what it was after version `to_version`."""
+
+    to_version: int
+    xp_change: int
+    """Below 0 if XP was lost."""
+    xp: int
+    level: int
+    sp: int
+    sp_upgrades: SpUpgrades
+    advanced_class: str | None
+    tier: int
+    stats: Stats
+    base_stats: Stats
+    skills: Skills
+    image: str
+
+
 class Banned(Event, frozen=True, tag="Banned"):
     """The player is banned, with all their heroes."""
 

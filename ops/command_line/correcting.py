@@ -9,6 +9,8 @@ import msgspec
 import typer
 from typer import Argument, Option
 
+from events.times import to_iso
+from ops.command_line.options import time_option
 from ops.command_line.terminal import Failure, one_line, out, print_json
 
 Reason = Annotated[str, Option(envvar="SAGWAN_REASON", help="Why, or the text of a note.")]
@@ -18,6 +20,10 @@ Once = Annotated[str | None, Option("--id", envvar="SAGWAN_ID", help="The same i
 DryRun = Annotated[
     bool, Option("--dry-run", envvar="SAGWAN_DRY_RUN", help="Only show the preview.")
 ]
+To = Annotated[
+    int | None,
+    time_option("TO", "Where a rewind goes back to. ISO 8601; UTC unless it has an offset."),
+]
 CorrectionKind = Annotated[str, Argument(metavar="KIND", help="One of a feature's corrections.")]
 Fields = Annotated[
     list[str] | None,
@@ -25,8 +31,9 @@ Fields = Annotated[
 ]
 
 
-def correction(kind: str, fields: list[str] | None) -> dict[str, object]:
-    return dict(map(_field, fields or ())) | {"kind": kind.replace("-", "_")}
+def correction(kind: str, fields: list[str] | None, to: int | None = None) -> dict[str, object]:
+    moment = {} if to is None else {"to": to_iso(to)}
+    return dict(map(_field, fields or ())) | moment | {"kind": kind.replace("-", "_")}
 
 
 def _field(argument: str) -> tuple[str, object]:
@@ -49,13 +56,13 @@ def carry_out(
     body = body | {"id": body["id"] or secrets.token_hex(8)}
     if dry_run or not yes:
         preview = post(db, f"{path}/previews", body)
-        _show(preview, "Preview", as_json)
+        show_effect(preview, "Preview", as_json)
         if dry_run:
             return
         ask("Do it?", as_json)
         body["expectedVersion"] = preview["version"]
     try:
-        _show(post(db, f"{path}/corrections", body), "Done", as_json)
+        show_effect(post(db, f"{path}/corrections", body), "Done", as_json)
     except ApiError as error:
         if error.code != "UNAVAILABLE":
             raise
@@ -69,7 +76,7 @@ def ask(question: str, as_json: bool) -> None:
         raise Failure("nothing was changed")
 
 
-def _show(effect: dict[str, Any], heading: str, as_json: bool) -> None:
+def show_effect(effect: dict[str, Any], heading: str, as_json: bool = False) -> None:
     from ops.command_line.tables import differences_table
     from ops.staff.streams import Difference
 
@@ -77,6 +84,8 @@ def _show(effect: dict[str, Any], heading: str, as_json: bool) -> None:
         print_json(effect)
         return
     out.print(heading, style="bold")
+    if not effect["sentences"]:
+        out.print("  There is nothing to change.")
     for sentence in effect["sentences"]:
         out.print(f"  {one_line(sentence)}")
     if effect["differences"]:

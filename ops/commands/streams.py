@@ -13,6 +13,7 @@ from ops.command_line.correcting import (
     Once,
     Reason,
     Ticket,
+    To,
     Yes,
     carry_out,
     correction,
@@ -85,8 +86,9 @@ def correct(
     yes: Yes = False,
     db: Db = DEFAULT_DB,
     as_json: Json = False,
+    to: To = None,
 ) -> None:
     """Put a stream right. Shows a preview, and asks first."""
-    body = correction(kind, fields) | {"id": once, "reason": reason, "ticket": ticket}
+    body = correction(kind, fields, to) | {"id": once, "reason": reason, "ticket": ticket}
     path = f"/v1/staff/streams/{quote(stream, safe='')}"
     carry_out(db, path, body, dry_run=dry_run, yes=yes, as_json=as_json)

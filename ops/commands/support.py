@@ -17,6 +17,7 @@ from ops.command_line.correcting import (
     Once,
     Reason,
     Ticket,
+    To,
     Yes,
     ask,
     carry_out,
@@ -135,9 +136,10 @@ def correct_player(
     yes: Yes = False,
     db: Db = DEFAULT_DB,
     as_json: Json = False,
+    to: To = None,
 ) -> None:
     """Ban or unban a player, or put one of their own streams right. Shows a preview first."""
-    body = correction(kind, fields) | {"id": once, "reason": reason, "ticket": ticket}
+    body = correction(kind, fields, to) | {"id": once, "reason": reason, "ticket": ticket}
     carry_out(db, _path_of(db, player), body, dry_run=dry_run, yes=yes, as_json=as_json)
 
 

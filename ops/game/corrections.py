@@ -1,18 +1,20 @@
 """Putting a hero right. A correction is a new commit, with its audit entry in the transaction."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from functools import reduce
 from typing import Annotated, Literal
 
-from msgspec import Meta
+from msgspec import Meta, convert, to_builtins
 
 from actors.hero import read_hero
-from actors.runtime.messages import Accepted, Sender
-from actors.runtime.receipts import confirm, send_once, sender_of_one
+from actors.runtime.messages import UNAVAILABLE, Accepted, Sender
+from actors.runtime.receipts import confirm, sender_of_one
 from actors.runtime.sessions import keeps_accounts
-from events.base import Event, Value
+from events.base import Commit, Event, Value
 from events.character import Character
-from events.hero import Banned, Noted, Unbanned, hero_stream
+from events.hero import Banned, HeroRewound, Noted, Unbanned, hero_stream
+from events.streams import id_of
 from gateway.accounts.attendance import turn_away
 from gateway.game.commands import MAX_HEROES, TOO_MANY_HEROES
 from gateway.http import Refused, unless_refused
@@ -21,15 +23,28 @@ from ops.game import banning, heroes
 from ops.game.story.differences import differences
 from ops.game.story.telling import sentences
 from ops.game.story.words import Words
+from ops.staff import correcting
 from ops.staff.calls import Call
-from ops.staff.correcting import Effect, Reason, Request, Ticket, cause_of
+from ops.staff.correcting import (
+    REWIND,
+    Corrector,
+    Effect,
+    GoBack,
+    Reason,
+    Request,
+    Ticket,
+    cause_of,
+)
+from ops.staff.streams import Version
 from persistence.accounts import bans
 from persistence.db.changes import Change
 from persistence.game import roster
 from persistence.game.models import HERO
+from persistence.nodes import formats
 from persistence.streams.replay import replay
-from rules.account.commands import BanThroughHero, Hours, UnbanPlayer
+from rules.account.commands import BanPlayer, BanThroughHero, Hours, NotePlayer, UnbanPlayer
 from rules.account.feature import HOUR_MS, NOT_BANNED, outlasts
+from rules.features import messages as features
 from rules.hero import commands
 from rules.hero.corrections import PREVIEW_IS_STALE
 from rules.hero.decisions import decide
@@ -47,6 +62,8 @@ Kind = Literal[
     "ban",
     "unban",
     "note",
+    "rewind",
+    "rewind_village",
 ]
 Xp = Annotated[int, Meta(ge=1, le=MAX_XP)]
 
@@ -56,6 +73,9 @@ class Proposal(Value, frozen=True, kw_only=True):
     xp: Xp | None = None
     hours: Hours | None = None
     """How long a ban lasts. Without it, for good."""
+    to: datetime | None = None
+    """The time that a rewind goes back to. In UTC, unless it has an offset."""
+    to_version: heroes.Version | None = None
 
 
 class Correction(Proposal, frozen=True, kw_only=True):
@@ -63,33 +83,92 @@ class Correction(Proposal, frozen=True, kw_only=True):
     reason: Reason
     """For a note, its text."""
     ticket: Ticket | None = None
-    expected_version: heroes.Version | None = None
+    expected_version: Version | None = None
     """The version that the preview was made on."""
+
+
+class GrantXp(features.Correction):
+    xp: Xp
+
+
+class TakeBackXp(features.Correction):
+    xp: Xp
+
+
+class RefundSp(features.Correction):
+    pass
+
+
+class UndoAdvancement(features.Correction):
+    pass
+
+
+class RestoreHero(features.Correction):
+    pass
+
+
+class HeroCorrector(Corrector):
+    """Lets jobs, and the routes of any stream, correct heroes."""
+
+    once_for_a_player = (BanPlayer, UnbanPlayer)
+
+    @property
+    def types(self) -> list[type[features.Correction]]:
+        own = [GrantXp, TakeBackXp, RefundSp, UndoAdvancement, RestoreHero]
+        return [*own, GoBack, BanPlayer, UnbanPlayer, NotePlayer]
+
+    async def preview(self, call: Call, stream: str, correction: features.Correction) -> Effect:
+        return await preview(call, id_of(stream), convert(to_builtins(correction), Proposal))
+
+    async def apply(
+        self, call: Call, stream: str, correction: features.Correction, request: Request
+    ) -> Accepted[Hero]:
+        fields = to_builtins(request) | to_builtins(correction)
+        return await _apply(call, id_of(stream), convert(fields, Correction))
+
+    async def effect(self, call: Call, state: Hero, commit: Commit) -> Effect:
+        return _effect(call, commit.events, state.character)
 
 
 async def preview(call: Call, hero_id: str, proposal: Proposal) -> Effect:
     """Asks the same rules that the hero's actor would, and writes nothing."""
     hero = unless_refused(await read_hero(call.node.directory, hero_id))
+    if proposal.kind == "rewind_village":
+        return await correcting.preview(call, *_of_village(call, hero, proposal))
     command, _ = unless_refused(await _plan(call, hero, proposal))
-    events = unless_refused(decide(hero, command, call.world.content))
-    return _effect(call, events, hero.character, reduce(changed, events, hero.character))
+    return _effect(call, unless_refused(decide(hero, command, call.world.content)), hero.character)
 
 
 async def correct(call: Call, hero_id: str, correction: Correction) -> tuple[Character, Effect]:
     """The same id acts once, and gives the same answer again."""
+    if correction.kind == "rewind_village":
+        hero = unless_refused(await read_hero(call.node.directory, hero_id))
+        request = convert(to_builtins(correction), Request)
+        effect = await correcting.correct(call, *_of_village(call, hero, correction), request)
+        return hero.character, effect
+    done = await _apply(call, hero_id, correction)
+    if done.commit is None:
+        return done.state.character, Effect([], [], done.state.character.version)
+    return done.state.character, await correcting.effect_of(call, hero_stream(hero_id), done)
+
+
+async def _apply(call: Call, hero_id: str, correction: Correction) -> Accepted[Hero]:
     sender = sender_of_one(call.node.directory, call.staff.caller, correction.id)
     hero = unless_refused(await read_hero(call.node.directory, hero_id))
     outcome = await _send(call, hero, correction, sender)
     if correction.kind == "ban" and (ban := await call.services.logins.ban_on(hero.player_id)):
         turn_away(call.world, hero.player_id, ban)
-    done = unless_refused(outcome)
-    after, events = done.state.character, done.commit.events if done.commit else ()
-    before = await heroes.character(call, hero_id, version=after.version - 1)
-    return after, _effect(call, events, before, after)
+    return unless_refused(outcome)
 
 
-def _effect(call: Call, events: Sequence[Event], before: Character, after: Character) -> Effect:
-    words = Words.of(call.words)
+def _of_village(call: Call, hero: Hero, proposal: Proposal) -> tuple[str, GoBack]:
+    _require_figures(proposal)
+    stream = correcting.stream_of_player(call.world.app, hero.player_id, proposal.kind)
+    return stream, GoBack(proposal.to_version, proposal.to)
+
+
+def _effect(call: Call, events: Sequence[Event], before: Character) -> Effect:
+    words, after = Words.of(call.words), reduce(changed, events, before)
     told = sentences(events, words, before.id)
     return Effect(told, differences(before, after, words), before.version)
 
@@ -99,7 +178,8 @@ async def _send(
 ) -> Accepted[Hero] | Refusal:
     hero_id, reason, ticket = hero.character.id, correction.reason, correction.ticket
     stream = hero_stream(hero_id)
-    figures = {name: value for name in ("xp", "hours") if (value := getattr(correction, name))}
+    given = to_builtins(correction)
+    figures = {name: given[name] for name in ("xp", "hours", "to", "toVersion") if given[name]}
     request = Request(kind=correction.kind, id=correction.id, reason=reason, ticket=ticket)
     cause = cause_of(call, stream, request, figures)
     entry = call.audit(
@@ -119,12 +199,12 @@ async def _send(
     if isinstance(plan, Refusal):
         return await confirm(call.database, sender, cause, plan)
     command, along = plan
-    if correction.expected_version and not isinstance(command, commands.Record):
+    if correction.expected_version is not None and not isinstance(command, commands.Record):
         seen = await call.database.read(replay, HERO, stream, version=correction.expected_version)
         if seen.state is None or seen.head.version != correction.expected_version:
             return await confirm(call.database, sender, cause, PREVIEW_IS_STALE)
         command = commands.IfUnchanged(seen.state.character, command)
-    return await send_once(call.node.directory, stream, command, cause, [*along, entry], sender)
+    return await correcting.send(call, stream, command, cause, [*along, entry], sender)
 
 
 def _require_figures(proposal: Proposal) -> None:
@@ -133,6 +213,11 @@ def _require_figures(proposal: Proposal) -> None:
         raise Refused(bad_message(f"`{kind}` {'takes no' if xp else 'needs'} `xp`"))
     if proposal.hours is not None and kind != "ban":
         raise Refused(bad_message(f"`{kind}` takes no `hours`"))
+    moments = sum(one is not None for one in (proposal.to, proposal.to_version))
+    if kind.startswith(REWIND) and moments != 1:
+        raise Refused(bad_message(f"`{kind}` needs either `to` or `toVersion`"))
+    if moments and not kind.startswith(REWIND):
+        raise Refused(bad_message(f"`{kind}` takes no `to` or `toVersion`"))
 
 
 async def _plan(
@@ -151,6 +236,12 @@ async def _plan(
             return commands.RefundSp(), []
         case "undo_advancement":
             return commands.UndoAdvancement(), []
+        case "rewind":
+            if formats.of_event(HeroRewound) in call.world.writer.withheld:
+                return UNAVAILABLE  # The hero may be on an older node, which cannot read the order.
+            asked = GoBack(proposal.to_version, proposal.to)
+            then = await correcting.earlier_state(call, hero_stream(hero.character.id), asked)
+            return heroes.NOT_YET if then is None else (commands.Rewind(then.character), [])
         case "restore_hero":
             if hero.deleted and await call.database.read(roster.count_of, player_id) >= MAX_HEROES:
                 return TOO_MANY_HEROES

@@ -1,23 +1,29 @@
 """Putting any stream right. A correction is a new commit, written with its audit entry."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from datetime import UTC, datetime
+from functools import cache
+from pkgutil import resolve_name
 from typing import Annotated, Any
 
 import msgspec
 from msgspec import Meta
 
-from actors.runtime.messages import Look, Order, Seen
-from actors.runtime.receipts import digest_of, send_once, sender_of_one
+from actors.runtime.messages import Accepted, Look, Order, Seen, Sender
+from actors.runtime.receipts import digest_of, recall, send_once, sender_of_one
 from events.base import Commit, Event, Value, name_of
 from events.recovery import Restored
 from events.scores import SCORES
 from events.streams import id_of, kind_of
+from events.times import from_datetime
 from gateway.http import Refused, unless_refused
-from gateway.inbound import PRINTABLE, Id, bad_message
+from gateway.inbound import PRINTABLE, Id, bad_message, explain
 from ops.staff import streams
 from ops.staff.calls import Call
 from ops.staff.streams import NO_SUCH_MOMENT, Difference, Version
 from persistence.accounts import access, players
+from persistence.apps import app_of
+from persistence.db.changes import Change
 from persistence.db.database import Connection
 from persistence.streams.replay import replay_of
 from persistence.streams.rows import Cause
@@ -27,9 +33,14 @@ from rules.features.feature import Feature
 from rules.features.messages import Correction
 from rules.features.personal import texts_in, with_texts
 from rules.features.streams import Rewind
-from rules.refusal import refusal
+from rules.refusal import Refusal, refusal
 
 ERASED = refusal("WRONG_STATE", "This account has been erased.")
+IN_THE_FUTURE = refusal(
+    "BAD_MESSAGE", "That time is still to come. A time with no offset is read as UTC."
+)
+
+REWIND = "rewind"
 
 Reason = Annotated[str, Meta(max_length=2000, pattern=r"^(?=\s*\S)[^\x00]*$")]
 Ticket = Annotated[str, Meta(min_length=1, max_length=200, pattern=PRINTABLE)]
@@ -49,8 +60,18 @@ class Request(Proposal, frozen=True, kw_only=True):
     """The version that the preview was made on."""
 
 
-class GoBack(Correction, frozen=True, tag="rewind"):
-    to_version: Annotated[int, Meta(ge=1, lt=2**31)]
+class GoBack(Correction, frozen=True, omit_defaults=True, tag="rewind"):
+    to_version: Annotated[int, Meta(ge=1, lt=2**31)] | None = None
+    to: datetime | None = None
+    """In UTC, unless it has an offset."""
+
+    def __post_init__(self) -> None:
+        if (self.to is None) == (self.to_version is None):
+            raise ValueError("a rewind needs either `to` or `toVersion`")
+
+    @property
+    def at(self) -> int | None:
+        return self.to and from_datetime(self.to.replace(tzinfo=self.to.tzinfo or UTC))
 
 
 class Effect(Value, frozen=True):
@@ -69,15 +90,89 @@ def cause_of(
     return Cause(call.staff.caller, request.id, digest, written | dict(texts))
 
 
+class Corrector:
+    """Corrects the streams of one feature, by its `correction` and `rewind` rules."""
+
+    once_for_a_player: tuple[type[Correction], ...] = ()
+    """Those that concern the stream's owner, so that a job leaves out their other streams."""
+
+    def __init__(self, feature: Feature) -> None:
+        self.feature = feature
+
+    @property
+    def types(self) -> list[type[Correction]]:
+        return self.feature.takes(Correction) + ([GoBack] if Rewind in self.feature.rules else [])
+
+    async def preview(self, call: Call, stream: str, correction: Correction) -> Effect:
+        """Asks the same rules that the stream's actor would, and writes nothing."""
+        order, seen = await _order(call, stream, correction), await _look(call, stream)
+        world = call.world
+        context = Context(
+            id=id_of(stream),
+            version=seen.version,
+            now=world.now_ms(),
+            content=world.content,
+            seed=world.ids.seed(),
+        )
+        decision = unless_refused(self.feature.decide(seen.state, order, context))
+        events = tuple(each for each in decision if isinstance(each, Event))
+        commit = Commit(stream, seen.version + 1, context.now, None, events)
+        return await self.effect(call, seen.state, commit)
+
+    async def apply(
+        self, call: Call, stream: str, correction: Correction, request: Request
+    ) -> Accepted[Any]:
+        """The same id acts once, and gives the same commit again."""
+        sender = sender_of_one(call.node.directory, call.staff.caller, request.id)
+        order, seen = await _order(call, stream, correction), await _look(call, stream)
+        figures = figures_of(correction)
+        entry = call.audit(
+            request.kind,
+            figures | {"stream": stream, "id": request.id},
+            player_id=await call.database.read(
+                _player_concerned, self.feature, stream, seen.state, figures
+            ),
+            reason=request.reason,
+            ticket=request.ticket,
+        )
+        cause = cause_of(call, stream, request, figures, texts_in(correction))
+        command = Order(order, expected_version=request.expected_version)
+        return unless_refused(await send(call, stream, command, cause, [entry], sender))
+
+    async def effect(self, call: Call, state: Any, commit: Commit) -> Effect:
+        """What the commit does to the state before it."""
+        return await call.database.read(_effect, call, state, commit)
+
+
+@cache
+def corrector_of(feature: Feature) -> Corrector:
+    kind: type[Corrector] = resolve_name(feature.corrector) if feature.corrector else Corrector
+    return kind(feature)
+
+
 def kinds_of(feature: Feature | None) -> dict[str, type[Correction]]:
-    if feature is None:
-        return {}
-    kinds = feature.takes(Correction) + ([GoBack] if Rewind in feature.rules else [])
-    return {name_of(kind): kind for kind in kinds}
+    return {name_of(kind): kind for kind in corrector_of(feature).types} if feature else {}
+
+
+def takers_of(features: Iterable[Feature], kind: str) -> list[tuple[Feature, type[Correction]]]:
+    """Those of the features that take this kind. `rewind_NAME` is the `rewind` of one feature."""
+    takers = []
+    for one in features:
+        kinds = kinds_of(one)
+        is_named = kind == f"{REWIND}_{one.name}" and kind not in kinds
+        if found := kinds.get(REWIND if is_named else kind):
+            takers.append((one, found))
+    if kind != REWIND:
+        return takers
+    takers = [taker for taker in takers if not taker[0].is_rewound_by_name]
+    # The engine adds `scores` by itself, which must not take `rewind` away from a studio's feature.
+    return [taker for taker in takers if taker[0].name != SCORES] or takers
 
 
 def type_of(app: App, stream: str, kind: str) -> type[Correction]:
     kinds = kinds_of(app.features.get(kind_of(stream)))
+    if kind == f"{REWIND}_{kind_of(stream)}" and kind not in kinds:
+        kind = REWIND
     if kind not in kinds:
         raise Refused(bad_message(f"`kind` is none that this stream takes: {list(kinds)}"))
     return kinds[kind]
@@ -86,9 +181,7 @@ def type_of(app: App, stream: str, kind: str) -> type[Correction]:
 def stream_of_player(app: App, player_id: str, kind: str) -> str:
     """The player's own stream of the one feature that takes this kind."""
     own = [one for one in app.features.values() if one.owner == "player"]
-    takers = [one.stream(player_id) for one in own if kind in kinds_of(one)]
-    # The engine adds `scores` by itself, which must not take `rewind` away from a studio's feature.
-    takers = [stream for stream in takers if kind_of(stream) != SCORES] or takers
+    takers = [one.stream(player_id) for one, _ in takers_of(own, kind)]
     if len(takers) > 1:
         raise Refused(bad_message(f"`{kind}` fits several streams, so send it to one of {takers}"))
     if not takers:
@@ -97,46 +190,72 @@ def stream_of_player(app: App, player_id: str, kind: str) -> str:
     return takers[0]
 
 
+def decoded(shape: type[Correction], fields: Mapping[str, object]) -> Correction:
+    """From the fields of its JSON, whatever name its `kind` went by there."""
+    try:
+        encoded = msgspec.json.encode({**fields, "kind": name_of(shape)})
+        return msgspec.json.decode(encoded, type=shape)
+    except (msgspec.ValidationError, RecursionError) as error:
+        raise Refused(bad_message(explain(error))) from None
+
+
+def figures_of(correction: Correction) -> dict[str, Any]:
+    """Its fields without their personal text, to be kept for ever."""
+    figures = msgspec.to_builtins(with_texts(correction, lambda *_: None))
+    return {name: value for name, value in figures.items() if name not in Request.__struct_fields__}
+
+
 async def preview(call: Call, stream: str, correction: Correction) -> Effect:
-    """Asks the same rules that the stream's actor would, and writes nothing."""
-    feature, world = call.world.app.features[kind_of(stream)], call.world
-    order, seen = await _order(call, stream, correction), await _look(call, stream)
-    context = Context(
-        id=id_of(stream),
-        version=seen.version,
-        now=world.now_ms(),
-        content=world.content,
-        seed=world.ids.seed(),
-    )
-    decision = unless_refused(feature.decide(seen.state, order, context))
-    events = tuple(each for each in decision if isinstance(each, Event))
-    commit = Commit(stream, seen.version + 1, context.now, None, events)
-    return await call.database.read(_effect, call, seen.state, commit)
+    corrector = corrector_of(call.world.app.features[kind_of(stream)])
+    return await corrector.preview(call, stream, correction)
 
 
 async def correct(call: Call, stream: str, correction: Correction, request: Request) -> Effect:
     """The same id acts once, and gives the same answer again."""
-    directory, feature = call.node.directory, call.world.app.features[kind_of(stream)]
-    sender = sender_of_one(directory, call.staff.caller, request.id)
-    order, seen = await _order(call, stream, correction), await _look(call, stream)
-    figures = msgspec.to_builtins(with_texts(correction, lambda *_: None))
-    figures = {
-        name: value for name, value in figures.items() if name not in Request.__struct_fields__
-    }
-    entry = call.audit(
-        request.kind,
-        figures | {"stream": stream, "id": request.id},
-        player_id=await call.database.read(_player_concerned, feature, stream, seen.state, figures),
-        reason=request.reason,
-        ticket=request.ticket,
-    )
-    cause = cause_of(call, stream, request, figures, texts_in(correction))
-    command = Order(order, expected_version=request.expected_version)
-    done = unless_refused(await send_once(directory, stream, command, cause, [entry], sender))
+    corrector = corrector_of(call.world.app.features[kind_of(stream)])
+    done = await corrector.apply(call, stream, correction, request)
+    return await effect_of(call, stream, done)
+
+
+async def effect_of(call: Call, stream: str, done: Accepted[Any]) -> Effect:
     if done.commit is None:
-        return Effect([], [], seen.version)
+        return Effect([], [], (await _look(call, stream)).version)
     before = await call.database.read(replay_of, stream, version=done.commit.version - 1)
-    return await call.database.read(_effect, call, before.state, done.commit)
+    corrector = corrector_of(call.world.app.features[kind_of(stream)])
+    return await corrector.effect(call, before.state, done.commit)
+
+
+async def send(
+    call: Call, stream: str, command: object, cause: Cause, along: list[Change], sender: Sender
+) -> Accepted[Any] | Refusal:
+    """`send_once`, also for a resend that finds nothing to do since the first one did it."""
+    outcome = await send_once(call.node.directory, stream, command, cause, along, sender)
+    if isinstance(outcome, Accepted) and outcome.commit is None:
+        return await recall(call.database, cause) or outcome
+    return outcome
+
+
+def require_past(call: Call, asked: GoBack) -> None:
+    if asked.at is not None and asked.at > call.world.now_ms():
+        raise Refused(IN_THE_FUTURE)
+
+
+async def earlier_state(call: Call, stream: str, asked: GoBack) -> Any:
+    """The state that a rewind goes back to. None if the stream had none then."""
+    require_past(call, asked)
+    return await call.database.read(_earlier_state, stream, asked)
+
+
+def _earlier_state(connection: Connection, stream: str, asked: GoBack) -> Any:
+    then = replay_of(connection, stream, version=asked.to_version, at=asked.at)
+    if asked.to_version not in (None, then.head.version):
+        raise Refused(NO_SUCH_MOMENT)
+    feature = app_of(connection).features[kind_of(stream)]
+    if asked.at is None or then.head.version or feature.owner != "player":
+        return then.state
+    # A player has their own stream from the start, though it begins only with its first event.
+    player = players.player(connection, id_of(stream))
+    return feature.initial() if player and player.created_at <= asked.at else None
 
 
 async def _look(call: Call, stream: str) -> Seen:
@@ -153,10 +272,9 @@ async def _order(call: Call, stream: str, correction: Correction) -> object:
         raise Refused(ERASED)  # No erasure would reach the text.
     if not isinstance(correction, GoBack):
         return correction
-    then = await call.database.read(replay_of, stream, version=correction.to_version)
-    if then.state is None or then.head.version != correction.to_version:
+    if (then := await earlier_state(call, stream, correction)) is None:
         raise Refused(NO_SUCH_MOMENT)
-    return Rewind(Restored.to(then.state))
+    return Rewind(Restored.to(then))
 
 
 def _player_concerned(

@@ -7,6 +7,7 @@ from events.hero import (
     AdvancementOpened,
     AdvancementUndone,
     Enhanced,
+    HeroRewound,
     LeveledUp,
     LevelLowered,
     TierReset,
@@ -57,16 +58,7 @@ class Advancements(Projection):
 
     @on(Advanced)
     def advanced(self, event: Advanced, stamp: Stamp) -> Rows:
-        self.last = Advancement(
-            hero_id=id_of(stamp.stream),
-            number=self.last.number + 1 if self.last else 1,
-            advanced_class=event.advanced_class,
-            level=self.level,
-            advanced_at=stamp.at,
-            waited_ms=None if self.opened_at is None else max(0, stamp.at - self.opened_at),
-            earned=self.earned,
-            content_version=stamp.content_version,
-        )
+        self.last = self._next(event.advanced_class, stamp)
         yield self.last
 
     @on(Enhanced, TierReset)
@@ -81,3 +73,31 @@ class Advancements(Projection):
         if self.last:
             self.last.undone_at = stamp.at
             yield self.last
+
+    @on(HeroRewound)
+    def rewound(self, event: HeroRewound, stamp: Stamp) -> Rows:
+        """The last choice is undone, or holds again. An earlier one returns as a new row."""
+        self.level, last = event.level, self.last
+        if last and last.undone_at is None and last.advanced_class != event.advanced_class:
+            last.undone_at = stamp.at
+            yield last
+        if event.advanced_class is None:
+            return
+        if last is None or last.advanced_class != event.advanced_class:
+            self.last = last = self._next(event.advanced_class, stamp)
+            last.waited_ms, last.earned = None, 0
+        last.undone_at = None
+        last.enhanced_at = (last.enhanced_at or stamp.at) if event.tier == 2 else None
+        yield last
+
+    def _next(self, advanced_class: str, stamp: Stamp) -> Advancement:
+        return Advancement(
+            hero_id=id_of(stamp.stream),
+            number=self.last.number + 1 if self.last else 1,
+            advanced_class=advanced_class,
+            level=self.level,
+            advanced_at=stamp.at,
+            waited_ms=None if self.opened_at is None else max(0, stamp.at - self.opened_at),
+            earned=self.earned,
+            content_version=stamp.content_version,
+        )

@@ -20,7 +20,7 @@ RUN_MS = 3_600_000
 
 _RUN_CHARACTERS = 200
 _KINDS: dict[str, tuple[type[Event], ...]] = {
-    "xp": (hero.XpGained, hero.XpTakenBack),
+    "xp": (hero.XpGained, hero.XpTakenBack, hero.HeroRewound),
     "sp": (hero.SpSpent, hero.SpReset),
     "name": (hero.HeroRenamed, hero.HeroDeleted, hero.HeroRestored),
     "staff": (hero.Banned, hero.Unbanned, hero.Noted, hero.Erased),

@@ -11,6 +11,7 @@ from events.hero import (
     HeroCreated,
     HeroDeleted,
     HeroRestored,
+    HeroRewound,
     LeveledUp,
     LevelLowered,
     SpReset,
@@ -91,6 +92,13 @@ class Heroes(Projection):
     @on(Enhanced, TierReset)
     def enhanced(self, event: Enhanced | TierReset, _: Stamp) -> Rows:
         self.hero.tier = event.tier
+        yield self.hero
+
+    @on(HeroRewound)
+    def rewound(self, event: HeroRewound, _: Stamp) -> Rows:
+        self.hero.advanced_class, self.hero.tier = event.advanced_class, event.tier
+        self.hero.level, self.hero.xp, self.hero.sp = event.level, event.xp, event.sp
+        self.hero.staff_xp += event.xp_change
         yield self.hero
 
     @on(HeroDeleted, HeroRestored)

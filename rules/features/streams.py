@@ -72,6 +72,10 @@ class Streams(Folding[S]):
         """The refusals of a stream that is not there, and of a player who may not. Replace them
         to give them the feature's own words."""
         self.rules: dict[type, Rule] = {}
+        self.corrector: str | None = None
+        """`MODULE:CLASS` of a `Corrector`, for a feature whose own actor takes its corrections."""
+        self.is_rewound_by_name = False
+        """Whether a player's route needs the kind `rewind_NAME` to rewind it."""
         self.forms: dict[str, Form] = {}
         self.undoings: dict[type[Letter], Callable[[S, Any, Context], Decision]] = {}
         self.view_type: Any = state

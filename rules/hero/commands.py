@@ -65,6 +65,10 @@ class UndoAdvancement(Value, frozen=True):
     pass
 
 
+class Rewind(Value, frozen=True):
+    then: Character
+
+
 class Record(Value, frozen=True):
     """Enters an act of staff that changes nothing about the character."""
 

@@ -11,6 +11,7 @@ from events.hero import (
     Advanced,
     AdvancementOpened,
     HeroCreated,
+    HeroRewound,
     LeveledUp,
     Rebalanced,
     Seated,
@@ -36,6 +37,7 @@ from rules.hero.commands import (
     Rename,
     ResetSp,
     Restore,
+    Rewind,
     SpendSp,
     TakeBackXp,
     UndoAdvancement,
@@ -44,7 +46,7 @@ from rules.hero.formulas import form_of, level_at, paths_of, with_sp
 from rules.hero.repairs import enhance_if_due, refunded
 from rules.hero.saved import ImportHero, arrive
 from rules.hero.seats import GiveUpSeat
-from rules.hero.state import Hero, changed
+from rules.hero.state import GROWTH, Hero, changed
 from rules.refusal import Decision, Refusal
 
 
@@ -74,6 +76,8 @@ def decide(
         command = command.command
     if type(command) is Record:
         return [command.event]
+    if type(command) is Rewind:
+        return _rewind(character, command.then, content)
 
     before = [] if is_balanced else rebalance(character, content)
     if before:
@@ -131,6 +135,22 @@ def _decide(character: Character, command: object, content: Content) -> Decision
             return [Unseated(command.room_id, command.room_version)]
         case _:
             raise TypeError(f"a hero does not understand {type(command).__name__}")
+
+
+def _rewind(now: Character, then: Character, content: Content) -> Decision:
+    """The growth is that of then, and the balance today's. Nothing happens if it is so already."""
+    growth = {name: getattr(then, name) for name in GROWTH}
+    events: list[Event] = [HeroRewound(then.version, then.xp - now.xp, **growth)]
+    for follow_up in (rebalance, enhance_if_due):
+        events += follow_up(reduce(changed, events, now), content)
+    after = reduce(changed, events, now)
+    if after == reduce(changed, rebalance(now, content), now):
+        return []
+    least = content.progression.advancement_level
+    could, can = (one.advanced_class is None and one.level >= least for one in (now, after))
+    if can and not could:
+        events.append(AdvancementOpened(paths_of(content, now.base_class)))
+    return events
 
 
 def _create(command: CreateHero, content: Content) -> Decision:

@@ -12,6 +12,7 @@ from events.hero import (
     HeroDeleted,
     HeroRenamed,
     HeroRestored,
+    HeroRewound,
     LeveledUp,
     LevelLowered,
     Rebalanced,
@@ -24,6 +25,9 @@ from events.hero import (
     XpTakenBack,
 )
 from events.recovery import Recovered
+
+GROWTH = tuple(name for name in HeroRewound.__struct_fields__ if hasattr(Character, name))
+"""The fields of a character that a rewind sets."""
 
 
 class Hero(Value, frozen=True):
@@ -100,6 +104,8 @@ def changed(old: Character, event: Event) -> Character:
         return _reshaped(replace(old, tier=event.tier), event)
     if type(event) is Rebalanced:
         return _reshaped(replace(old, skills=event.skills), event)
+    if type(event) is HeroRewound:
+        return replace(old, **{name: getattr(event, name) for name in GROWTH})
     return old
 
 

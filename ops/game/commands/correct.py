@@ -7,7 +7,7 @@ from urllib.parse import quote
 import typer
 from typer import Option
 
-from ops.command_line.correcting import DryRun, Once, Reason, Ticket, Yes, carry_out
+from ops.command_line.correcting import DryRun, Once, Reason, Ticket, To, Yes, carry_out, correction
 from ops.command_line.options import HeroArgument
 from ops.command_line.terminal import DEFAULT_DB, Db, Json
 
@@ -23,6 +23,8 @@ class Kind(StrEnum):
     ban = "ban"
     unban = "unban"
     note = "note"
+    rewind = "rewind"
+    rewind_village = "rewind-village"
 
 
 @app.command()
@@ -42,14 +44,18 @@ def correct(
     yes: Yes = False,
     db: Db = DEFAULT_DB,
     as_json: Json = False,
+    to: To = None,
 ) -> None:
-    """Put a hero right, ban its player, or leave a note. Shows a preview, and asks first."""
+    """Put a hero right, rewind it, ban its player, or leave a note. Shows a preview first."""
     from ops.command_line.lookup import hero_called, reading
 
-    if (xp is not None) != kind.endswith("-xp"):
-        raise typer.BadParameter(f"{kind} {'takes none' if xp else 'needs it'}", param_hint="--xp")
+    needs = {"--xp": (xp, kind.endswith("-xp")), "--to": (to, kind.startswith("rewind"))}
+    for option, (given, is_needed) in needs.items():
+        if (given is not None) != is_needed:
+            problem = f"{kind} {'needs it' if is_needed else 'takes none'}"
+            raise typer.BadParameter(problem, param_hint=option)
     with reading(db) as connection:
         path = f"/v1/staff/heroes/{quote(hero_called(connection, hero), safe='')}"
-    body: dict[str, object] = {"kind": kind.name, "xp": xp, "hours": hours}
+    body = correction(kind, None, to) | {"xp": xp, "hours": hours}
     body |= {"id": once, "reason": reason, "ticket": ticket}
     carry_out(db, path, body, dry_run=dry_run, yes=yes, as_json=as_json)

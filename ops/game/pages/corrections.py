@@ -5,10 +5,13 @@ from msgspec import to_builtins
 from msgspec.structs import replace
 from yarl import URL
 
+from events.times import to_iso
 from gateway.game.names import HeroNames
+from gateway.http import filled
 from ops.console.visit import Visit, redirect
 from ops.game import corrections, heroes
 from ops.game.corrections import Correction
+from ops.staff.correcting import REWIND
 from ops.staff.credentials import new_token
 from ops.staff.routing import Routes
 
@@ -21,8 +24,11 @@ class Draft(Correction, frozen=True, kw_only=True):
 
 @routes.post("/console/heroes/{id}/previews", role="support")
 async def preview(visit: Visit) -> web.Response:
-    draft = await visit.form(Draft)
+    form = dict(await visit.request.post())
     # The form also sends what was typed for another kind of correction, so drop that.
+    if (to := form.pop("to", "")) and str(form.get("kind")).startswith(REWIND):
+        form["to"] = to_iso(visit.viewer.moment(str(to)))
+    draft = filled(Draft, form)
     xp = draft.xp if draft.kind.endswith("_xp") else None
     draft = replace(draft, xp=xp, hours=draft.hours if draft.kind == "ban" else None)
     effect = await corrections.preview(visit, visit.part("id"), draft)

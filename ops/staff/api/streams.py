@@ -1,6 +1,6 @@
 """Any feature's streams: looking at them, a player's history across them, and corrections."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from msgspec import Meta
 
@@ -66,4 +66,5 @@ async def _addressed(call: Call, kind: str) -> tuple[str, Correction]:
     if stream is None:
         player = await players.standing(call, call.part("id"))
         stream = correcting.stream_of_player(app, player.id, kind)
-    return stream, await call.body(correcting.type_of(app, stream, kind))
+    shape = correcting.type_of(app, stream, kind)
+    return stream, correcting.decoded(shape, await call.body(dict[str, Any]))

@@ -5,7 +5,17 @@ It imports only what a studio may, and `make lint` holds it to that.
 
 from importlib.resources import files
 
-from sagwan.game.village import analytics, content, gold, mail, matches, results, runs, traits
+from sagwan.game.village import (
+    analytics,
+    content,
+    gold,
+    mail,
+    matches,
+    results,
+    rewinding,
+    runs,
+    traits,
+)
 from sagwan.game.village.state import Village, village
 
 village.content(content.Tables, files(__name__) / "tables", check=content.problems)
@@ -19,6 +29,7 @@ __all__ = [
     "mail",
     "matches",
     "results",
+    "rewinding",
     "runs",
     "traits",
     "village",

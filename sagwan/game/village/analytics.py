@@ -6,7 +6,7 @@ import msgspec
 from msgspec import field
 
 from sagwan import MatchStarted, Projection, Restored, Rows, Stamp, TableRow, Time, on
-from sagwan.game.village import gold, mail, traits
+from sagwan.game.village import gold, mail, rewinding, traits
 from sagwan.game.village.matches import DifficultySet
 from sagwan.game.village.runs import TraitsApplied
 from sagwan.game.village.state import Village, village
@@ -60,6 +60,10 @@ class Ledger(Projection):
     @on(traits.TraitsRefunded)
     def refunded(self, event: traits.TraitsRefunded, stamp: Stamp) -> Rows:
         return self._entry(stamp, event.gold, "refund")
+
+    @on(rewinding.VillageRewound)
+    def rewound(self, event: rewinding.VillageRewound, stamp: Stamp) -> Rows:
+        return self._entry(stamp, event.gold - event.gold_before, "rewind")
 
     @on(Restored)
     def restored(self, event: Restored, stamp: Stamp) -> Rows:

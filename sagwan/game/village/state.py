@@ -34,6 +34,8 @@ class Village(Value):
     difficulties: dict[str, int] = field(default_factory=dict)
     """By mode, the highest that is open."""
     last_pay: Pay | None = None
+    set_aside: tuple[Mail, ...] = ()
+    """Unclaimed mail that a rewind took away, and that another may bring back."""
 
     def highest(self, mode: str) -> int:
         return self.difficulties.get(mode, 1)
