@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import UTC
 from typing import TypeVar
@@ -32,6 +32,10 @@ class StaffServices:
         self.node, self.services = node, services
         self.auth = StaffAuth(node.world, admin_token)
         self.exporting = asyncio.Lock()
+        self.bulk_turn = asyncio.Lock()
+        """Jobs and their previews take turns, so that several weigh no more on play than one."""
+        self.wake_job: Callable[[str], None] = lambda job_id: None
+        """Set by whatever runs this node's jobs."""
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from events.hero import (
     Advanced,
     HeroCreated,
+    HeroRewound,
     Seated,
     SpReset,
     SpSpent,
@@ -72,6 +73,12 @@ class HeroDays(Projection):
         else:
             today.match_xp += event.amount
             today.active = 1
+        yield today
+
+    @on(HeroRewound)
+    def rewound(self, event: HeroRewound, stamp: Stamp) -> Rows:
+        today = self._day(stamp)
+        today.staff_xp += event.xp_change
         yield today
 
     def _day(self, stamp: Stamp) -> HeroDay:

@@ -16,6 +16,7 @@ REASONS = {
     "mail": Phrase("Mail"),
     "refund": Phrase("Refunded traits"),
     "restore": Phrase("Repairs"),
+    "rewind": Phrase("Rewinds"),
     "take_back": Phrase("Taken back by support"),
 }
 
