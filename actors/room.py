@@ -77,8 +77,10 @@ class RoomActor(Host[Room]):
 
     def decide(self, command: object) -> Decision:
         room = self.journal.state
+        # For a start, this is the match's content, even if another goes live during its write.
+        self._match_content = content = self.content
         self.checks_events = room is not None and self._rooms.involves_parts(room, command)
-        return self._rooms.decide(room, command, self._clock, self.content)
+        return self._rooms.decide(room, command, self._clock, content)
 
     def changes(self, state: Room, commit: Commit) -> Iterable[Change]:
         before = self.journal.state
@@ -122,8 +124,7 @@ class RoomActor(Host[Room]):
 
     def on_committed(self, state: Room, commit: Commit) -> None:
         if state.match_version == commit.version:
-            self._clock, self._match_content, self._inputs = 0, self.world.content, {}
-            self._companion_state = None
+            self._clock, self._inputs, self._companion_state = 0, {}, None
         room_log.report(state, commit, self.app)
 
     async def execute(

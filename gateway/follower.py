@@ -13,6 +13,7 @@ from events.streams import id_of, kind_of, player_topic, room_id_of, room_stream
 from events.times import from_datetime
 from gateway import outbound
 from gateway.companion_feed import CompanionFeed
+from gateway.contents import CatalogChanged
 from gateway.controls import Controls
 from gateway.cursors import Cursors
 from gateway.following import Chore
@@ -51,6 +52,8 @@ class Follower:
         # The room's version when we learned of our seat. Earlier commits are history, not news.
         self._news_after = 0
         self.room_id: str | None = None
+        self._content_version = ""
+        """The last that the client was told of."""
         self.controls = Controls(self._directory, player_id)
         self._noticed = self._protocol.noticed_events
         self.feeds = {
@@ -63,6 +66,8 @@ class Follower:
     ) -> None:
         self.services.world.feed.subscribe(player_topic(self.player_id), self._on_change)
         self.services.texts.listeners.add(self._on_erased)
+        self.services.world.content_listeners.add(self._on_content)
+        self._content_version = self.services.world.content.version
         feeds = self.feeds.values()
         held = await self._database.read(lambda it: {feed: feed.held(it) for feed in feeds})
         found = {feed: await feed.hold_all(held[feed]) for feed in feeds}
@@ -96,6 +101,7 @@ class Follower:
             room=await self.services.room_view(room) if room else None,
             versions=versions,
             versions_at=await self.cursors.times_of(versions),
+            content_version=self._content_version,
             **fields,
         )
         self.link.send(welcome)
@@ -138,6 +144,7 @@ class Follower:
     def stop(self) -> None:
         self.services.world.feed.unsubscribe(player_topic(self.player_id), self._on_change)
         self.services.texts.listeners.discard(self._on_erased)
+        self.services.world.content_listeners.discard(self._on_content)
         self.cursors.unfollow_all()
         if self.room_id is not None:
             self._directory.tell(room_stream(self.room_id), Nudge.WAKE)
@@ -269,6 +276,16 @@ class Follower:
     def _on_erased(self, ids: Collection[str]) -> None:
         for feed in self.feeds.values():
             feed.refresh(ids)
+
+    def _on_content(self) -> None:
+        self.add_chore(self._tell_of_content)
+
+    async def _tell_of_content(self) -> None:
+        if (version := self.services.world.content.version) != self._content_version:
+            self._content_version = version
+            self.link.send(CatalogChanged(version))
+        for feed in self.feeds.values():
+            feed.on_content()
 
     async def _review(self) -> None:
         for feed in self.feeds.values():

@@ -11,6 +11,7 @@ from events.match import MatchEnded, MatchStarted
 from events.room import PlayerLeft
 from gateway import inbound, outbound, room_commands
 from gateway.caller import Caller, Outcome
+from gateway.contents import CatalogChanged
 from gateway.leaderboards import pages
 from gateway.stream_feed import StreamFeed
 from gateway.views import RoomView
@@ -49,13 +50,14 @@ class Protocol:
             {"player_id": str}
             | self._added("welcome_fields")
             | {"room": room | None, "versions": dict[str, int]},
-            {"versions_at": dict[str, str], "views": dict[str, Any]},
+            {"versions_at": dict[str, str], "views": dict[str, Any], "content_version": str},
         )
         self.GameStateSync = self._sync(room)
         self.outbound: list[type] = [
             *(self.Welcome, outbound.CaughtUp, self.Ack, outbound.Error, outbound.Events),
             *(self.GameStateSync, outbound.StreamInfo, outbound.Ping, outbound.Pong),
             *(kind for feed in self.feeds.values() for kind in feed.messages),
+            CatalogChanged,
         ]
 
     def _handlers(self) -> dict[type[Command], Handler]:

@@ -1,25 +1,36 @@
 """The routes of game clients: their account, the catalog, replays and the WebSocket."""
 
-from aiohttp import web
+from typing import Annotated
 
+from aiohttp import web
+from msgspec import Meta
+
+from events.base import Value
 from gateway.accounts.routes import AccountRoutes
-from gateway.http import client_address, json_reply
+from gateway.http import client_address, filled, unless_refused
 from gateway.leaderboards.watching import WatchRoutes
 from gateway.link import RESTARTING
 from gateway.services import Services
 from gateway.session import Session
 from gateway.websocket import WebSocket
+from rules.refusal import refusal
 
 CROSS_ORIGIN_PATHS = (
     *(f"/v1/auth/{name}" for name in ("guest", "oidc", "recover", "recovery-codes", "logout")),
     *("/v1/account", "/v1/account/", "/v1/catalog", "/v1/matches/"),
 )
 
+NO_SUCH_CONTENT = refusal("NOT_FOUND", "There is no such content version.")
+
+
+class WhichCatalog(Value, frozen=True):
+    version: Annotated[str, Meta(pattern=r"^[0-9a-f]{12}$", max_length=12)] | None = None
+    """Without it, the live one."""
+
 
 class GameRoutes:
     def __init__(self, services: Services) -> None:
         self._services, self._limits = services, services.limits
-        self._catalog = services.world.app.catalog(services.world.content)
         self._sessions: set[Session] = set()
 
     def add_to(self, app: web.Application) -> None:
@@ -30,8 +41,14 @@ class GameRoutes:
         app.router.add_get("/v1/ws", self._connect)
         app.on_shutdown.append(self._close_sessions)
 
-    async def _show_catalog(self, _request: web.Request) -> web.Response:
-        return json_reply(self._catalog)
+    async def _show_catalog(self, request: web.Request) -> web.Response:
+        contents, version = self._services.contents, filled(WhichCatalog, request.query).version
+        content = await contents.of(version) if version else self._services.world.content
+        return web.Response(
+            body=contents.catalog(unless_refused(content or NO_SUCH_CONTENT)),
+            content_type="application/json",
+            headers={"Cache-Control": "no-cache"},
+        )
 
     async def _connect(self, request: web.Request) -> web.WebSocketResponse:
         response = web.WebSocketResponse(compress=False)

@@ -7,6 +7,7 @@ import structlog
 from actors.directory import Directory
 from events.streams import room_stream
 from gateway.accounts.providers import Oidc, Providers
+from gateway.contents import Contents
 from gateway.flusher import Flusher
 from gateway.limits import Limits
 from gateway.login import Logins, Tokens
@@ -29,6 +30,7 @@ class Services:
         self.logins = Logins(self.world, self.tokens, limits.token_s, directory)
         self.providers = Providers(oidc, self.world.now_ms)
         self.texts = Texts(self.world.database)
+        self.contents = Contents(self.world)
         self.matchmaker = Matchmaker(directory)
         self.frames, self.flusher = CommitFrames(), Flusher()
 
@@ -52,8 +54,9 @@ class Services:
         return await self.texts.reveal(view)
 
     async def part_views(self, room: Room, player_id: str) -> dict[str, object]:
+        own = room.parts and room.match and await self.contents.of(room.match.content_version)
         try:
-            views = self.world.app.rooms.part_views(room, player_id, self.world.content)
+            views = self.world.app.rooms.part_views(room, player_id, own or self.world.content)
         except Exception:
             logger.exception("a view failed", stream=room_stream(room.id))
             return {}

@@ -76,6 +76,10 @@ class StreamFeed:
     def on_room_commit(self, commit: Commit) -> None:
         """Sees each commit of the player's room that is new and holds any of `room_events`."""
 
+    def on_content(self) -> None:
+        """Other content has gone live, on which a view may depend."""
+        self.refresh({*map(id_of, self.followed)})
+
     def sync(self, room: Room) -> dict[str, Any]:
         return {}
 

@@ -1,5 +1,6 @@
 """All that an actor can reach beyond its own stream."""
 
+import asyncio
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -15,6 +16,9 @@ from persistence.db.database import Database
 from persistence.db.writer import Writer
 from persistence.projector.recent import Recent
 from rules.features.app import App
+
+CONTENT_NOTICES_PER_S = 500
+"""Each connection that is told goes on to fetch the catalog, so they are not told all at once."""
 
 
 def wall_clock_ms() -> int:
@@ -45,14 +49,14 @@ class Timings:
     """The shortest pause between two runs of archiving."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class World:
     """Wall time and ids come from here and other time from the loop, so a test can fake all."""
 
     database: Database
     writer: Writer
     content: Any
-    """An instance of the app's `content_type`."""
+    """An instance of the app's `content_type`. A publish replaces it, so never keep it."""
     timings: Timings = Timings()
     now_ms: Callable[[], int] = wall_clock_ms
     ids: Ids = field(default_factory=Ids)
@@ -61,7 +65,13 @@ class World:
     recent: Recent = field(default_factory=Recent)
     admission: Admission = field(default_factory=Admission)
     tick_groups: TickGroups = field(default_factory=TickGroups)
+    content_listeners: set[Callable[[], None]] = field(default_factory=set)
 
     @cached_property
     def app(self) -> App:
         return self.database.app
+
+    def switch_content(self, content: Any) -> None:
+        self.content, loop = content, asyncio.get_running_loop()
+        for turn, listener in enumerate(self.content_listeners):
+            loop.call_later(turn / CONTENT_NOTICES_PER_S, listener)

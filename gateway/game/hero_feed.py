@@ -48,6 +48,9 @@ class HeroFeed(StreamFeed):
         name = await self.services.texts.one(name_of_hero(state.character.id, state.named_at))
         return HeroView(*astuple(state.character), name=name)  # type: ignore[misc]
 
+    def on_content(self) -> None:
+        """A hero's view changes only by its events."""
+
     async def greet(self, found: Mapping[str, Seen | None], welcome: dict[str, Any]) -> None:
         heroes = [seen.state for seen in found.values() if seen and not seen.state.deleted]
         views = [unnamed_view(hero.character, hero.named_at) for hero in heroes]

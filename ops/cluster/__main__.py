@@ -16,7 +16,8 @@ NODES = 3
 
 async def main() -> None:
     stop, loop = asyncio.Event(), asyncio.get_running_loop()
-    for number in (signal.SIGINT, signal.SIGTERM):
+    # The nodes ignore SIGHUP, so they would outlive a terminal that is closed.
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         loop.add_signal_handler(number, stop.set)
     token = os.environ.get("SAGWAN_ADMIN_TOKEN") or secrets.token_urlsafe(24)
     first_port = int(os.environ.get("SAGWAN_PORT", "8700"))

@@ -16,6 +16,7 @@ from actors.runtime.world import World
 from events.base import Value
 from gateway.texts import Texts
 from ops.command_line.terminal import Failure
+from ops.content.live import LiveContent
 from ops.serving.node import Node, kept_up, projector_of
 from persistence.db import settings
 from persistence.nodes import leases, liveness
@@ -28,6 +29,10 @@ PROJECTING_PARTITION = 0
 class NamesErased(Value, frozen=True):
     hero_ids: list[str]
     """Of the streams that lost text, of any kind. The first release gave the field its name."""
+
+
+class ContentChanged(Value, frozen=True):
+    """A hint to look early. Only the database says which content is live."""
 
 
 @asynccontextmanager
@@ -79,6 +84,11 @@ def attach(lease_keeper: LeaseKeeper, url: str, texts: Texts) -> None:
     # If this message is lost, the other nodes forget the names when their caches expire.
     texts.on_erased = lambda ids: lease_keeper.peers.send_to_all(NamesErased(ids))
     lease_keeper.peers.on(NamesErased, lambda _, erased: texts.drop(erased.hero_ids))
+
+
+def share_content(lease_keeper: LeaseKeeper, content: LiveContent) -> None:
+    content.tell_peers = lambda: lease_keeper.peers.send_to_all(ContentChanged())
+    lease_keeper.peers.on(ContentChanged, lambda *_: content.look_again.set())
 
 
 async def _project(lease_keeper: LeaseKeeper, world: World) -> None:

@@ -6,15 +6,16 @@ from datetime import UTC, tzinfo
 from typing import Any
 
 from gateway.http import Refused
-from ops.command_line.terminal import Failure
+from ops.command_line.terminal import Failure, err
 from ops.content import builtin
+from ops.content.live import STARTED_CONTENT, UNREADABLE
 from ops.staff.words import Words
 from persistence.accounts import finding, players
 from persistence.apps import app_of
 from persistence.db import settings
 from persistence.db.database import Access, Connection, Database
 from persistence.storages import storages
-from persistence.streams import contents
+from persistence.streams import contents, releases
 
 SERVED_CONTENT = "served_content"
 
@@ -30,7 +31,8 @@ def reading(db: str) -> Iterator[Connection]:
 
 
 def words_for(connection: Connection, lang: str, zone: tzinfo | None) -> Words:
-    return Words(served_content(connection), lang, zone or UTC, app_of(connection).languages)
+    languages, names = app_of(connection).languages, releases.names(connection)
+    return Words(served_content(connection), lang, zone or UTC, languages, names)
 
 
 def hero_called(connection: Connection, id_or_name: str) -> str:
@@ -69,8 +71,17 @@ def _owner_of(connection: Connection, hero_id: str) -> str | None:
 
 
 def served_content(connection: Connection) -> Any:
-    """The content of the last server to start."""
-    version = settings.get(connection, SERVED_CONTENT)
+    """The published content that is live, or else that of the last server to start."""
+    if (live := releases.live(connection)) is None:
+        return _stored(connection, settings.get(connection, SERVED_CONTENT))
+    try:
+        return _stored(connection, live.version)
+    except UNREADABLE as error:  # A server goes on too, and this may be the command that mends it.
+        err.print(f"Using the last start's content, since {error}", style="yellow", soft_wrap=True)
+        return _stored(connection, settings.get(connection, STARTED_CONTENT))
+
+
+def _stored(connection: Connection, version: str | None) -> Any:
     default = builtin(app_of(connection))
     # Skip the store's copy where possible, so that damage to it cannot block a repair.
     if version is None or version == default.version:

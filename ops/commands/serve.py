@@ -131,11 +131,13 @@ def serve(
     from ops.content.loader import guessed_encodings
     from ops.serving import logs, loops, open_files
     from ops.serving.server import Settings
+    from ops.serving.shutdown import ignore_hangups
 
     if min_client_version is not None and not re.match(DOTTED, min_client_version):
         raise Failure("--min-client-version takes dotted numbers, such as 1.4.2")
     age_ms = None if archive_after == "never" else duration_ms(archive_after, "--archive-after")
     logs.configure(log_level, as_json=as_json)
+    ignore_hangups()
     open_files.raise_limit()
     settings = Settings(
         db=db,

@@ -43,7 +43,7 @@ def read_fields(
     folder: Traversable, struct: type[Struct], tables: Tables | None = None
 ) -> dict[str, Source]:
     """The file of each field but `version`. A field's default never stands in for its file."""
-    entries, defaults = _entries(folder), _entries(tables.defaults) if tables else []
+    entries, defaults = entries_of(folder), entries_of(tables.defaults) if tables else []
     sources: dict[str, Source] = {}
     findings = []
     for field in fields_of(struct):
@@ -112,7 +112,7 @@ def _load(app: App, folder: Traversable | None) -> Any:
     return content
 
 
-def _entries(folder: Traversable) -> list[Traversable]:
+def entries_of(folder: Traversable) -> list[Traversable]:
     try:
         return list(folder.iterdir())
     except OSError as error:

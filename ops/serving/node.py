@@ -4,12 +4,14 @@ import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
+from functools import cached_property
 
 import structlog
 
 from actors.directory import Directory, kinds_of
 from actors.runtime.upkeep import Upkeep
 from actors.runtime.world import World
+from ops.content.live import LiveContent
 from persistence.archive.archiver import Archiver
 from persistence.archive.running import archiving
 from persistence.projector.catalog import catalog_of
@@ -25,6 +27,10 @@ class Node:
     world: World
     directory: Directory
     upkeep: Upkeep
+
+    @cached_property
+    def content(self) -> LiveContent:
+        return LiveContent(self.world)
 
 
 @asynccontextmanager

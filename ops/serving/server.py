@@ -22,6 +22,7 @@ from gateway.routes import CROSS_ORIGIN_PATHS, GameRoutes
 from gateway.services import Services
 from ops.command_line.terminal import Failure
 from ops.content import builtin
+from ops.content.live import Start
 from ops.jobs.running import running_jobs
 from ops.serving.health import add_health_routes
 from ops.serving.node import Node, archiver_of, running
@@ -48,7 +49,7 @@ class Settings:
     host: str = "127.0.0.1"
     port: int = 8700
     content: Any = None
-    """Without it, the app's default content."""
+    """Without it, the app's default content. Published content may win over either."""
     admin_token: str | None = field(default=None, repr=False)
     secret: str | None = field(default=None, repr=False)
     """Signs tokens. Without one, the store keeps its own."""
@@ -68,6 +69,7 @@ class Settings:
     """None archives nothing. `serve` makes it seven days."""
     archive_to: str | None = None
     """A folder's full path, or `s3://BUCKET/PREFIX`."""
+
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "content", self.content or builtin(self.app))
@@ -96,9 +98,9 @@ async def serving(config: Settings) -> AsyncIterator[Server]:
             Database(config.db, access, app=config.app, partitions=config.partitions)
         )
         admission = Admission(config.max_rooms, shed=config.shed)
-        world = World(
-            database, Writer(database), config.content, config.timings, admission=admission
-        )
+        start = Start(config.content, is_default=config.content is builtin(config.app))
+        content = await database.read(start.choose)
+        world = World(database, Writer(database), content, config.timings, admission=admission)
         if config.nats:
             from ops.cluster import membership  # A lone server needs none of it.
 
@@ -140,9 +142,11 @@ async def serving(config: Settings) -> AsyncIterator[Server]:
         await runner.setup()
         stack.push_async_callback(runner.cleanup)
         url = await listen(runner, config.host, config.port)
-        await stack.enter_async_context(listed(shared, url))
         if lease_keeper is not None:
             membership.attach(lease_keeper, membership.address_of(url, config.host), services.texts)
+            membership.share_content(lease_keeper, node.content)
+        await stack.enter_async_context(node.content.following(start))
+        await stack.enter_async_context(listed(shared, url))
         # Last, because a token that was made by a start that then failed would never be shown.
         new_admin_token = await database.write(shared.auth.settle_admin_token)
         yield Server(url, node, services, app, lease_keeper, new_admin_token)

@@ -1,7 +1,9 @@
-"""Forces a stopping server to exit if its store hangs. Like any kill, that loses nothing."""
+"""What ends a server's process, and what does not."""
 
 import asyncio
 import os
+import signal
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -20,8 +22,20 @@ WAITS = 3
 logger = structlog.get_logger()
 
 
+def ignore_hangups() -> None:
+    """Operators send SIGHUP to have a server reload, and a terminal sends it when it closes."""
+
+    def note() -> None:
+        logger.warning("SIGHUP is ignored; `sagwan content publish` changes the content")
+
+    if sys.platform != "win32":
+        # On a thread, since the signal may have come while this one holds the log's lock.
+        signal.signal(signal.SIGHUP, lambda *_: threading.Thread(target=note).start())
+
+
 @contextmanager
 def stopping_in_time(world: World) -> Iterator[None]:
+    """Forces an exit if the store hangs. Like any kill, that loses nothing."""
     # On a thread, since closing the store blocks the loop.
     limit = threading.Timer(WAITS * world.timings.drain_s, _exit, ["the stop took too long"])
     limit.start()

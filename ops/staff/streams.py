@@ -1,6 +1,7 @@
 """Any stream as support sees it: its state, its commits in sentences, and a player's history."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Annotated, Any, TypeVar
 
 import msgspec
@@ -20,7 +21,7 @@ from persistence.apps import app_of
 from persistence.db.database import Connection
 from persistence.errors import Damaged, TooNew
 from persistence.integrity import quarantine
-from persistence.streams import browsing, log
+from persistence.streams import browsing, log, releases
 from persistence.streams.remarks import Remark, remark_on
 from persistence.streams.replay import replay_of
 from rules.features.personal import Reference, texts_in, with_texts
@@ -149,7 +150,11 @@ def of_player(connection: Connection, player_id: str) -> list[str]:
 def sentences(connection: Connection, events: Iterable[Event], words: Words) -> list[str]:
     told = revealed(connection, tuple(events), words.say("(erased)"))
     told = with_texts(told, lambda _, text: isolated(text))
-    return [sentence(event, app_of(connection), words) for event in told]
+    said = [sentence(event, app_of(connection), words) for event in told]
+    for started in (event for event in told if isinstance(event, MatchStarted)):
+        named = replace(words, content_names=releases.names(connection))
+        said += named.of_content(started.content_version)
+    return said
 
 
 def revealed(connection: Connection, value: T, erased: str | None = None) -> T:

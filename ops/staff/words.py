@@ -1,5 +1,6 @@
 """The language and the time zone in which staff are told what happened."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, tzinfo
 from typing import Any
@@ -18,9 +19,16 @@ class Words:
     locale: LanguageTag = "en"
     zone: tzinfo = UTC
     languages: Languages = field(default_factory=lambda: BUILT_IN, compare=False, repr=False)
+    content_names: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)
+    """By version, for those that were published."""
 
     def say(self, en: str | Phrase, ko: str | None = None, **values: object) -> str:
         return self.languages.translate(self.locale, en, ko, **values)
+
+    def of_content(self, version: str) -> list[str]:
+        """A sentence that names a content version, if it has a name."""
+        name = self.content_names.get(version)
+        return [self.say("Content: {name}", name=name)] if name else []
 
     def time(self, at: int) -> str:
         return f"{to_datetime(at).astimezone(self.zone):%Y-%m-%d %H:%M %Z}"

@@ -58,6 +58,7 @@ class Moment(Value, frozen=True):
     """The commit's own time. The time in `place` is earlier if the server's clock ran ahead."""
     is_out_of_reach: bool = False
     """Whether the folder or bucket of its archive does not answer."""
+    content_version: str | None = None
 
 
 def page(
@@ -106,17 +107,15 @@ def remarks(connection: Connection, hero_id: str) -> dict[int, Remark]:
 
 def _moment(connection: Connection, hero_id: str, found: Listed) -> Moment:
     stream = room_stream(found.room_id) if found.room_id else hero_stream(hero_id)
-    commit = remark = code = summary = None
+    commit = remark = code = summary = content_version = None
     is_out_of_reach = False
     try:
         entry = next(log.walk_from(connection, stream, found.version, page=1), None)
     except (Damaged, Unreachable) as error:
         entry, is_out_of_reach = None, isinstance(error, Unreachable)
     if entry is not None and entry.commit.version == found.version:
-        commit, remark = (
-            entry.commit,
-            remark_on(connection, stream, found.version, entry.row.caller),
-        )
+        commit, content_version = entry.commit, entry.row.content_version
+        remark = remark_on(connection, stream, found.version, entry.row.caller)
     if found.kind == "room":
         rooms = table_of(connection, "rooms")
         code = connection.scalar(select(rooms.c.code).where(rooms.c.room_id == found.room_id))
@@ -133,6 +132,7 @@ def _moment(connection: Connection, hero_id: str, found: Listed) -> Moment:
         summary,
         found.at,
         is_out_of_reach,
+        content_version,
     )
 
 

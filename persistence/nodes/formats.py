@@ -16,6 +16,7 @@ from persistence.accounts import name_keys
 from persistence.apps import app_of
 from persistence.db.schema import nodes
 from persistence.errors import Withheld
+from persistence.streams import releases
 from persistence.streams.packing import CURRENT_DICTIONARY
 from persistence.streams.rows import Row
 from rules.features.app import App
@@ -27,7 +28,7 @@ ACCOUNTS = "event:LoggedIn/1"
 ARCHIVES = "log:archives"
 """Commits that have left `commits`."""
 
-FEATURES: frozenset[str] = frozenset({ROOM_ACCESS, ARCHIVES, name_keys.FORMAT})
+FEATURES: frozenset[str] = frozenset({ROOM_ACCESS, ARCHIVES, name_keys.FORMAT, releases.FORMAT})
 """Formats that are declared by hand; they have nothing to do with an app's features.
 
 Name here any other change that an older node would misread, such as deleting rows that it needs,

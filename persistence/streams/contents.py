@@ -1,5 +1,6 @@
 """Every version of the content that a server has run, so that a match can finish under its own."""
 
+from contextlib import suppress
 from hashlib import sha256
 from typing import Any
 
@@ -20,6 +21,10 @@ _keep = upserts(contents)
 
 
 def keep(connection: Connection, content: Any) -> None:
+    """A sound copy stays as it is: it may have tables that this app lacks."""
+    with suppress(Damaged):
+        if text_of(connection, content.version) != _GIVEN_UP:
+            return
     keep_text(connection, content.version, msgspec.json.encode(content).decode())
 
 

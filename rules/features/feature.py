@@ -97,6 +97,7 @@ class Feature(Streams[S]):
         self.leaderboards: list[Leaderboard] = []
         self.erasure: object = None
         self.projection_types: list[tuple[type, tuple[type, ...]]] = []
+        self.content_warnings: list[Callable[[Any, Any], Awaitable[Iterable[str]]]] = []
         self.start_tasks: list[Callable[[Any], Awaitable[None]]] = []
         self.folders: dict[str, Traversable] = {}
         self.template_folders: list[Traversable] = []
@@ -237,6 +238,11 @@ class Feature(Streams[S]):
         `required`. `check` gets all of the app's content, and yields its problems.
         """
         self.tables = Tables(kind, defaults, check, required)
+
+    def content_warning(self, warn: F) -> F:
+        """Decorates `async (call, content) -> sentences`, for staff about to put content live."""
+        self.content_warnings.append(warn)
+        return warn
 
     def catalog(self, kind: type[Struct]) -> Callable[[F], F]:
         """Decorates `(content) -> kind`, whose fields join those of `GET /v1/catalog`."""

@@ -4,7 +4,9 @@ from functools import lru_cache
 from math import isqrt
 from typing import NamedTuple
 
-from events.character import Skills, SpUpgrades, Stats
+from msgspec.structs import replace
+
+from events.character import Character, Skills, SpUpgrades, Stats
 from rules.content import Content
 from rules.content.heroes import AdvancedClass, BaseClass, Progression
 
@@ -59,6 +61,16 @@ def with_sp(base: Stats, spent: SpUpgrades, progression: Progression) -> Stats:
         speed=base.speed + spent.speed * point.speed,
         range=base.range + spent.range * point.range,
     )
+
+
+def balanced(character: Character, content: Content) -> Character:
+    """The hero as this content makes it. One whose class the content lacks stays as it was."""
+    known = content.advancements if character.advanced_class else content.classes
+    if character.current_class not in known or character.base_class not in content.classes:
+        return character
+    form = form_of(content, character.base_class, character.advanced_class, character.tier)
+    stats = with_sp(form.base_stats, character.sp_upgrades, content.progression)
+    return replace(character, stats=stats, **form._asdict())
 
 
 def paths_of(content: Content, base_class: str) -> tuple[str, ...]:

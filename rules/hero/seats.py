@@ -14,6 +14,7 @@ from events.room import CharacterChanged, PlayerAdvanced, PlayerJoined, PlayerLe
 from rules import match as matches
 from rules.content import Content
 from rules.features.context import Context, Send
+from rules.hero.formulas import balanced
 from rules.hero.refusals import NO_SUCH_HERO
 from rules.hero.state import Hero
 from rules.refusal import Decision, Refusal
@@ -64,5 +65,6 @@ def refresh(room: Room, letter: RefreshCharacter, t: int, content: Content) -> D
             PlayerAdvanced(seat.player_id, new.id, new.advanced_class, new.tier, new.stats)
         )
     if isinstance(room.running_match, matches.Match):
-        events += matches.update_hero(room.running_match, t, new, content)
+        # The hero may have taken on newer content than the match's.
+        events += matches.update_hero(room.running_match, t, balanced(new, content), content)
     return events

@@ -11,6 +11,7 @@ from rules.boss.decisions import is_idle
 from rules.boss.resolution import Resolution
 from rules.combat.commands import ChooseAwakening, Input, PickCard, Setup, UseSkill
 from rules.content import Content
+from rules.hero.formulas import balanced
 from rules.match import Match
 from rules.refusal import Decision
 from rules.room.commands import StartMatch
@@ -39,7 +40,8 @@ class FightMode(Mode[Match]):
 
     def start(self, room: Room, match_id: str, command: StartMatch, content: Content) -> Decision:
         mode: Any = self.name
-        party = tuple(seat.character for seat in room.seats)
+        # Content may have been published since they sat down.
+        party = tuple(balanced(seat.character, content) for seat in room.seats)
         setup = Setup(match_id, mode, command.seed, party, command.phase, command.practice)
         return matches.start(setup, room.match, content)
 

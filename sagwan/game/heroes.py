@@ -21,7 +21,7 @@ from gateway.game.views import HeroView, unnamed_view
 from ops.game.content_checks import problems
 from ops.game.rekeying import renew_name_keys
 from ops.game.story import sentences
-from ops.game.withdrawn import warn_of_withdrawn_classes
+from ops.game.withdrawn import warn_of_withdrawn_classes, withdrawn_classes
 from persistence.game.hero_storage import HeroStorage
 from persistence.game.models import HERO
 from rules.catalog import Catalog, catalog
@@ -64,6 +64,7 @@ hero.reaction(XpAwarded)(seats.pay_xp)
 hero.in_room(letters.RefreshCharacter)(seats.refresh)
 
 hero.content(Content, files("rules") / "tables", check=problems, required=True)
+hero.content_warning(withdrawn_classes)
 hero.catalog(Catalog)(catalog)
 hero.projections("persistence.projections")
 hero.sentence(*sentences.TOLD)(sentences.sentence)

@@ -7,6 +7,7 @@ from itertools import groupby
 from events.base import Event
 from events.combat import Damaged, Died, Healed, SkillUsed
 from events.hero import LeveledUp
+from events.match import MatchStarted
 from ops.game.story import hero, room
 from ops.game.story.words import Words
 from ops.staff.sentences import spelled_out
@@ -42,7 +43,8 @@ def sentences(
         for event in events
         if not isinstance(event, LeveledUp) or event.level == top_level
     )
-    return [sentence for sentence in told if sentence]
+    started = (event.content_version for event in events if isinstance(event, MatchStarted))
+    return [*filter(None, told), *(note for one in started for note in words.of_content(one))]
 
 
 def match_in_brief(match: MatchSummary, words: Words) -> list[str]:

@@ -39,7 +39,7 @@ class Words(staff.Words):
 
     @classmethod
     def of(cls, words: staff.Words) -> Self:
-        return cls(words.content, words.locale, words.zone, words.languages)
+        return cls(words.content, words.locale, words.zone, words.languages, words.content_names)
 
     def term(self, key: str) -> str:
         return self.say(_TERMS[key]) if key in _TERMS else key
