@@ -24,7 +24,7 @@ NO_SUCH_CONTENT = refusal("NOT_FOUND", "There is no such content version.")
 
 
 class WhichCatalog(Value, frozen=True):
-    version: Annotated[str, Meta(pattern=r"^[0-9a-f]{12}$", max_length=12)] | None = None
+    content_version: Annotated[str, Meta(pattern=r"^[0-9a-f]{12}$", max_length=12)] | None = None
     """Without it, the live one."""
 
 
@@ -42,7 +42,10 @@ class GameRoutes:
         app.on_shutdown.append(self._close_sessions)
 
     async def _show_catalog(self, request: web.Request) -> web.Response:
-        contents, version = self._services.contents, filled(WhichCatalog, request.query).version
+        contents, version = (
+            self._services.contents,
+            filled(WhichCatalog, request.query).content_version,
+        )
         content = await contents.of(version) if version else self._services.world.content
         return web.Response(
             body=contents.catalog(unless_refused(content or NO_SUCH_CONTENT)),

@@ -1,6 +1,7 @@
 /** Ties the client to the screens. What is shown follows from the client's state alone. */
 
 import { newCommandId } from "/sdk/index.js";
+import { Catalogs } from "./catalogs.js";
 import { keptItsAccount, notePlayer } from "./device.js";
 import { Fight } from "./fight/fight.js";
 import { classNamed } from "./render/looks.js";
@@ -34,17 +35,23 @@ export class Game {
   #fight = null;
   #stopped = false;
   #recovering = false;
+  #catalogs;
 
   /** @param {Client} client One that has connected. @param {Catalog} catalog */
   constructor(client, catalog) {
     this.client = client;
-    this.catalog = catalog;
-    this.notices = new Notices(part("notices"), catalog, this.sound);
+    this.#catalogs = new Catalogs(client, catalog, () => this.refresh());
+    this.notices = new Notices(part("notices"), this, this.sound);
     /** Null if the server's app has none. */
     this.village = catalog.traits ? new Village(this) : null;
     this.#listen();
     this.refresh();
     this.advancement.recover();
+  }
+
+  /** The live one, for the menus. A fight has its own. */
+  get catalog() {
+    return this.#catalogs.live;
   }
 
   /** The hero who is seated, or else the one that the player last chose. @returns {HeroView | undefined} */
@@ -93,6 +100,7 @@ export class Game {
     const { room, view } = client;
     client.locale = locale();
     markLocale();
+    Slot.contentVersion = this.catalog.contentVersion;
     this.#followMatch();
     this.advancement.refresh();
     this.#bar.refresh();
@@ -128,7 +136,10 @@ export class Game {
     const match = room && isPlayable(room) ? view.match : null;
     if (this.#fight?.matchId === match?.id) return;
     this.#fight?.close();
-    this.#fight = match && this.hero ? new Fight(this, part("fight"), match, this.hero.id) : null;
+    const { hero } = this;
+    const catalog = match && this.#catalogs.of(match.contentVersion);
+    this.#fight =
+      match && hero && catalog ? new Fight(this, part("fight"), match, hero.id, catalog) : null;
     part("fight").hidden = !this.#fight;
     document.body.classList.toggle("fighting", !!this.#fight);
   }

@@ -131,7 +131,9 @@ def list_releases(db: Db = DEFAULT_DB, as_json: Json = False) -> None:
         return
     table = Table("When", "What", "Name", "Version", "Who", box=None, pad_edge=False)
     for one in found:
-        table.add_row(one.at[:16] + "Z", one.action, one_line(one.name or ""), one.version, one.staff)
+        table.add_row(
+            one.at[:16] + "Z", one.action, one_line(one.name or ""), one.version, one.staff
+        )
     out.print(table)
     if page.previous:
         out.print(f"A rollback goes to {_label(page.previous)}.")

@@ -119,8 +119,7 @@ async def publish(call: Call, name: str, files: Mapping[str, bytes], order: Orde
         if (used := releases.named(connection, name)) and used.version != upload.content.version:
             taken = refusal("NAME_TAKEN", "Other content was published as {name}.", name=name)
             raise Refused(taken)
-        is_live = upload.content.version == live.version  # Then it only gets a name.
-        return _Target(upload.content, name, live.previous if is_live else live.number)
+        return _Target(upload.content, name, live.number)
 
     say = call.words.say
     warnings = [say("{file} is no table, and is left out.", file=file) for file in upload.ignored]

@@ -27,12 +27,22 @@ def names_in(content: Content, viewer: Viewer) -> dict[str, str]:
 
 class Charts:
     def __init__(
-        self, asked: dict[str, Asked], content: Content, viewer: Viewer, known: Languages = BUILT_IN
+        self,
+        asked: dict[str, Asked],
+        content: Content,
+        viewer: Viewer,
+        known: Languages = BUILT_IN,
+        content_names: Mapping[str, str] = {},
     ) -> None:
+        self._content_names = content_names
         self._rows = {name: one.rows for name, one in asked.items()}
         self._levels = [name.removeprefix("level_") for name in asked["funnel"].columns[1:]]
         self._content, self.say = content, partial(known.translate, viewer.locale)
         self._names = names_in(content, viewer)
+
+    def content_name(self, version: str) -> str:
+        """One that was never published goes by its hash."""
+        return self._content_names.get(version, version)
 
     def players(self, today: date = date.max) -> list[Bar]:
         """Days without play are drawn too, but none that a wrong clock put in the future."""
@@ -95,7 +105,7 @@ class Charts:
         columns = sorted(cuts, key=lambda cut: (cut[0], shown.index(cut[1])))
         seen = {kind for kind, _, version in rates if version in shown}
         return Grid(
-            columns,
+            [(mode, self.content_name(version)) for mode, version in columns],
             [
                 (self._name(kind), [rates.get((kind, *column)) for column in columns])
                 for kind in dict.fromkeys([*self._names, *sorted(seen)])

@@ -70,7 +70,6 @@ class Settings:
     archive_to: str | None = None
     """A folder's full path, or `s3://BUCKET/PREFIX`."""
 
-
     def __post_init__(self) -> None:
         object.__setattr__(self, "content", self.content or builtin(self.app))
 

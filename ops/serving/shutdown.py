@@ -29,7 +29,7 @@ def ignore_hangups() -> None:
         logger.warning("SIGHUP is ignored; `sagwan content publish` changes the content")
 
     if sys.platform != "win32":
-        # On a thread, since the signal may have come while this one holds the log's lock.
+        # On a thread, since the signal may have come in the middle of another line of the log.
         signal.signal(signal.SIGHUP, lambda *_: threading.Thread(target=note).start())
 
 

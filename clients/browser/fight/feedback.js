@@ -4,13 +4,13 @@ import { bossNames } from "../render/looks.js";
 import { awakeningShow } from "../screens/cards.js";
 import { local, say } from "../screens/words.js";
 
-/** @import { GameEvent } from "/sdk/protocol.js" */
+/** @import { Catalog, GameEvent } from "/sdk/protocol.js" */
 /** @import { Game } from "../game.js" */
 
 const BUZZ_MS_PER_QUARTER = 40;
 
-/** @type {(game: Game, heroId: string, event: GameEvent) => void} */
-export function playFeedback({ catalog, sound, notices, client }, heroId, event) {
+/** @type {(game: Game, catalog: Catalog, heroId: string, event: GameEvent) => void} */
+export function playFeedback({ sound, notices, client }, catalog, heroId, event) {
   switch (event.type) {
     case "SkillUsed":
       return sound.play(catalog.skills[event.skill]?.sound);

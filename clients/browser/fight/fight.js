@@ -12,7 +12,7 @@ import { InputSender } from "./inputs.js";
 import { Prediction } from "./prediction.js";
 
 /** @import { View } from "/sdk/index.js" */
-/** @import { Commit, GameEvent, Match, Text } from "/sdk/protocol.js" */
+/** @import { Catalog, Commit, GameEvent, Match, Text } from "/sdk/protocol.js" */
 /** @import { Game } from "../game.js" */
 /** @import { Action } from "./controls.js" */
 
@@ -31,6 +31,7 @@ export class Fight {
   #closed = new AbortController();
   #drawnAt = 0;
   #game;
+  #catalog;
   #heroId;
   #renderer;
   #prediction;
@@ -38,17 +39,21 @@ export class Fight {
   #controls;
   #hud;
 
-  /** @param {Game} game @param {HTMLElement} stage @param {Match} match @param {string} heroId */
-  constructor(game, stage, match, heroId) {
+  /**
+   * @param {Game} game @param {HTMLElement} stage @param {Match} match @param {string} heroId
+   * @param {Catalog} catalog Of the content that the match began with.
+   */
+  constructor(game, stage, match, heroId, catalog) {
     const canvas = h("canvas");
     const act = (/** @type {Action} */ action) => this.#act(action);
     this.matchId = match.id;
     this.#game = game;
+    this.#catalog = catalog;
     this.#heroId = heroId;
-    this.#renderer = new Renderer(canvas, game.catalog);
-    this.#prediction = new Prediction(game.catalog, heroId, game.client.view);
+    this.#renderer = new Renderer(canvas, catalog);
+    this.#prediction = new Prediction(catalog, heroId, game.client.view);
     this.#inputs = new InputSender(game, this.#prediction);
-    this.#hud = new Hud(game, act);
+    this.#hud = new Hud(game, catalog, act);
     const player = { act, steer: () => this.#steer(), active: () => this.#inPlay && !covered() };
     this.#controls = new Controls(canvas, match.mode === "survivor", player, this.#closed.signal);
     this.#hud.element.append(this.#controls.stick);
@@ -75,7 +80,7 @@ export class Fight {
     for (const event of commit.events) this.#note(event, before);
     if (!live || commit.t === null) return;
     this.#renderer.show(commit, view, before);
-    for (const event of commit.events) playFeedback(this.#game, this.#heroId, event);
+    for (const event of commit.events) playFeedback(this.#game, this.#catalog, this.#heroId, event);
     if (!commit.stream.startsWith("room-")) return;
     if (before.match && isPaused(before.match)) this.#inputs.reset();
     this.#syncClock(commit.events);
@@ -101,7 +106,7 @@ export class Fight {
 
   /** @param {GameEvent} event @param {View} before */
   #note(event, before) {
-    const { enemies, spirits } = this.#game.catalog;
+    const { enemies, spirits } = this.#catalog;
     if (event.type === "XpAwarded" && event.hero === this.#heroId) this.#xp += event.amount;
     if (event.type === "DifficultySet") this.#playAt(event.mode, event.difficulty);
     if (event.type === "Respawned" && event.body === this.#heroId) this.#death = null;
@@ -149,7 +154,7 @@ export class Fight {
   #frame() {
     if (this.#closed.signal.aborted) return;
     requestAnimationFrame(() => this.#frame());
-    const { client, catalog, sound } = this.#game;
+    const { client, sound } = this.#game;
     const { view, room } = client;
     const { match, boss } = view;
     const now = performance.now();
@@ -158,7 +163,7 @@ export class Fight {
     this.#steer();
     const hero = match.bodies[this.#heroId];
     if (hero) this.#hud.update(match, hero, t, this.tally);
-    const piece = boss ? catalog.boss.phases[boss.phase - 1]?.look.music : match.mode;
+    const piece = boss ? this.#catalog.boss.phases[boss.phase - 1]?.look.music : match.mode;
     sound.music(match.outcome ? null : piece);
 
     // A picture that hardly changes is not worth a phone's battery.

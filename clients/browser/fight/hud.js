@@ -8,7 +8,7 @@ import { Offer } from "../screens/offer.js";
 import { clock, local, locale, say } from "../screens/words.js";
 import { difficultyName } from "../village/difficulty.js";
 
-/** @import { Body, Match } from "/sdk/protocol.js" */
+/** @import { Body, Catalog, Match } from "/sdk/protocol.js" */
 /** @import { Game } from "../game.js" */
 /** @import { Action } from "./controls.js" */
 
@@ -26,20 +26,22 @@ export class Hud {
   /** @type {{button: HTMLElement, timer: string, cooldownMs: number}[]} */
   #timers = [];
   #game;
+  #catalog;
   #act;
 
-  /** @param {Game} game @param {(action: Action) => void} act */
-  constructor(game, act) {
+  /** @param {Game} game @param {Catalog} catalog @param {(action: Action) => void} act */
+  constructor(game, catalog, act) {
     this.#game = game;
+    this.#catalog = catalog;
     this.#act = act;
-    this.#offer = new Offer(game);
+    this.#offer = new Offer(game, catalog);
     this.element.append(this.#offer.element);
   }
 
   /** @param {Match} match @param {Body} hero @param {number} t @param {{death: string, difficulty: number}} tally */
   update(match, hero, t, { death, difficulty }) {
     const { progress } = match;
-    const { catalog, client, village } = this.#game;
+    const [{ client, village }, catalog] = [this.#game, this.#catalog];
     this.element.hidden = match.outcome !== null;
     const status = statusOf(match, hero, t);
     this.#status.show([locale(), status, difficulty], () => [
@@ -78,7 +80,7 @@ export class Hud {
 
   /** @param {Body} hero @param {Match["mode"]} mode */
   #buttons({ build }, mode) {
-    const { skills, combat, classes } = this.#game.catalog;
+    const { skills, combat, classes } = this.#catalog;
     /** @type {(action: Action, name: string, picture: Element, timer?: string, cooldownMs?: number) => HTMLElement} */
     const make = (action, name, picture, timer = action, cooldownMs = 1) => {
       const onpointerdown = (/** @type {Event} */ event) => {

@@ -45,6 +45,8 @@ export function tinted(color, element) {
 
 /** A part of the page that is built again only when what it shows has changed. */
 export class Slot {
+  /** Any part may show something from the catalog, so all are built again when that changes. */
+  static contentVersion = "";
   #shown = "";
 
   /** @param {HTMLElement} element */
@@ -54,7 +56,7 @@ export class Slot {
 
   /** Focus stays with the element of the same `name`, or its checked radio button. @param {unknown} facts @param {() => Child | Child[]} build */
   show(facts, build) {
-    const signature = JSON.stringify(facts);
+    const signature = JSON.stringify([Slot.contentVersion, facts]);
     if (signature === this.#shown) return;
     this.#shown = signature;
     const focused =

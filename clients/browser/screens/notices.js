@@ -17,20 +17,20 @@ export class Notices {
   #link = h("p", { class: "link", role: "status", hidden: true });
   #passing = h("div");
   #layer;
-  #catalog;
+  #game;
   #sound;
 
-  /** @param {HTMLElement} layer @param {Catalog} catalog @param {Sound} sound */
-  constructor(layer, catalog, sound) {
+  /** @param {HTMLElement} layer @param {{catalog: Catalog}} game @param {Sound} sound */
+  constructor(layer, game, sound) {
     this.#layer = layer;
-    this.#catalog = catalog;
+    this.#game = game;
     this.#sound = sound;
     layer.append(this.#link, this.#passing);
   }
 
   /** One of the catalog's, in its style, for its time, and with its sound. @param {string} id */
   show(id, values = {}) {
-    const notice = this.#catalog.notices[id];
+    const notice = this.#game.catalog.notices[id];
     if (!notice) return;
     this.#sound.play(notice.sound);
     this.#add(h("p", { class: notice.style }, local(notice.text, values)), notice.durationMs);
@@ -56,7 +56,7 @@ export class Notices {
     const refused = error.kind === "refused";
     const text = refused
       ? explain(error, refusals)
-      : local(this.#catalog.notices.network_error?.text);
+      : local(this.#game.catalog.notices.network_error?.text);
     const toast = h("p", { class: "toast error", role: "alert" }, text);
     if (refused || !retry) return this.#add(toast, TOAST_MS);
     toast.append(button(say("retry"), () => [toast.remove(), retry()]));

@@ -18,10 +18,12 @@ export class Offer {
   #banishing = false;
   #waiting = false;
   #game;
+  #catalog;
 
-  /** @param {Game} game */
-  constructor(game) {
+  /** @param {Game} game @param {Catalog} catalog The match's own. */
+  constructor(game, catalog) {
     this.#game = game;
+    this.#catalog = catalog;
   }
 
   /** @param {SurvivorProgress} run @param {Left} left */
@@ -47,7 +49,7 @@ export class Offer {
 
   /** Its digit key presses it. @param {SurvivorProgress} run @param {string} id @param {number} digit */
   #card(run, id, digit) {
-    const { catalog, client } = this.#game;
+    const [{ client }, catalog] = [this.#game, this.#catalog];
     const banishes = this.#banishing;
     const press = () =>
       this.#answer((once) => {

@@ -159,14 +159,21 @@ export class Client {
     this.#servers.locale = locale;
   }
 
+  /** The one that is live, as of the last message. A match has its own, in `view.match`. */
+  get contentVersion() {
+    return this.#session.contentVersion;
+  }
+
   /**
    * Classes, skills, cards and the boss. It needs no connection.
+   * @param {string | null} [contentVersion] Without it, the one that is live.
    * @returns {Promise<wire.Catalog>}
    */
-  catalog() {
+  catalog(contentVersion) {
     const servers = this.#servers;
+    const query = contentVersion ? `?contentVersion=${encodeURIComponent(contentVersion)}` : "";
     return servers.call(
-      (attempt) => servers.request(attempt, "GET /v1/catalog"),
+      (attempt) => servers.request(attempt, `GET /v1/catalog${query}`),
       this.#session.stopped,
     );
   }

@@ -14,6 +14,7 @@
  * @property {[notice: wire.HeroInfo]} hero_info
  * @property {[notice: wire.PlayerInfo]} player_info
  * @property {[notice: wire.PlayerAdvancedMessage]} player_advanced
+ * @property {[notice: wire.CatalogChanged]} catalog_changed
  * @property {[error: wire.ErrorMessage]} complaint
  * @property {[error: SagwanError]} stopped
  */

@@ -48,6 +48,8 @@ export type CardPicked = { type: "CardPicked"; hero: string; card: string; level
 /** The clock stands still until `pick_card`. */
 export type CardsOffered = { type: "CardsOffered"; hero: string; cards: string[] };
 export type Catalog = { contentVersion: string; classes: Record<string, ClassEntry>; skills: Record<string, SkillEntry>; progression: Progression; combat: Combat; enemies: Record<string, Enemy>; arena: Arena; cards: Record<string, CardEntry>; cardTerms: Record<string, Text>; spirits: Record<string, Spirit>; survivor: Survivor; boss: BossSheet; notices: Record<string, Notice>; timelines: Record<string, Step[]>; fades: Record<string, Fade>; sounds: Record<string, string>; sprites: Record<string, Sprite>; traits: Trait[]; difficulties: Difficulty[]; leaderboards: LeaderboardInfo[] };
+/** Other content has gone live. A match that is running keeps its own. */
+export type CatalogChanged = { type: "catalog_changed"; contentVersion: string };
 export type CaughtUp = { type: "caught_up" };
 /** The hero view without the name, which is personal and so never enters an event. */
 export type Character = { id: string; class: string; level: number; advancedClass: string | null; tier: number; spUpgrades: SpUpgrades; sp: number; xp: number; stats: Stats; baseStats: Stats; skills: Skills; image: string; version: number };
@@ -102,7 +104,7 @@ export type Evaded = { type: "Evaded"; source: string; target: string };
 export type Fade = { inMs: number; outMs: number };
 /** What a pattern does from one phase on. */
 export type Form = { fromPhase: number; windupMs: number; blows: (Swing | Charge | Hurl)[]; varianceMs: number };
-export type GameEvent = RoomCreated | PlayerJoined | PlayerLeft | PlayerDisconnected | PlayerReconnected | CharacterChanged | HostChanged | RoomClosed | MatchStarted | MatchEnded | Recovered | HeroCreated | HeroRenamed | HeroDeleted | HeroRestored | XpGained | LeveledUp | AdvancementOpened | SpSpent | SpReset | Advanced | Enhanced | Rebalanced | Seated | Unseated | XpTakenBack | LevelLowered | AdvancementUndone | TierReset | XpAwarded | PlayerAdvanced | Spawned | Refitted | Respawned | Despawned | Steered | Moved | Dashed | Dodged | ParryRaised | Attacked | SkillUsed | Interrupted | Launched | Pierced | Veered | Landed | StatusApplied | Absorbed | Parried | Damaged | Healed | Died | ArenaOpened | WaveStarted | WaveCleared | RespawnScheduled | BossAwoke | Noticed | Pursued | Telegraphed | Reaimed | ComboLinked | BossOpened | Shaken | PhaseChanged | LairOpened | BossAnswered | Pulled | BallThrown | BallPickedUp | BlowLanded | DeathExplained | PhaseCleared | RunOpened | Jumped | SteppedOff | JumpQueued | Evaded | Summoned | RunXpGained | RunLeveledUp | CardsOffered | CardPicked | ChestDropped | ChestOpened | AwakeningsOffered | Awakened | SynergyReached | LastEnemyEntered | GoldEarned | DifficultyOpened | GoldGranted | GoldTakenBack | MailSent | MailClaimed | MailExpired | MailWithdrawn | TraitBought | TraitsRefunded | DifficultySet | BossWounded | TraitsApplied;
+export type GameEvent = RoomCreated | PlayerJoined | PlayerLeft | PlayerDisconnected | PlayerReconnected | CharacterChanged | HostChanged | RoomClosed | MatchStarted | MatchEnded | Recovered | HeroCreated | HeroRenamed | HeroDeleted | HeroRestored | XpGained | LeveledUp | AdvancementOpened | SpSpent | SpReset | Advanced | Enhanced | Rebalanced | Seated | Unseated | XpTakenBack | LevelLowered | AdvancementUndone | TierReset | HeroRewound | XpAwarded | PlayerAdvanced | Spawned | Refitted | Respawned | Despawned | Steered | Moved | Dashed | Dodged | ParryRaised | Attacked | SkillUsed | Interrupted | Launched | Pierced | Veered | Landed | StatusApplied | Absorbed | Parried | Damaged | Healed | Died | ArenaOpened | WaveStarted | WaveCleared | RespawnScheduled | BossAwoke | Noticed | Pursued | Telegraphed | Reaimed | ComboLinked | BossOpened | Shaken | PhaseChanged | LairOpened | BossAnswered | Pulled | BallThrown | BallPickedUp | BlowLanded | DeathExplained | PhaseCleared | RunOpened | Jumped | SteppedOff | JumpQueued | Evaded | Summoned | RunXpGained | RunLeveledUp | CardsOffered | CardPicked | ChestDropped | ChestOpened | AwakeningsOffered | Awakened | SynergyReached | LastEnemyEntered | GoldEarned | DifficultyOpened | GoldGranted | GoldTakenBack | MailSent | MailClaimed | MailExpired | MailWithdrawn | VillageRewound | TraitBought | TraitsRefunded | DifficultySet | BossWounded | TraitsApplied;
 export type GameStateSync = { type: "game_state_sync"; room: RoomView; match: Match | null; boss: Boss | null; heroes: Record<string, HeroSync>; versions: Record<string, number>; versionsAt?: Record<string, string>; parts?: MatchParts | null };
 export type GetHero = { type: "get_hero"; id: string; heroId: string };
 export type GetLeaderboard = { type: "get_leaderboard"; board: string; difficulty?: number; partySize?: number; period?: "all" | "last_week" | "week"; around?: boolean; limit?: number; after?: string | null; id: string };
@@ -126,6 +128,8 @@ export type HeroInfo = { type: "hero_info"; heroId: string; hero: HeroView | nul
 export type HeroRenamed = { type: "HeroRenamed" };
 /** Staff have undone a deletion. */
 export type HeroRestored = { type: "HeroRestored" };
+/** Staff put the hero's growth back to what it was after version `to_version`. */
+export type HeroRewound = { type: "HeroRewound"; toVersion: number; xpChange: number; xp: number; level: number; sp: number; spUpgrades: SpUpgrades; advancedClass: string | null; tier: number; stats: Stats; baseStats: Stats; skills: Skills; image: string };
 /** The base figures are before SP, so that a client can add upgrades without compounding. */
 export type HeroSync = { id: string; class: string; level: number; hp: number; advancedClass: string | null; tier: number; baseAttack: number; baseSpeed: number; baseAttackSpeed: number };
 export type HeroView = { id: string; class: string; level: number; advancedClass: string | null; tier: number; spUpgrades: SpUpgrades; sp: number; xp: number; stats: Stats; baseStats: Stats; skills: Skills; image: string; version: number; name: string | null };
@@ -248,7 +252,7 @@ export type RunXpGained = { type: "RunXpGained"; hero: string; amount: number };
 export type Runner = { radius: number; speed: number; heartHp: number; hearts: number; maxHearts: number; mercyMs: number; critChancePct: number; critDamagePct: number; bonuses?: Record<string, number> };
 export type SeatView = { playerId: string; connected: boolean; character: HeroView; quick?: boolean };
 export type Seated = { type: "Seated"; roomId: string; roomVersion: number };
-export type ServerMessage = Welcome | CaughtUp | Ack | ErrorMessage | Commit | GameStateSync | StreamInfo | ServerPing | Pong | PlayerInfo | HeroInfo | PlayerAdvancedMessage;
+export type ServerMessage = Welcome | CaughtUp | Ack | ErrorMessage | Commit | GameStateSync | StreamInfo | ServerPing | Pong | PlayerInfo | HeroInfo | PlayerAdvancedMessage | CatalogChanged;
 export type ServerPing = { type: "ping" };
 export type Shaken = { type: "Shaken"; stagger: number };
 export type Shield = { type: "shield"; durationMs: number; maxHpPct: number; points: number };
@@ -315,12 +319,14 @@ export type Unseated = { type: "Unseated"; roomId: string; roomVersion: number }
 export type UseSkill = { type: "use_skill"; id: string; slot: "e" | "w"; x: number; y: number };
 /** A projectile has turned, to chase a body or to leap to the next. */
 export type Veered = { type: "Veered"; projectile: number; x: number; y: number; until: number; vx?: number; vy?: number };
+/** The `Restored` that follows it sets the state. */
+export type VillageRewound = { type: "VillageRewound"; goldBefore: number; gold: number };
 export type VillageView = { gold: number; traits: Record<string, number>; mail: Mail[]; refund?: number; difficulties?: Record<string, number>; lastPay?: Pay | null };
 export type Volley = { chancePct: number; targets: number };
 export type WaveCleared = { type: "WaveCleared"; wave: number; nextWaveAt?: number | null };
 export type WaveStarted = { type: "WaveStarted"; wave: number; enemies: number };
 export type Weapon = { damage: number; firstMs: number; intervalMs: number; range: number; arcDegrees: number };
-export type Welcome = { type: "welcome"; playerId: string; heroes: HeroView[]; room: RoomView | null; quarantined: string[]; versions: Record<string, number>; versionsAt?: Record<string, string>; views?: Record<string, unknown> };
+export type Welcome = { type: "welcome"; playerId: string; heroes: HeroView[]; room: RoomView | null; quarantined: string[]; versions: Record<string, number>; versionsAt?: Record<string, string>; views?: Record<string, unknown>; contentVersion?: string | null };
 export type XpAwarded = { type: "XpAwarded"; hero: string; amount: number };
 export type XpGained = { type: "XpGained"; amount: number; xp: number; source: string; matchId?: string | null };
 export type XpTakenBack = { type: "XpTakenBack"; amount: number; xp: number };

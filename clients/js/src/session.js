@@ -37,6 +37,8 @@ export class Session {
   news = new News();
   /** Whether the link has caught up. */
   live = false;
+  /** @type {string | null} */
+  contentVersion = null;
   /** @type {Link | null} */
   link = null;
   #servers;
@@ -289,6 +291,10 @@ export class Session {
         break;
       case "welcome":
         for (const change of mirror.welcome(message)) news.tell("stream", ...change);
+        if (message.contentVersion) this.#learnContent(message.contentVersion);
+        break;
+      case "catalog_changed":
+        this.#learnContent(message.contentVersion);
         break;
       case "stream_info":
         for (const change of mirror.streamInfo(message)) news.tell("stream", ...change);
@@ -314,6 +320,15 @@ export class Session {
     }
     if (mirror.room?.status !== "playing") this.#held = null;
     news.tell("change");
+  }
+
+  /** A `welcome` may bring the news too, of a publish while the client was away.
+   * @param {string} contentVersion */
+  #learnContent(contentVersion) {
+    const before = this.contentVersion ?? contentVersion;
+    this.contentVersion = contentVersion;
+    if (before === contentVersion) return;
+    this.news.tell("catalog_changed", { type: "catalog_changed", contentVersion });
   }
 
   #goLive() {

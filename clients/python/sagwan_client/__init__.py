@@ -7,6 +7,7 @@ from sagwan_client.ids import new_command_id
 from sagwan_client.leaderboards import LeaderboardEntry, LeaderboardPage, MatchPage
 from sagwan_client.messages import (
     Ack,
+    CatalogChanged,
     CaughtUp,
     Commit,
     Complaint,
@@ -43,6 +44,7 @@ __all__ = [
     "Ack",
     "AiohttpTransport",
     "BadReply",
+    "CatalogChanged",
     "CaughtUp",
     "Client",
     "Commit",

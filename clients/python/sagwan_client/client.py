@@ -117,9 +117,15 @@ class Client:
         """By stream, the latest view of each that the player follows in a studio's features."""
         return self._mirror.streams
 
-    async def catalog(self) -> dict[str, Any]:
-        """Classes, skills, cards and the boss. It needs no connection."""
-        return await self._servers.call("/v1/catalog", dict[str, Any])
+    @property
+    def content_version(self) -> str | None:
+        """The one that is live, as of the last message received."""
+        return self._mirror.content_version
+
+    async def catalog(self, content_version: str | None = None) -> dict[str, Any]:
+        """Classes, skills, cards and the boss: live, or of one version. It needs no connection."""
+        query = f"?contentVersion={quote(content_version, safe='')}" if content_version else ""
+        return await self._servers.call(f"/v1/catalog{query}", dict[str, Any])
 
     async def account(self) -> Account:
         """The player's links, and how many unused recovery codes they have."""

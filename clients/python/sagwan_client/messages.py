@@ -31,6 +31,8 @@ class Welcome(Frame, tag="welcome"):
     """The `at` of each of those commits. An older server gives none."""
     views: dict[str, Any] = {}
     """By stream, the view of each that is followed in a studio's features. None if quarantined."""
+    content_version: str | None = None
+    """The one that is live. An older server gives none."""
 
 
 class CaughtUp(Frame, tag="caught_up"):
@@ -93,6 +95,12 @@ class PlayerAdvanced(Frame, tag="player_advanced"):
     new_stats: Stats
 
 
+class CatalogChanged(Frame, tag="catalog_changed"):
+    """Other content is live. A match that is running keeps the catalog that it began with."""
+
+    content_version: str
+
+
 class Ack(Frame, tag="ack"):
     """The view of a studio's feature is in `raw`, under the feature's name."""
 
@@ -143,7 +151,16 @@ class Missed(msgspec.Struct):
     count: int
 
 
-News = Welcome | CaughtUp | Commit | GameStateSync | HeroInfo | PlayerInfo | PlayerAdvanced
+News = (
+    Welcome
+    | CaughtUp
+    | Commit
+    | GameStateSync
+    | HeroInfo
+    | PlayerInfo
+    | PlayerAdvanced
+    | CatalogChanged
+)
 Message = News | StreamChanged | Disconnected | Complaint | Missed
 """Everything that the feed yields."""
 Incoming = News | StreamInfo | Ack | Error | Ping | Pong

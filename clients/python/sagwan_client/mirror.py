@@ -1,11 +1,12 @@
 """What the client knows of its player: heroes, room, followed streams and cursors."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
 from sagwan_client.folds import fold_hero, fold_room, with_character
 from sagwan_client.messages import (
+    CatalogChanged,
     Commit,
     GameStateSync,
     HeroInfo,
@@ -24,6 +25,7 @@ class Mirror:
         self, resume: Mapping[str, int], resume_at: Mapping[str, datetime] | None = None
     ) -> None:
         self.player_id = ""
+        self.content_version: str | None = None
         self.heroes: dict[str, Hero] = {}
         self.room: Room | None = None
         self.streams: dict[str, Any] = {}
@@ -40,10 +42,12 @@ class Mirror:
     def resume_at(self) -> dict[str, datetime]:
         return {stream: at for stream, (_, at) in self._asked().items() if at is not None}
 
-    def learn(self, news: News | StreamInfo) -> list[StreamChanged]:
+    def learn(self, news: News | StreamInfo) -> Sequence[StreamChanged | CatalogChanged]:
         match news:
             case Welcome():
-                return self._welcome(news)
+                return [*self._welcome(news), *self._published_meanwhile(news.content_version)]
+            case CatalogChanged():
+                self.content_version = news.content_version
             case GameStateSync():
                 self._cursors = self._cursors_outside_room() | self._places_in(news)
                 self.room = news.room
@@ -116,6 +120,12 @@ class Mirror:
             if self._is_of_room(stream)
         )
         return changes
+
+    def _published_meanwhile(self, version: str | None) -> list[CatalogChanged]:
+        before, self.content_version = self.content_version, version or self.content_version
+        if version is None or before in (None, version):
+            return []
+        return [read({"type": "catalog_changed", "contentVersion": version}, CatalogChanged)]
 
     def _asked(self) -> dict[str, Place]:
         """Until the room's state has come, its commits cannot be folded, so it is not resumed."""

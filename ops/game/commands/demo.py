@@ -30,8 +30,9 @@ def demo(
     async def main() -> None:
         loop = asyncio.get_running_loop()
         show = asyncio.create_task(Show(db, port, as_json).run(stay=not leave))
-        # Without this, SIGTERM would leave the server running.
-        signal.signal(signal.SIGTERM, lambda *_: loop.call_soon_threadsafe(show.cancel))
+        # Without this, SIGTERM or a closed terminal would leave the server running.
+        for number in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
+            signal.signal(number, lambda *_: loop.call_soon_threadsafe(show.cancel))
         with suppress(asyncio.CancelledError):
             await show
 

@@ -10,6 +10,7 @@ from ops.game.dashboards import dashboards as ask_all
 from ops.game.live import hero_in
 from ops.staff.routing import Routes, Tab
 from persistence.game.dashboards import Cut
+from persistence.streams import releases
 
 routes = Routes()
 
@@ -23,12 +24,12 @@ ORDER BY plays DESC"""
 @routes.get("/console/dashboards", role="analyst", tab=Tab(20, "Dashboards", "대시보드"))
 async def dashboards(visit: Visit) -> web.Response:
     cut, freshness = visit.query(Cut), await analytics.freshness_of(visit)
-    asked = await ask_all(visit, cut)
+    asked, names = await ask_all(visit, cut), await visit.database.read(releases.names)
     return visit.render(
         "dashboards.html",
         cut=cut,
         asked=asked,
-        charts=Charts(asked, visit.world.content, visit.viewer, visit.viewer.languages),
+        charts=Charts(asked, visit.world.content, visit.viewer, visit.viewer.languages, names),
         today=to_datetime(visit.world.now_ms()).date(),
         freshness=freshness,
     )

@@ -12,6 +12,7 @@ from ops.staff.api import matches
 from ops.staff.calls import Call
 from ops.staff.isolation import legible
 from ops.staff.routing import Routes
+from persistence.streams import releases
 from rules.match.room_mode import FightMode
 
 routes = Routes()
@@ -35,7 +36,8 @@ async def watch(visit: Visit) -> web.Response:
     commit, started = await matches.opening(visit)
     if not isinstance(visit.world.app.rooms.modes[started.mode], FightMode):
         return await open_match(visit)
-    return visit.render("replay.html", match=started, started_at=commit.at)
+    name = (await visit.database.read(releases.names)).get(started.content_version)
+    return visit.render("replay.html", match=started, started_at=commit.at, content_name=name)
 
 
 @routes.get("/console/static/replay/{name}", role="support")
