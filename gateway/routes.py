@@ -6,13 +6,17 @@ from aiohttp import web
 from msgspec import Meta
 
 from events.base import Value
+from gateway.accounts import routes as accounts
 from gateway.accounts.routes import AccountRoutes
-from gateway.http import client_address, filled, unless_refused
+from gateway.endpoints import AppCatalog, Endpoint, Endpoints
+from gateway.http import client_address, unless_refused
+from gateway.leaderboards import watching
 from gateway.leaderboards.watching import WatchRoutes
 from gateway.link import RESTARTING
 from gateway.services import Services
 from gateway.session import Session
 from gateway.websocket import WebSocket
+from rules.features.app import App
 from rules.refusal import refusal
 
 CROSS_ORIGIN_PATHS = (
@@ -21,6 +25,12 @@ CROSS_ORIGIN_PATHS = (
 )
 
 NO_SUCH_CONTENT = refusal("NOT_FOUND", "There is no such content version.")
+
+endpoints = Endpoints()
+
+
+def endpoints_of(app: App) -> list[Endpoint]:
+    return [*accounts.endpoints, *(watching.endpoints if app.leaderboards else ()), *endpoints]
 
 
 class WhichCatalog(Value, frozen=True):
@@ -37,15 +47,13 @@ class GameRoutes:
         AccountRoutes(self._services).add_to(app)
         if self._services.world.app.leaderboards:
             WatchRoutes(self._services).add_to(app)
-        app.router.add_get("/v1/catalog", self._show_catalog)
-        app.router.add_get("/v1/ws", self._connect)
+        endpoints.add_to(app, self)
         app.on_shutdown.append(self._close_sessions)
 
-    async def _show_catalog(self, request: web.Request) -> web.Response:
-        contents, version = (
-            self._services.contents,
-            filled(WhichCatalog, request.query).content_version,
-        )
+    @endpoints.route("GET", "/v1/catalog", query=WhichCatalog, reply=AppCatalog, errors=(400, 404))
+    async def _show_catalog(self, _request: web.Request, which: WhichCatalog) -> web.Response:
+        """Read what clients need of the live content, or of one version."""
+        contents, version = self._services.contents, which.content_version
         content = await contents.of(version) if version else self._services.world.content
         return web.Response(
             body=contents.catalog(unless_refused(content or NO_SUCH_CONTENT)),
@@ -53,7 +61,9 @@ class GameRoutes:
             headers={"Cache-Control": "no-cache"},
         )
 
+    @endpoints.route("GET", "/v1/ws", reply=web.WebSocketResponse, errors=(400,))
     async def _connect(self, request: web.Request) -> web.WebSocketResponse:
+        """Open the game's WebSocket. `sagwan protocol` describes its frames."""
         response = web.WebSocketResponse(compress=False)
         try:
             socket = await WebSocket.accept(request, response, self._limits)

@@ -47,6 +47,7 @@ hero.letters(letters.NoteSeat, letters.ForgetSeat, letters.PayXp, letters.GiveXp
 hero.letters(seats.GiveUpSeat)  # A room takes it with no rule of ours, but must be able to read it.
 hero.ended(lambda state: state.deleted)
 hero.view(HeroView)(lambda state, _: unnamed_view(state.character, state.named_at))
+hero.corrector = "ops.game.corrections:HeroCorrector"
 hero.on_erasure(Record(events.Erased()))
 
 hero.handler(commands.CreateHero)(commands.create_hero)

@@ -96,6 +96,14 @@ def _correction(event: Event, words: Words) -> str | None:
     match event:
         case hero.XpTakenBack(amount=amount, xp=xp):
             return say("{amount:,} XP taken back, {xp:,} left", amount=amount, xp=xp)
+        case hero.HeroRewound():
+            return say(
+                "Rewound to version {version}: level {level}, {xp:,} XP ({change:+,})",
+                version=event.to_version,
+                level=event.level,
+                xp=event.xp,
+                change=event.xp_change,
+            )
         case hero.LevelLowered():
             return say("Lowered to level {level}", level=event.level)
         case hero.SpReset(refunded=points):
