@@ -25,9 +25,9 @@ class Words:
     def say(self, en: str | Phrase, ko: str | None = None, **values: object) -> str:
         return self.languages.translate(self.locale, en, ko, **values)
 
-    def of_content(self, version: str) -> list[str]:
+    def of_content(self, version: str | None) -> list[str]:
         """A sentence that names a content version, if it has a name."""
-        name = self.content_names.get(version)
+        name = self.content_names.get(version or "")
         return [self.say("Content: {name}", name=name)] if name else []
 
     def time(self, at: int) -> str:
