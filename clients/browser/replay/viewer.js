@@ -7,6 +7,7 @@ import { explain } from "../screens/forms.js";
 import { icon } from "../screens/icons.js";
 import { nameTag } from "../screens/names.js";
 import { clock, locale, say } from "../screens/words.js";
+import { listenToKeys } from "./keys.js";
 import { Player } from "./player.js";
 import { Tape } from "./tape.js";
 
@@ -67,11 +68,17 @@ class Viewer {
       player.speed = Number(speed.value);
     };
     this.#scrubber.oninput = () => this.#change(() => player.seek(this.#scrubber.valueAsNumber));
+    listenToKeys(
+      stage,
+      () => this.#change(() => player.toggle()),
+      (ms) => this.#change(() => player.seek(player.t + ms)),
+    );
     new ResizeObserver(() => this.#change(() => {})).observe(this.#canvas);
     stage.append(
       h("div", { class: "screen" }, this.#canvas, this.#hand.element),
       h("footer", {}, this.#pause.element, this.#scrubber, this.#time, speed),
     );
+    this.#pause.element.focus(); // Or Space would press the dialog's first button, which leaves.
     this.#frame();
   }
 

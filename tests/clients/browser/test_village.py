@@ -202,6 +202,10 @@ async def test_a_record_is_found_on_the_board_and_its_match_is_watched(serve_for
     await expect(replay.get_by_role("slider")).to_have_value("0")
     await replay.get_by_label("Play").tap()
     await mina.sees("seen.view.match.outcome")
+    await page.keyboard.press("ArrowLeft")
+    await mina.sees("seen.view.t === 0")
+    await page.keyboard.press("Space")
+    await mina.sees("seen.view.match.outcome")
     await mina.press("Leave")
     await expect(replay).to_have_count(0)
 

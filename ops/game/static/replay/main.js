@@ -1,6 +1,7 @@
 /** The replay viewer: the game's own fold and renderer, fed from the log instead of a socket. */
 
 import { Renderer } from "/play/render/renderer.js";
+import { listenToKeys } from "/play/replay/keys.js";
 import { Player } from "/play/replay/player.js";
 import { Tape } from "/play/replay/tape.js";
 import { momentsIn, outcomeText } from "./moments.js";
@@ -10,9 +11,6 @@ import { clock, locale, say, write } from "./words.js";
 
 /** @import { Catalog } from "/sdk/protocol.js" */
 /** @import { Page } from "./source.js" */
-
-/** @type {Record<string, number>} */
-const KEY_STEPS_MS = { ArrowLeft: -5000, ArrowRight: 5000, ",": -50, ".": 50 };
 
 const scrubber = /** @type {HTMLInputElement} */ (byId("scrubber"));
 const speed = /** @type {HTMLSelectElement} */ (byId("speed"));
@@ -109,14 +107,7 @@ class Viewer {
     addEventListener("resize", () => {
       this.#stale = true;
     });
-    addEventListener("keydown", (key) => {
-      if (key.altKey || key.ctrlKey || key.metaKey || key.target === speed) return;
-      if (key.key in KEY_STEPS_MS) this.#seek(player.t + KEY_STEPS_MS[key.key]);
-      else if (key.key === " " && (key.target === document.body || key.target === scrubber))
-        toggle();
-      else return;
-      key.preventDefault();
-    });
+    listenToKeys(document.documentElement, toggle, (ms) => this.#seek(player.t + ms));
   }
 
   /** @param {string} hero */
