@@ -14,6 +14,10 @@ from events.combat import Mode
 RETENTION_DAYS = (1, 3, 7, 14, 30)
 MOST_DAYS, MOST_COHORTS = 90, 60
 
+# The XP spares most imported heroes the look-up, but one of level 1 has none.
+_NOT_IMPORTED = """imported_xp = 0
+                AND NOT EXISTS (SELECT 1 FROM hero_imports WHERE hero_id = heroes.hero_id)"""
+
 
 class Cut(Value, frozen=True):
     """Which play counts. Its values are written into SQL, so their types allow no quote."""
@@ -103,7 +107,7 @@ def questions(cut: Cut, milestones: Sequence[int]) -> dict[str, str]:
         "funnel": f"""
             SELECT count(*) AS created,
                 {then.join(reached)}
-            FROM heroes {_where("imported_xp = 0", *cut.of_heroes())}""",
+            FROM heroes {_where(_NOT_IMPORTED, *cut.of_heroes())}""",
         "classes": f"""
             SELECT class, advanced_class, count(*) AS heroes
             FROM heroes {_where(*cut.of_heroes())}

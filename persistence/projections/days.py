@@ -8,6 +8,8 @@ from msgspec.structs import replace
 from events.hero import (
     Advanced,
     HeroCreated,
+    HeroDeleted,
+    HeroRenamed,
     HeroRewound,
     Seated,
     SpReset,
@@ -16,12 +18,15 @@ from events.hero import (
     XpGained,
     XpTakenBack,
 )
+from events.recovery import Recovered
 from events.streams import id_of
 from events.times import to_iso
 from persistence.projector.definition import Forgotten, Projection, Rows, Stamp, TableRow, View, on
 
 DAY_MS = 86_400_000
 DAYS_KEPT = 3
+SEAT_HOLD_MS = 65_000
+"""How long a room keeps the seat of a player who has dropped, and some time for its letter."""
 
 
 class HeroDay(TableRow):
@@ -42,24 +47,47 @@ class HeroDay(TableRow):
 
 class HeroDays(Projection):
     follows: ClassVar[str] = "hero"
-    edition = 2
+    edition = 3
 
     days: dict[int, HeroDay] = field(default_factory=dict)
     """By day number. A wrong clock can make times go backwards, so an earlier day can recur."""
     known_from: int | None = None
     """The days before this one have been trimmed away."""
+    first_paid: dict[int, int] = field(default_factory=dict)
+    """By day, when a match first paid, if nothing else has shown that the player was there."""
+    repaired_in: int = 0
+    """The version of the last repair's commit, whose other events only restate what was."""
 
     def trimmed(self) -> Self:
         kept = sorted(self.days)[-DAYS_KEPT:]
         known_from = kept[0] if len(kept) == DAYS_KEPT else None
-        return replace(self, days={day: self.days[day] for day in kept}, known_from=known_from)
+        days = {day: self.days[day] for day in kept}
+        first_paid = {day: at for day, at in self.first_paid.items() if day in days}
+        return replace(self, days=days, known_from=known_from, first_paid=first_paid)
 
-    @on(HeroCreated, SpSpent, SpReset, Advanced, Seated, Unseated)
-    def acted(self, _: object, stamp: Stamp) -> Rows:
-        by_staff = stamp.caller is not None and stamp.caller.startswith("staff:")
-        if not by_staff and not (today := self._day(stamp)).active:
-            today.active = 1
-            yield today
+    @on(HeroCreated, HeroRenamed, HeroDeleted, SpSpent, SpReset, Advanced, Seated)
+    def acted(self, event: object, stamp: Stamp) -> Rows:
+        """Staff, imports and repairs write these too. Only a player's own join brings a seat."""
+        by_player = _is_from(stamp, "player:") and stamp.version != self.repaired_in
+        if by_player or isinstance(event, Seated):
+            today = self._day(stamp)
+            self.first_paid.pop(today.day_number, None)
+            if not today.active:
+                today.active = 1
+                yield today
+
+    @on(Recovered)
+    def repaired(self, _: Recovered, stamp: Stamp) -> None:
+        self.repaired_in = stamp.version
+
+    @on(Unseated)
+    def left(self, _: Unseated, stamp: Stamp) -> Rows:
+        """A match pays a player who has dropped until their seat expires, also after a restart."""
+        for number, at in self.first_paid.items():
+            if stamp.at - at <= SEAT_HOLD_MS:
+                self.days[number].active = 0
+                yield self.days[number]
+        self.first_paid = {}
 
     @on(XpGained, XpTakenBack)
     def paid(self, event: XpGained | XpTakenBack, stamp: Stamp) -> Rows:
@@ -72,7 +100,8 @@ class HeroDays(Projection):
             today.imported_xp += event.amount
         else:
             today.match_xp += event.amount
-            today.active = 1
+            if event.source == "match" and _is_from(stamp, "room-") and not today.active:
+                today.active, self.first_paid[today.day_number] = 1, stamp.at
         yield today
 
     @on(HeroRewound)
@@ -88,6 +117,11 @@ class HeroDays(Projection):
         if number not in self.days:
             self.days[number] = HeroDay(id_of(stamp.stream), to_iso(stamp.at)[:10], number)
         return self.days[number]
+
+
+def _is_from(stamp: Stamp, prefix: str) -> bool:
+    """A commit names no caller when a program has sent to the hero's actor directly."""
+    return stamp.caller is None or stamp.caller.startswith(prefix)
 
 
 _PLAYER_DAYS = """

@@ -19,13 +19,13 @@ from persistence.errors import Conflict, Damaged, Unavailable
 from persistence.game import roster
 from persistence.game.models import HERO
 from persistence.integrity import traces
+from persistence.projections.imports import CALLER
 from persistence.streams.replay import replay
 from persistence.streams.rows import Cause
 from rules.content import Content
 from rules.hero.saved import ImportHero, arrive
 from rules.refusal import Refusal
 
-CALLER = "import"
 REGISTER_ATTEMPTS = 3
 
 
