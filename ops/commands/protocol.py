@@ -1,5 +1,6 @@
-"""`sagwan protocol`."""
+"""`sagwan protocol` and `sagwan openapi`."""
 
+import json
 from typing import Annotated
 
 import typer
@@ -19,3 +20,12 @@ def protocol(
 
     schema = protocol_schema()
     typer.echo(declarations(schema) if typescript else as_text(schema), nl=False)
+
+
+@app.command()
+def openapi() -> None:
+    """Print the HTTP routes as an OpenAPI document, to generate a client from."""
+    from ops.protocol.openapi import openapi_document
+    from persistence.apps import chosen_app
+
+    typer.echo(json.dumps(openapi_document(chosen_app()), indent=2))

@@ -49,8 +49,7 @@ def protocol_schema(app: App | None = None) -> Schema:
     views = [app.features[name].view_type for name in protocol.feeds]
     roots = [*BODIES, Login, *(kind for kinds in unions.values() for kind in kinds), *views]
     matches = list(dict.fromkeys(mode.state for mode in app.rooms.modes.values()))
-    types = inspect.multi_type_info([*roots, *matches, app.catalog_type])
-    kinds = list(dict.fromkeys(_classes_in(types, set())))
+    kinds = classes_in([*roots, *matches, app.catalog_type])
     refs, found = msgspec.json.schema_components(kinds, ref_template=_REF + "{name}")
     keys = {kind: ref["$ref"].removeprefix(_REF) for kind, ref in zip(kinds, refs, strict=True)}
     names = _public_names(kinds)
@@ -80,6 +79,11 @@ def as_text(schema: Schema) -> str:
     head = json.dumps({key: value for key, value in schema.items() if key != "$defs"})
     lines = (f"{json.dumps(name)}: {json.dumps(one)}" for name, one in schema["$defs"].items())
     return head.removesuffix("}") + ', "$defs": {\n' + ",\n".join(lines) + "\n}}\n"
+
+
+def classes_in(types: Iterable[Any]) -> list[Kind]:
+    """Each class that the types are or hold, once."""
+    return list(dict.fromkeys(_classes_in(inspect.multi_type_info(types), set())))
 
 
 def _classes_in(node: object, seen: set[int]) -> Iterator[Kind]:

@@ -70,6 +70,11 @@ def holds_text(kind: type[Struct]) -> bool:
     return bool(_fields_to_visit(kind))
 
 
+def marks_text(annotation: object) -> bool:
+    """Whether the strings of a field of this type are personal."""
+    return annotation is _MARK or any(map(marks_text, get_args(annotation)))
+
+
 def _walk(value: Any, change: Callable[[str, str], Any], path: str, *, is_personal: bool) -> Any:
     if isinstance(value, Struct):
         if plan := _fields_to_visit(type(value)):
@@ -99,14 +104,10 @@ def _walk(value: Any, change: Callable[[str, str], Any], path: str, *, is_person
 def _fields_to_visit(kind: type[Struct]) -> list[tuple[str, bool]]:
     """Each field that can hold personal text, and whether its own strings are such."""
     return [
-        (field.name, _is_marked(field.type))
+        (field.name, marks_text(field.type))
         for field in fields(kind)
         if _may_hold_text(field.type, frozenset({kind}))
     ]
-
-
-def _is_marked(annotation: object) -> bool:
-    return annotation is _MARK or any(map(_is_marked, get_args(annotation)))
 
 
 def _may_hold_text(annotation: Any, seen: frozenset[type]) -> bool:

@@ -1,0 +1,131 @@
+"""The types of the HTTP routes, as the schemas of an OpenAPI document."""
+
+import ast
+import inspect
+import sys
+from collections.abc import Collection, Iterable, Iterator
+from functools import cache
+from itertools import pairwise
+from typing import Any, get_origin
+
+import msgspec
+
+from gateway.endpoints import SCHEMAS
+from ops.protocol.schema import Kind, Schema, classes_in
+from rules.features.personal import marks_text
+
+
+class Components:
+    """The schema of each type, and by name those of the classes that they refer to."""
+
+    def __init__(self, taken: Collection[Kind], given: Collection[Kind]) -> None:
+        """`taken` are the types of requests, and `given` those of replies."""
+        decoded, encoded = classes_in(taken), classes_in(given)
+        kinds = [*taken, *given, *decoded, *encoded]
+        schemas, named = msgspec.json.schema_components(
+            kinds, schema_hook=lambda _: {}, ref_template=SCHEMAS + "{name}"
+        )
+        self._schemas = dict(zip(kinds, _portable(schemas), strict=True))
+        self._named: dict[str, Schema] = _portable(named)
+        for kind in dict.fromkeys(decoded + encoded):
+            plain, schema = get_origin(kind) or kind, self.definition(kind)
+            if issubclass(plain, msgspec.Struct) and "properties" in schema:
+                _document_fields(plain, schema)
+                if kind not in decoded:
+                    _as_written(plain, schema)
+
+    def schema(self, kind: Kind) -> Schema:
+        found: Schema = self._schemas[kind]
+        return found
+
+    def definition(self, kind: Kind) -> Schema:
+        """What the class's schema refers to."""
+        schema = self.schema(kind)
+        return self._named[schema["$ref"].removeprefix(SCHEMAS)] if "$ref" in schema else schema
+
+    def define(self, name: str, schema: Schema) -> None:
+        self._named[name] = schema
+
+    def used_by(self, part: object) -> dict[str, Schema]:
+        used, waiting = dict[str, Schema](), list(_names_in(part))
+        while waiting:
+            if (name := waiting.pop()) not in used:
+                used[name] = self._named[name]
+                waiting += _names_in(used[name])
+        return dict(sorted(used.items()))
+
+
+def any_of(schemas: Iterable[Schema]) -> Schema:
+    """JSON Schema allows no empty `anyOf`."""
+    return {"anyOf": choices} if (choices := list(schemas)) else {"not": {}}
+
+
+def _portable(node: Any) -> Any:
+    """Rewrites what only Python understands in a pattern, and what few tools do beside a `$ref`."""
+    if isinstance(node, list | tuple):
+        return [_portable(item) for item in node]
+    if not isinstance(node, dict):
+        return node
+    node = {key: _portable(value) for key, value in node.items()}
+    if isinstance(pattern := node.get("pattern"), str):
+        node["pattern"] = pattern.replace(r"\A", "^").replace(r"\Z", "$").removesuffix(r"(?!\n)")
+    if "$ref" in node and "allOf" in node:
+        node["allOf"].insert(0, {"$ref": node.pop("$ref")})
+    return node
+
+
+def _as_written(kind: type[msgspec.Struct], schema: Schema) -> None:
+    """msgspec says what may be read. A reply has every field, and null for text that was erased."""
+    if not kind.__struct_config__.omit_defaults:
+        unset = [f.encode_name for f in msgspec.structs.fields(kind) if f.default is msgspec.UNSET]
+        schema["required"] = [name for name in schema["properties"] if name not in unset]
+    for field in msgspec.structs.fields(kind):
+        if marks_text(field.type):
+            for part in _parts_of(schema["properties"][field.encode_name]):
+                if part.get("type") == "string":
+                    part["type"] = ["string", "null"]
+
+
+def _document_fields(kind: type[msgspec.Struct], schema: Schema) -> None:
+    docs: dict[str, str] = {}
+    for base in reversed(kind.__mro__):
+        docs |= _field_docs(base.__module__).get(base.__qualname__, {})
+    for field in msgspec.structs.fields(kind):
+        if field.name in docs:
+            schema["properties"][field.encode_name].setdefault("description", docs[field.name])
+
+
+@cache
+def _field_docs(module: str) -> dict[str, dict[str, str]]:
+    """By class, the string that follows each field. Python keeps these only in the source."""
+    try:
+        tree = ast.parse(inspect.getsource(sys.modules[module]))
+    except (KeyError, OSError, TypeError):
+        return {}
+    return {
+        node.name: dict(_strings_after_fields(node))
+        for node in tree.body
+        if isinstance(node, ast.ClassDef)
+    }
+
+
+def _strings_after_fields(node: ast.ClassDef) -> Iterator[tuple[str, str]]:
+    for pair in pairwise(node.body):
+        match pair:
+            case ast.AnnAssign(target=ast.Name(id=name)), ast.Expr(ast.Constant(str(doc))):
+                yield name, inspect.cleandoc(doc)
+
+
+def _names_in(node: object) -> Iterator[str]:
+    for part in _parts_of(node):
+        if isinstance(ref := part.get("$ref"), str) and ref.startswith(SCHEMAS):
+            yield ref.removeprefix(SCHEMAS)
+
+
+def _parts_of(node: object) -> Iterator[Schema]:
+    if isinstance(node, dict):
+        yield node
+        node = list(node.values())
+    if isinstance(node, list):
+        for item in node:
+            yield from _parts_of(item)

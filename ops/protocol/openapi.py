@@ -1,0 +1,187 @@
+"""An app's HTTP routes as an OpenAPI document, made from the types that they declare."""
+
+import inspect
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from importlib.metadata import version
+from typing import Any, get_args
+
+import msgspec
+import structlog
+from aiohttp import web
+
+from events.base import Event, Value
+from gateway.endpoints import Endpoint, is_optional
+from gateway.routes import endpoints_of
+from ops.protocol.components import Components, any_of
+from ops.protocol.schema import Kind, Schema
+from ops.serving import health
+from ops.staff import local
+from ops.staff.correcting import kinds_of
+from ops.staff.roles import Role, Staff
+from ops.staff.routing import Route, all_routes
+from rules.features.app import App
+from rules.features.feature import Feature
+
+logger = structlog.get_logger()
+
+_DESCRIPTION = (
+    "Every route but the console's pages and the files that browsers load. Ignore fields that are "
+    "not described here. `Accept-Language` chooses the language of messages and sentences."
+)
+_ERRORS = {
+    400: ("BadMessage", "`BAD_MESSAGE`: the request does not fit, and the message says where."),
+    401: ("Unauthorized", "`UNAUTHORIZED` or `LOGGED_OUT`: the token or the login does not count."),
+    403: ("Forbidden", "`FORBIDDEN` or `BANNED`."),
+    404: ("NotFound", "`NOT_FOUND`."),
+    409: ("Refused", "Any other code, such as `WRONG_STATE`, `STATE_CHANGED` or a feature's own."),
+    413: ("TooLarge", "`BAD_MESSAGE`: the body is too large."),
+    429: ("RateLimited", "`RATE_LIMITED`: try again later."),
+    503: ("Unavailable", "`UNAVAILABLE`: the outcome is unknown, so send the same request again."),
+}
+_TOKENS = {
+    "staffToken": "From `sagwan staff add`. A route lists the roles of which it needs one.",
+    "playerToken": "The `token` that a login gives.",
+}
+
+
+class ErrorReply(Value, frozen=True):
+    code: str
+    message: str
+    """For people, in the language of `Accept-Language`."""
+
+
+def openapi_document(app: App) -> Schema:
+    routes: list[Route | Endpoint] = [route for route in all_routes(app) if not route.in_console]
+    routes += [*endpoints_of(app), *health.endpoints, *local.endpoints]
+    replies = {route: _json_replies(route) for route in routes}
+    taken = [kind for route in routes for kind in (route.query, route.body) if kind]
+    given = [kind for kinds in replies.values() for kind in kinds]
+    components = _components(app, taken, [*given, ErrorReply])
+
+    paths: defaultdict[str, Schema] = defaultdict(dict)
+    for route in sorted(routes, key=lambda route: route.path):
+        paths[route.path][route.method.lower()] = _operation(route, replies[route], components)
+    error = _json(components.schema(ErrorReply))
+    return {
+        "openapi": "3.1.0",
+        "info": {"title": "Sagwan", "version": version("sagwan"), "description": _DESCRIPTION},
+        "paths": dict(paths),
+        "components": {
+            "securitySchemes": {
+                name: {"type": "http", "scheme": "bearer", "description": text}
+                for name, text in _TOKENS.items()
+            },
+            "responses": {
+                name: {"description": text, "content": error} for name, text in _ERRORS.values()
+            },
+            "schemas": components.used_by([paths, error]),
+        },
+    }
+
+
+def _components(app: App, taken: list[Kind], given: list[Kind]) -> Components:
+    """Adds what depends on the app: its events, and the schemas that `of_app` names."""
+    features, events = app.features.values(), app.codec.forms.values()
+    of_streams = _corrections(features)
+    of_players = _corrections(one for one in features if one.owner == "player")
+    found = Components([*taken, *of_streams], [*given, *events, Event, app.catalog_type])
+    found.define("StreamCorrection", any_of(map(found.schema, of_streams)))
+    found.define("PlayerCorrection", any_of(map(found.schema, of_players)))
+    found.define("AppCatalog", found.schema(app.catalog_type))
+    found.definition(Event).clear()  # The abstract class stands for any of the app's.
+    found.definition(Event).update(any_of(map(found.schema, events)))
+    return found
+
+
+def _corrections(features: Iterable[Feature]) -> list[Kind]:
+    return list(dict.fromkeys(kind for one in features for kind in kinds_of(one).values()))
+
+
+def _json_replies(route: Route | Endpoint) -> list[Kind]:
+    if route.reply in (None, web.WebSocketResponse):
+        return []
+    try:
+        msgspec.inspect.type_info(route.reply)
+    except (TypeError, NameError) as error:  # msgspec encodes more than it can describe.
+        logger.warning("a reply cannot be described", path=route.path, error=str(error))
+        return [Any]
+    return [route.reply]
+
+
+def _operation(route: Route | Endpoint, replies: list[Kind], components: Components) -> Schema:
+    words = re.findall(r"[^\W_]+", route.path.removeprefix("/v1").replace("{", "by "))
+    summary, _, more = inspect.cleandoc(route.handler.__doc__ or "").partition("\n\n")
+    operation = {
+        "operationId": route.method.lower() + "".join(word[0].upper() + word[1:] for word in words),
+        "summary": " ".join(summary.split()),
+        "description": more,
+        "tags": [_tag(route)],
+        "parameters": list(_parameters(route, components)),
+        "requestBody": _request_body(route, components),
+        "responses": _success(route, map(components.schema, replies)) | _errors(route),
+    }
+    return {key: value for key, value in operation.items() if value} | {"security": _tokens(route)}
+
+
+def _tag(route: Route | Endpoint) -> str:
+    if isinstance(route, Route):
+        return "staff"
+    return "server" if route in (*health.endpoints, *local.endpoints) else "players"
+
+
+def _tokens(route: Route | Endpoint) -> list[Schema]:
+    if isinstance(route, Endpoint):
+        return [{"playerToken": []}] if route.needs_token else []
+    roles = (role for role in get_args(Role) if Staff("", frozenset({role})).may(route.role))
+    return [{"staffToken": [role]} for role in roles]
+
+
+def _parameters(route: Route | Endpoint, components: Components) -> Iterator[Schema]:
+    for name in re.findall(r"\{(\w+)\}", route.path):
+        schema = {"type": "string", "minLength": 1}
+        yield {"name": name, "in": "path", "required": True, "schema": schema}
+    query = components.definition(route.query) if route.query else {}
+    for name, field in query.get("properties", {}).items():
+        about = {"description": field["description"]} if "description" in field else {}
+        required, schema = name in query["required"], _without_null(field)
+        yield {"name": name, "in": "query", "required": required, "schema": schema} | about
+
+
+def _without_null(field: Schema) -> Schema:
+    """A query string has no null. The parameter is left out instead."""
+    choices = [one for one in field.get("anyOf", ()) if one != {"type": "null"}]
+    own = {key: it for key, it in field.items() if key != "anyOf" and it is not None}
+    own.pop("description", None)
+    return own | (any_of(choices) if choices[1:] else choices[0] if choices else {})
+
+
+def _request_body(route: Route | Endpoint, components: Components) -> Schema | None:
+    if route.body:
+        schema = components.schema(route.body)
+        return {"required": not is_optional(route.body), "content": _json(schema)}
+    declares_nothing = not (route.query or route.reply or route.media)
+    return {"content": _json({})} if declares_nothing and route.method == "POST" else None
+
+
+def _success(route: Route | Endpoint, replies: Iterable[Schema]) -> Schema:
+    if route.reply is web.WebSocketResponse:
+        return {"101": {"description": "The connection is now a WebSocket."}}
+    content: Schema = {media: {} for media in route.media}
+    for schema in replies:
+        content = _json(schema) | content
+    if not content:
+        return {"2XX": {"description": "The route does not declare it.", "content": {"*/*": {}}}}
+    return {"200": {"description": "Done.", "content": content}}
+
+
+def _errors(route: Route | Endpoint) -> Schema:
+    statuses = [status for status in _ERRORS if status != 413 or route.method == "POST"]
+    if isinstance(route, Endpoint) and route.errors is not None:
+        statuses = list(route.errors)
+    return {str(one): {"$ref": f"#/components/responses/{_ERRORS[one][0]}"} for one in statuses}
+
+
+def _json(schema: Schema) -> Schema:
+    return {"application/json": {"schema": schema}}
