@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from msgspec import Meta
 
 from events.base import Value
+from gateway.endpoints import of_app
 from ops.staff import correcting, players, streams
 from ops.staff.calls import Call, time_in
 from ops.staff.correcting import Effect, Proposal, Request
@@ -13,6 +14,7 @@ from ops.staff.streams import Commits, History, State, Version
 from rules.features.messages import Correction
 
 STREAM, PLAYER = "/v1/staff/streams/{stream}", "/v1/staff/players/{id}"
+OF_STREAM, OF_PLAYER = of_app("StreamCorrection"), of_app("PlayerCorrection")
 
 routes = Routes()
 
@@ -32,30 +34,43 @@ class Older(Value, frozen=True):
 
 @routes.get(STREAM, role="support", query=When, reply=State)
 async def show(call: Call, when: When) -> State:
+    """Show any stream's state, now or at any moment."""
     stream, at = call.part("stream"), time_in("at", when.at)
     return await call.database.read(streams.state_of, stream, version=when.version, at=at)
 
 
 @routes.get(f"{STREAM}/commits", role="support", query=Later, reply=Commits)
 async def commits(call: Call, later: Later) -> Commits:
+    """Read a stream's commits, oldest first."""
     return await call.database.read(streams.commits, call.part("stream"), call.words, later.after)
 
 
 @routes.get(f"{PLAYER}/history", role="support", query=Older, reply=History)
 async def history(call: Call, older: Older) -> History:
+    """Read what a player has done in all streams, newest first."""
     player = await players.standing(call, call.part("id"))
     return await call.database.read(streams.history, player.id, call.words, older.before)
 
 
-@routes.post(f"{STREAM}/previews", role="support", body=Proposal, reply=Effect)
-@routes.post(f"{PLAYER}/previews", role="support", body=Proposal, reply=Effect)
+@routes.post(
+    f"{STREAM}/previews", role="support", body=Annotated[Proposal, OF_STREAM], reply=Effect
+)
+@routes.post(
+    f"{PLAYER}/previews", role="support", body=Annotated[Proposal, OF_PLAYER], reply=Effect
+)
 async def preview(call: Call, proposal: Proposal) -> Effect:
+    """Show what a correction would do."""
     return await correcting.preview(call, *await _addressed(call, proposal.kind))
 
 
-@routes.post(f"{STREAM}/corrections", role="support", body=Request, reply=Effect)
-@routes.post(f"{PLAYER}/corrections", role="support", body=Request, reply=Effect)
+@routes.post(
+    f"{STREAM}/corrections", role="support", body=Annotated[Request, OF_STREAM], reply=Effect
+)
+@routes.post(
+    f"{PLAYER}/corrections", role="support", body=Annotated[Request, OF_PLAYER], reply=Effect
+)
 async def correct(call: Call, request: Request) -> Effect:
+    """Make a correction. The same `id` acts once."""
     stream, correction = await _addressed(call, request.kind)
     return await correcting.correct(call, stream, correction, request)
 
