@@ -35,7 +35,7 @@ def read(shape: type[T], form: Mapping[str, object], viewer: Viewer) -> T:
     given = dict(form)
     for field in fields_of(shape):
         if field.type == "time" and (text := given.get(field.name)):
-            given[field.name] = to_iso(viewer.moment(str(text)))
+            given[field.name] = to_iso(viewer.moment(str(text), field=field.name))
         elif field.type != "text" and (text := given.get(field.name)):
             try:
                 given[field.name] = msgspec.json.decode(str(text))

@@ -8,7 +8,15 @@ from aiohttp import web
 from yarl import URL
 
 from gateway.http import Refused, client_address, status_of
-from ops.console.visit import SESSION_COOKIE, csrf_token, keep_secret, redirect, render, tabs_for
+from ops.console.visit import (
+    SESSION_COOKIE,
+    came_from,
+    csrf_token,
+    keep_secret,
+    redirect,
+    render,
+    tabs_for,
+)
 from ops.staff.calls import StaffServices
 from ops.staff.roles import Staff
 from rules.refusal import refusal
@@ -34,8 +42,9 @@ async def visitor(shared: StaffServices, request: web.Request) -> Staff | None:
 
 
 def ask_to_log_in(request: web.Request) -> web.Response:
-    back = {"next": str(request.rel_url)} if request.method == "GET" else {}
-    return redirect(str(URL("/console").with_query(back)))
+    """A form is not sent again after the login: its page comes back, with what was typed."""
+    page = str(request.rel_url) if request.method == "GET" else came_from(request)
+    return redirect(str(URL("/console").with_query({"next": page} if page else {})))
 
 
 async def require_own_form(request: web.Request) -> None:

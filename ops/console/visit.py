@@ -3,15 +3,18 @@
 import hmac
 from collections import ChainMap
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
 
 from aiohttp import web
 from babel import Locale
 from jinja2 import ChoiceLoader, Environment, FileSystemLoader, PackageLoader, StrictUndefined
+from yarl import URL
 
 from events.times import from_iso, to_iso
 from gateway.http import APP, came_over_https
+from ops.console import problems
 from ops.console.viewer import Viewer
 from ops.staff.calls import Call
 from ops.staff.credentials import new_token
@@ -63,14 +66,32 @@ def render(
             url=request.rel_url,
             csrf=csrf_token(secret),
             tabs=tabs_for(staff, app) if staff else [],
+            left_problem=problems.left_for(request),
+            posted_from=request.method == "POST" and (came_from(request) or request.rel_url),
         )
     )
     response = web.Response(
         body=html.encode(errors="replace"), status=status, content_type="text/html", charset="utf-8"
     )
-    if secret != request.cookies.get(SESSION_COOKIE):
+    # Elsewhere the browser sends no cookie, and a new secret would end its session.
+    if secret != request.cookies.get(SESSION_COOKIE) and in_console(request.path):
         keep_secret(request, response, secret)
+    if problems.COOKIE in request.cookies:
+        response.del_cookie(problems.COOKIE, path="/console")
     return response
+
+
+def in_console(path: str) -> bool:
+    return f"{path}/".startswith("/console/")
+
+
+def came_from(request: web.Request) -> str | None:
+    """The console's page that sent the request, without its host."""
+    with suppress(ValueError):
+        page = URL(request.headers.get("Referer", ""), encoded=True).raw_path_qs
+        if in_console(page.partition("?")[0]) and page.isascii() and page.isprintable():
+            return page
+    return None
 
 
 def tabs_for(staff: Staff, app: App | None = None) -> list[Route]:

@@ -3,18 +3,11 @@
 from functools import partial
 
 from aiohttp import web
+from aiohttp.typedefs import Handler, Middleware
 
-from gateway.http import (
-    APP,
-    Refused,
-    bearer_token,
-    client_address,
-    json_reply,
-    reason_for,
-    status_of,
-)
-from ops.console import login
-from ops.console.visit import Visit, render
+from gateway.http import APP, Refused, bearer_token, client_address, json_reply
+from ops.console import failures, login
+from ops.console.visit import Visit, in_console, redirect
 from ops.staff.auth import NOT_STAFF
 from ops.staff.calls import Call, StaffServices
 from ops.staff.local import PROOF_PATH, proof
@@ -43,6 +36,7 @@ def add_staff_routes(app: web.Application, shared: StaffServices) -> None:
         handler = partial(_visit if route.in_console else _call, shared, route)
         # By default a part matches no braces, which an imported id such as a GUID may have.
         app.router.add_route(route.method, route.path.replace("}", ":[^/]+}"), handler)
+    app.middlewares.append(_unknown_addresses(shared))
     app.on_response_prepare.append(_harden)
 
 
@@ -64,11 +58,29 @@ async def _visit(shared: StaffServices, route: Route, request: web.Request) -> w
         if route.method == "POST" and by_token is None:
             await login.require_own_form(request)
         return await _answer(route, Visit(request, shared, staff))
-    except web.HTTPException:
-        raise
     except Exception as error:
-        reason = reason_for(error, request)
-        return render(request, staff, "error.html", {"reason": reason}, status_of(reason))
+        if isinstance(error, web.HTTPException) and not isinstance(error, web.HTTPClientError):
+            raise
+        return await failures.answer(request, staff, error)
+
+
+def _unknown_addresses(shared: StaffServices) -> Middleware:
+    """People get a page. The API, and any program elsewhere, get JSON."""
+
+    @web.middleware
+    async def answer(request: web.Request, handler: Handler) -> web.StreamResponse:
+        try:
+            return await handler(request)
+        except (web.HTTPNotFound, web.HTTPMethodNotAllowed) as error:
+            is_ours = in_console(request.path)
+            if is_ours and error.status == 405 and request.method == "GET":
+                return redirect(str(request.rel_url.parent))  # The address that a form posts to.
+            wants_html = "text/html" in request.headers.get("Accept", "")
+            if not is_ours and (request.path.startswith("/v1/") or not wants_html):
+                raise
+            return await failures.answer(request, await login.visitor(shared, request), error)
+
+    return answer
 
 
 async def _bearer(shared: StaffServices, request: web.Request) -> Staff | None:

@@ -46,6 +46,13 @@ async def serve_for_browser(db):
 
 
 @pytest_asyncio.fixture(loop_scope="session")
+async def serve_on_either(either_db):
+    """As `serve_for_browser`, once on each database. Name it before `browse`, to outlast it."""
+    async with AsyncExitStack() as everything:
+        yield starter(everything, either_db)
+
+
+@pytest_asyncio.fixture(loop_scope="session")
 async def browse(chromium, serve_for_browser):
     """`await browse(site)` is a page in a new profile, with any of Playwright's context options.
 

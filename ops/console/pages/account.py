@@ -4,6 +4,7 @@ from aiohttp import web
 
 from events.base import Value
 from gateway.http import client_address
+from ops.console.problems import about
 from ops.console.visit import SESSION_COOKIE, Visit, redirect
 from ops.staff import accounts
 from ops.staff.routing import Routes, Tab
@@ -25,7 +26,8 @@ async def account(visit: Visit) -> web.Response:
 async def change_password(visit: Visit) -> web.Response:
     change = await visit.form(PasswordChange)
     address = client_address(visit.request, visit.services.limits.proxies)
-    await visit.shared.auth.check(visit.staff.name, change.current, address)
+    with about("current"):
+        await visit.shared.auth.check(visit.staff.name, change.current, address)
     await accounts.set_password(visit, visit.staff.name, change.new)
     return redirect("/console")
 

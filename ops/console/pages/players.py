@@ -4,7 +4,7 @@ from aiohttp import web
 from yarl import URL
 
 from events.base import Value
-from gateway.http import Refused
+from ops.console.problems import Invalid
 from ops.console.visit import Visit, redirect
 from ops.staff import players, relinking, streams
 from ops.staff.api.streams import Older
@@ -66,6 +66,6 @@ async def relink(visit: Visit, asked: Relinking) -> web.Response:
 async def erase(visit: Visit) -> web.Response:
     erasure = await visit.form(Erasure)
     if erasure.confirmation.strip() != visit.part("id"):
-        raise Refused(NOT_CONFIRMED)
+        raise Invalid("confirmation", NOT_CONFIRMED)
     player = await players.erase(visit, visit.part("id"), erasure.ticket)
     return redirect(str(URL("/console/players") / player.id))

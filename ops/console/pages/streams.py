@@ -5,6 +5,7 @@ from yarl import URL
 
 from events.streams import id_of, kind_of
 from ops.console import forms
+from ops.console.problems import about
 from ops.console.visit import Visit, redirect
 from ops.staff import correcting, streams
 from ops.staff.api import matches
@@ -28,8 +29,9 @@ class Draft(Request, frozen=True, kw_only=True):
 @routes.get("/console/streams/{stream}", role="support", query=When)
 async def show(visit: Visit, when: When) -> web.Response:
     stream, read, app = visit.part("stream"), visit.database.read, visit.world.app
-    at = visit.viewer.moment(when.at, end=True) if when.at else None
-    now = await read(streams.state_of, stream, version=when.version, at=at)
+    at = visit.viewer.moment(when.at, end=True, field="at") if when.at else None
+    with about("at" if when.at else "version" if when.version else ""):
+        now = await read(streams.state_of, stream, version=when.version, at=at)
     changes = []
     if now.version > 1 and now.state is not None:
         before = await read(streams.state_of, stream, version=now.version - 1)

@@ -7,6 +7,7 @@ from events.base import Value
 from gateway.game.names import HeroNames
 from ops.console.pages import players as player_pages
 from ops.console.pages.staff import audit_log
+from ops.console.problems import about
 from ops.console.visit import Visit
 from ops.game import heroes
 from ops.game.story.differences import lines_of
@@ -62,8 +63,8 @@ async def show(visit: Visit) -> web.Response:
         Words.of(visit.words),
         kind=wanted.kind,
         match_id=wanted.match,
-        since=viewer.moment(wanted.since) if wanted.since else None,
-        until=viewer.moment(wanted.until, end=True) if wanted.until else None,
+        since=viewer.moment(wanted.since, field="since") if wanted.since else None,
+        until=viewer.moment(wanted.until, end=True, field="until") if wanted.until else None,
         before=wanted.before,
     )
     # Support needs the timeline most when the hero itself cannot be loaded.
@@ -89,14 +90,20 @@ async def compare(visit: Visit) -> web.Response:
     if span.version:
         moments = [{"version": max(1, span.version - 1)}, {"version": span.version}]
     else:
-        typed = (span.since, span.until)
-        moments = [{"at": viewer.moment(text, end=True)} if text else {} for text in typed]
-    before, after = [await heroes.character(visit, hero_id, **moment) for moment in moments]
+        moments = [
+            {"at": viewer.moment(text, end=True, field=field)} if text else {}
+            for field, text in (("since", span.since), ("until", span.until))
+        ]
+    with about("since"):
+        before = await heroes.character(visit, hero_id, **moments[0])
+    with about("until"):
+        after = await heroes.character(visit, hero_id, **moments[1])
     words = Words.of(visit.words)
     return visit.render(
         "compare.html",
         hero=await HeroNames(visit.services).hero_view(after),
         span=span,
+        times=[moment.get("at") for moment in moments],
         before=before,
         rows=zip(lines_of(before, words), lines_of(after, words), strict=True),
     )

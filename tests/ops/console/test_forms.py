@@ -1,0 +1,176 @@
+"""What every form and page of the console gets, in Chromium."""
+
+from typing import Annotated, Literal
+
+import pytest
+from msgspec import Meta
+from playwright.async_api import expect
+
+from events.base import Value
+from gateway.http import Refused
+from ops.console import forms
+from ops.console.problems import problem_of
+from ops.console.viewer import Viewer
+from ops.staff.correcting import Ticket
+from persistence.errors import Unavailable
+from tests.support.browser import IN_BROWSER, log_in, look
+from tests.support.staff import HOSTILE, Console, staff_get
+from tests.support.stores import damage
+from tests.support.wire import ADMIN_TOKEN
+
+
+async def send(page, form, **fields):
+    for name, value in fields.items():
+        await page.locator(f"{form} [name={name}]").fill(value)
+    async with page.expect_navigation():
+        await page.locator(f"{form} button").last.click()
+
+
+async def confirm(page):
+    async with page.expect_navigation():
+        await page.click("main button.primary")
+
+
+@IN_BROWSER
+async def test_what_was_typed_outlasts_a_refusal_a_preview_and_the_session(
+    serve_on_either, browse, either_db
+):
+    site = await serve_on_either()
+    mina, page = await site.player(), await browse(site)
+    await log_in(page)
+    await page.goto(here := f"/console/heroes/{mina.hero_id}?kind=staff")
+    reason = page.locator(".correction [name=reason]")
+
+    await send(page, ".correction", reason=HOSTILE, ticket="T-1")
+    await expect(page.locator("label:has([name=xp]) [role=alert]")).to_have_text(
+        "Please fill this in."
+    )
+    await expect(page.locator("[name=xp]")).to_be_focused()
+    await expect(reason).to_have_value(HOSTILE)
+    await look(page, "form-refused")
+
+    await send(page, ".correction", xp="70")
+    await page.get_by_role("button", name="Go back").click()
+    await expect(reason).to_have_value(HOSTILE)
+    await expect(page.get_by_role("alert")).to_have_count(0)
+
+    await send(page, ".correction")
+    damage(either_db, "DELETE FROM staff_sessions")
+    await confirm(page)
+    await send(page, "#login", password=ADMIN_TOKEN)
+    await expect(page).to_have_url(here)
+    await expect(page.locator("[name=xp]")).to_have_value("70")
+
+    await send(page, ".correction")
+    await confirm(page)
+    await expect(page.get_by_role("status")).to_be_visible()
+    await page.go_back()
+    await expect(page.locator("[data-field=xp]")).to_have_text("70")
+    await expect(reason).to_have_value("")
+    await page.reload()
+    await expect(page.locator("[data-kind=staff]")).to_have_count(1)
+
+
+@IN_BROWSER
+async def test_a_features_form_and_a_filter_are_refused_in_korean(serve_on_either, browse):
+    site = await serve_on_either()
+    mina, page = await site.connect(), await browse(site, locale="ko")
+    await log_in(page)
+    await page.goto(f"/console/streams/village-{mina.id}")
+    await page.get_by_text("우편 보내기").click()
+    await send(page, "details[open]", text="안녕", xp="1.5", reason="점검")
+    await expect(page.locator("label:has([name=xp]) [role=alert]")).to_have_text(
+        "정수를 입력하세요."
+    )
+    await expect(page.locator("details[open] [name=text]")).to_have_value("안녕")
+    await look(page, "form-refused-ko")
+
+    await send(page, "form.row", at="2001-01-01T00:00")
+    await expect(page.locator("label:has([name=at]) [role=alert]")).to_be_visible()
+    await expect(page.locator("[name=at]")).to_have_value("2001-01-01T00:00")
+
+
+@IN_BROWSER
+async def test_a_correction_whose_fate_is_unknown_is_tried_again_under_its_id(
+    serve_for_browser, browse, monkeypatch
+):
+    site = await serve_for_browser()
+    mina, page = await site.player(), await browse(site)
+    await log_in(page)
+    await page.goto(f"/console/heroes/{mina.hero_id}")
+    await send(page, ".correction", xp="70", reason="outage")
+
+    def lost(*_):
+        raise Unavailable("the reply was lost")
+
+    page.expected.add(503)
+    with monkeypatch.context() as patched:
+        patched.setattr("ops.game.pages.corrections.redirect", lost)
+        await confirm(page)
+    await page.get_by_role("button", name="Try again").click()
+    await expect(page.get_by_role("status")).to_be_visible()
+    assert (await staff_get(site, f"heroes/{mina.hero_id}"))["hero"]["xp"] == 70
+
+
+@IN_BROWSER
+async def test_unknown_addresses_give_a_page_and_the_tabs_fit_a_small_phone(
+    serve_on_either, browse
+):
+    site = await serve_on_either()
+    page = await browse(site, viewport={"width": 320, "height": 600})
+    page.expected.add(404)
+    await log_in(page)
+    for path in ("/nowhere", "/console/heroes/%00", "/console/nowhere"):
+        assert (await page.goto(path)).status == 404
+        await expect(page.get_by_role("alert")).to_have_text("There is no page at this address.")
+    for path in ("/v1/staff/nowhere", "/nowhere"):
+        assert await site.call(path) == (404, {"code": "NOT_FOUND", "message": "Not Found"})
+
+    tabs = page.locator("nav a")
+    await tabs.last.evaluate("tab => [1, 2, 3].forEach(() => tab.after(tab.cloneNode(true)))")
+    for tab in await tabs.all():
+        await expect(tab).to_be_in_viewport(ratio=1)
+    await look(page, "unknown-phone")
+
+
+async def test_without_scripts_a_refusal_still_leads_back_to_the_form(site):
+    console, mina = Console(site), await site.player()
+    await console.log_in()
+    page = f"/console/heroes/{mina.hero_id}"
+    form = {"kind": "grant_xp", "xp": "0", "reason": "outage"}
+    reply = await console.post(f"{page}/previews", {"Referer": f"http://other{page}"}, **form)
+    assert (reply.status, reply.headers["Location"]) == (303, page)
+    assert "Enter 1 or more." in (await console.get(page)).html
+    assert "Enter 1 or more." not in (await console.get(page)).html
+    assert (await console.post(f"{page}/previews", **form)).status == 400
+    assert (await console.get(f"{page}/previews")).headers["Location"] == page
+
+
+class Form(Value):
+    count: Annotated[int, Meta(ge=1, le=9)] = 1
+    share: Annotated[float, Meta(gt=0, lt=1)] = 0.5
+    ticket: Ticket | None = None
+    size: Literal["s", "m"] = "s"
+    tags: tuple[str, ...] = ()
+
+
+@pytest.mark.parametrize(
+    ("field", "typed", "sentence"),
+    [
+        ("count", "10", "Enter 9 or less."),
+        ("count", "many", "Enter a number."),
+        ("share", "0", "Enter more than 0.0."),
+        ("share", "1", "Enter less than 1.0."),
+        ("ticket", "x" * 201, "Too long: the most is 200."),
+        ("ticket", "a\x07", "Enter visible text, with no control codes."),
+        ("size", "count", "Choose one from the list."),
+        ("tags", "[", 'Enter JSON, such as ["a", "b"].'),
+        ("tags", "[1]", "This value cannot be used here."),
+    ],
+)
+def test_each_limit_of_a_field_has_a_sentence(field, typed, sentence):
+    viewer, form = Viewer("en", None), {"count": "", field: typed}
+    with pytest.raises(Refused) as refused:
+        forms.read(Form, form, viewer)
+    problem = problem_of(refused.value, refused.value.reason, form, viewer.say)
+    assert (problem.field, problem.message) == (field, sentence)
