@@ -99,15 +99,20 @@ def log(
     limit: Annotated[int, Option(envvar="SAGWAN_LIMIT", min=1, max=10**6)] = 50,
     db: Db = DEFAULT_DB,
     as_json: Json = False,
+    hero: Annotated[
+        str | None, Option(envvar="SAGWAN_HERO", help="Only what was done to this id or name.")
+    ] = None,
+    # No variable: SAGWAN_TICKET is set for corrections, and would hide entries here.
+    ticket: Annotated[str | None, Option(help="Only what was done under this ticket.")] = None,
 ) -> None:
     """Show the latest entries of the audit log, oldest first."""
     from events.times import to_iso
     from ops.command_line.lookup import reading
+    from ops.staff import audit
     from ops.staff.views import entry_view
-    from persistence.accounts import audit_log
 
     with reading(db) as connection:
-        entries = audit_log.entries(connection, limit, staff=staff, player_id=player)
+        entries = audit.entries(connection, audit.Filter(staff, player, None, hero, ticket), limit)
     for entry in reversed(entries):
         if as_json:
             print_json(entry_view(entry))

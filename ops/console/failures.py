@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from contextlib import suppress
 
 from aiohttp import web
+from msgspec.structs import replace
 
 from gateway.http import reason_for, status_of
 from ops.console import problems
-from ops.console.problems import Problem, problem_of
+from ops.console.problems import Invalid, Problem, problem_of
 from ops.console.viewer import Viewer
 from ops.console.visit import came_from, redirect, render
 from ops.staff.roles import Staff
@@ -31,6 +32,9 @@ async def answer(request: web.Request, staff: Staff | None, error: Exception) ->
     is_of_a_form = is_post or (problem.field and problems.COOKIE not in request.cookies)
     if is_of_a_form and not again and (page := came_from(request)):
         return _back_to(page, problem)
+    if not is_post and problem.field and not isinstance(error, Invalid):
+        # With no form to show it in, only the API's message names the field.
+        problem = replace(problem, detail=viewer.say(reason))
     return render(request, staff, "error.html", {"failure": problem, "again": again}, status)
 
 

@@ -9,13 +9,21 @@ from functools import cache, cached_property
 
 from aiohttp import web
 from babel import Locale
-from jinja2 import ChoiceLoader, Environment, FileSystemLoader, PackageLoader, StrictUndefined
+from jinja2 import (
+    ChoiceLoader,
+    Environment,
+    FileSystemLoader,
+    PackageLoader,
+    StrictUndefined,
+    pass_context,
+)
 from yarl import URL
 
 from events.times import from_iso, to_iso
 from gateway.http import APP, came_over_https
 from ops.console import problems
 from ops.console.viewer import Viewer
+from ops.staff import findings
 from ops.staff.calls import Call
 from ops.staff.credentials import new_token
 from ops.staff.isolation import isolated, legible
@@ -116,6 +124,7 @@ def _templates(app: App) -> Environment:
         "shown": shown,
         "isolated": isolated,
         "legible": legible,
+        "finding": pass_context(lambda page, text: findings.said(text, page["t"])),
         "language": lambda tag: Locale.parse(tag, "-").display_name,
     }
     templates.globals |= {"plural": plural, "meaning": meaning}

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Mapping
-from typing import Annotated
+from typing import Annotated, TypedDict
 
 from msgspec import Meta
 
@@ -11,7 +11,7 @@ from events.base import Value
 from events.character import Character
 from events.hero import XpGained, hero_stream
 from events.times import to_iso
-from gateway.game.views import hero_view
+from gateway.game.views import HeroView, hero_view
 from gateway.http import Refused, unless_refused
 from ops.game.story.hero import renaming
 from ops.game.story.telling import match_in_brief, sentences
@@ -20,7 +20,7 @@ from ops.staff.calls import Call
 from persistence.db.database import Connection
 from persistence.game import roster, timeline
 from persistence.game.models import HERO
-from persistence.game.search import Found
+from persistence.game.search import By, Found
 from persistence.game.timeline import KINDS, Kind, Moment
 from persistence.game.timeline_index import SortKey
 from persistence.projector.running import caught_up
@@ -136,7 +136,18 @@ def _entry(
     return Entry(*where, told, match_id, commit.t if commit else None, moment.remark)
 
 
-def found_view(found: Found) -> dict[str, object]:
+class FoundHero(TypedDict):
+    heroId: str
+    playerId: str | None
+    name: str | None
+    by: By
+    formerName: str | None
+    deleted: bool
+    changedAt: str | None
+    hero: HeroView | None
+
+
+def found_view(found: Found) -> FoundHero:
     names = {found.hero_id: found.name} if found.name else {}
     return {
         "heroId": found.hero_id,

@@ -8,9 +8,9 @@ from aiohttp.typedefs import Handler, Middleware
 from gateway.http import APP, Refused, bearer_token, client_address, json_reply
 from ops.console import failures, login
 from ops.console.visit import Visit, in_console, redirect
+from ops.staff import local
 from ops.staff.auth import NOT_STAFF
 from ops.staff.calls import Call, StaffServices
-from ops.staff.local import PROOF_PATH, proof
 from ops.staff.roles import Staff
 from ops.staff.routing import Route, all_routes
 from rules.refusal import refusal
@@ -26,11 +26,8 @@ _HEADERS = {
 
 
 def add_staff_routes(app: web.Application, shared: StaffServices) -> None:
-    async def prove(request: web.Request) -> web.Response:
-        return json_reply({"proof": proof(shared.auth.local_key, request.query.get("nonce", ""))})
-
     app[APP] = shared.node.world.app
-    app.router.add_get(PROOF_PATH, prove)
+    local.endpoints.add_to(app, shared)
     login.add_to(app, shared)
     for route in all_routes(shared.node.world.app):
         handler = partial(_visit if route.in_console else _call, shared, route)
@@ -44,6 +41,7 @@ async def _call(shared: StaffServices, route: Route, request: web.Request) -> we
     staff = await _bearer(shared, request)
     if staff is None:
         raise Refused(NOT_STAFF)
+    request = request.clone(client_max_size=route.max_bytes)
     return await _answer(route, Call(request, shared, staff))
 
 
@@ -54,6 +52,7 @@ async def _visit(shared: StaffServices, route: Route, request: web.Request) -> w
         staff = by_token or await login.visitor(shared, request)
         if staff is None:
             return login.ask_to_log_in(request)
+        request = request.clone(client_max_size=route.max_bytes)
         # Only a cookie needs the CSRF check: a browser never sends a bearer token by itself.
         if route.method == "POST" and by_token is None:
             await login.require_own_form(request)
@@ -95,10 +94,7 @@ async def _answer(route: Route, call: Call) -> web.StreamResponse:
         raise Refused(refusal("FORBIDDEN", "This needs the {role} role.", role=route.role))
     if not all(part.isprintable() for part in call.request.match_info.values()):
         raise web.HTTPNotFound
-    given = [call.query(route.query)] if route.query else []
-    if route.body:
-        given.append(await (call.form if route.in_console else call.body)(route.body))
-    reply = await route.handler(call, *given)
+    reply = await route.handler(call)
     return reply if isinstance(reply, web.StreamResponse) else json_reply(reply)
 
 

@@ -27,6 +27,7 @@ from persistence.storages import storages
 from persistence.streams import backfill, caches, contents, log
 
 EVERY_STREAM = "all"
+WOULD_LOSE = "going on would lose"
 NEEDS_NEWER_RELEASE = "left as it is; upgrade Sagwan or the app"
 
 Result = Literal["repaired", "recovered", "remains"]
@@ -119,7 +120,7 @@ class Repair:
             return _outcome(
                 finding,
                 "remains",
-                f"going on would lose {self._loss_of(finding.stream, found.loss)}",
+                f"{WOULD_LOSE} {self._loss_of(finding.stream, found.loss)}",
             )
 
         def work(connection: Connection) -> None:
@@ -159,7 +160,7 @@ class Repair:
                 )
         loss = "the balance that it held; its matches still replay, but none can go on"
         if not self._may_lose(finding.stream):
-            return _outcome(finding, "remains", f"going on would lose {loss}")
+            return _outcome(finding, "remains", f"{WOULD_LOSE} {loss}")
         outcome = _outcome(finding, "recovered", f"lost {loss}")
         return await self._commit(outcome, work=lambda store: contents.give_up(store, version))
 

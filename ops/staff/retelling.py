@@ -10,6 +10,8 @@ from rules.text import Phrase
 
 Say = Callable[..., str]
 
+_LONGEST = 1000
+"""Trying the patterns costs more than linear time."""
 _NUMBER = r"-?[0-9][0-9.,]*"
 
 
@@ -19,7 +21,7 @@ def retold(text: str, phrases: Mapping[str, Phrase], say: Say) -> str:
     In a pattern, `{name}` is text that is retold in its turn, `{name:n}` is a number, and `{_}` is
     left out.
     """
-    for pattern, phrase in phrases.items():
+    for pattern, phrase in phrases.items() if len(text) <= _LONGEST else ():
         if found := _compiled(pattern).fullmatch(text):
             parts = {name: retold(part, phrases, say) for name, part in found.groupdict().items()}
             return say(phrase, **parts)

@@ -4,11 +4,20 @@ from collections.abc import Mapping
 from typing import Any
 
 import msgspec
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, Index, func, select
 
 from events.base import Value
+from persistence.accounts.personal import search_key
 from persistence.db.changes import Change, inserts
 from persistence.db.schema import staff_audit
+
+JOB_KEY = "bulkJob"
+"""The first of the details of each entry that a job writes for one player."""
+
+_TICKET, _STAFF = func.lower(func.trim(staff_audit.c.ticket)), func.lower(staff_audit.c.staff)
+Index("staff_audit_by_hero", staff_audit.c.hero_id, staff_audit.c.id)
+Index("staff_audit_by_ticket", _TICKET, staff_audit.c.id)
+Index("staff_audit_by_any_case", _STAFF, staff_audit.c.id)
 
 _enter = inserts(staff_audit, *(column.name for column in staff_audit.c if column.name != "id"))
 
@@ -48,15 +57,29 @@ def entries(
     before: int | None = None,
     staff: str | None = None,
     player_id: str | None = None,
+    hero_id: str | None = None,
+    ticket: str | None = None,
+    action: str | None = None,
+    until: int | None = None,
 ) -> list[Entry]:
-    """Newest first. `before` is the id of the previous page's last entry."""
+    """Newest first. `before` is the id of the previous page's last entry.
+
+    A bulk job is one entry, unless a player or a hero is asked for.
+    """
     query = select(staff_audit).order_by(staff_audit.c.id.desc()).limit(limit)
     if before is not None:
         query = query.where(staff_audit.c.id < before)
     if staff:
-        query = query.where(staff_audit.c.staff == staff)
-    if player_id:
-        query = query.where(staff_audit.c.player_id == player_id)
+        query = query.where(_STAFF.in_([func.lower(staff.strip()), search_key(staff)]))
+    if ticket:
+        query = query.where(func.lower(ticket.strip()) == _TICKET)
+    if until is not None:
+        query = query.where(staff_audit.c.at <= until)
+    for column, wanted in {"player_id": player_id, "hero_id": hero_id, "action": action}.items():
+        if wanted:
+            query = query.where(staff_audit.c[column] == wanted)
+    if not (player_id or hero_id or action):
+        query = query.where(~staff_audit.c.details.startswith(f'{{"{JOB_KEY}":'))
     return [
         Entry(**{**row, "details": msgspec.json.decode(row["details"])})
         for row in connection.execute(query).mappings()

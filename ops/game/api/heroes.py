@@ -7,6 +7,7 @@ from msgspec.structs import asdict
 
 from events.base import Value
 from gateway.game.names import HeroNames
+from gateway.game.views import HeroView
 from gateway.http import Refused
 from gateway.inbound import Id
 from ops.game import corrections, heroes
@@ -15,8 +16,9 @@ from ops.game.story.differences import differences
 from ops.game.story.words import Words
 from ops.staff.api.streams import When
 from ops.staff.calls import Call, time_in
-from ops.staff.correcting import Reason, Ticket
+from ops.staff.correcting import Effect, Reason, Ticket
 from ops.staff.routing import Routes
+from ops.staff.streams import Difference
 from persistence.game import roster
 from persistence.game.search import search
 from persistence.game.timeline import Kind
@@ -53,39 +55,68 @@ class Grant(Value, frozen=True):
     ticket: Ticket | None = None
 
 
-@routes.get("/v1/staff/heroes", role="support")
-async def find(call: Call) -> object:
-    text = call.query(Search).q
+class FoundHeroes(Value, frozen=True):
+    found: list[heroes.FoundHero]
+
+
+class HeroReply(Value, frozen=True):
+    hero: HeroView
+
+
+class HeroRecord(HeroReply, frozen=True):
+    deleted: bool
+    former_names: list[str]
+
+
+class Comparison(Value, frozen=True):
+    before: HeroView
+    after: HeroView
+    differences: list[Difference]
+
+
+class Timeline(heroes.Page, frozen=True):
+    current: bool
+    """False if the projections are behind, so that the newest entries may be missing."""
+
+
+class HeroEffect(Effect, frozen=True):
+    hero: HeroView
+
+
+@routes.get("/v1/staff/heroes", role="support", query=Search, reply=FoundHeroes)
+async def find(call: Call, wanted: Search) -> FoundHeroes:
+    """Find heroes."""
     await heroes.is_current(call)
-    return {"found": list(map(heroes.found_view, await call.database.read(search, text)))}
+    return FoundHeroes(list(map(heroes.found_view, await call.database.read(search, wanted.q))))
 
 
-@routes.get("/v1/staff/heroes/{id}", role="support")
-async def show(call: Call) -> object:
-    when = call.query(When)
+@routes.get("/v1/staff/heroes/{id}", role="support", query=When, reply=HeroRecord)
+async def show(call: Call, when: When) -> HeroRecord:
+    """Show a hero, now or at any moment."""
     at = time_in("at", when.at)
     then = await heroes.character(call, call.part("id"), at=at, version=when.version)
     if at is None and when.version not in (None, then.version):
         raise Refused(NO_SUCH_VERSION)
-    return {
-        "hero": await HeroNames(call.services).hero_view(then),
-        "deleted": await call.database.read(roster.is_deleted, then.id),
-        "formerNames": await call.database.read(heroes.former_names, then.id),
-    }
+    return HeroRecord(
+        hero=await HeroNames(call.services).hero_view(then),
+        deleted=await call.database.read(roster.is_deleted, then.id),
+        former_names=await call.database.read(heroes.former_names, then.id),
+    )
 
 
-@routes.get("/v1/staff/heroes/{id}/diff", role="support")
-async def compare(call: Call) -> object:
-    span, view = call.query(Span), HeroNames(call.services).hero_view
+@routes.get("/v1/staff/heroes/{id}/diff", role="support", query=Span, reply=Comparison)
+async def compare(call: Call, span: Span) -> Comparison:
+    """Compare a hero at two moments."""
+    view = HeroNames(call.services).hero_view
     before = await heroes.character(call, call.part("id"), at=time_in("from", span.start))
     after = await heroes.character(call, call.part("id"), at=time_in("to", span.end))
     changes = differences(before, after, Words.of(call.words))
-    return {"before": await view(before), "after": await view(after), "differences": changes}
+    return Comparison(await view(before), await view(after), changes)
 
 
-@routes.get("/v1/staff/heroes/{id}/timeline", role="support")
-async def timeline(call: Call) -> object:
-    wanted = call.query(Filter)
+@routes.get("/v1/staff/heroes/{id}/timeline", role="support", query=Filter, reply=Timeline)
+async def timeline(call: Call, wanted: Filter) -> Timeline:
+    """Tell what has happened to a hero, newest first."""
     await heroes.owner_of(call, call.part("id"))
     current = await heroes.is_current(call)
     page = await call.database.read(
@@ -98,22 +129,25 @@ async def timeline(call: Call) -> object:
         until=time_in("until", wanted.until),
         before=wanted.before,
     )
-    return asdict(page) | {"current": current}
+    return Timeline(**asdict(page), current=current)
 
 
-@routes.post("/v1/staff/heroes/{id}/previews", role="support")
-async def preview(call: Call) -> object:
-    return await corrections.preview(call, call.part("id"), await call.body(Proposal))
+@routes.post("/v1/staff/heroes/{id}/previews", role="support", body=Proposal, reply=Effect)
+async def preview(call: Call, proposal: Proposal) -> Effect:
+    """Show what a correction would do to a hero."""
+    return await corrections.preview(call, call.part("id"), proposal)
 
 
-@routes.post("/v1/staff/heroes/{id}/corrections", role="support")
-async def correct(call: Call) -> object:
-    hero, effect = await corrections.correct(call, call.part("id"), await call.body(Correction))
-    return {"hero": await HeroNames(call.services).hero_view(hero)} | asdict(effect)
+@routes.post("/v1/staff/heroes/{id}/corrections", role="support", body=Correction, reply=HeroEffect)
+async def correct(call: Call, correction: Correction) -> HeroEffect:
+    """Correct a hero. The same `id` acts once."""
+    hero, effect = await corrections.correct(call, call.part("id"), correction)
+    return HeroEffect(**asdict(effect), hero=await HeroNames(call.services).hero_view(hero))
 
 
-@routes.post("/v1/staff/heroes/{id}/grants", role="support")
-async def grant(call: Call) -> object:
-    correction = Correction(kind="grant_xp", **asdict(await call.body(Grant)))
+@routes.post("/v1/staff/heroes/{id}/grants", role="support", body=Grant, reply=HeroReply)
+async def grant(call: Call, given: Grant) -> HeroReply:
+    """Grant XP to a hero. The same `id` acts once."""
+    correction = Correction(kind="grant_xp", **asdict(given))
     hero, _ = await corrections.correct(call, call.part("id"), correction)
-    return {"hero": await HeroNames(call.services).hero_view(hero)}
+    return HeroReply(await HeroNames(call.services).hero_view(hero))

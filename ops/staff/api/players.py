@@ -15,21 +15,29 @@ class Erasure(Value, frozen=True):
     ticket: Ticket | None = None
 
 
-@routes.get("/v1/staff/players/{id}", role="support")
-async def show(call: Call) -> object:
-    return {"player": await players.standing(call, call.part("id"))}
+class PlayerReply(Value, frozen=True):
+    player: players.Standing
 
 
-@routes.get("/v1/staff/players/{id}/export", role="support")
+@routes.get("/v1/staff/players/{id}", role="support", reply=PlayerReply)
+async def show(call: Call) -> PlayerReply:
+    """Show a player's logins, ban and heroes."""
+    return PlayerReply(await players.standing(call, call.part("id")))
+
+
+@routes.get("/v1/staff/players/{id}/export", role="support", media=("application/jsonl",))
 async def export(call: Call) -> object:
+    """Export all that is stored about a player."""
     return await players.export(call, call.part("id"))
 
 
 @routes.post("/v1/staff/players/{id}/relink", role="support", body=Relinking, reply=RecoveryCode)
 async def relink(call: Call, asked: Relinking) -> RecoveryCode:
+    """Make a recovery code for a player who has lost their way in."""
     return await relinking.relink(call, call.part("id"), asked)
 
 
-@routes.post("/v1/staff/players/{id}/erase", role="admin")
-async def erase(call: Call) -> object:
-    return {"player": await players.erase(call, call.part("id"), (await call.body(Erasure)).ticket)}
+@routes.post("/v1/staff/players/{id}/erase", role="admin", body=Erasure, reply=PlayerReply)
+async def erase(call: Call, erasure: Erasure) -> PlayerReply:
+    """Erase a player's personal data for good."""
+    return PlayerReply(await players.erase(call, call.part("id"), erasure.ticket))

@@ -1,0 +1,65 @@
+"""Warns of a correction under a ticket that has had one, which may be the same one again."""
+
+from events.streams import id_of, kind_of
+from ops.staff.calls import Call
+from persistence.accounts import audit_log
+from persistence.db.database import Connection
+from persistence.storages import storages
+from persistence.streams import log
+from persistence.streams.rows import Cause
+
+MOST = 5
+"""Of earlier corrections to the same player, and again of those to others."""
+
+_NOTE = "note"
+
+
+async def warnings(
+    call: Call, stream: str | None, kind: str, ticket: str | None, done_as: str | None = None
+) -> tuple[str, ...]:
+    """A sentence for each correction under this ticket that had the same player or the same kind.
+
+    For one that has been made, `done_as` is its id, and only those before it count.
+    """
+    if not ticket or kind == _NOTE:
+        return ()
+    return await call.database.read(_warnings, call, stream, kind, ticket, done_as)
+
+
+def _warnings(
+    connection: Connection, call: Call, stream: str | None, kind: str, ticket: str, id: str | None
+) -> tuple[str, ...]:
+    before = _entry_of(connection, call, ticket, id) if id else None
+    player_id = stream and _player_of(connection, call, stream)
+    wanted = {"ticket": ticket, "before": before}
+    found = audit_log.entries(connection, None, player_id=player_id, **wanted) if player_id else []
+    found = [entry for entry in found if entry.action != _NOTE][:MOST]
+    found += audit_log.entries(connection, MOST, action=kind, **wanted)
+    return tuple(_sentence(call, one, kind) for one in {one.id: one for one in found}.values())
+
+
+def _entry_of(connection: Connection, call: Call, ticket: str, id: str) -> int | None:
+    """The audit entry of a command is the caller's last up to its commit, also for a resend."""
+    if (receipt := log.find_command(connection, Cause(call.staff.caller, id))) is None:
+        return None
+    at = log.head_at(connection, receipt.stream, receipt.version).at
+    own = audit_log.entries(connection, 1, staff=call.staff.name, ticket=ticket, until=at)
+    return own[0].id if own else None
+
+
+def _player_of(connection: Connection, call: Call, stream: str) -> str | None:
+    app = call.world.app
+    if app.character_in(stream):
+        return next(iter(storages(app)[kind_of(stream)].players_of(connection, stream)), None)
+    return id_of(stream) if app.features[kind_of(stream)].owner == "player" else None
+
+
+def _sentence(call: Call, entry: audit_log.Entry, kind: str) -> str:
+    say, details = call.words.say, entry.details
+    whom = entry.hero_id or details.get("stream") or entry.player_id or details.get("job")
+    facts = {"whom": whom, "staff": entry.staff, "time": call.words.time(entry.at)}
+    if kind in (entry.action, details.get("kind")):
+        return say("Already done under this ticket: for {whom}, by {staff}, at {time}.", **facts)
+    return say(
+        "This ticket has had another correction: for {whom}, by {staff}, at {time}.", **facts
+    )
