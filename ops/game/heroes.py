@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Annotated, TypedDict
 
 from msgspec import Meta
@@ -9,7 +10,7 @@ from msgspec import Meta
 from actors.hero import read_hero
 from events.base import Value
 from events.character import Character
-from events.hero import XpGained, hero_stream
+from events.hero import Rebalanced, XpGained, hero_stream
 from events.times import to_iso
 from gateway.game.views import HeroView, hero_view
 from gateway.http import Refused, unless_refused
@@ -24,6 +25,7 @@ from persistence.game.search import By, Found
 from persistence.game.timeline import KINDS, Kind, Moment
 from persistence.game.timeline_index import SortKey
 from persistence.projector.running import caught_up
+from persistence.streams import releases
 from persistence.streams.remarks import Remark
 from persistence.streams.replay import replay
 from rules.hero.refusals import NO_SUCH_HERO
@@ -47,6 +49,7 @@ class Entry(Value, frozen=True):
     match_id: str | None
     t: int | None
     remark: Remark | None
+    content_version: str | None = None
 
 
 class Page(Value, frozen=True):
@@ -113,6 +116,7 @@ def page(
         before=SortKey(*map(int, before.split("-"))) if before else None,
     )
     names = names_by_version(connection, hero_id)
+    words = replace(words, content_names=releases.names(connection))
     entries = [_entry(one, words, hero_id, match_id is None, names) for one in moments[:PAGE]]
     return Page(entries, "{}-{}".format(*moments[PAGE - 1].place) if moments[PAGE:] else None)
 
@@ -126,14 +130,17 @@ def _entry(
     elif commit is None:
         kind, told = "damaged", [words.say("This record is damaged")]
     elif moment.summary is not None and fold_match:
-        told = match_in_brief(moment.summary, words)
+        told = match_in_brief(moment.summary, words) + words.of_content(moment.content_version)
     else:
         renamed = renaming(names, commit.version)
         told = sentences(commit.events, words, hero_id, moment.room_code, moment.killer, renamed)
+        if Rebalanced in map(type, commit.events):
+            told += words.of_content(moment.content_version)
         paid_for = (event.match_id for event in commit.events if isinstance(event, XpGained))
         match_id = next(paid_for, match_id)
     where = (to_iso(moment.at), kind, moment.stream, moment.version)
-    return Entry(*where, told, match_id, commit.t if commit else None, moment.remark)
+    t = commit.t if commit else None
+    return Entry(*where, told, match_id, t, moment.remark, moment.content_version)
 
 
 class FoundHero(TypedDict):

@@ -14,10 +14,9 @@ from persistence.db.schema import staff_audit
 JOB_KEY = "bulkJob"
 """The first of the details of each entry that a job writes for one player."""
 
+# Revision 0015 indexes these very expressions.
 _TICKET, _STAFF = func.lower(func.trim(staff_audit.c.ticket)), func.lower(staff_audit.c.staff)
 Index("staff_audit_by_hero", staff_audit.c.hero_id, staff_audit.c.id)
-Index("staff_audit_by_ticket", _TICKET, staff_audit.c.id)
-Index("staff_audit_by_any_case", _STAFF, staff_audit.c.id)
 
 _enter = inserts(staff_audit, *(column.name for column in staff_audit.c if column.name != "id"))
 

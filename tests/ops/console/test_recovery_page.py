@@ -27,6 +27,7 @@ async def test_an_admin_finds_damage_reads_the_loss_and_accepts_it(serve_for_bro
     await look(page, "recovery-loss")
 
     await page.get_by_role("button", name="Accept this loss").click()
+    await page.get_by_role("button", name="Confirm the loss").click()
     await expect(page.locator("#repairs")).to_contain_text("lost versions 2 to 3")
     await expect(page.locator("#quarantine")).to_contain_text("Nothing is in quarantine")
     assert findings(db) == []
