@@ -14,7 +14,7 @@ class Value(msgspec.Struct, frozen=True, rename="camel"):
     """An immutable record whose JSON fields are camelCase."""
 
 
-class Event(Value, frozen=True, tag_field="type", omit_defaults=True):
+class Event(Value, frozen=True, tag_field="type", omit_defaults=True, gc=False):
     """A fact. It records outcomes, never the formula that gave them.
 
     It is stored under its class's name, or under `tag=`, which lets the class be renamed. A new
@@ -26,7 +26,7 @@ class Event(Value, frozen=True, tag_field="type", omit_defaults=True):
     """A private event is stored, but never sent to a game client."""
 
 
-class Commit(Value, frozen=True):
+class Commit(Value, frozen=True, gc=False):
     """The events of one decision: a row of the log, and a message of a client's feed."""
 
     stream: str

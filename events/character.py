@@ -9,7 +9,7 @@ from events.base import Value
 Stat = Literal["hp", "attack", "attackSpeed", "speed", "range"]
 
 
-class Stats(Value, frozen=True):
+class Stats(Value, frozen=True, gc=False):
     hp: int
     attack: int
     attack_interval_ms: int
@@ -17,7 +17,7 @@ class Stats(Value, frozen=True):
     range: int
 
 
-class SpUpgrades(Value, frozen=True):
+class SpUpgrades(Value, frozen=True, gc=False):
     """The points spent on each stat."""
 
     hp: int = 0
@@ -27,12 +27,12 @@ class SpUpgrades(Value, frozen=True):
     range: int = 0
 
 
-class Skills(Value, frozen=True):
+class Skills(Value, frozen=True, gc=False):
     w: str
     e: str
 
 
-class Character(Value, frozen=True):
+class Character(Value, frozen=True, gc=False):
     """The hero view without the name, which is personal and so never enters an event."""
 
     id: str

@@ -1,6 +1,6 @@
 """Connections to PostgreSQL. psycopg is an optional extra, so import this only when needed."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from itertools import chain
 from typing import Any
@@ -35,6 +35,14 @@ class Connection(psycopg.Connection[Any]):
         except _WaitTimeout:
             self.pgconn.finish()
             raise psycopg.OperationalError(f"no answer within {timeout:g} s") from None
+
+    def execute_ahead(self, sql: str, each: Iterable[Sequence[object]]) -> Iterator[list[Any]]:
+        with self.pipeline():
+            cursors = (self.execute(sql, values, binary=True) for values in each)
+            cursor = next(cursors, None)
+            while cursor is not None:
+                rows, cursor = cursor.fetchall(), next(cursors, None)
+                yield rows
 
     def commit_after(self, queries: Iterable[tuple[str, Sequence[object]]]) -> None:
         """Runs them and commits in one round trip. It begins the transaction if none is open."""

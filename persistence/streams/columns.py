@@ -1,6 +1,6 @@
-"""Fetches a stretch of one stream by columns, for `unseal_columns` to check."""
+"""Fetches one stream page by page and by columns, for `unseal_columns` to check."""
 
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
 from contextlib import suppress
 from io import BytesIO
 from typing import Any
@@ -11,6 +11,9 @@ from sqlalchemy.exc import OperationalError
 
 from persistence.db import driver
 from persistence.streams.rows import Row
+
+PAGE = 400
+"""A longer one would outgrow the CPU's cache."""
 
 Columns = Sequence[Sequence[Any]]
 """Those of `Row` but for `stream`, or none if there is no row."""
@@ -29,11 +32,23 @@ _ONE_ROW = f"""SELECT
 {_STRETCH}"""
 
 
-def fetch(connection: Connection, stream: str, after: int, last: int) -> Columns:
+def pages(
+    connection: Connection, stream: str, after: int, last: int
+) -> Generator[Columns, None, None]:
+    """The next `PAGE` versions, again and again. Close it before you use the connection."""
+    stretches = ((stream, start, min(start + PAGE, last)) for start in range(after, last, PAGE))
+    for stretch in stretches:
+        yield _fetch(connection, stretch)
+        if connection.dialect.name == "postgresql":  # Most streams need only the first page.
+            for rows in driver.execute_ahead(connection, _ROWS, stretches):
+                yield list(zip(*rows, strict=True))
+
+
+def _fetch(connection: Connection, stretch: tuple[str, int, int]) -> Columns:
     if connection.dialect.name == "sqlite":
         with suppress(OperationalError, ValueError):  # Damage can put anything into a column.
-            return _split(*driver.execute(connection, _ONE_ROW, (stream, after, last)))
-    return list(zip(*driver.execute(connection, _ROWS, (stream, after, last)), strict=True))
+            return _split(*driver.execute(connection, _ONE_ROW, stretch))
+    return list(zip(*driver.execute(connection, _ROWS, stretch), strict=True))
 
 
 def _split(found: tuple[Any, ...]) -> Columns:

@@ -1,6 +1,7 @@
 """Appends to a stream, and reads it back with every hash checked."""
 
 from collections.abc import Collection, Iterator
+from contextlib import closing
 from functools import partial
 from itertools import islice
 from typing import NamedTuple
@@ -215,20 +216,19 @@ def extreme_times(connection: Connection, stream: str, after: int) -> list[int]:
 def _stretches(
     connection: Connection, stream: str, after: Head, version: int
 ) -> Iterator[tuple[list[Commit], Head]]:
-    while after.version < version:
-        # A longer page would outgrow the CPU's cache, and outlive garbage collections.
-        last = min(after.version + SHORT_PAGE, version)
-        if stored := columns.fetch(connection, stream, after.version, last):
-            if (found := unseal_columns(stream, stored, after, app_of(connection).codec)) is None:
+    codec = app_of(connection).codec
+    with closing(columns.pages(connection, stream, after.version, version)) as pages:
+        for stored in pages:
+            if not (found := stored and unseal_columns(stream, stored, after, codec)):
                 break
             after = as_row((stream, *(column[-1] for column in stored))).head
             yield found, after
-        if after.version < last:
-            end = driver.execute(connection, _END, (stream, stream, after.version))
-            if end == ([after[:2]] if after.version else []):
-                return
-            break
-    else:
+            if len(found) < columns.PAGE:
+                break
+    if after.version >= version:
+        return
+    end = driver.execute(connection, _END, (stream, stream, after.version))
+    if end == ([after[:2]] if after.version else []):
         return
     # Next comes a gap that a repair left, or damage.
     for _, row, commit in walk(connection, stream, after, page=_CAREFUL_PAGE):

@@ -18,7 +18,7 @@ from persistence.db.database import Access, Database
 from persistence.db.writer import GATHER_S, Writer
 from persistence.errors import CommandIdTaken, Damaged, SeatTaken, VersionTaken
 from persistence.rooms import lobby
-from persistence.streams import log
+from persistence.streams import columns, log
 from persistence.streams.rows import Cause, Head, seal
 from tests.support.damage import tamper
 from tests.support.game import on_virtual_time
@@ -195,11 +195,11 @@ async def test_damage_is_found_and_named(database, statement, version):
 
 @pytest.mark.parametrize(("stream", "events"), [("hero-a", GAIN), ("room-a", (HostChanged("p"),))])
 async def test_a_replay_finds_a_value_of_any_type_in_any_column_of_sqlite(db, stream, events):
-    columns = ("at", "t", "content", "caller", "command_id", "digest", "hash", "events", "packed")
+    names = ("at", "t", "content", "caller", "command_id", "digest", "hash", "events", "packed")
     values = ("x''", "x'00ff'", "''", "'1000x'", "CAST(x'ff' AS TEXT)", "1.5", "9e999", "7")
     with Database(db, Access.WRITE) as database:
         await fill(database, stream, 3, events)
-        for column, value in product(columns, values):
+        for column, value in product(names, values):
             with pytest.raises(Damaged) as found, database.writing() as connection:  # noqa: PT012
                 tamper(connection, f"UPDATE commits SET {column} = {value} WHERE version = 2")
                 list(log.stretches(connection, stream, Head(), log.NO_END, log.NO_END))
@@ -212,7 +212,7 @@ async def test_stretches_hold_what_a_walk_gives(database, monkeypatch, stream, e
     rows = await fill(database, stream, 5, events)
     with database.reading() as connection:
         walked = [entry.commit for entry in log.walk(connection, stream, Head())]
-        monkeypatch.setattr(log, "SHORT_PAGE", page)
+        monkeypatch.setattr(columns, "PAGE", page)
         monkeypatch.setattr(log, "walk", None)  # A sound stream never needs it.
         for last in (1, 4, 5, log.NO_END):
             found = list(log.stretches(connection, stream, Head(), last, log.NO_END))
