@@ -18,7 +18,7 @@ from ops.protocol.components import Components, any_of
 from ops.protocol.schema import Kind, Schema
 from ops.serving import health
 from ops.staff import local
-from ops.staff.correcting import kinds_of
+from ops.staff.correcting import REWIND, GoBack, kinds_of
 from ops.staff.roles import Role, Staff
 from ops.staff.routing import Route, all_routes
 from rules.features.app import App
@@ -55,19 +55,18 @@ class ErrorReply(Value, frozen=True):
 def openapi_document(app: App) -> Schema:
     routes: list[Route | Endpoint] = [route for route in all_routes(app) if not route.in_console]
     routes += [*endpoints_of(app), *health.endpoints, *local.endpoints]
-    replies = {route: _json_replies(route) for route in routes}
+    replies = [_json_reply(route) for route in routes]
     taken = [kind for route in routes for kind in (route.query, route.body) if kind]
-    given = [kind for kinds in replies.values() for kind in kinds]
-    components = _components(app, taken, [*given, ErrorReply])
+    components = _components(app, taken, [*filter(None, replies), ErrorReply])
 
     paths: defaultdict[str, Schema] = defaultdict(dict)
-    for route in sorted(routes, key=lambda route: route.path):
-        paths[route.path][route.method.lower()] = _operation(route, replies[route], components)
+    for route, reply in zip(routes, replies, strict=True):
+        paths[route.path][route.method.lower()] = _operation(route, reply, components)
     error = _json(components.schema(ErrorReply))
     return {
         "openapi": "3.1.0",
         "info": {"title": "Sagwan", "version": version("sagwan"), "description": _DESCRIPTION},
-        "paths": dict(paths),
+        "paths": dict(sorted(paths.items())),
         "components": {
             "securitySchemes": {
                 name: {"type": "http", "scheme": "bearer", "description": text}
@@ -83,34 +82,50 @@ def openapi_document(app: App) -> Schema:
 
 def _components(app: App, taken: list[Kind], given: list[Kind]) -> Components:
     """Adds what depends on the app: its events, and the schemas that `of_app` names."""
-    features, events = app.features.values(), app.codec.forms.values()
-    of_streams = _corrections(features)
-    of_players = _corrections(one for one in features if one.owner == "player")
-    found = Components([*taken, *of_streams], [*given, *events, Event, app.catalog_type])
-    found.define("StreamCorrection", any_of(map(found.schema, of_streams)))
-    found.define("PlayerCorrection", any_of(map(found.schema, of_players)))
+    events, corrections = app.codec.forms.values(), _corrections(app.features.values())
+    found = Components([*taken, *corrections, GoBack], [*given, *events, Event, app.catalog_type])
     found.define("AppCatalog", found.schema(app.catalog_type))
     found.definition(Event).clear()  # The abstract class stands for any of the app's.
     found.definition(Event).update(any_of(map(found.schema, events)))
+    _define_corrections(app, found)
     return found
+
+
+def _define_corrections(app: App, found: Components) -> None:
+    def in_a_job(kind: Kind) -> Schema:
+        """A job fills in each listed player."""
+        whole = found.definition(kind)
+        required = [name for name in whole["required"] if name != "playerId"]
+        return found.schema(kind) if required == whole["required"] else whole | {"required": required}
+
+    features = app.features.values()
+    rewinds = [f"{REWIND}_{one.name}" for one in features if GoBack in kinds_of(one).values()]
+    found.definition(GoBack)["properties"]["kind"]["enum"] += rewinds
+    found.define("JobCorrection", any_of(map(in_a_job, _corrections(features))))
+    for name, takers in {
+        "StreamCorrection": list(features),
+        "PlayerCorrection": [one for one in features if one.owner == "player"],
+        "CharacterCorrection": [one for one in features if one is app.character],
+    }.items():
+        found.define(name, any_of(map(found.schema, _corrections(takers))))
 
 
 def _corrections(features: Iterable[Feature]) -> list[Kind]:
     return list(dict.fromkeys(kind for one in features for kind in kinds_of(one).values()))
 
 
-def _json_replies(route: Route | Endpoint) -> list[Kind]:
+def _json_reply(route: Route | Endpoint) -> Kind | None:
     if route.reply in (None, web.WebSocketResponse):
-        return []
+        return None
     try:
         msgspec.inspect.type_info(route.reply)
     except (TypeError, NameError) as error:  # msgspec encodes more than it can describe.
         logger.warning("a reply cannot be described", path=route.path, error=str(error))
-        return [Any]
-    return [route.reply]
+        return Any
+    return route.reply
 
 
-def _operation(route: Route | Endpoint, replies: list[Kind], components: Components) -> Schema:
+def _operation(route: Route | Endpoint, reply: Kind | None, components: Components) -> Schema:
     words = re.findall(r"[^\W_]+", route.path.removeprefix("/v1").replace("{", "by "))
     summary, _, more = inspect.cleandoc(route.handler.__doc__ or "").partition("\n\n")
     operation = {
@@ -120,7 +135,7 @@ def _operation(route: Route | Endpoint, replies: list[Kind], components: Compone
         "tags": [_tag(route)],
         "parameters": list(_parameters(route, components)),
         "requestBody": _request_body(route, components),
-        "responses": _success(route, map(components.schema, replies)) | _errors(route),
+        "responses": _success(route, reply, components) | _errors(route),
     }
     return {key: value for key, value in operation.items() if value} | {"security": _tokens(route)}
 
@@ -165,12 +180,11 @@ def _request_body(route: Route | Endpoint, components: Components) -> Schema | N
     return {"content": _json({})} if declares_nothing and route.method == "POST" else None
 
 
-def _success(route: Route | Endpoint, replies: Iterable[Schema]) -> Schema:
+def _success(route: Route | Endpoint, reply: Kind | None, components: Components) -> Schema:
     if route.reply is web.WebSocketResponse:
         return {"101": {"description": "The connection is now a WebSocket."}}
-    content: Schema = {media: {} for media in route.media}
-    for schema in replies:
-        content = _json(schema) | content
+    content = _json(components.schema(reply)) if reply else {}
+    content |= {media: {} for media in route.media}
     if not content:
         return {"2XX": {"description": "The route does not declare it.", "content": {"*/*": {}}}}
     return {"200": {"description": "Done.", "content": content}}
