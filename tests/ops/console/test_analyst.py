@@ -1,14 +1,17 @@
 """An analyst's job, in Chromium, on what bots have played."""
 
+import re
 from pathlib import Path
 
 from playwright.async_api import expect
 
 from events.boss import DeathExplained
 from persistence.db.database import Access, Database
+from persistence.projector.running import caught_up
 from tests.support.browser import IN_BROWSER, PHONE, log_in, look
 from tests.support.projections import EVERY_MODE, filled, recorded
-from tests.support.staff import hire
+from tests.support.staff import correct, hire
+from tests.support.wire import ADMIN_TOKEN
 
 pytestmark = IN_BROWSER
 
@@ -59,6 +62,39 @@ async def test_an_analyst_reads_the_dashboards_cuts_them_and_takes_one_further(
     await look(page, "dashboards-phone")
     await page.goto("/console/dashboards?noBots=1")
     await expect(page.locator("main .empty")).to_have_count(8)
+
+
+async def test_imports_and_staff_make_no_daily_player_and_each_total_says_what_it_counts(
+    serve_on_either, browse
+):
+    site = await serve_on_either()
+    saved = [{"id": f"old-{n}", "name": "Old", "class": "mage", "level": n} for n in (1, 30)]
+    await site.call("/v1/staff/imports", {"heroes": saved}, ADMIN_TOKEN)
+    for fields in ({"kind": "grant_xp", "xp": 500}, {"kind": "rewind", "toVersion": 1}):
+        assert "hero" in await correct(site, "old-1", **fields)
+    await site.player()
+    await caught_up(site.server.node.world.database)
+
+    page = await as_analyst(site, browse)
+    await page.goto("/console/dashboards")
+    today = page.locator("#players [role=img]")
+    await expect(today).to_have_attribute("aria-label", re.compile(": 1 player, 1 new$"))
+    await expect(page.locator("#funnel li", has_text="Created").locator(".note")).to_have_text("1")
+    await expect(page.locator("#players")).to_contain_text("Imports, staff actions")
+    told = {
+        "dashboards": ("matches that began in the period", "기간 안에 시작"),
+        "gold": ("every change of gold", "모든 골드 변동"),
+    }
+    for name, (english, _) in told.items():
+        await page.goto(f"/console/{name}")
+        await expect(page.locator("#totals")).to_contain_text(english)
+        await look(page, f"totals-{name}")
+    page = await browse(site, viewport=PHONE, locale="ko-KR")
+    await log_in(page)
+    for name, (_, korean) in told.items():
+        await page.goto(f"/console/{name}")
+        await expect(page.locator("#totals")).to_contain_text(korean)
+        await look(page, f"totals-{name}-phone")
 
 
 async def test_an_analyst_runs_sql_is_refused_private_data_and_downloads_for_excel(

@@ -80,6 +80,46 @@ async def test_support_scrubs_to_a_death_under_older_content_and_shares_the_mome
     await expect(health).to_have_text(re.compile(r"^0 / "))
 
 
+async def test_the_keys_work_after_a_click_on_any_control_and_the_keyboard_reaches_each(
+    either_db, serve_on_either, browse
+):
+    [played] = record(either_db, Plan("arena", ("archer", "knight"), 5, "novice", 1, 12))
+    path = f"/console/matches/{match_id_in(played)}?t=0"
+    page = await watching(browse, await serve_on_either(), path)
+    now, play, speed, box = map(page.locator, ("#now", "#play", "#speed", "#deaths-only"))
+    await expect(page.locator("#outcome")).to_be_visible()
+    await speed.select_option("0.25")
+    await page.evaluate("clicks = 0; addEventListener('click', () => clicks++)")
+    clicked = ("#play", "#share", "#party button", "#moments button", "#scrubber", "canvas")
+
+    for control in (*clicked, "#deaths-only", "text=Deaths only", "#speed"):
+        await page.locator(control).first.click()
+        if control == "#speed":
+            await page.keyboard.press("Escape")
+        clicks = await page.evaluate("clicks")
+        if control in ("#play", "#moments button"):  # These start it.
+            await expect(play).to_have_text("Pause")
+        else:
+            await page.keyboard.press("Space")
+            await expect(play).to_have_text("Pause")
+        await page.keyboard.press("Space")
+        await expect(play).to_have_text("Play")
+        for key in ["ArrowLeft"] * 3 + ["ArrowRight", ".", ".", ","]:
+            await page.keyboard.press(key)
+        await expect(now).to_have_text(clock(5050))
+        assert (await page.evaluate("clicks"), await speed.input_value()) == (clicks, "0.25")
+
+    await page.keyboard.press("ArrowDown")
+    await expect(speed).to_have_value("0.5")
+    await box.click()
+    for key in ("Shift+Tab", "Tab", "Space"):
+        await page.keyboard.press(key)
+    await expect(box).not_to_be_checked()
+    await expect(play).to_have_text("Play")
+    await play.press("Space")
+    await expect(play).to_have_text("Pause")
+
+
 async def test_a_timeline_entry_opens_a_boss_fight_at_that_moment_in_korean_on_a_phone(
     db, serve_for_browser, browse
 ):
