@@ -3,14 +3,14 @@
 import pytest
 from msgspec.structs import replace
 
+from actors.runtime.messages import Read
 from events.combat import Refitted, Spawned
-from events.hero import Rebalanced
+from events.hero import Rebalanced, Seated
 from events.match import MatchEnded, MatchStarted
+from events.room import CharacterChanged
+from persistence.db.schema import players
 from persistence.streams import contents, log
 from rules.hero.commands import GrantXp
-from actors.runtime.messages import Read
-from events.hero import Seated
-from events.room import CharacterChanged
 from tests.support.game import game_on, on_virtual_time
 from tests.support.short_content import short_content
 from tests.support.waiting import until
@@ -34,6 +34,13 @@ async def versions_in(game, stream):
     return {entry.row.content_version for entry in entries if entry.commit.t is not None}
 
 
+async def open_room(game, mode="arena"):
+    """Its player has a row, without which a village takes no gold."""
+    row = players.insert().values(player_id="p1", created_at=0)
+    await game.world.database.write(lambda connection: connection.execute(row))
+    await game.new_room(1, mode=mode)
+
+
 async def gold_after_match(game, number):
     async def has_ended():
         return len(await game.events("room-r", MatchEnded)) == number
@@ -47,7 +54,7 @@ async def gold_after_match(game, number):
 @on_virtual_time
 async def test_a_match_keeps_its_figures_and_rewards_also_across_a_restart(db, mode):
     async with game_on(db, OLD) as game:
-        await game.new_room(1, mode=mode)
+        await open_room(game, mode)
         await game.start()
         await go_live(game, NEW)
         await game.do("hero-h1", GrantXp(1))
@@ -80,7 +87,7 @@ async def test_a_hero_who_sat_down_before_a_publish_fights_with_the_new_figures(
 @on_virtual_time
 async def test_a_publish_during_the_write_of_a_start_does_not_reach_that_match(db):
     async with game_on(db, OLD) as game:
-        await game.new_room(1)
+        await open_room(game)
 
         def on_commit(_stream, _version, commit):
             if commit and MatchStarted in map(type, commit.events):

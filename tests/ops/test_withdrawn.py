@@ -3,9 +3,11 @@ import structlog
 from structlog.testing import capture_logs
 
 from ops.content import builtin
+from ops.content.export import export
 from ops.game.withdrawn import warn_of_withdrawn_classes
 from persistence.db.database import Access, Database
 from persistence.projector import ledger
+from tests.support.publishing import publish, roll_back
 from tests.support.waiting import until
 from tests.support.withdrawn import without
 
@@ -46,6 +48,17 @@ async def test_a_server_warns_of_how_many_heroes_have_lost_their_class(store, se
         [warning] = await until(lambda: warnings_in(logs))
     assert (warning["log_level"], warning["heroes"]) == ("warning", 4)
     assert warning["classes"] == {"archer": 1, "healer": 2, "sniper": 1}
+
+
+async def test_a_rollback_says_first_how_many_heroes_would_lose_their_class(store, serve, tmp_path):
+    site = await serve(db=store, content=without(builtin(), "archer", "healer"))
+    list(export(tmp_path / "content"))
+    assert (await publish(site, tmp_path / "content", "every class"))["warnings"] == []
+    assert (await roll_back(site, dryRun=True))["warnings"] == [
+        "1 hero has the class archer, which this content lacks.",
+        "2 heroes have the class healer, which this content lacks.",
+        "1 hero has the class sniper, which this content lacks.",
+    ]
 
 
 async def test_a_class_that_no_hero_has_goes_without_a_word(store, serve):

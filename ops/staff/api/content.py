@@ -61,7 +61,8 @@ async def publish(call: Call, body: PublishContent) -> ContentEffect:
     try:
         return await publishing.publish(call, body.name, body.files, body.order)
     except BadContent as error:
-        raise Refused(refusal("BAD_MESSAGE", "{problem}", problem=error)) from None
+        reason = refusal("BAD_MESSAGE", "Nothing was published, since {problem}", problem=error)
+        raise Refused(reason) from None
 
 
 @routes.post("/v1/staff/content/rollback", role="admin", body=RollBackContent, reply=ContentEffect)

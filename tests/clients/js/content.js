@@ -14,7 +14,10 @@ test("a client hears of each publish, also of one whose notice it lost", async (
 
   for (const gold of [40, 50]) {
     if (gold === 50) network.cutAt(({ type }) => type === "catalog_changed");
-    const [[{ contentVersion }]] = await Promise.all([next(client, "catalog_changed"), publish(gold)]);
+    const [[{ contentVersion }]] = await Promise.all([
+      next(client, "catalog_changed"),
+      publish(gold),
+    ]);
     assert.equal(client.contentVersion, contentVersion);
     assert.equal((await client.catalog(contentVersion)).prices.sword.gold, gold);
   }

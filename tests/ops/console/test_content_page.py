@@ -2,7 +2,6 @@
 
 from playwright.async_api import expect
 
-from ops.content import load
 from ops.content.export import export
 from tests.support.browser import IN_BROWSER, PHONE, WIDE, log_in, look
 from tests.support.gamer import gamer  # noqa: F401
