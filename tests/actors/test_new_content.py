@@ -65,7 +65,8 @@ async def test_a_match_keeps_its_figures_and_rewards_also_across_a_restart(db, m
     async with game_on(db, NEW) as game:
         game.connect("p1")
         assert 0 < await gold_after_match(game, 1) < 9000
-        assert await game.events("room-r", Refitted) == []
+        builds = [event.build for event in await game.events("room-r", (Spawned, Refitted))]
+        assert {build.stats.hp for build in builds if build.kind == "warrior"} == {400}
         assert await versions_in(game, "room-r") == {OLD.version}
         assert await versions_in(game, "boss-r-1") == ({OLD.version} if mode == "boss" else set())
 
