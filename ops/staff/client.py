@@ -21,6 +21,7 @@ from gateway.login import Tokens
 from gateway.services import Services
 from ops.command_line.lookup import reading, served_content
 from ops.command_line.terminal import Failure
+from ops.jobs.running import running_jobs
 from ops.serving import logs, loops
 from ops.serving.node import running
 from ops.serving.server import listen
@@ -172,7 +173,8 @@ async def _standing_in(database: Database) -> AsyncIterator[Listing]:
         runner = web.AppRunner(app, access_log=None)
         await runner.setup()
         try:
-            yield Listing(shared.auth.local_key, await listen(runner, "127.0.0.1", 0))
+            async with running_jobs(shared, only_own=True):
+                yield Listing(shared.auth.local_key, await listen(runner, "127.0.0.1", 0))
         finally:
             await runner.cleanup()
 

@@ -26,9 +26,10 @@ from persistence.game.hero_storage import HeroStorage
 from persistence.game.models import HERO
 from rules.catalog import Catalog, catalog
 from rules.content import Content
+from rules.features.streams import Form
 from rules.hero import refusals, seats
 from rules.hero.commands import Record
-from sagwan import Commit, Feature, PlayerJoined, PlayerLeft, Room
+from sagwan import Commit, Feature, Phrase, PlayerJoined, PlayerLeft, Room
 
 logger = structlog.get_logger()
 
@@ -48,6 +49,13 @@ hero.letters(seats.GiveUpSeat)  # A room takes it with no rule of ours, but must
 hero.ended(lambda state: state.deleted)
 hero.view(HeroView)(lambda state, _: unnamed_view(state.character, state.named_at))
 hero.corrector = "ops.game.corrections:HeroCorrector"
+hero.forms |= {
+    "grant_xp": Form(Phrase("Grant XP"), {}),
+    "take_back_xp": Form(Phrase("Take back XP"), {}),
+    "refund_sp": Form(Phrase("Refund SP"), {}),
+    "undo_advancement": Form(Phrase("Undo the advancement"), {}),
+    "restore_hero": Form(Phrase("Restore the hero"), {}),
+}
 hero.on_erasure(Record(events.Erased()))
 
 hero.handler(commands.CreateHero)(commands.create_hero)
