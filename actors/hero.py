@@ -1,18 +1,17 @@
 """The hero's actor."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import structlog
 
 from actors.runtime.host import Host
-from actors.runtime.messages import Accepted, Nudge, Read
+from actors.runtime.messages import Read
 from actors.runtime.registry import Registry
 from events.base import Commit, name_of
 from events.hero import Advanced, Enhanced, hero_stream
 from events.mail import Bounced, Letter
 from persistence.db.changes import Change
 from persistence.game import roster
-from persistence.streams.rows import Cause
 from rules.content import Content
 from rules.hero import decisions
 from rules.hero.commands import Delete
@@ -28,18 +27,12 @@ async def read_hero(directory: Registry, hero_id: str) -> Hero | Refusal:
 
 
 class HeroActor(Host[Hero]):
+    # A room acks a join or a leave before the hero has read the letter about it.
+    after_mail = frozenset({Delete})
     _balanced_for: Content | None = None
 
     async def on_loaded(self) -> None:
         self._balanced_for = None
-
-    async def execute(
-        self, command: object, cause: Cause | None = None, along: Sequence[Change] = ()
-    ) -> Accepted[Hero | None] | Refusal:
-        if type(command) is Delete:
-            # A room acks a join or a leave before the hero has read the letter about it.
-            await self.handle(Nudge.MAIL)
-        return await super().execute(command, cause, along)
 
     def decide(self, command: object) -> Decision:
         hero, content = self.journal.state, self.content

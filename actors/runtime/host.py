@@ -3,7 +3,7 @@
 import asyncio
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
-from typing import Any, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 import structlog
 from cachetools import LRUCache, cached
@@ -56,6 +56,9 @@ logger = structlog.get_logger()
 
 class Host(LoopActor, Generic[S]):
     """Owns one stream. After any failure it drops its state, and reloads it from the log."""
+
+    after_mail: ClassVar[frozenset[type]] = frozenset()
+    """The commands that are decided only once the letters that wait have been read."""
 
     def __init__(self, directory: Registry, stream: str) -> None:
         super().__init__()
@@ -145,6 +148,8 @@ class Host(LoopActor, Generic[S]):
                 await self.on_loaded()
             reply: object = None
             if type(message) is Request:
+                if type(message.command) in self.after_mail:
+                    await self._mail.read()
                 reply = await self.execute(message.command, message.cause, message.along)
             elif message is _WAKE or message is _RELOAD:
                 await self.on_due()

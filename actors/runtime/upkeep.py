@@ -112,14 +112,24 @@ class Upkeep:
 
         A sender wakes its receiver at once, so for letters this only makes up for a failure.
         """
-        waiting_since = await self._world.database.read(outbox.receivers)
+        world, now = self._world, self._world.now_ms()
+        # Actors wake a little before their timers are due, so that those can fire on time.
+        by = now + round(2000 * world.timings.sweep_s)
+        waiting_since, due, parked_counts, quarantined = await world.database.read(
+            lambda it: (
+                outbox.receivers(it),
+                timers.due(it, by),
+                parked.counts(it),
+                quarantine.count(it),
+            )
+        )
         for receiver in filter(self._directory.owns, waiting_since):
             self._directory.tell(receiver, Nudge.MAIL)
-        now = self._world.now_ms()
+        for stream in filter(self._directory.owns, due):
+            self._directory.tell(stream, Nudge.WAKE)
         _OUTBOX_AGE.set((now - min([now, *waiting_since.values()])) / 1000)
-        await self._wake_the_due(now)
-        await self._tend_parked_letters()
-        _QUARANTINED.set(quarantined := await self._world.database.read(quarantine.count))
+        _QUARANTINED.set(quarantined)
+        await self._tend_parked_letters(parked_counts)
         if quarantined:
             await self._stop_the_quarantined()
         inboxes = [ref.actor_inbox for ref in self._directory.refs.values()]
@@ -128,16 +138,8 @@ class Upkeep:
             max((len(box) for box in inboxes if isinstance(box, Mailbox)), default=0)
         )
 
-    async def _wake_the_due(self, now: int) -> None:
-        """Wakes actors a little before their timers are due, so that they can fire on time."""
+    async def _tend_parked_letters(self, counts: dict[str | None, int]) -> None:
         world = self._world
-        by = now + round(2000 * world.timings.sweep_s)
-        for stream in filter(self._directory.owns, await world.database.read(timers.due, by)):
-            self._directory.tell(stream, Nudge.WAKE)
-
-    async def _tend_parked_letters(self) -> None:
-        world = self._world
-        counts = await world.database.read(parked.counts)
         _PARKED.set(counts.get(None, 0))
         for name in sorted((formats.newer(world.app) - world.writer.withheld).intersection(counts)):
             with suppress(Withheld):

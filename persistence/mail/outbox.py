@@ -31,6 +31,12 @@ _WAITING = (
     .order_by(_turn, outbox.c.sender, *_senders_order)
     .limit(LETTERS_PER_READ)
 )
+_RECEIVERS = (
+    select(outbox.c.receiver, func.min(outbox.c.at))
+    .where(outbox.c.receiver.not_in(select(quarantine.c.stream)))
+    .group_by(outbox.c.receiver)
+    .order_by(outbox.c.receiver)
+)
 
 
 class Posted(NamedTuple):
@@ -81,10 +87,4 @@ def waiting_for(connection: Connection, receiver: str) -> list[Posted]:
 
 def receivers(connection: Connection) -> dict[str, int]:
     """Who has mail, and since when. Mail for a quarantined stream waits until it is repaired."""
-    query = (
-        select(outbox.c.receiver, func.min(outbox.c.at))
-        .where(outbox.c.receiver.not_in(select(quarantine.c.stream)))
-        .group_by(outbox.c.receiver)
-        .order_by(outbox.c.receiver)
-    )
-    return dict(connection.execute(query).all())
+    return dict(connection.execute(_RECEIVERS).all())

@@ -9,6 +9,12 @@ TIMERS_PER_READ = 1000
 
 _set, _clear = upserts(timers), deletes(timers)
 _DUE_AT = select(timers.c.due_at).where(timers.c.stream == bindparam("stream"))
+_DUE = (
+    select(timers.c.stream)
+    .where(timers.c.due_at <= bindparam("by"), timers.c.stream.not_in(select(quarantine.c.stream)))
+    .order_by(timers.c.due_at)
+    .limit(TIMERS_PER_READ)
+)
 
 
 def change(stream: str, due_at: int | None) -> Change:
@@ -21,6 +27,4 @@ def of(connection: Connection, stream: str) -> int | None:
 
 def due(connection: Connection, by: int) -> list[str]:
     """The streams whose timers are due, earliest first. A quarantined one waits for its repair."""
-    is_sound = timers.c.stream.not_in(select(quarantine.c.stream))
-    query = select(timers.c.stream).where(timers.c.due_at <= by, is_sound)
-    return list(connection.scalars(query.order_by(timers.c.due_at).limit(TIMERS_PER_READ)))
+    return list(connection.scalars(_DUE, {"by": by}))
