@@ -1,0 +1,1 @@
+"""Serves the whole log to other systems."""

@@ -1,0 +1,70 @@
+"""Checks what a reader asks of the event feed, and words the refusals."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from difflib import get_close_matches
+from typing import Annotated
+
+from msgspec import Meta
+
+from gateway.http import Refused
+from persistence.event_feed import cursors
+from persistence.event_feed.pages import Filter
+from rules.features.app import App
+from rules.refusal import refusal
+
+After = Annotated[str, Meta(max_length=1000, description="A cursor, `start` or `now`.")]
+
+_REFUSALS = {
+    cursors.GARBLED: refusal(
+        "BAD_MESSAGE", "That is not a cursor. Give an earlier `next` exactly as it came."
+    ),
+    cursors.OF_ANOTHER_STORE: refusal("CURSOR_INVALID", "This cursor is from another store."),
+    cursors.FROM_BEFORE_A_RESTORE: refusal(
+        "CURSOR_INVALID",
+        "This cursor is from before the store was restored, so commits that you have may be gone. "
+        "Read again from `start` or from `now`.",
+    ),
+    cursors.OF_LOST_COMMITS: refusal(
+        "CURSOR_INVALID",
+        "The store has gone back since this cursor, as after a failover or a restore, so commits "
+        "that you have are gone. Read again from an earlier cursor, from `start`, or from `now`.",
+    ),
+}
+
+
+@contextmanager
+def refusing_bad_cursors() -> Iterator[None]:
+    try:
+        yield
+    except cursors.BadCursor as error:
+        raise Refused(_REFUSALS[error.problem]) from None
+
+
+def filter_of(app: App, kinds: Iterable[str], types: Iterable[str]) -> Filter:
+    """Each entry may list several names. A misspelt one is refused: it would match nothing."""
+    wanted = Filter(_names_in(kinds), _names_in(types))
+    for name in set(wanted.kinds).difference(app.models):
+        raise Refused(
+            refusal(
+                "BAD_MESSAGE",
+                "There is no kind of stream called {name}. There are: {known}.",
+                name=ascii(name),
+                known=", ".join(sorted(app.models)),
+            )
+        )
+    for name in set(wanted.types).difference(app.codec.types):
+        [nearest] = get_close_matches(name[:100], app.codec.types, n=1, cutoff=0)
+        raise Refused(
+            refusal(
+                "BAD_MESSAGE",
+                "There is no type of event called {name}. The nearest is {nearest}.",
+                name=ascii(name),
+                nearest=nearest,
+            )
+        )
+    return wanted
+
+
+def _names_in(entries: Iterable[str]) -> tuple[str, ...]:
+    return tuple(sorted({name for entry in entries for name in entry.replace(",", " ").split()}))

@@ -1,0 +1,45 @@
+"""Reads the event feed inside a server, at a pace that leaves the loop and the store to play."""
+
+import asyncio
+from weakref import WeakKeyDictionary
+
+from ops.staff.calls import StaffServices
+from persistence.db.database import Database
+from persistence.event_feed.pages import Filter, Page
+
+COMMITS_PER_S = 20_000
+"""For all requests and webhooks of a node together."""
+COMMITS_PER_TURN = 50
+
+
+_readers: WeakKeyDictionary[StaffServices, "Reader"] = WeakKeyDictionary()
+
+
+class Reader:
+    def __init__(self, database: Database) -> None:
+        self._database, self._turn, self._rested_at = database, asyncio.Lock(), 0.0
+        self.requests = 0
+        """How many requests are reading or waiting."""
+        self.is_stopping = False
+
+    async def read(self, after: str | None, wanted: Filter, limit: int) -> Page:
+        """Raises `BadCursor`."""
+        now = asyncio.get_running_loop().time
+        async with self._turn:
+            await asyncio.sleep(self._rested_at - now())
+            began_at = now()
+            page = await self._database.read(Page, after, wanted, limit)
+            # On a thread, unpacking would wait for the GIL again after every commit.
+            while page.check(COMMITS_PER_TURN):  # noqa: ASYNC110
+                await asyncio.sleep(0)
+            self._rested_at = began_at + page.size / COMMITS_PER_S
+            return page
+
+    async def end_long_polls(self, _app: object) -> None:
+        self.is_stopping = True
+
+
+def reader_of(shared: StaffServices) -> Reader:
+    if shared not in _readers:
+        _readers[shared] = Reader(shared.node.world.database)
+    return _readers[shared]

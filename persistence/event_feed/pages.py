@@ -1,0 +1,246 @@
+"""Reads the commits after a cursor, checks each one's hash, and leaves out what is secret."""
+
+import re
+from collections import deque
+from collections.abc import Collection
+from contextlib import suppress
+from hashlib import sha256
+from itertools import chain, islice
+from typing import Any, Literal, NamedTuple
+
+import msgspec
+from sqlalchemy import Connection, select
+
+from events.base import Value, name_of
+from events.match import Seeded
+from events.streams import kind_of
+from events.times import to_iso
+from persistence.apps import app_of
+from persistence.archive import index, order
+from persistence.db import driver
+from persistence.db.schema import commits, quarantine
+from persistence.errors import Damaged, TooNew
+from persistence.event_feed import cursors
+from persistence.event_feed.cursors import Cursor
+from persistence.streams import log, tail
+from persistence.streams.rows import Head, Row, events_in, hash_of
+from persistence.streams.tail import Position
+
+START, NOW = "start", "now"
+"""In the place of a cursor: the two ends of the log."""
+SCANNED = 2000
+"""How many commits a page looks at, to find those that a filter wants."""
+
+_STREAMS_PER_QUERY = 500
+_SEEDED = name_of(Seeded)
+_PARENTS = """SELECT link.column1, (SELECT hash FROM commits
+    WHERE stream = link.column1 AND version = link.column2 LIMIT 1) FROM (VALUES {links}) AS link"""
+
+
+class Problem(Value, frozen=True, omit_defaults=True):
+    cause: Literal["damage", "quarantine", "newer release"]
+    message: str
+    after: str | None = None
+    """For damage: the cursor from which to read this commit again, once it is repaired."""
+
+
+class FeedCommit(Value, frozen=True):
+    id: str
+    """The same whenever this commit is read, also after a restore, and no other commit's."""
+    stream: str
+    version: int
+    at: str | None = None
+    """Null only if the commit is damaged. It then has no events."""
+    t: int | None = None
+    content_version: str | None = None
+    caller: str | None = None
+    """`player:ID`, `staff`, or the stream that sent a letter. Null for a tick or a timer."""
+    events: tuple[dict[str, Any], ...] = ()
+    problem: Problem | None = None
+
+
+class Filter(NamedTuple):
+    """An empty field lets everything through."""
+
+    kinds: Collection[str] = ()
+    types: Collection[str] = ()
+
+
+class _DamagedArchive(NamedTuple):
+    damage: Damaged
+    head: Head
+
+
+_Placed = tuple[Position, Row | _DamagedArchive]
+
+
+class Page:
+    """Made in a transaction, and checked outside it, so that a server can do that in slices."""
+
+    def __init__(
+        self, connection: Connection, after: str | None, wanted: Filter, limit: int
+    ) -> None:
+        """Raises `BadCursor`."""
+        self._cursor = cursor_at(connection, after)
+        self._wanted, self._limit, self._codec = wanted, limit, app_of(connection).codec
+        # Searching the text spares decoding the commits that hold none of the types.
+        self._may_match = re.compile("|".join(map(re.escape, wanted.types)).encode()).search
+        most = max(limit, SCANNED) if any(wanted) else limit
+        self._rest = deque(_placed(connection, self._cursor.position, most))
+        self.size = len(self._rest)
+        """How many commits were fetched."""
+        self._is_full = self.size == most
+        rows = [row for _, row in self._rest if isinstance(row, Row)]
+        self._last = rows[-1] if rows else None
+        self._heads = _parents(connection, list(filter(self._needs_check, rows)))
+        self._held = _quarantined(connection) if rows else {}
+        self._position = self._cursor.position
+        self._sound: Row | None = None
+        self.commits: list[FeedCommit] = []
+
+    @property
+    def next(self) -> str:
+        return str(self._cursor.moved(self._position, self._sound))
+
+    @property
+    def more(self) -> bool:
+        """Whether the log may go on after `next`."""
+        return self._is_full or bool(self._rest)
+
+    @property
+    def reached_at(self) -> int | None:
+        """The time of the last sound commit."""
+        return self._sound.at if self._sound else None
+
+    def check(self, most: int) -> bool:
+        """Moves on by this many commits, and returns whether any are left to check."""
+        for _ in range(most):
+            if not self._rest or len(self.commits) == self._limit:
+                return False
+            position, row = self._rest.popleft()
+            if isinstance(row, _DamagedArchive):
+                self._heads[row.damage.stream] = row.head
+                self._name(row.damage)
+            elif self._needs_check(row):
+                self._take(row)
+            self._position = position
+        return True
+
+    def _needs_check(self, row: Row) -> bool:
+        """The last is checked for the cursor's sake, and so is its stream, for the chain's."""
+        return self._is_wanted(row.stream) or (
+            self._last is not None and row.stream == self._last.stream
+        )
+
+    def _is_wanted(self, stream: str) -> bool:
+        return not self._wanted.kinds or kind_of(stream) in self._wanted.kinds
+
+    def _take(self, row: Row) -> None:
+        parent, self._heads[row.stream] = self._heads[row.stream], row.head
+        try:
+            stored = events_in(row.events, row.packed)
+            if hash_of((parent.hash, *row[:8], stored)) != row.hash:
+                is_next = row.version == parent.version + 1
+                raise ValueError("its hash does not match" if is_next else "its parent is missing")
+        except (ValueError, TypeError) as error:
+            return self._name(Damaged(row.stream, row.version, str(error)))
+        self._sound, types = row, self._wanted.types
+        text = stored.encode() if isinstance(stored, str) else stored
+        if not (self._is_wanted(row.stream) and self._may_match(text)):
+            return None
+        problem = self._held.get(row.stream)
+        try:
+            events = msgspec.to_builtins(self._codec.decode(text))
+        except Exception as error:  # An upcaster is a studio's code, and may raise anything.
+            events = msgspec.json.decode(text)
+            problem = Problem("newer release", f"its events are given as they are stored: {error}")
+        events = tuple(_public(event) for event in events if not types or event["type"] in types)
+        if events or not types:
+            caller = "staff" if row.caller and row.caller.startswith("staff:") else row.caller
+            header = row.stream, row.version, to_iso(row.at), row.t, row.content_version, caller
+            self.commits.append(FeedCommit(row.hash[:16].hex(), *header, events, problem))
+        return None
+
+    def _name(self, damage: Damaged) -> None:
+        """Whatever types it held, so that no filter hides it."""
+        if self._is_wanted(damage.stream):
+            id = sha256(f"damage {damage.stream} {damage.version}".encode()).hexdigest()[:32]
+            problem = Problem("damage", damage.problem, self.next)
+            self.commits.append(FeedCommit(id, damage.stream, damage.version, problem=problem))
+
+
+def read(connection: Connection, after: str | None, wanted: Filter, limit: int) -> Page:
+    page = Page(connection, after, wanted, limit)
+    page.check(page.size)
+    return page
+
+
+def cursor_at(connection: Connection, after: str | None) -> Cursor:
+    """Raises `BadCursor`."""
+    if after is None or after == START:
+        return Cursor.start(connection)
+    return _end(connection) if after == NOW else cursors.checked(connection, after)
+
+
+def before_last(connection: Connection, count: int) -> Cursor:
+    """For a look at the latest commits. It counts only those that are not archived."""
+    key = commits.c["txid", "id"]
+    latest = key if connection.dialect.name == "postgresql" else [commits.c.id]
+    query = select(*key).order_by(*(column.desc() for column in latest)).offset(count).limit(1)
+    return Cursor.start(connection).moved(
+        Position(*connection.execute(query).first() or tail.START)
+    )
+
+
+def _end(connection: Connection) -> Cursor:
+    """Every commit that is written from now on comes after this."""
+    start, newest = Cursor.start(connection), tail.newest(connection, settled=True)
+    if newest == tail.START:
+        return start
+    before = start.moved(Position(newest.txid, newest.id - 1))
+    return Cursor.parse(read(connection, str(before), Filter(), 1).next)
+
+
+def _public(event: dict[str, Any]) -> dict[str, Any]:
+    """A seed would tell every roll of a match that is still running."""
+    return {"type": _SEEDED} if event["type"] == _SEEDED else event
+
+
+def _placed(connection: Connection, after: Position, most: int) -> list[_Placed]:
+    """A damaged archive stands at the place of its last commit, so every reader meets it once."""
+    damaged: list[Damaged] = []
+    walk = tail.walk(connection, after, damaged.append, page=most)
+    placed: list[_Placed] = list(islice(walk, most))
+    for damage in damaged:
+        if archive := index.last_begun(connection, damage.stream, damage.version):
+            last = Position(archive.last_txid, archive.last_id)
+            placed.append((last, _DamagedArchive(damage, archive.head)))
+    if damaged:
+        placed.sort(key=lambda one: order.key_of(connection, *one[0]))
+    return placed[:most]
+
+
+def _parents(connection: Connection, rows: list[Row]) -> dict[str, Head]:
+    """For each stream, the commit before its first row."""
+    versions = {row.stream: row.version - 1 for row in reversed(rows)}
+    parents = dict.fromkeys(versions, Head())
+    links = [link for link in versions.items() if link[1] > 0]
+    for start in range(0, len(links), _STREAMS_PER_QUERY):
+        some = links[start : start + _STREAMS_PER_QUERY]
+        query = _PARENTS.format(links=", ".join(["(?, ?)"] * len(some)))
+        for stream, hash in driver.execute(connection, query, tuple(chain(*some))):
+            with suppress(Damaged, TooNew):
+                # Without a hash it is archived, or a lossy repair left a gap.
+                version = versions[stream]
+                parents[stream] = (
+                    Head(version, hash) if hash else log.head_at(connection, stream, version)
+                )
+    return parents
+
+
+def _quarantined(connection: Connection) -> dict[str, Problem]:
+    found = connection.execute(select(quarantine.c.stream, quarantine.c.version))
+    return {
+        stream: Problem("quarantine", f"its stream is damaged at version {version}")
+        for stream, version in found
+    }
