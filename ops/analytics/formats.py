@@ -8,8 +8,9 @@ from typing import NamedTuple
 import msgspec
 from rich.cells import cell_len
 
-from ops.command_line.terminal import Failure
+from persistence.projector.catalog import Catalog, catalog_of
 from persistence.query.answer import Answer, Cell
+from rules.features.app import App
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
@@ -41,25 +42,13 @@ def as_json(answer: Answer) -> bytes:
     return msgspec.json.Encoder().encode_lines(objects)
 
 
-def as_parquet(answer: Answer) -> bytes:
-    try:
-        import pyarrow
-        import pyarrow.parquet
-    except ImportError:
-        raise Failure("Parquet needs the `parquet` extra of Sagwan") from None
+def as_parquet(answer: Answer, timestamps_of: Catalog | None = None) -> bytes:
+    """With a catalog, times and days are no text, even in a column of it that is all null."""
+    from ops.analytics import parquet
 
-    def column(index: int) -> object:
-        cells = [row[index] for row in answer.rows]
-        try:
-            if any(cell is not None for cell in cells):
-                return pyarrow.array(cells)
-        except (pyarrow.ArrowException, OverflowError):
-            pass  # SQLite can mix text and numbers in one column.
-        return pyarrow.array([None if c is None else str(c) for c in cells], pyarrow.string())
-
-    file = io.BytesIO()
-    columns = {name: column(index) for index, name in enumerate(answer.columns)}
-    pyarrow.parquet.write_table(pyarrow.table(columns), file)
+    known = parquet.known_types(timestamps_of) if timestamps_of else {}
+    schema = parquet.schema_for(answer.columns, answer.rows, known, timestamps=bool(known))
+    parquet.write(file := io.BytesIO(), schema, [parquet.table_of(schema, answer.rows)])
     return file.getvalue()
 
 
@@ -75,6 +64,12 @@ FORMATS = {
     "json": Format(as_json, "application/jsonl; charset=utf-8", ".jsonl"),
     "parquet": Format(as_parquet, "application/vnd.apache.parquet", ".parquet"),
 }
+
+
+def encoded(answer: Answer, format_name: str, app: App, *, timestamps: bool) -> bytes:
+    if timestamps and format_name == "parquet":
+        return as_parquet(answer, catalog_of(app))
+    return FORMATS[format_name].encode(answer)
 
 
 def numeric_columns(answer: Answer) -> list[bool]:

@@ -11,7 +11,7 @@ from msgspec import Meta
 
 from events.base import Value
 from gateway.http import Refused
-from ops.analytics.formats import FORMATS
+from ops.analytics.formats import FORMATS, encoded
 from ops.command_line.terminal import Failure
 from ops.staff.calls import Call
 from persistence.query import Answer, Limits, QueryRefused, run, run_all
@@ -62,7 +62,9 @@ async def answers(
     return {name: Asked(questions[name], one.columns, one.rows) for name, one in named}
 
 
-async def export(call: Call, sql: str, format_name: FormatName) -> web.Response:
+async def export(
+    call: Call, sql: str, format_name: FormatName, timestamps: bool = False
+) -> web.Response:
     """A file cannot say that it was cut short, so too many rows are refused."""
     chosen = FORMATS[format_name]
 
@@ -72,7 +74,7 @@ async def export(call: Call, sql: str, format_name: FormatName) -> web.Response:
             raise QueryRefused(
                 f"the answer has over {EXPORT.rows:,} rows; narrow it, or use `sagwan query`"
             )
-        return chosen.encode(answer)
+        return encoded(answer, format_name, call.world.app, timestamps=timestamps)
 
     headers = {
         "Content-Type": chosen.media_type,

@@ -47,9 +47,17 @@ def query(
     max_memory: Annotated[
         int, Option(envvar="SAGWAN_MAX_MEMORY", min=8, max=10**6, help="In MB, on SQLite.")
     ] = 256,
+    timestamps: Annotated[
+        bool,
+        Option(
+            "--timestamps",
+            envvar="SAGWAN_TIMESTAMPS",
+            help="In Parquet, write times and days as timestamps and dates, and not as text.",
+        ),
+    ] = False,
 ) -> None:
     """Run read-only SQL over the projections, such as heroes, matches and plays."""
-    from ops.analytics.formats import FORMATS
+    from ops.analytics.formats import encoded
     from ops.analytics.freshness import describe
     from persistence.backup.files import is_backup
     from persistence.db.database import Access, Database
@@ -61,6 +69,8 @@ def query(
     chosen = format or by_name or ("json" if as_json else "table")
     if chosen == "parquet" and output is None and sys.stdout.isatty():
         raise BadParameter("Parquet needs a file", param_hint="--output")
+    if timestamps and chosen != "parquet":
+        raise BadParameter("only Parquet has them", param_hint="--timestamps")
     require_not_the_store(output, db)
 
     with Database(db, Access.READ) as database:
@@ -69,10 +79,10 @@ def query(
                 f"{db} is a backup, which holds no projections; "
                 f"run `sagwan restore {db} --db new.db`, and query new.db"
             )
-        freshness = _once_current(database)
+        freshness = once_current(database)
     limits = Limits(timeout, max_rows, MAX_ANSWER_BYTES, max_memory * 10**6)
     answer = run(database.url, _standard_input() if sql == "-" else sql, limits)
-    _deliver(FORMATS[chosen].encode(answer), output)
+    _deliver(encoded(answer, chosen, database.app, timestamps=timestamps), output)
 
     rows = f"{len(answer.rows):,} row{'s' * (len(answer.rows) != 1)}"
     err.print(f"{rows}. {describe(freshness).en}", style="dim", soft_wrap=True)
@@ -80,8 +90,8 @@ def query(
         raise Failure(f"the answer was cut off at its limit of {rows}; --max-rows raises it")
 
 
-def _once_current(database: "Database") -> "Status":
-    """Gives a server a moment to project what was played before the query was asked."""
+def once_current(database: "Database") -> "Status":
+    """Gives a server a moment to project what was played before a command was run."""
     from actors.runtime.world import wall_clock_ms
     from persistence.projector.ledger import read_progress
     from persistence.projector.status import status

@@ -112,6 +112,7 @@ class Layout:
         attributes = {field.encode_name: field.name for field in fields(row_type)}
         self.key_of = attrgetter(*(attributes[name] for name in row_type.key))
         self._times = [index for index, options in enumerate(types.values()) if Time in options]
+        self.times = [self.table.c[index].name for index in self._times]
         checks = [(attributes[name], _storable(options)) for name, options in types.items()]
         self._checked = msgspec.defstruct(self.name, checks, array_like=True)
 

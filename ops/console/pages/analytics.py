@@ -20,6 +20,7 @@ routes = Routes()
 class Draft(Value, frozen=True):
     sql: Sql = ""
     format: FormatName | None = None
+    timestamps: bool = False
 
 
 @routes.get("/console/query", role="analyst", tab=Tab(25, "Query", "쿼리"))
@@ -33,7 +34,7 @@ async def run(visit: Visit) -> web.Response:
     draft = await visit.form(Draft)
     try:
         if draft.format is not None:
-            return await queries.export(visit, draft.sql, draft.format)
+            return await queries.export(visit, draft.sql, draft.format, draft.timestamps)
         answer = await queries.ask(visit, draft.sql, queries.ON_A_PAGE)
     except Refused as refused:
         problem = refused.reason.say(visit.viewer.locale, visit.viewer.languages)

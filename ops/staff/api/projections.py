@@ -22,6 +22,8 @@ routes = Routes()
 class Query(Value, frozen=True):
     sql: Sql
     format: FormatName | None = None
+    timestamps: bool = False
+    """In Parquet, times and days are then timestamps and dates, and not text."""
 
 
 class Rebuild(Value, frozen=True):
@@ -43,7 +45,7 @@ FILES = tuple(one.media_type for one in FORMATS.values())
 async def query(call: Call, asked: Query) -> object:
     """Run read-only SQL on the projections. With a `format`, the reply is a file."""
     if asked.format is not None:
-        return await queries.export(call, asked.sql, asked.format)
+        return await queries.export(call, asked.sql, asked.format, asked.timestamps)
     freshness = await how_current(call)
     answer = await queries.ask(call, asked.sql, queries.EXPORT)
     return QueryResult(answer.columns, answer.rows, answer.truncated, freshness)

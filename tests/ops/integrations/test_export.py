@@ -1,0 +1,202 @@
+import asyncio
+import io
+import shutil
+import subprocess
+import sys
+from datetime import UTC, date, datetime
+from itertools import count
+from pathlib import Path
+
+import duckdb
+import pyarrow.parquet
+import pytest
+
+import guilds
+from events.hero import HeroDeleted
+from ops.export import events, folder
+from persistence.backup.files import back_up
+from persistence.backup.restore import restore
+from persistence.db.database import Access, Database
+from persistence.projector.catalog import builtin
+from persistence.projector.running import caught_up
+from tests.support.projections import filled, hero_rows, recorded
+from tests.support.stores import rows, spoil
+from tests.support.wire import ADMIN_TOKEN
+
+DAY_MS = 86_400_000
+MARCH_4 = 1_772_659_800_123
+"""2026-03-04 21:30:00.123 UTC."""
+
+
+def play(db, commits):
+    with Database(db, Access.WRITE) as database:
+        asyncio.run(filled(database, commits))
+
+
+def read(root, what, columns="*", rest=""):
+    query = f"SELECT {columns} FROM '{root}/{what}/**/*.parquet' {rest}"
+    return [tuple(row.values()) for row in duckdb.sql(query).to_arrow_table().to_pylist()]
+
+
+def files_in(root):
+    return {str(file.relative_to(root)): file.stat().st_ino for file in root.rglob("*.parquet")}
+
+
+@pytest.fixture
+def out(tmp_path):
+    return tmp_path / "out"
+
+
+@pytest.fixture
+def store(db):
+    play(db, hero_rows("a", 5, at=MARCH_4) + hero_rows("b", 7, at=MARCH_4 + DAY_MS))
+    return db
+
+
+def test_duckdb_finds_every_event_and_every_row_with_real_times(sagwan, either_db, out):
+    play(either_db, [*recorded()[0], *hero_rows("a", 5, at=MARCH_4)])
+    [done] = sagwan("export", out, "--db", either_db, "--json").lines
+    stored = rows(either_db, "SELECT stream, version FROM commits")
+    assert sorted(read(out, "events", "DISTINCT stream, version")) == sorted(stored)
+    assert read(out, "events", "count(*)") == [(done["events"],)]
+    moment = datetime(2026, 3, 4, 21, 30, 0, 123_000, UTC)
+    mine = "WHERE kind = 'hero' AND stream_id = 'a' AND type = 'XpGained'"
+    assert read(out, "events", "day, \"at\", data->>'amount'", mine) == [
+        (moment.date(), moment, "5")
+    ]
+    hero = read(out, "tables/heroes", "day, created_at, typeof(deleted_at)", "WHERE hero_id = 'a'")
+    assert hero == [(moment.date(), moment, "TIMESTAMP WITH TIME ZONE")]
+    for name in builtin().readable:
+        counted = rows(either_db, f"SELECT count(*) FROM {name}")
+        assert read(out, f"tables/{name}", "count(*)") == counted, name
+    played = "SELECT match_id, hero_id, day, damage_dealt FROM plays ORDER BY 1, 2"
+    assert rows(either_db, played) == read(
+        out, "tables/plays", "match_id, hero_id, day::text, damage_dealt", "ORDER BY 1, 2"
+    )
+    assert read(out, "tables/skill_use", "DISTINCT day") == read(
+        out, "tables/rooms", "DISTINCT day"
+    )
+    assert pyarrow.parquet.read_table(out / "tables/hero_days").num_rows
+
+
+def test_it_goes_on_with_new_events_and_replaces_only_the_days_that_changed(sagwan, store, out):
+    sagwan("export", out, "--db", store)
+    before = files_in(out)
+    again = sagwan("export", out, "--db", store, "--json")
+    assert (again.lines, files_in(out)) == ([{"commits": 0, "events": 0, "tableFiles": 0}], before)
+
+    play(store, hero_rows("a", 5, (MARCH_4 + 2 * DAY_MS, HeroDeleted()), at=MARCH_4)[2:])
+    assert "New events: 1." in sagwan("export", out, "--db", store).out
+    changed = {name for name, inode in files_in(out).items() if before.get(name) != inode}
+    assert {name for name in changed if name.startswith(("events", "tables/heroes/"))} == {
+        "events/day=2026-03-06/part-000002.parquet",
+        "tables/heroes/day=2026-03-04/data.parquet",
+    }
+    deleted = read(out, "tables/heroes", "hero_id, deleted_at IS NOT NULL", "ORDER BY 1")
+    assert deleted == [("a", True), ("b", False)]
+
+    spoil(store, "hero-b", 1)
+    sagwan("rebuild", "--db", store)
+    sagwan("export", out, "--db", store)
+    assert read(out, "tables/heroes", "hero_id") == [("a",)]
+    assert read(out, "tables/projection_problems", "stream") == [("hero-b",)]
+
+
+class Killed(BaseException):
+    pass
+
+
+def test_a_kill_at_any_step_neither_repeats_nor_loses_an_event(sagwan, store, out, monkeypatch):
+    monkeypatch.setattr(events, "COMMITS_PER_READ", 3)
+    monkeypatch.setattr(events, "BYTES_PER_PART", 1)
+    sagwan("export", out, "--db", store, "--no-tables")
+    whole, replace = sorted(read(out, "events")), Path.replace
+    for step in count():
+        shutil.rmtree(out)
+        steps = count()
+
+        def die_in_turn(file, to, steps=steps, step=step):
+            if next(steps) == step:
+                raise Killed
+            return replace(file, to)
+
+        try:
+            with monkeypatch.context() as patch:
+                patch.setattr(Path, "replace", die_in_turn)
+                sagwan("export", out, "--db", store, "--no-tables")
+            break
+        except Killed:
+            assert sagwan("export", out, "--db", store, "--no-tables").status == 0
+            assert sorted(read(out, "events")) == whole
+            assert not (out / "_staging").exists()
+    assert step == 5  # Two batches, whose three files each follow a new state.
+
+
+def test_what_keeps_an_export_from_going_on_is_named(sagwan, store, out, tmp_path):
+    def error(db=store, to=out):
+        run = sagwan("export", to, "--db", db)
+        assert run.status == 1
+        return run.err
+
+    sagwan("export", out, "--db", store)
+    before = files_in(out)
+    with folder.opened(out):
+        assert "another export is writing" in error()
+    back_up(store, backup := tmp_path / "backup")
+    restore(backup, restored := str(tmp_path / "restored.db"))
+    assert "before the store was restored; export into a new folder" in error(restored)
+    assert "tables were left as they are" in error(backup)
+    assert "cannot write to" in error(to=backup / "below")
+    (out / folder.STATE).write_text("{")
+    assert "is damaged" in error()
+    (out / folder.STATE).unlink()
+    assert "export into a new folder" in error()
+    assert files_in(out) == before
+
+    spoil(store, "hero-a", 2)
+    assert "hero-a at version 2: its hash does not match" in error(to=tmp_path / "new")
+    named = read(tmp_path / "new", "events", "stream, version, type", "WHERE problem IS NOT NULL")
+    assert named == [("hero-a", 2, None)]
+
+
+def test_without_pyarrow_the_extra_is_named_and_nothing_is_made(store, out):
+    program = "import sys; sys.modules['pyarrow'] = None; from ops.cli import main; main()"
+    command = [sys.executable, "-c", program, "export", out, "--db", store]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert (done.returncode, "`parquet` extra" in done.stderr, out.exists()) == (1, True, False)
+
+
+async def test_a_studios_tables_are_exported_beside_its_server(serve, sagwan, db, out):
+    site = await serve(app=guilds.app)
+    mina = await site.player(name="Private Name")
+    await mina.ok("create_guild", name="Private Club")
+    await caught_up(site.server.node.world.database)
+    run = await asyncio.to_thread(sagwan, "export", out, "--db", db, "--app", "guilds:app")
+    assert run.status == 0, run.err
+    members = read(out, "tables/guild_members", "player_id, typeof(left_at)")
+    assert members == [(mina.id, "TIMESTAMP WITH TIME ZONE")]
+    assert read(out, "events", "kind", "WHERE type = 'GuildFounded'") == [("guild",)]
+    everything = [pyarrow.parquet.read_table(file).to_pylist() for file in out.rglob("*.parquet")]
+    assert "Private" not in str(everything)
+
+
+async def test_a_query_gives_real_times_by_its_option(serve, sagwan, either_db, tmp_path):
+    await asyncio.to_thread(play, either_db, hero_rows("a", at=MARCH_4))
+    sql = """SELECT created_at AS born, substr(created_at, 1, 10) AS date, deleted_at, xp,
+        '2026-13-45' AS odd FROM heroes"""
+    file = tmp_path / "heroes.parquet"
+    sagwan("query", sql, "--db", either_db, "--output", file)
+    assert pyarrow.parquet.read_table(file)["born"].to_pylist() == ["2026-03-04T21:30:00.123Z"]
+    sagwan("query", sql, "--db", either_db, "--output", file, "--timestamps")
+    types = ["TIMESTAMP WITH TIME ZONE", "DATE", "TIMESTAMP WITH TIME ZONE", "BIGINT", "VARCHAR"]
+    assert duckdb.sql(f"FROM '{file}'").types == types
+    table = pyarrow.parquet.read_table(file)
+    assert table["born"].to_pylist() == [datetime(2026, 3, 4, 21, 30, 0, 123_000, UTC)]
+    assert table["date"].to_pylist() == [date(2026, 3, 4)]
+    assert sagwan("query", sql, "--db", either_db, "--timestamps").status == 2
+
+    site, asked = await serve(db=either_db), {"sql": sql, "format": "parquet", "timestamps": True}
+    headers = {"Authorization": f"Bearer {ADMIN_TOKEN}"}
+    for path, body in (("/v1/staff/query", {"json": asked}), ("/console/query", {"data": asked})):
+        async with site.http.post(site.url + path, headers=headers, **body) as reply:
+            assert pyarrow.parquet.read_table(io.BytesIO(await reply.read())) == table
