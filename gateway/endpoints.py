@@ -16,7 +16,9 @@ Handler = Callable[..., Awaitable[object]]
 H = TypeVar("H", bound=Handler)
 
 SCHEMAS = "#/components/schemas/"
-AppSchema = Literal["AppCatalog", "StreamCorrection", "PlayerCorrection", "CharacterCorrection", "JobCorrection"]
+AppSchema = Literal[
+    "AppCatalog", "StreamCorrection", "PlayerCorrection", "CharacterCorrection", "JobCorrection"
+]
 
 
 class Done(Value, frozen=True):

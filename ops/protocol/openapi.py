@@ -96,7 +96,9 @@ def _define_corrections(app: App, found: Components) -> None:
         """A job fills in each listed player."""
         whole = found.definition(kind)
         required = [name for name in whole["required"] if name != "playerId"]
-        return found.schema(kind) if required == whole["required"] else whole | {"required": required}
+        return (
+            found.schema(kind) if required == whole["required"] else whole | {"required": required}
+        )
 
     features = app.features.values()
     rewinds = [f"{REWIND}_{one.name}" for one in features if GoBack in kinds_of(one).values()]

@@ -1,11 +1,56 @@
-"""Delivers webhooks in the background."""
+"""Keeps a sender running for each webhook that belongs to this node."""
 
+import asyncio
+import secrets
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
+from prometheus_client import Gauge
+
+from ops.event_feed.reader import reader_of
 from ops.staff.calls import StaffServices
+from ops.webhooks.sender import Sender, is_ours
+from persistence.errors import StoreError
+from persistence.webhooks import records
+
+_LAG = Gauge("sagwan_webhook_lag_seconds", "Age of the oldest commit that a webhook waits to send")
+_FAILING = Gauge("sagwan_webhooks_failing", "Webhooks whose last attempt failed")
+_STOPPED = Gauge("sagwan_webhooks_stopped", "Webhooks that are paused, but not by staff")
 
 
 @asynccontextmanager
 async def delivering(shared: StaffServices) -> AsyncIterator[None]:
-    yield
+    senders: dict[str, Sender] = {}
+
+    async def run() -> None:
+        while True:
+            with suppress(StoreError):  # The upkeep reports an outage.
+                await _align(shared, senders)
+            await asyncio.sleep(shared.node.world.timings.sweep_s)
+
+    task = asyncio.create_task(run())
+    try:
+        yield
+    finally:
+        task.cancel()
+        await asyncio.wait([task])
+        await asyncio.gather(*(sender.stop() for sender in senders.values()))
+
+
+async def _align(shared: StaffServices, senders: dict[str, Sender]) -> None:
+    node, world = shared.node, shared.node.world
+    ours = [one for one in await world.database.read(records.states) if is_ours(node, one[0])]
+    claims = {name: claim for name, paused, claim in ours if not paused}
+    for name, sender in list(senders.items()):
+        if sender.task.done() or claims.get(name) != sender.claim:
+            await sender.stop()
+            del senders[name]
+    for name in sorted(claims.keys() - senders.keys()):
+        claim = secrets.token_hex(8)
+        if webhook := await world.database.write(records.claim, name, claim):
+            senders[name] = Sender(node, reader_of(shared), webhook, claim)
+
+    now = world.now_ms()
+    _LAG.set(max((now - (one.behind_since or now) for one in senders.values()), default=0) / 1000)
+    _FAILING.set(sum(one.progress.failures > 0 for one in senders.values()))
+    _STOPPED.set(sum(paused not in (None, "staff") for _, paused, _ in ours))

@@ -2,6 +2,7 @@
 
 from itertools import islice
 from pathlib import Path
+from uuid import uuid4
 
 from sqlalchemy import Connection, func, select
 
@@ -13,8 +14,10 @@ from persistence.db.database import Access, Database
 from persistence.db.locations import parse_location
 from persistence.db.schema import archives, commits
 from persistence.errors import StoreError
+from persistence.event_feed.cursors import RESTORE_ID
 from persistence.integrity.verify import Finding, Progress, unwatched, verify_log
 from persistence.streams import backfill, caches
+from persistence.webhooks.restoring import pause_all
 
 RESTORED_THROUGH = "restored_through"
 """The setting that holds the last id which a restore loaded. Rows up to it have txid 0."""
@@ -84,3 +87,5 @@ def _load(source: Connection, target: Connection, name: str, progress: Progress)
     ends = [(archives.name, "first_txid"), (archives.name, "last_txid")]
     tables.copy(source, target, copied, progress, zeroed=(commits.name, "txid"), also_zeroed=ends)
     settings.put(target, RESTORED_THROUGH, str(order.keep_ids_used(target)))
+    settings.put(target, RESTORE_ID, uuid4().hex)
+    pause_all(source, target)
