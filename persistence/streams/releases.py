@@ -84,4 +84,4 @@ def names(connection: Connection) -> dict[str, str]:
         return {}
     column = content_releases.c
     query = select(column.version, column.name).where(column.name.is_not(None))
-    return dict(connection.execute(query.order_by(column.number)).tuples().all())
+    return dict(connection.execute(query.order_by(column.number)).all())

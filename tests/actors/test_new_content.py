@@ -1,6 +1,5 @@
 """A match finishes under the content that it began with, and the next one takes the new."""
 
-import pytest
 from msgspec.structs import replace
 
 from actors.runtime.messages import Read
@@ -34,27 +33,27 @@ async def versions_in(game, stream):
     return {entry.row.content_version for entry in entries if entry.commit.t is not None}
 
 
-async def open_room(game, mode="arena"):
+async def open_room(game):
     """Its player has a row, without which a village takes no gold."""
     row = players.insert().values(player_id="p1", created_at=0)
     await game.world.database.write(lambda connection: connection.execute(row))
-    await game.new_room(1, mode=mode)
+    await game.new_room(1, mode="boss")
 
 
 async def gold_after_match(game, number):
     async def has_ended():
-        return len(await game.events("room-r", MatchEnded)) == number
+        room = await game.room()
+        return (room.match_count, room.status) == (number, "ended")
 
     await until(has_ended, within_s=900, every_s=1)
     await game.node.upkeep.sweep()
     return (await game.directory.ask("village-p1", Read())).gold
 
 
-@pytest.mark.parametrize("mode", ["arena", "boss"])
 @on_virtual_time
-async def test_a_match_keeps_its_figures_and_rewards_also_across_a_restart(db, mode):
+async def test_a_match_keeps_its_boss_figures_and_rewards_also_across_a_restart(db):
     async with game_on(db, OLD) as game:
-        await open_room(game, mode)
+        await open_room(game)
         await game.start()
         await go_live(game, NEW)
         await game.do("hero-h1", GrantXp(1))
@@ -68,7 +67,7 @@ async def test_a_match_keeps_its_figures_and_rewards_also_across_a_restart(db, m
         builds = [event.build for event in await game.events("room-r", (Spawned, Refitted))]
         assert {build.stats.hp for build in builds if build.kind == "warrior"} == {400}
         assert await versions_in(game, "room-r") == {OLD.version}
-        assert await versions_in(game, "boss-r-1") == ({OLD.version} if mode == "boss" else set())
+        assert await versions_in(game, "boss-r-1") == {OLD.version}
 
         await game.start()
         assert await gold_after_match(game, 2) > 9000

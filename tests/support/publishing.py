@@ -49,6 +49,12 @@ def price_folder(parent, sword):
     return folder
 
 
+def edit(file, old, new):
+    text = file.read_text(encoding="utf-8")
+    assert old in text
+    file.write_text(text.replace(old, new), encoding="utf-8")
+
+
 async def sword_at(site):
     return (await site.call("/v1/catalog"))[1]["prices"]["sword"]["gold"]
 

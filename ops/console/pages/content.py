@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 import msgspec
 from aiohttp import web
 
-from gateway.http import Refused, status_of
+from gateway.http import Refused
 from gateway.inbound import bad_message
 from ops.console.visit import Visit, redirect
 from ops.content import BadContent, publishing
@@ -15,7 +15,6 @@ from ops.content.publishing import ContentEffect
 from ops.content.uploads import MAX_BODY_BYTES, could_be_table
 from ops.staff.api.content import ContentOrder, OlderReleases, RollBackContent
 from ops.staff.routing import Routes, Tab
-from rules.refusal import Refusal
 
 PAGE = "/console/content"
 
@@ -39,10 +38,7 @@ async def publish(visit: Visit, form: PublishForm) -> web.Response:
     try:
         effect = await publishing.publish(visit, form.name.strip(), files, form.order)
     except BadContent as error:
-        return await _page(visit, name=form.name, problems=error.findings, status=400)
-    except Refused as refused:
-        reason = refused.reason
-        return await _page(visit, name=form.name, reason=reason, status=status_of(reason))
+        return await _page(visit, name=form.name, problems=error.findings)
     kept = {"name": form.name, "previewed": msgspec.json.encode(files).decode()}
     return _outcome(visit, form, effect, kept)
 
@@ -62,17 +58,13 @@ def _outcome(
 
 
 async def _page(
-    visit: Visit,
-    before: int | None = None,
-    *,
-    name: str = "",
-    problems: Sequence[Finding] = (),
-    reason: Refusal | None = None,
-    status: int = 200,
+    visit: Visit, before: int | None = None, name: str = "", problems: Sequence[Finding] = ()
 ) -> web.Response:
     history = await visit.database.read(publishing.history, visit.world.content.version, before)
-    values = {"history": history, "name": name, "problems": problems, "reason": reason}
-    return visit.render("sagwan/content.html", status=status, **values)
+    status = 400 if problems else 200
+    return visit.render(
+        "sagwan/content.html", status=status, history=history, name=name, problems=problems
+    )
 
 
 async def _uploaded(visit: Visit) -> dict[str, bytes]:

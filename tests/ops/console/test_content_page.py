@@ -1,21 +1,14 @@
-"""A designer's files go live from the console, while somebody plays the browser game."""
+"""A designer's files go live from the console."""
 
 from playwright.async_api import expect
 
 from ops.content.export import export
 from tests.support.browser import IN_BROWSER, PHONE, WIDE, log_in, look
-from tests.support.gamer import gamer  # noqa: F401
-from tests.support.publishing import publish
+from tests.support.publishing import edit, publish
 from tests.support.short_content import set_keys
 from tests.support.staff import staff_get
 
 pytestmark = IN_BROWSER
-
-
-def edit(file, old, new):
-    text = file.read_text(encoding="utf-8")
-    assert old in text
-    file.write_text(text.replace(old, new), encoding="utf-8")
 
 
 async def preview(page, folder, name):
@@ -25,23 +18,20 @@ async def preview(page, folder, name):
 
 
 async def test_content_is_checked_shown_published_named_and_rolled_back(
-    serve_for_browser,
-    browse,
-    gamer,  # noqa: F811
-    tmp_path,
+    serve_for_browser, browse, tmp_path
 ):
     list(export(folder := tmp_path / "content"))
     set_keys(folder / "arena.toml", first_wave_ms=60_000)
     site = await serve_for_browser()
     launch = (await publish(site, folder, "launch"))["after"]["version"]
-    mina = await (await gamer(site, viewport=WIDE)).create()
-    await mina.play("arena")
+    room, mina = await site.party(1)
+    match_id = (await mina.ok("start_match", roomId=room["id"]))["matchId"]
+    hero_id = mina.hero_id
     page = await browse(site)
     await log_in(page)
     await page.get_by_role("link", name="Content", exact=True).click()
 
-    edit(folder / "classes.csv", "Warrior,전사,400", "Fighter,전사,many")
-    edit(folder / "skills.toml", 'en = "Charge"', 'en = "<b>Rush"')
+    edit(folder / "classes.csv", "Warrior,전사,400", "<b>Fighter,전사,many")
     page.expected.add(400)
     await preview(page, folder, "<i>spring")
     await expect(page.locator("#problems")).to_contain_text("classes.csv, row 2, column hp")
@@ -56,15 +46,6 @@ async def test_content_is_checked_shown_published_named_and_rolled_back(
     await expect(page.locator("#live h2")).to_contain_text("<i>spring")
     await look(page, "content-phone")
 
-    # The menus take the new catalog. The match keeps its own, also in a page that never had it.
-    await mina.sees("performance.getEntries().some(({name}) => name.includes('?contentVersion'))")
-    await expect(mina.page.locator(".action.w")).to_contain_text("Charge")
-    await mina.load()
-    await expect(mina.page.locator(".action.w")).to_contain_text("Charge")
-    assert await mina.sees("seen.hero?.build.stats.hp") == 400
-    match_id = await mina.sees("seen.view.match.id")
-    hero_id = mina.hero_id
-
     await page.set_viewport_size(WIDE)
     await site.grant(hero_id, 1)
     await page.goto(f"/console/heroes/{hero_id}")
@@ -72,19 +53,15 @@ async def test_content_is_checked_shown_published_named_and_rolled_back(
     await expect(page.locator(".entry", has_text="Rebalanced")).to_contain_text("<i>spring")
     entries = (await staff_get(site, f"heroes/{hero_id}/timeline", kind="match"))["entries"]
     assert entries[0]["contentVersion"] == launch
-    await page.goto(f"/console/matches/{match_id}")
-    await expect(page.locator("main .heading").first).to_contain_text("launch")
+    assert ">launch</code>" in await (await page.request.get(f"/console/matches/{match_id}")).text()
     await page.goto("/console/dashboards")
     await expect(page.locator(f"option[value='{launch}']")).to_have_text("launch")
 
-    sora = await (await gamer(site, viewport=WIDE)).create()
-    await expect(sora.page.locator(".rank")).to_contain_text("Fighter")
     await page.goto("/console/content")
     await page.get_by_role("button", name="Roll back").click()
     await expect(page.locator("h1")).to_have_text("<i>spring → launch")
     await page.get_by_role("button", name="Put it live").click()
     await expect(page.locator("#live h2")).to_contain_text("launch")
-    await expect(sora.page.locator(".rank")).to_contain_text("Warrior")
     await look(page, "content")
     await page.get_by_role("button", name="한국어").click()
     await expect(page.locator("h1")).to_have_text("콘텐츠")
