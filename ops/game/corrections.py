@@ -239,8 +239,8 @@ async def _plan(
         case "rewind":
             if formats.of_event(HeroRewound) in call.world.writer.withheld:
                 return UNAVAILABLE  # The hero may be on an older node, which cannot read the order.
-            asked = GoBack(proposal.to_version, proposal.to)
-            then = await correcting.earlier_state(call, hero_stream(hero.character.id), asked)
+            stream, asked = hero_stream(hero.character.id), GoBack(proposal.to_version, proposal.to)
+            then = await call.database.read(correcting.earlier_state, stream, asked, now)
             return heroes.NOT_YET if then is None else (commands.Rewind(then.character), [])
         case "restore_hero":
             if hero.deleted and await call.database.read(roster.count_of, player_id) >= MAX_HEROES:

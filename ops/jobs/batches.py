@@ -15,7 +15,10 @@ from persistence.errors import Damaged, StoreError
 from persistence.jobs.results import Result
 from rules.refusal import Refusal
 
-BATCH = 25
+BATCH = 50
+"""This many ids have their results written together."""
+AT_ONCE = 6
+"""More would fill the loop and the readers' queue, where a tick or a player would wait for them."""
 REST_S = 0.05
 MOST_RESTS = 20
 """In a row, so that a job ends however late the ticks are."""
@@ -35,6 +38,7 @@ class Batches:
         settled: Iterable[Result] = (),
     ) -> None:
         self._shared, self._action, self._ids = shared, action, ids
+        self._at_once = asyncio.Semaphore(AT_ONCE)
         self._first: dict[Hashable, int] = {
             action.key_of(Target(one.stream, one.player_id)): one.number
             for one in settled
@@ -63,7 +67,8 @@ class Batches:
         if self._first.setdefault(self._action.key_of(target), number) != number:
             return Result(number, id, "duplicate", *target)
         try:
-            version = await act(number, target)
+            async with self._at_once:
+                version = await act(number, target)
         except Exception as error:
             why = _reason_for(error, target)
             return Result(number, id, "failed" if why.retryable else "refused", *target, None, why)

@@ -9,7 +9,7 @@ from ops.jobs.actions import Action
 from ops.jobs.previews import JobProposal
 from ops.jobs.views import JobView
 from ops.staff.calls import Call
-from ops.staff.correcting import Reason, Ticket
+from ops.staff.correcting import Reason
 from persistence.jobs import jobs
 from rules.refusal import refusal
 
@@ -24,7 +24,6 @@ STILL_STOPPING = refusal("WRONG_STATE", "The job has not stopped yet. Try again 
 class JobRequest(JobProposal, frozen=True, kw_only=True):
     id: Id
     reason: Reason
-    ticket: Ticket | None = None
 
 
 async def start(call: Call, request: JobRequest) -> JobView:

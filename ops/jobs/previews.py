@@ -7,7 +7,8 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
-from events.base import Value
+from events.base import Value, name_of
+from gateway.endpoints import of_app
 from gateway.http import Refused
 from gateway.inbound import PRINTABLE, bad_message
 from ops.analytics import queries
@@ -16,9 +17,9 @@ from ops.jobs.actions import Action, Target, action_of
 from ops.jobs.batches import BATCH, Batches
 from ops.jobs.lists import LONGEST_ID, MAX_IDS
 from ops.jobs.views import ResultView, result_view
-from ops.staff import correcting
+from ops.staff import correcting, tickets
 from ops.staff.calls import Call
-from ops.staff.correcting import Effect, GoBack
+from ops.staff.correcting import Effect, GoBack, Ticket
 from persistence.jobs.jobs import OUTCOMES
 from persistence.jobs.results import Outcome
 from persistence.projector.running import caught_up
@@ -37,11 +38,12 @@ ListedId = Annotated[str, Meta(min_length=1, max_length=LONGEST_ID, pattern=PRIN
 
 
 class JobProposal(Value, frozen=True, kw_only=True):
-    correction: dict[str, Any]
+    correction: Annotated[dict[str, Any], of_app("JobCorrection")]
     """Its `kind`, and its fields."""
     ids: Annotated[list[ListedId], Meta(min_length=1, max_length=MAX_IDS)] | None = None
     query: Sql | None = None
     """Instead of `ids`."""
+    ticket: Ticket | None = None
 
     def __post_init__(self) -> None:
         if (self.ids is None) == (self.query is None):
@@ -60,6 +62,8 @@ class JobPreview(Value, frozen=True):
     counts: dict[Outcome, int]
     samples: list[Sample]
     refused: list[ResultView]
+    warnings: tuple[str, ...]
+    """Of what has been done under the ticket before."""
 
 
 async def preview(call: Call, proposal: JobProposal) -> JobPreview:
@@ -86,13 +90,15 @@ async def preview(call: Call, proposal: JobProposal) -> JobPreview:
         found = await batches.take(numbers[start : start + BATCH], foresee)
         counts.update(one.outcome for one in found)
         refused += (result_view(one, call.words) for one in found if one.refusal)
-    return JobPreview(ids, dict(counts), [samples[n] for n in sorted(samples)[:SAMPLES]], refused)
+    first = [samples[number] for number in sorted(samples)[:SAMPLES]]
+    warnings = await tickets.warnings(call, None, name_of(action.shape), proposal.ticket)
+    return JobPreview(ids, dict(counts), first, refused, warnings)
 
 
 def checked_action(call: Call, proposal: JobProposal) -> Action:
     action = action_of(call.world.app, proposal.correction)
     if isinstance(correction := action.correction(), GoBack):
-        correcting.require_past(call, correction)
+        correction.require_past(call.world.now_ms())
     return action
 
 

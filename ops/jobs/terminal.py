@@ -91,6 +91,8 @@ def show_preview(preview: Json) -> None:
         show_effect(sample["effect"], f"For example, {one_line(sample['stream'])}")
         out.print()
     _show_refusals(preview["refused"], len(preview["refused"]), "--dry-run --json lists all")
+    for warning in preview["warnings"]:
+        out.print(one_line(warning), style="yellow", soft_wrap=True)
     counts = _counted(preview["counts"]).replace("corrected", "would be corrected")
     out.print(f"Preview of {len(preview['ids']):,} listed: {counts}.", style="bold")
 

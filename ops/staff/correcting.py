@@ -36,9 +36,7 @@ from rules.features.streams import Rewind
 from rules.refusal import Refusal, refusal
 
 ERASED = refusal("WRONG_STATE", "This account has been erased.")
-IN_THE_FUTURE = refusal(
-    "BAD_MESSAGE", "That time is still to come. A time with no offset is read as UTC."
-)
+IN_THE_FUTURE = refusal("BAD_MESSAGE", "That time is still to come.")
 
 REWIND = "rewind"
 
@@ -73,6 +71,10 @@ class GoBack(Correction, frozen=True, omit_defaults=True, tag="rewind"):
     def at(self) -> int | None:
         return self.to and from_datetime(self.to.replace(tzinfo=self.to.tzinfo or UTC))
 
+    def require_past(self, now: int) -> None:
+        if self.at is not None and self.at > now:
+            raise Refused(IN_THE_FUTURE)
+
 
 class Effect(Value, frozen=True):
     sentences: list[str]
@@ -105,8 +107,9 @@ class Corrector:
 
     async def preview(self, call: Call, stream: str, correction: Correction) -> Effect:
         """Asks the same rules that the stream's actor would, and writes nothing."""
-        order, seen = await _order(call, stream, correction), await _look(call, stream)
         world = call.world
+        order = await call.database.read(_order, stream, correction, world.now_ms())
+        seen = await _look(call, stream)
         context = Context(
             id=id_of(stream),
             version=seen.version,
@@ -124,14 +127,12 @@ class Corrector:
     ) -> Accepted[Any]:
         """The same id acts once, and gives the same commit again."""
         sender = sender_of_one(call.node.directory, call.staff.caller, request.id)
-        order, seen = await _order(call, stream, correction), await _look(call, stream)
+        order = await call.database.read(_order, stream, correction, call.world.now_ms())
         figures = figures_of(correction)
         entry = call.audit(
             request.kind,
             figures | {"stream": stream, "id": request.id},
-            player_id=await call.database.read(
-                _player_concerned, self.feature, stream, seen.state, figures
-            ),
+            player_id=await _player_concerned(call, self.feature, stream, figures),
             reason=request.reason,
             ticket=request.ticket,
         )
@@ -235,18 +236,9 @@ async def send(
     return outcome
 
 
-def require_past(call: Call, asked: GoBack) -> None:
-    if asked.at is not None and asked.at > call.world.now_ms():
-        raise Refused(IN_THE_FUTURE)
-
-
-async def earlier_state(call: Call, stream: str, asked: GoBack) -> Any:
+def earlier_state(connection: Connection, stream: str, asked: GoBack, now: int) -> Any:
     """The state that a rewind goes back to. None if the stream had none then."""
-    require_past(call, asked)
-    return await call.database.read(_earlier_state, stream, asked)
-
-
-def _earlier_state(connection: Connection, stream: str, asked: GoBack) -> Any:
+    asked.require_past(now)
     then = replay_of(connection, stream, version=asked.to_version, at=asked.at)
     if asked.to_version not in (None, then.head.version):
         raise Refused(NO_SUCH_MOMENT)
@@ -263,29 +255,31 @@ async def _look(call: Call, stream: str) -> Seen:
     return seen
 
 
-async def _order(call: Call, stream: str, correction: Correction) -> object:
+def _order(connection: Connection, stream: str, correction: Correction, now: int) -> object:
     """What the feature's rules get. Refuses a stream that is not there."""
-    await call.database.read(streams.newest_version, stream)
-    is_own = call.world.app.features[kind_of(stream)].owner == "player"
-    is_personal = is_own and bool(texts_in(correction))
-    if is_personal and await call.database.read(access.is_erased, id_of(stream)):
+    streams.newest_version(connection, stream)
+    is_own = app_of(connection).features[kind_of(stream)].owner == "player"
+    if is_own and texts_in(correction) and access.is_erased(connection, id_of(stream)):
         raise Refused(ERASED)  # No erasure would reach the text.
     if not isinstance(correction, GoBack):
         return correction
-    if (then := await earlier_state(call, stream, correction)) is None:
+    if (then := earlier_state(connection, stream, correction, now)) is None:
         raise Refused(NO_SUCH_MOMENT)
     return Rewind(Restored.to(then))
 
 
-def _player_concerned(
-    connection: Connection, feature: Feature, stream: str, state: Any, figures: dict[str, Any]
+async def _player_concerned(
+    call: Call, feature: Feature, stream: str, figures: dict[str, Any]
 ) -> str | None:
     """The player whose erasure erases the reason. In a shared stream, a field may name them."""
-    owner = feature.owner_of(id_of(stream), feature.initial() if state is None else state)
     if feature.owner == "player":
-        return owner
-    named = (value for value in figures.values() if isinstance(value, str) and value.isprintable())
-    return next((value for value in named if players.player(connection, value)), owner)
+        return id_of(stream)
+    for value in figures.values():
+        is_text = isinstance(value, str) and value.isprintable()
+        if is_text and await call.database.read(players.player, value):
+            return str(value)
+    state = (await _look(call, stream)).state
+    return feature.owner_of(id_of(stream), feature.initial() if state is None else state)
 
 
 def _effect(connection: Connection, call: Call, state: Any, commit: Commit) -> Effect:

@@ -29,6 +29,7 @@ def test_all_that_can_happen_to_a_hero_is_told_in_both_languages():
         *(commands.Rename(OWNER), commands.Delete(OWNER), commands.Restore()),
     )
     story.under(with_row("classes", "mage", hp=1)).when(commands.GrantXp(1))
+    story.when(commands.Rewind(given(created("mage")).character))
     events = [event for commit in story.commits for event in commit.events]
     declared = {kind for kind in CODEC.types.values() if kind.__module__ == hero.__name__}
     assert declared - set(map(type, events)) == {hero.Seated, hero.Unseated}
@@ -45,10 +46,10 @@ def test_all_that_can_happen_to_a_hero_is_told_in_both_languages():
     [
         # The clocks go forward on this day, which has 23 hours.
         ("2026-03-08", "2026-03-08T05:00:00.000Z", "2026-03-09T03:59:59.999Z"),
-        ("2026-01-01T21:30", "2026-01-02T02:30:00.000Z", "2026-01-02T02:30:59.999Z"),
-        ("2026-01-01T21:30:05Z", "2026-01-01T21:30:05.000Z", "2026-01-01T21:30:05.000Z"),
+        ("2026-01-01T21:30", "2026-01-02T02:30:00.000Z", "2026-01-02T02:30:00.999Z"),
+        ("2026-01-01T21:30:05Z", "2026-01-01T21:30:05.000Z", "2026-01-01T21:30:05.999Z"),
     ],
 )
-def test_a_typed_day_or_minute_is_the_viewers_own(typed, first, last):
+def test_a_typed_day_or_second_is_the_viewers_own(typed, first, last):
     viewer = Viewer("en", ZoneInfo("America/New_York"))
     assert (to_iso(viewer.moment(typed)), to_iso(viewer.moment(typed, end=True))) == (first, last)

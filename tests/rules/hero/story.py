@@ -29,7 +29,7 @@ class Story:
     def when(self, command):
         """Decides, commits what is accepted, and returns the events or the refusal."""
         decision = decide(self.hero, command, self.content)
-        if not isinstance(decision, Refusal):
+        if decision and not isinstance(decision, Refusal):
             self.commits.append(Commit("hero-h1", len(self.commits) + 1, 0, None, tuple(decision)))
             self.hero = fold(self.hero, self.commits[-1])
             # The actor relies on this, and so checks the balance only once.
