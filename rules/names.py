@@ -56,3 +56,8 @@ def folded(text: str) -> str:
 def name_key(name: str) -> str:
     """What searches compare. Any gap is one space, since a reader cannot tell them apart."""
     return _GAP.sub(" ", folded(name)).strip(" ")
+
+
+def squeezed(name: str) -> str:
+    """`name_key` with no gaps at all, for a name that is typed from memory."""
+    return _GAP.sub("", folded(name))

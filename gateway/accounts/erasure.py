@@ -7,7 +7,7 @@ import structlog
 from events.streams import kind_of
 from gateway.accounts.attendance import turn_away
 from gateway.services import Services
-from persistence.accounts import privacy
+from persistence.accounts import mentions, privacy
 from persistence.db.changes import Change, apply
 from persistence.db.database import Connection, Database
 from persistence.streams import remarks
@@ -27,14 +27,20 @@ async def erase(
     caller: str,
     audit: list[Change],
     told: Refusal = ACCOUNT_ERASED,
+    mentioned: list[mentions.Mention] | None = None,
 ) -> None:
-    """Safe to repeat. Its first transaction takes all that is personal."""
+    """Safe to repeat. Its first transaction takes all that is personal.
+
+    `mentioned` is where an admin wants the player's names taken out of text about others.
+    """
     world = services.world
+    if mentioned is None:
+        mentioned = await world.database.read(mentions.find_unreviewed, player_id)
 
     def erase_on_record(connection: Connection) -> list[str]:
         apply(connection, audit)
         remarks.erase_about(connection, player_id)
-        return privacy.erase(connection, player_id)
+        return mentions.erase(connection, mentioned) + privacy.erase(connection, player_id)
 
     async def to_the_end() -> None:
         services.texts.forget(await world.database.write(erase_on_record))

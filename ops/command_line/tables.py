@@ -1,14 +1,17 @@
 """Differences and commits, laid out for a terminal."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 from rich.table import Column, Table
 from rich.text import Text
 
 from events.times import from_iso
-from ops.command_line.terminal import one_line, out
+from ops.command_line.terminal import err, one_line, out
+from ops.staff import health
 from ops.staff.streams import Difference, Told
 from ops.staff.words import Words, shown
+from persistence.integrity.health import Health
 from persistence.streams.remarks import Remark
 
 
@@ -21,6 +24,24 @@ def differences_table(differences: Iterable[Difference]) -> Table:
             Text(one_line(shown(each.after)), "bold"),
         )
     return table
+
+
+def warn_of_damage(found: Health) -> None:
+    for sentence in health.sentences(found, Words(None).say):
+        err.print(f"Warning: {one_line(sentence)}", style="yellow", soft_wrap=True)
+
+
+def print_mentions(preview: Mapping[str, Any]) -> None:
+    """Of an erasure's preview."""
+    mentions, total = preview["mentions"], preview["total"]
+    out.print(f"Texts about others that name this player: {total:,}", style="bold")
+    for one in mentions:
+        out.print(f"  - {one_line(one['text'])}", soft_wrap=True)
+        out.print(f"  + {one_line(one['afterwards'])}", soft_wrap=True)
+        where = " ".join([*one["playerIds"], *one["streams"], f"(copies: {one['copies']:,})"])
+        out.print(f"    {one_line(where)}", style="dim", soft_wrap=True)
+    if total > len(mentions):
+        out.print(f"  And {total - len(mentions):,} more.")
 
 
 def remarked(remark: Remark, words: Words) -> str:

@@ -8,9 +8,10 @@ from typing import Annotated, TypedDict
 from msgspec import Meta
 
 from actors.hero import read_hero
-from events.base import Value
+from events.base import Commit, Value
 from events.character import Character
-from events.hero import Rebalanced, XpGained, hero_stream
+from events.hero import Rebalanced, Seated, XpGained, hero_stream
+from events.streams import room_stream
 from events.times import to_iso
 from gateway.game.views import HeroView, hero_view
 from gateway.http import Refused, unless_refused
@@ -24,8 +25,9 @@ from persistence.game.models import HERO
 from persistence.game.search import By, Found
 from persistence.game.timeline import KINDS, Kind, Moment
 from persistence.game.timeline_index import SortKey
+from persistence.integrity.health import Health, check
 from persistence.projector.running import caught_up
-from persistence.streams import releases
+from persistence.streams import releases, roles
 from persistence.streams.remarks import Remark
 from persistence.streams.replay import replay
 from rules.hero.refusals import NO_SUCH_HERO
@@ -73,6 +75,21 @@ async def character(
         await owner_of(call, hero_id)
         raise Refused(NOT_YET)
     return then.state.character
+
+
+def health_of(connection: Connection, hero_id: str) -> Health:
+    """Of the hero's own stream, and of the rooms that its timeline draws on."""
+    found = check(connection, [hero_stream(hero_id)], refers_to=_rooms_in)
+    if not (found.is_partial or found.damage):
+        return found
+    # Not all of its rooms are known then, so take those of its player.
+    held = roles.of_player(connection, roster.owner_of(connection, hero_id) or "", "room")
+    more = check(connection, [], (one.stream for one in held)).damage
+    return Health(list(dict.fromkeys([*found.damage, *more])), found.is_partial)
+
+
+def _rooms_in(commit: Commit) -> list[str]:
+    return [room_stream(event.room_id) for event in commit.events if type(event) is Seated]
 
 
 def names_by_version(connection: Connection, hero_id: str) -> dict[int, str]:
@@ -150,6 +167,7 @@ class FoundHero(TypedDict):
     by: By
     formerName: str | None
     deleted: bool
+    damaged: bool
     changedAt: str | None
     hero: HeroView | None
 
@@ -163,6 +181,7 @@ def found_view(found: Found) -> FoundHero:
         "by": found.by,
         "formerName": found.former_name,
         "deleted": found.deleted,
+        "damaged": found.damaged,
         "changedAt": None if found.changed_at is None else to_iso(found.changed_at),
         "hero": hero_view(found.character, names) if found.character else None,
     }

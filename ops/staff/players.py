@@ -1,5 +1,6 @@
 """A player as a whole: their standing, the export of their data, and its erasure."""
 
+from collections.abc import Collection
 from tempfile import TemporaryFile
 from typing import IO
 
@@ -9,9 +10,9 @@ from aiohttp import web
 from events.base import Value
 from events.streams import id_of
 from events.times import to_iso
-from gateway.accounts import erasure
 from gateway.accounts.views import LinkView, account_view
 from gateway.http import Refused, unless_refused
+from ops.staff import erasing
 from ops.staff.calls import Call
 from persistence.accounts import access, players, privacy
 from persistence.apps import app_of
@@ -65,11 +66,12 @@ async def export(call: Call, player_id: str) -> web.Response:
     return web.Response(body=spool, content_type="application/jsonl", headers=headers)
 
 
-async def erase(call: Call, player_id: str, ticket: str | None) -> Standing:
-    """Safe to repeat."""
+async def erase(
+    call: Call, player_id: str, ticket: str | None, keep: Collection[str] = ()
+) -> Standing:
+    """Safe to repeat. The names in `keep` stay in what staff wrote about others."""
     await standing(call, player_id)
-    entry = call.audit(privacy.ERASE, player_id=player_id, ticket=ticket)
-    await erasure.erase(call.services, player_id, call.staff.caller, [entry])
+    await erasing.erase(call, player_id, ticket, keep)
     return await standing(call, player_id)
 
 

@@ -2,6 +2,7 @@
 
 from events.streams import id_of, kind_of
 from ops.staff.calls import Call
+from ops.staff.correcting import Effect
 from persistence.accounts import audit_log
 from persistence.db.database import Connection
 from persistence.storages import storages
@@ -14,6 +15,10 @@ MOST = 5
 _NOTE = "note"
 
 
+class WarnedEffect(Effect, frozen=True, omit_defaults=True):
+    warnings: tuple[str, ...] = ()
+
+
 async def warnings(
     call: Call, stream: str | None, kind: str, ticket: str | None, done_as: str | None = None
 ) -> tuple[str, ...]:
@@ -21,7 +26,7 @@ async def warnings(
 
     For one that has been made, `done_as` is its id, and only those before it count.
     """
-    if not ticket or kind == _NOTE:
+    if not (ticket and ticket.strip()) or kind == _NOTE:
         return ()
     return await call.database.read(_warnings, call, stream, kind, ticket, done_as)
 

@@ -1,26 +1,41 @@
 """Finds players and their characters by what a person can tell support."""
 
 import heapq
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import groupby
 from operator import itemgetter
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Select, case, exists, func, select
+from sqlalchemy import Connection, Select, Text, case, exists, func, select
 
-from events.streams import id_of
+from events.streams import id_of, room_id_of
 from persistence.accounts import name_keys, players
 from persistence.accounts.personal import NAME, search_key
 from persistence.apps import app_of
 from persistence.db.schema import open_rooms, personal, seats
-from rules.names import name_key
+from persistence.errors import Damaged, TooNew, Unreachable
+from persistence.rooms import recordings
+from persistence.streams.replay import replay_of
+from rules.names import name_key, squeezed
+from rules.room.state import Seat
+
+MOST_SKIPPED = 10**6
+"""By the pages before the one that a search gives."""
 
 _ROWS_PER_READ = 2000
 _LONGER = 10_000
 """Than any key."""
 
 
+class Match(NamedTuple):
+    id: str
+    seats: Sequence[Seat[Any]]
+    """At its start."""
+
+
 def players_called(connection: Connection, text: str) -> list[str]:
-    """By their id, their account's id, or the code of the room in which they sit."""
+    """By their id, their account's id, the code of the room that they sit in, or a match's id."""
     text = text.strip()
     if not text:
         return []
@@ -28,7 +43,20 @@ def players_called(connection: Connection, text: str) -> list[str]:
     room = select(open_rooms.c.room_id).filter_by(code=text.upper())
     seated = connection.scalars(select(seats.c.player_id).where(seats.c.room_id.in_(room)))
     found = [*known, players.with_login(connection, "custom", text), *seated]
+    if match := match_called(connection, text):
+        found += (seat.player_id for seat in match.seats)
     return list(dict.fromkeys(filter(None, found)))
+
+
+def match_called(connection: Connection, text: str) -> Match | None:
+    """From the log, so that it finds a match of any mode, and one that has just begun."""
+    for id in {text.strip(), search_key(text)}:
+        with suppress(Damaged, TooNew, Unreachable):
+            if room_id_of(id) and (opening := recordings.opening_of(connection, id)):
+                commit = opening[0]
+                room = replay_of(connection, commit.stream, version=commit.version).state
+                return Match(id, room.seats if room else ())
+    return None
 
 
 def characters_named(connection: Connection, name: str) -> dict[str, str]:
@@ -51,13 +79,13 @@ def characters_named(connection: Connection, name: str) -> dict[str, str]:
 
 
 def streams_by_name(connection: Connection, prefix: str, part: str, limit: int) -> list[str]:
-    """Those with a name, present or former, that holds `part`: whole names first, then
-    beginnings, then other parts."""
-    if not (key := name_key(part)):
+    """Those with a name, present or former, that holds `part` in any spacing: whole names first,
+    then beginnings, then other parts."""
+    if not (key := squeezed(part)):
         return []
     if not name_keys.are_current(connection):
         return _streams_by_folding(connection, prefix, key, limit)
-    keys, stream = personal.c.search_key, personal.c.stream
+    keys, stream = func.replace(personal.c.search_key, " ", "", type_=Text), personal.c.stream
     rank = case((keys.startswith(key, autoescape=True), 0), else_=_LONGER) + func.length(keys)
     query = _names_in(prefix).with_only_columns(stream).where(keys.contains(key, autoescape=True))
     query = query.group_by(stream).order_by(func.min(rank), func.min(keys), stream)
@@ -70,7 +98,7 @@ def _streams_by_folding(connection: Connection, prefix: str, key: str, limit: in
 
     def fits() -> Iterator[tuple[int, str, str]]:
         for stream, names in groupby(rows, itemgetter(0)):
-            if keys := [its for _, text in names if key in (its := name_key(text))]:
+            if keys := [its for _, text in names if key in (its := squeezed(text))]:
                 rank = min(len(its) + (0 if its.startswith(key) else _LONGER) for its in keys)
                 yield rank, min(keys), stream
 

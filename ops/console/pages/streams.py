@@ -7,12 +7,13 @@ from events.streams import id_of, kind_of
 from ops.console import forms
 from ops.console.problems import about
 from ops.console.visit import Visit, redirect
-from ops.staff import correcting, streams
+from ops.staff import correcting, streams, tickets
 from ops.staff.api import matches
 from ops.staff.api.streams import When
 from ops.staff.correcting import Proposal, Request
 from ops.staff.credentials import new_token
 from ops.staff.routing import Routes
+from persistence.integrity.health import check
 from persistence.storages import storages
 from rules.features.messages import Correction
 
@@ -43,6 +44,7 @@ async def show(visit: Visit, when: When) -> web.Response:
     return visit.render(
         "sagwan/stream.html",
         now=now,
+        health=await read(check, [stream]),
         fields=streams.flattened(now.state),
         changes=changes,
         commits=near.commits,
@@ -65,7 +67,8 @@ async def preview(visit: Visit, draft: Draft) -> web.Response:
     effect = await correcting.preview(visit, stream, await _correction(visit, draft))
     # With its id in the form, a double click or a reload acts once.
     form = {**await visit.request.post(), "id": new_token(), "expectedVersion": effect.version}
-    return visit.render("preview.html", stream=stream, form=form, effect=effect)
+    warnings = await tickets.warnings(visit, stream, draft.kind, draft.ticket)
+    return visit.render("preview.html", stream=stream, form=form, effect=effect, warnings=warnings)
 
 
 @routes.post("/console/streams/{stream}/corrections", role="support", body=Request)

@@ -6,6 +6,8 @@ from msgspec import Meta, field
 from msgspec.structs import asdict
 
 from events.base import Value
+from events.hero import hero_stream
+from gateway.endpoints import of_app
 from gateway.game.names import HeroNames
 from gateway.game.views import HeroView
 from gateway.http import Refused
@@ -14,25 +16,32 @@ from ops.game import corrections, heroes
 from ops.game.corrections import Correction, Proposal, Xp
 from ops.game.story.differences import differences
 from ops.game.story.words import Words
+from ops.staff import tickets
 from ops.staff.api.streams import When
 from ops.staff.calls import Call, time_in
 from ops.staff.correcting import Effect, Reason, Ticket
 from ops.staff.routing import Routes
 from ops.staff.streams import Difference
+from ops.staff.tickets import WarnedEffect
+from persistence.accounts.finding import MOST_SKIPPED
 from persistence.game import roster
-from persistence.game.search import search
+from persistence.game.search import page_of
 from persistence.game.timeline import Kind
+from persistence.integrity.health import Health
 from rules.refusal import refusal
 
 NO_SUCH_VERSION = refusal(
     "NOT_FOUND", "The hero has not reached that version, or a repair gave it up."
 )
 
+OF_HERO = of_app("CharacterCorrection")
+
 routes = Routes()
 
 
 class Search(Value, frozen=True):
     q: Annotated[str, Meta(max_length=256)]
+    after: Annotated[int, Meta(ge=0, le=MOST_SKIPPED)] = 0
 
 
 class Span(Value, frozen=True):
@@ -57,6 +66,8 @@ class Grant(Value, frozen=True):
 
 class FoundHeroes(Value, frozen=True):
     found: list[heroes.FoundHero]
+    next: int | None
+    """Give it as `after`, for more."""
 
 
 class HeroReply(Value, frozen=True):
@@ -66,6 +77,7 @@ class HeroReply(Value, frozen=True):
 class HeroRecord(HeroReply, frozen=True):
     deleted: bool
     former_names: list[str]
+    health: Health
 
 
 class Comparison(Value, frozen=True):
@@ -77,17 +89,29 @@ class Comparison(Value, frozen=True):
 class Timeline(heroes.Page, frozen=True):
     current: bool
     """False if the projections are behind, so that the newest entries may be missing."""
+    health: Health
+    """The entries of a damaged stream may be missing too."""
 
 
-class HeroEffect(Effect, frozen=True):
+class HeroEffect(Effect, frozen=True, omit_defaults=True):
     hero: HeroView
+    warnings: tuple[str, ...] = ()
+
+
+class Granted(HeroReply, frozen=True, omit_defaults=True):
+    warnings: tuple[str, ...] = ()
+
+
+class Draft(Proposal, frozen=True, kw_only=True):
+    ticket: Ticket | None = None
 
 
 @routes.get("/v1/staff/heroes", role="support", query=Search, reply=FoundHeroes)
 async def find(call: Call, wanted: Search) -> FoundHeroes:
     """Find heroes."""
     await heroes.is_current(call)
-    return FoundHeroes(list(map(heroes.found_view, await call.database.read(search, wanted.q))))
+    found, more = await call.database.read(page_of, wanted.q, wanted.after)
+    return FoundHeroes(list(map(heroes.found_view, found)), more)
 
 
 @routes.get("/v1/staff/heroes/{id}", role="support", query=When, reply=HeroRecord)
@@ -101,6 +125,7 @@ async def show(call: Call, when: When) -> HeroRecord:
         hero=await HeroNames(call.services).hero_view(then),
         deleted=await call.database.read(roster.is_deleted, then.id),
         former_names=await call.database.read(heroes.former_names, then.id),
+        health=await call.database.read(heroes.health_of, then.id),
     )
 
 
@@ -129,25 +154,47 @@ async def timeline(call: Call, wanted: Filter) -> Timeline:
         until=time_in("until", wanted.until),
         before=wanted.before,
     )
-    return Timeline(**asdict(page), current=current)
+    health = await call.database.read(heroes.health_of, call.part("id"))
+    return Timeline(**asdict(page), current=current, health=health)
 
 
-@routes.post("/v1/staff/heroes/{id}/previews", role="support", body=Proposal, reply=Effect)
-async def preview(call: Call, proposal: Proposal) -> Effect:
+@routes.post(
+    "/v1/staff/heroes/{id}/previews",
+    role="support",
+    body=Annotated[Draft, OF_HERO],
+    reply=WarnedEffect,
+)
+async def preview(call: Call, draft: Draft) -> WarnedEffect:
     """Show what a correction would do to a hero."""
-    return await corrections.preview(call, call.part("id"), proposal)
+    effect = await corrections.preview(call, call.part("id"), draft)
+    return WarnedEffect(**asdict(effect), warnings=await _warnings(call, draft))
 
 
-@routes.post("/v1/staff/heroes/{id}/corrections", role="support", body=Correction, reply=HeroEffect)
+@routes.post(
+    "/v1/staff/heroes/{id}/corrections",
+    role="support",
+    body=Annotated[Correction, OF_HERO],
+    reply=HeroEffect,
+)
 async def correct(call: Call, correction: Correction) -> HeroEffect:
     """Correct a hero. The same `id` acts once."""
     hero, effect = await corrections.correct(call, call.part("id"), correction)
-    return HeroEffect(**asdict(effect), hero=await HeroNames(call.services).hero_view(hero))
+    view = await HeroNames(call.services).hero_view(hero)
+    warnings = await _warnings(call, correction, correction.id)
+    return HeroEffect(**asdict(effect), hero=view, warnings=warnings)
 
 
-@routes.post("/v1/staff/heroes/{id}/grants", role="support", body=Grant, reply=HeroReply)
-async def grant(call: Call, given: Grant) -> HeroReply:
+@routes.post("/v1/staff/heroes/{id}/grants", role="support", body=Grant, reply=Granted)
+async def grant(call: Call, given: Grant) -> Granted:
     """Grant XP to a hero. The same `id` acts once."""
     correction = Correction(kind="grant_xp", **asdict(given))
     hero, _ = await corrections.correct(call, call.part("id"), correction)
-    return HeroReply(await HeroNames(call.services).hero_view(hero))
+    view = await HeroNames(call.services).hero_view(hero)
+    return Granted(view, await _warnings(call, correction, correction.id))
+
+
+async def _warnings(
+    call: Call, asked: Draft | Correction, done_as: str | None = None
+) -> tuple[str, ...]:
+    stream = hero_stream(call.part("id"))
+    return await tickets.warnings(call, stream, asked.kind, asked.ticket, done_as)

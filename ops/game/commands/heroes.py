@@ -6,7 +6,7 @@ import typer
 from typer import Argument, Option
 
 from ops.command_line.options import HeroArgument, Lang, Zone, time_option
-from ops.command_line.terminal import DEFAULT_DB, Db, Failure, Json, out, print_json
+from ops.command_line.terminal import DEFAULT_DB, Db, Failure, Json, err, out, print_json
 from persistence.apps import chosen_app
 
 app = typer.Typer()
@@ -16,24 +16,30 @@ app = typer.Typer()
 def search(
     text: Annotated[
         str,
-        Argument(metavar="TEXT", help="Part of a name, a hero's or player's id, or a room code."),
+        Argument(
+            metavar="TEXT",
+            help="Part of a name, a room code, or any hero's, player's or match's id.",
+        ),
     ],
     db: Db = DEFAULT_DB,
     as_json: Json = False,
+    after: Annotated[int, Option(min=0, max=10**6, help="Skip so many, for a later page.")] = 0,
 ) -> None:
-    """Find heroes."""
+    """Find heroes, 50 at a time."""
     from ops.command_line.lookup import reading
     from ops.game.heroes import found_view
     from ops.game.tables import found_table
     from persistence.game import search as store
 
     with reading(db) as connection:
-        found = store.search(connection, text)
+        found, more = store.page_of(connection, text, after)
     if as_json:
         for each in found:
             print_json(found_view(each))
     else:
         out.print(found_table(found) if found else "Nothing fits.")
+    if more:
+        err.print(f"There are more. For the next page, add --after {more}")
 
 
 @app.command()
@@ -94,7 +100,8 @@ def history(
     """List what happened to a hero, oldest first. Without --type or --json, combat is summed up."""
     from events.base import name_of
     from ops.command_line.lookup import hero_called, reading, words_for
-    from ops.game.heroes import names_by_version
+    from ops.command_line.tables import warn_of_damage
+    from ops.game.heroes import health_of, names_by_version
     from ops.game.story.words import Words
     from ops.game.tables import print_history
     from persistence.game import history as store
@@ -103,6 +110,7 @@ def history(
     wanted = {_event_name(text) for text in types or ()}
     with reading(db) as connection:
         hero_id = hero_called(connection, hero)
+        warn_of_damage(health_of(connection, hero_id))
         records = store.history(connection, hero_id, since, until)
         records = (record for record in records if not wanted or name_of(record.event) in wanted)
         if as_json:
@@ -128,14 +136,16 @@ def diff(
     """Show what differs between a hero at two moments."""
     from events.hero import hero_stream
     from ops.command_line.lookup import hero_called, reading, served_content
-    from ops.command_line.tables import differences_table
+    from ops.command_line.tables import differences_table, warn_of_damage
+    from ops.game.heroes import health_of
     from ops.game.story.differences import differences
     from ops.game.story.words import Words
     from persistence.game.models import HERO
     from persistence.streams.replay import replay
 
     with reading(db) as connection:
-        stream = hero_stream(hero_called(connection, hero))
+        stream = hero_stream(hero_id := hero_called(connection, hero))
+        warn_of_damage(health_of(connection, hero_id))
         before, after = (replay(connection, HERO, stream, at=at).state for at in (since, until))
         words = Words(served_content(connection))
     if before is None or after is None:

@@ -1,6 +1,7 @@
 """Support's pages for finding a hero and seeing what happened to it."""
 
 from aiohttp import web
+from msgspec.structs import astuple
 
 from actors.hero import read_hero
 from events.base import Value
@@ -14,9 +15,9 @@ from ops.game.story.differences import lines_of
 from ops.game.story.words import Words
 from ops.staff import players
 from ops.staff.routing import Routes
-from persistence.accounts.finding import players_called
+from persistence.accounts.finding import match_called, players_called
 from persistence.game import roster
-from persistence.game.search import MAX_FOUND, described, search
+from persistence.game.search import MAX_FOUND, described, page_of
 from persistence.game.timeline import Kind
 from rules.refusal import Refusal
 
@@ -40,15 +41,22 @@ class Span(Value, frozen=True):
 
 @routes.get("/console/heroes", role="support", tab=player_pages.TAB)
 async def find(visit: Visit) -> web.Response:
-    text = visit.query(player_pages.Search).q
+    text, after = astuple(visit.query(player_pages.Search))
     if text:
         await heroes.is_current(visit)
-    found = await visit.database.read(search, text)
-    cut = len(found) == MAX_FOUND
+    found, more = await visit.database.read(page_of, text, after)
     owners = {each.player_id for each in found}
     others = [one for one in await visit.database.read(players_called, text) if one not in owners]
     return visit.render(
-        "search.html", text=text, players=others, found=found, cut=cut, words=Words.of(visit.words)
+        "search.html",
+        text=text,
+        players=[] if after else others,
+        found=found,
+        after=after,
+        more=more,
+        earlier=max(0, after - MAX_FOUND),
+        match=await visit.database.read(match_called, text),
+        words=Words.of(visit.words),
     )
 
 
@@ -78,6 +86,7 @@ async def show(visit: Visit) -> web.Response:
         player=player,
         problem=hero if isinstance(hero, Refusal) else None,
         lines=[] if isinstance(hero, Refusal) else lines_of(hero.character, Words.of(visit.words)),
+        health=await visit.database.read(heroes.health_of, hero_id),
         wanted=wanted,
         page=page,
         current=current,
@@ -102,6 +111,7 @@ async def compare(visit: Visit) -> web.Response:
     return visit.render(
         "compare.html",
         hero=await HeroNames(visit.services).hero_view(after),
+        health=await visit.database.read(heroes.health_of, hero_id),
         span=span,
         times=[moment.get("at") for moment in moments],
         before=before,

@@ -1,6 +1,7 @@
 """What every form and page of the console gets, in Chromium."""
 
 from typing import Annotated, Literal
+from zoneinfo import ZoneInfo
 
 import pytest
 from msgspec import Meta
@@ -174,3 +175,9 @@ def test_each_limit_of_a_field_has_a_sentence(field, typed, sentence):
         forms.read(Form, form, viewer)
     problem = problem_of(refused.value, refused.value.reason, form, viewer.say)
     assert (problem.field, problem.message) == (field, sentence)
+
+
+def test_a_date_is_the_whole_day_even_if_its_midnight_is_skipped_or_repeated():
+    viewer = Viewer("en", ZoneInfo("America/Santiago"))
+    assert viewer.when(viewer.moment("2025-09-07")) == "2025-09-07 01:00:00-03:00"
+    assert viewer.moment("2025-04-05", end=True) + 1 == viewer.moment("2025-04-06")

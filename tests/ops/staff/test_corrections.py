@@ -129,7 +129,9 @@ async def test_an_export_has_it_all_and_after_erasure_no_byte_of_it_is_left(
     assert (await staff_get(site, "heroes", q="secret"))["found"] == []
     if "://" not in either_db:
         files = Path(either_db).parent.glob("test.db*")
-        assert not any(b"secret-" in file.read_bytes() for file in files)
+        # Spelled out, since the setting called `secret` may have a value that begins with a dash.
+        written = [f"secret-{one}".encode() for one in ("account", "name", "note", "ticket")]
+        assert not any(text in file.read_bytes() for file in files for text in written)
     await site.stop()
     assert (await asyncio.to_thread(sagwan, "verify", "--db", either_db)).status == 0
 
@@ -149,4 +151,6 @@ async def test_erasure_outlasts_a_reader_that_still_sees_the_old_pages(serve, db
         monkeypatch.setattr(privacy, "scrub", scrub_and_then_end_the_read)
         await site.call(f"/v1/staff/players/{mina.id}/erase", {}, ADMIN_TOKEN)
         files = Path(db).parent.glob("test.db*")
-        assert not any(b"secret-" in file.read_bytes() for file in files)
+        # Spelled out, since the setting called `secret` may have a value that begins with a dash.
+        written = [f"secret-{one}".encode() for one in ("account", "name", "note", "ticket")]
+        assert not any(text in file.read_bytes() for file in files for text in written)
