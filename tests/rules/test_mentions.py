@@ -8,7 +8,7 @@ from rules.mentions import Names
 @pytest.mark.parametrize(
     ("name", "text", "blanked"),
     [
-        ("Mina", "MINA's gift, for ｍｉｎａ.", "███'s gift, for ███."),
+        ("Mina", "MINA's gift, for \uff4d\uff49na.", "███'s gift, for ███."),
         ("Mina Kim", "minakim and Mina\u00a0 Kim", "███ and ███"),
         ("MinaKim", "ask Mina\nKim", "ask ███"),
         ("Mina", "Mi\u200bna left", "███ left"),

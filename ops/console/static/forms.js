@@ -122,7 +122,8 @@ const wasPosted = "postedFrom" in document.documentElement.dataset;
 
 if (wasPosted) forgetThePost();
 if (isLogin ? location.search.includes("next=") : wasPosted) {
-  save({ unfinished: true });
+  // A page with no form is a result, such as a secret that is shown once, and not a preview.
+  save({ unfinished: document.querySelector("main form") !== null });
 } else {
   sessionStorage.removeItem(DRAFT);
   const problem = document.getElementById("problem");
