@@ -4,9 +4,10 @@ import ast
 import inspect
 import sys
 from collections.abc import Collection, Iterable, Iterator
+from datetime import datetime
 from functools import cache
 from itertools import pairwise
-from typing import Any, get_origin
+from typing import Any, get_args, get_origin
 
 import msgspec
 
@@ -31,8 +32,7 @@ class Components:
             plain, schema = get_origin(kind) or kind, self.definition(kind)
             if issubclass(plain, msgspec.Struct) and "properties" in schema:
                 _document_fields(plain, schema)
-                if kind not in decoded:
-                    _as_written(plain, schema)
+                (_as_read if kind in decoded else _as_written)(plain, schema)
 
     def schema(self, kind: Kind) -> Schema:
         found: Schema = self._schemas[kind]
@@ -74,6 +74,14 @@ def _portable(node: Any) -> Any:
     return node
 
 
+def _as_read(kind: type[msgspec.Struct], schema: Schema) -> None:
+    """msgspec gives no format to a time that may lack its offset."""
+    for field in msgspec.structs.fields(kind):
+        if datetime in (field.type, *get_args(field.type)):
+            for part in _strings_in(schema["properties"][field.encode_name]):
+                part["format"] = "date-time"
+
+
 def _as_written(kind: type[msgspec.Struct], schema: Schema) -> None:
     """msgspec says what may be read. A reply has every field, and null for text that was erased."""
     if not kind.__struct_config__.omit_defaults:
@@ -81,9 +89,8 @@ def _as_written(kind: type[msgspec.Struct], schema: Schema) -> None:
         schema["required"] = [name for name in schema["properties"] if name not in unset]
     for field in msgspec.structs.fields(kind):
         if marks_text(field.type):
-            for part in _parts_of(schema["properties"][field.encode_name]):
-                if part.get("type") == "string":
-                    part["type"] = ["string", "null"]
+            for part in _strings_in(schema["properties"][field.encode_name]):
+                part["type"] = ["string", "null"]
 
 
 def _document_fields(kind: type[msgspec.Struct], schema: Schema) -> None:
@@ -114,6 +121,10 @@ def _strings_after_fields(node: ast.ClassDef) -> Iterator[tuple[str, str]]:
         match pair:
             case ast.AnnAssign(target=ast.Name(id=name)), ast.Expr(ast.Constant(str(doc))):
                 yield name, inspect.cleandoc(doc)
+
+
+def _strings_in(schema: Schema) -> list[Schema]:
+    return [part for part in _parts_of(schema) if part.get("type") == "string"]
 
 
 def _names_in(node: object) -> Iterator[str]:

@@ -163,7 +163,10 @@ def _parameters(route: Route | Endpoint, components: Components) -> Iterator[Sch
     for name, field in query.get("properties", {}).items():
         about = {"description": field["description"]} if "description" in field else {}
         required, schema = name in query["required"], _without_null(field)
-        yield {"name": name, "in": "query", "required": required, "schema": schema} | about
+        if required and schema.get("type") == "string":  # An empty value counts as left out.
+            schema.setdefault("minLength", 1)
+        where = {"name": name, "in": "query", "required": required, "allowEmptyValue": not required}
+        yield where | about | {"schema": schema}
 
 
 def _without_null(field: Schema) -> Schema:
