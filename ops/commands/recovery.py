@@ -8,7 +8,7 @@ import typer
 from rich.text import Text
 from typer import Argument, Option
 
-from ops.command_line.terminal import DEFAULT_DB, Db, Failure, Json, out, print_json
+from ops.command_line.terminal import DEFAULT_DB, Db, Failure, Json, err, out, print_json
 
 if TYPE_CHECKING:
     from ops.staff.repair import Outcome
@@ -137,16 +137,21 @@ def restore(file: File, db: Db = DEFAULT_DB, as_json: Json = False) -> None:
     from persistence.backup.restore import restore as load
     from persistence.db.database import Access, Database
     from persistence.projector.running import catch_up
+    from persistence.webhooks import records
 
     logs.configure_for_command()
     with progress_bar("Restoring") as progress:
         commits = load(file, db, progress)
     with Database(db, Access.WRITE) as database, progress_bar("Filling the projections"):
         loops.run(catch_up(database, rebuild=True))
+        with database.reading() as connection:
+            paused = ", ".join(webhook.name for webhook in records.listed(connection))
     if as_json:
         print_json({"file": str(file), "commits": commits})
     else:
         out.print(f"Restored {commits:,} commits into {database.name}.", soft_wrap=True)
+    if paused:
+        err.print(f"Webhooks wait for `sagwan webhook resume`: {paused}", soft_wrap=True)
 
 
 async def _mend(

@@ -54,7 +54,7 @@ async def add(call: Call, new: NewWebhook) -> Webhook:
     progress = Progress(await _cursor(call, new.after))
     webhook = Webhook(new.name, url, new_secret(), wanted, call.world.now_ms(), progress)
     # The rest of an address is often a secret itself.
-    details = {"webhook": new.name, "to": str(URL(url).origin()), **wanted._asdict()}
+    details = {"name": new.name, "address": str(URL(url).origin()), "types": wanted.types}
 
     def write(connection: Connection, audit: Change) -> None:
         names = [name for name, _, _ in records.states(connection)]
@@ -116,7 +116,7 @@ async def _change(
         apply(connection, [audit])
         return webhook
 
-    return await call.database.write(write, call.audit(action, {"webhook": name} | details))
+    return await call.database.write(write, call.audit(action, {"name": name} | details))
 
 
 async def _cursor(call: Call, after: str) -> str:

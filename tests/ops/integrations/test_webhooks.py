@@ -248,7 +248,7 @@ async def test_it_goes_on_by_itself_when_the_store_goes_back(site, db, receiver)
 
 
 async def test_a_restore_pauses_it_and_skips_nothing_in_the_new_order(
-    serve, postgres, db, tmp_path, receiver
+    serve, sagwan, postgres, db, tmp_path, receiver
 ):
     live = await serve(db=(url := postgres.new_database()), timings=BRISK)
     await receiver.subscribe(live, "bot", "XpGained")
@@ -263,7 +263,8 @@ async def test_a_restore_pauses_it_and_skips_nothing_in_the_new_order(
     await act(live, "bot", "resume", after=read["next"])
     await live.stop()
     back_up(url, tmp_path / "backup")
-    restore(tmp_path / "backup", db)
+    restored = await asyncio.to_thread(sagwan, "restore", tmp_path / "backup", "--db", db)
+    assert "webhook resume`: bot" in restored.err
     receiver.answer = lambda *_: 204
     site = await serve(timings=BRISK)
     assert (await listed(site))["bot"]["pausedBy"] == "restore"
