@@ -3,15 +3,18 @@
 import asyncio
 import secrets
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 
+import structlog
 from prometheus_client import Gauge
 
 from ops.event_feed.reader import reader_of
 from ops.staff.calls import StaffServices
-from ops.webhooks.sender import Sender, is_ours
+from ops.webhooks.sender import RESTART_S, Sender, is_ours
 from persistence.errors import StoreError
 from persistence.webhooks import records
+
+logger = structlog.get_logger()
 
 _LAG = Gauge("sagwan_webhook_lag_seconds", "Age of the oldest commit that a webhook waits to send")
 _FAILING = Gauge("sagwan_webhooks_failing", "Webhooks whose last attempt failed")
@@ -24,8 +27,13 @@ async def delivering(shared: StaffServices) -> AsyncIterator[None]:
 
     async def run() -> None:
         while True:
-            with suppress(StoreError):  # The upkeep reports an outage.
+            try:
                 await _align(shared, senders)
+            except StoreError:
+                pass  # The upkeep reports an outage.
+            except Exception:
+                logger.exception("webhooks have stalled")
+                await asyncio.sleep(RESTART_S)
             await asyncio.sleep(shared.node.world.timings.sweep_s)
 
     task = asyncio.create_task(run())

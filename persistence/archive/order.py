@@ -5,7 +5,17 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from sqlalchemy import BigInteger, Column, Connection, func, literal, select, text, tuple_
+from sqlalchemy import (
+    BigInteger,
+    Column,
+    ColumnElement,
+    Connection,
+    func,
+    literal,
+    select,
+    text,
+    tuple_,
+)
 
 from persistence.archive import index, opening
 from persistence.archive.blobs import Placed
@@ -53,7 +63,10 @@ def keep_ids_used(connection: Connection) -> int:
 
 
 def walk(
-    connection: Connection, after: tuple[int, int], on_damage: OnDamage | None
+    connection: Connection,
+    after: tuple[int, int],
+    on_damage: OnDamage | None,
+    *only: ColumnElement[bool],
 ) -> Iterator[Placed]:
     """It opens each archive once, at its first commit, and lets go of it after its last."""
     start = key_of(connection, *after)
@@ -72,16 +85,18 @@ def walk(
             yield placed
             push(rows)
 
-    for archive in _reaching_past(connection, start):
+    for archive in _reaching_past(connection, start, *only):
         yield from take(before=key_of(connection, archive.first_txid, archive.first_id))
         push(_rows_after(connection, archive, start, on_damage))
     yield from take(before=None)
 
 
-def _reaching_past(connection: Connection, start: Key) -> Iterator[Archive]:
+def _reaching_past(
+    connection: Connection, start: Key, *only: ColumnElement[bool]
+) -> Iterator[Archive]:
     """By their first commits."""
     first, last = _columns(connection, "first"), _columns(connection, "last")
-    query = index.ALL.where(tuple_(*last) > _values(start)).order_by(*first)
+    query = index.ALL.where(tuple_(*last) > _values(start), *only).order_by(*first)
     page = query = query.limit(ARCHIVES_PER_READ)
     while found := list(map(Archive._make, connection.execute(page))):
         yield from found

@@ -2,7 +2,6 @@
 
 import re
 from collections import deque
-from collections.abc import Collection
 from contextlib import suppress
 from hashlib import sha256
 from itertools import chain, islice
@@ -30,6 +29,8 @@ START, NOW = "start", "now"
 """In the place of a cursor: the two ends of the log."""
 SCANNED = 2000
 """How many commits a page looks at, to find those that a filter wants."""
+PASSED_OVER = 20_000
+"""How many the database may pass over for it, for being of other kinds."""
 
 _STREAMS_PER_QUERY = 500
 _SEEDED = name_of(Seeded)
@@ -62,8 +63,8 @@ class FeedCommit(Value, frozen=True):
 class Filter(NamedTuple):
     """An empty field lets everything through."""
 
-    kinds: Collection[str] = ()
-    types: Collection[str] = ()
+    kinds: tuple[str, ...] = ()
+    types: tuple[str, ...] = ()
 
 
 class _DamagedArchive(NamedTuple):
@@ -86,13 +87,10 @@ class Page:
         # Searching the text spares decoding the commits that hold none of the types.
         self._may_match = re.compile("|".join(map(re.escape, wanted.types)).encode()).search
         most = max(limit, SCANNED) if any(wanted) else limit
-        self._rest = deque(_placed(connection, self._cursor.position, most))
-        self.size = len(self._rest)
-        """How many commits were fetched."""
-        self._is_full = self.size == most
-        rows = [row for _, row in self._rest if isinstance(row, Row)]
-        self._last = rows[-1] if rows else None
-        self._heads = _parents(connection, list(filter(self._needs_check, rows)))
+        placed, self._goes_on = _stretch(connection, self._cursor.position, wanted.kinds, most)
+        self._rest, self.size = deque(placed), len(placed)
+        rows = [row for _, row in placed if isinstance(row, Row)]
+        self._heads = _parents(connection, rows)
         self._held = _quarantined(connection) if rows else {}
         self._position = self._cursor.position
         self._sound: Row | None = None
@@ -105,7 +103,7 @@ class Page:
     @property
     def more(self) -> bool:
         """Whether the log may go on after `next`."""
-        return self._is_full or bool(self._rest)
+        return self._goes_on or bool(self._rest)
 
     @property
     def reached_at(self) -> int | None:
@@ -121,16 +119,10 @@ class Page:
             if isinstance(row, _DamagedArchive):
                 self._heads[row.damage.stream] = row.head
                 self._name(row.damage)
-            elif self._needs_check(row):
+            else:
                 self._take(row)
             self._position = position
         return True
-
-    def _needs_check(self, row: Row) -> bool:
-        """The last is checked for the cursor's sake, and so is its stream, for the chain's."""
-        return self._is_wanted(row.stream) or (
-            self._last is not None and row.stream == self._last.stream
-        )
 
     def _is_wanted(self, stream: str) -> bool:
         return not self._wanted.kinds or kind_of(stream) in self._wanted.kinds
@@ -197,7 +189,7 @@ def _end(connection: Connection) -> Cursor:
     start, newest = Cursor.start(connection), tail.newest(connection, settled=True)
     if newest == tail.START:
         return start
-    before = start.moved(Position(newest.txid, newest.id - 1))
+    before = start.moved(_just_before(newest))
     return Cursor.parse(read(connection, str(before), Filter(), 1).next)
 
 
@@ -206,15 +198,43 @@ def _public(event: dict[str, Any]) -> dict[str, Any]:
     return {"type": _SEEDED} if event["type"] == _SEEDED else event
 
 
-def _placed(connection: Connection, after: Position, most: int) -> list[_Placed]:
+def _stretch(
+    connection: Connection, after: Position, kinds: tuple[str, ...], most: int
+) -> tuple[list[_Placed], bool]:
+    """And whether more may follow. Its last commit can be of any kind, for the cursor to name."""
+    if not kinds:
+        placed = _placed(connection, after, most)
+        return placed, len(placed) == most
+    newest = tail.newest(connection, settled=True)
+    if order.key_of(connection, *newest) <= order.key_of(connection, *after):
+        return [], False
+    last = tail.ahead(connection, after, PASSED_OVER) or newest
+    placed = _placed(connection, after, most, kinds, last)
+    if len(placed) < most and not (placed and placed[-1][0] == last):
+        placed += _placed(connection, _just_before(last), 1)
+    return placed, placed[-1][0] != newest
+
+
+def _just_before(position: Position) -> Position:
+    return Position(position.txid, position.id - 1)
+
+
+def _placed(
+    connection: Connection,
+    after: Position,
+    most: int,
+    kinds: tuple[str, ...] = (),
+    last: Position = tail.END,
+) -> list[_Placed]:
     """A damaged archive stands at the place of its last commit, so every reader meets it once."""
     damaged: list[Damaged] = []
-    walk = tail.walk(connection, after, damaged.append, page=most)
+    walk = tail.walk(connection, after, damaged.append, most, kinds, last)
     placed: list[_Placed] = list(islice(walk, most))
     for damage in damaged:
         if archive := index.last_begun(connection, damage.stream, damage.version):
-            last = Position(archive.last_txid, archive.last_id)
-            placed.append((last, _DamagedArchive(damage, archive.head)))
+            place = Position(archive.last_txid, archive.last_id)
+            if order.key_of(connection, *place) <= order.key_of(connection, *last):
+                placed.append((place, _DamagedArchive(damage, archive.head)))
     if damaged:
         placed.sort(key=lambda one: order.key_of(connection, *one[0]))
     return placed[:most]

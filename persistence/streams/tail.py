@@ -18,7 +18,10 @@ from sqlalchemy import (
     ColumnElement,
     Connection,
     Select,
+    Table,
     bindparam,
+    func,
+    or_,
     select,
     text,
     tuple_,
@@ -27,7 +30,7 @@ from sqlalchemy import (
 from persistence.archive import filtering, order
 from persistence.archive.blobs import Placed
 from persistence.db.bulk import all_columns
-from persistence.db.schema import commits
+from persistence.db.schema import archives, commits
 from persistence.streams.rows import COLUMNS, Row, as_row
 
 
@@ -36,11 +39,10 @@ class Position(NamedTuple):
     id: int
 
 
-START = Position(0, 0)
+START, END = Position(0, 0), Position(2**63 - 1, 2**63 - 1)
 PAGE = 1000
 ROWS = select(commits.c.txid, commits.c.id, *COLUMNS)
 
-_END = Position(2**63 - 1, 2**63 - 1)
 _BEGINS_AFTER = "begins_after"
 _ALIGNMENT_LOCK = 0x5A67_0010
 # Three times as fast as `_make`, which every commit would pass through twice.
@@ -76,7 +78,7 @@ def read_unarchived(
     position: Position,
     limit: int,
     *only: ColumnElement[bool],
-    last: Position = _END,
+    last: Position = END,
 ) -> list[tuple[Position, Row]]:
     """Only the rows of `commits`, for a follower that archiving waits for."""
     query = _page(connection.dialect.name, *only)
@@ -109,18 +111,34 @@ def walk(
     position: Position = START,
     on_damage: order.OnDamage | None = None,
     page: int = PAGE,
+    kinds: tuple[str, ...] = (),
+    last: Position = END,
 ) -> Iterator[tuple[Position, Row]]:
     """Every commit after a position, as it was stored: the hashes have not been checked.
 
     A damaged archive raises, unless `on_damage` takes the error. Its commits are then left out.
+    With `kinds`, the database passes over other streams, and their archives stay closed.
     """
 
     def unarchived(position: Position) -> Iterator[tuple[Position, Row]]:
-        while rows := read_unarchived(connection, position, page):
+        while rows := read_unarchived(connection, position, page, *_of(commits, kinds), last=last):
             yield from rows
             position = rows[-1][0]
 
-    return _merged(connection, unarchived(position), order.walk(connection, position, on_damage))
+    archived = order.walk(connection, position, on_damage, *_of(archives, kinds))
+    return _merged(connection, unarchived(position), _up_to(connection, archived, last))
+
+
+@lru_cache(maxsize=64)
+def _of(table: Table, kinds: tuple[str, ...]) -> list[ColumnElement[bool]]:
+    # With LIKE, PostgreSQL might read all of a kind by its streams' index, and then sort it.
+    each = [func.substr(table.c.stream, 1, len(kind) + 1) == f"{kind}-" for kind in kinds]
+    return [or_(*each)] if kinds else []
+
+
+def _up_to(connection: Connection, archived: Iterable[Placed], last: Position) -> Iterator[Placed]:
+    end = order.key_of(connection, *last)
+    return takewhile(lambda placed: order.key_of(connection, *placed[:2]) <= end, archived)
 
 
 def _with_archived(
@@ -131,9 +149,8 @@ def _with_archived(
     only: Sequence[ColumnElement[bool]],
 ) -> list[tuple[Position, Row]]:
     """`rows` are what `commits` has for the same position, limit and conditions."""
-    end = order.key_of(connection, *(rows[-1][0] if rows and len(rows) == limit else _END))
-    archived = order.walk(connection, position, None)
-    archived = takewhile(lambda placed: order.key_of(connection, *placed[:2]) <= end, archived)
+    last = rows[-1][0] if rows and len(rows) == limit else END
+    archived = _up_to(connection, order.walk(connection, position, None), last)
     merged = _merged(connection, rows, filtering.matching(connection, archived, only))
     return list(islice(merged, limit))
 
@@ -158,6 +175,17 @@ def newest(connection: Connection, *, settled: bool = False) -> Position:
     found = connection.execute(query.order_by(commits.c.id.desc()).limit(1)).first()
     ends = (Position._make(end or START) for end in (found, order.newest(connection)))
     return max(ends, key=lambda end: order.key_of(connection, *end))
+
+
+def ahead(connection: Connection, position: Position, count: int) -> Position | None:
+    """The settled place that many unarchived commits further on, if the log reaches that far."""
+    query = _after(connection.dialect.name, position).with_only_columns(
+        commits.c.txid, commits.c.id
+    )
+    if connection.dialect.name == "postgresql":
+        query = query.where(_SETTLED)
+    found = connection.execute(query.offset(count - 1).limit(1)).first()
+    return Position._make(found) if found else None
 
 
 def fetch(connection: Connection, query: Select[Any], **values: Any) -> list[tuple[Position, Row]]:

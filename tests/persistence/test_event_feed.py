@@ -71,6 +71,7 @@ def test_every_commit_comes_once_whatever_the_size_of_the_pages(database):
 
 def test_a_narrow_filter_looks_at_a_bounded_stretch_and_still_moves_on(database, monkeypatch):
     monkeypatch.setattr(pages, "SCANNED", 50)
+    monkeypatch.setattr(pages, "PASSED_OVER", 70)
     write(database, recorded()[0])
     whole, end = follow(database)
     ended = Filter(types=("MatchEnded",))
@@ -82,6 +83,9 @@ def test_a_narrow_filter_looks_at_a_bounded_stretch_and_still_moves_on(database,
     assert reached == end
     heroes = [commit for commit in whole if commit.stream.startswith("hero-")]
     assert follow(database, None, Filter(kinds=("hero",)), 5) == (heroes, end)
+    first = page(database, None, Filter(kinds=("account",)))
+    assert (first.commits, first.size, first.more) == ([], 1, True)
+    assert page(database, first.next).commits[0] == whole[70]
 
 
 def test_a_commit_that_lands_after_a_later_one_is_not_skipped(postgres):
@@ -91,7 +95,7 @@ def test_a_commit_that_lands_after_a_later_one_is_not_skipped(postgres):
             write(database, hero_rows("quick"))
             early, cursor = follow(database)
             now = page(database, "now").next
-            assert early == []
+            assert (early, cursor) == follow(database, None, Filter(kinds=("hero",))) == ([], now)
         late = [("hero-slow", 1), ("hero-quick", 1)]
         assert places(follow(database, cursor)[0]) == places(follow(database, now)[0]) == late
 
@@ -119,7 +123,7 @@ def test_a_cursor_from_before_a_restore_is_refused_also_once_the_store_has_grown
 def test_a_cursor_is_refused_once_its_commit_has_been_lost(database, either_db):
     rows = hero_rows("a", 1, 2)
     write(database, rows)
-    earlier, cursor = page(database, limit=2).next, follow(database)[1]
+    earlier, cursor = page(database, limit=2).next, follow(database, None, Filter(("room",)))[1]
     cut_tail(either_db, "hero-a", 2)
     assert refusal_of(database, cursor) == cursors.OF_LOST_COMMITS
     write(database, hero_rows("a", 1, 50, 60)[2:])

@@ -1,5 +1,6 @@
 import asyncio
 import socket
+from itertools import count
 
 import pytest
 from aiohttp import web
@@ -7,13 +8,10 @@ from prometheus_client import REGISTRY
 from structlog.testing import capture_logs
 
 import guilds
-from actors.runtime.world import Timings
 from ops.cluster.programs import Nats
 from ops.serving.server_process import ServerProcess
 from ops.webhooks import managing, posting, sender
 from persistence.backup.files import back_up
-from persistence.backup.restore import restore
-from tests.actors.cluster.nodes import two_nodes
 from tests.ops.integrations.receiver import BRISK, act, listed, once
 from tests.support.programs import installed
 from tests.support.projections import append, hero_rows
@@ -209,27 +207,28 @@ async def test_one_made_on_the_command_line_goes_on_after_a_real_kill(sagwan, db
     assert len({(one["id"], amount_in(one)) for one in receiver.requests}) == 5
 
 
-async def test_one_node_delivers_and_another_takes_over_when_it_loses_its_lease(
+async def test_one_node_delivers_and_another_takes_over_when_it_is_killed(
     serve, postgres, receiver
 ):
-    timings = Timings(sweep_s=0.05, project_s=0.05)
+    url = postgres.new_database()
     with installed(Nats) as broker:
-        sites = await two_nodes(serve, db=postgres.new_database(), nats=broker.url, timings=timings)
-        owner, other = sorted(sites, key=lambda one: not sender.is_ours(one.server.node, "bot"))
-        await receiver.subscribe(other, "bot", "XpGained")
-        mina = await other.player()
-        for xp in (1, 2):
-            await other.grant(mina.hero_id, xp)
-        await once(other, "bot", lambda one: one["delivered"] == 2)
-        receiver.answer = never
-        for xp in (3, 4):
-            await other.grant(mina.hero_id, xp)
-        await until(lambda: len(receiver.requests) == 3)
+        async with ServerProcess(url, "--nats", broker.url) as doomed:
+            site = await serve(db=url, nats=broker.url)
+            node, keeper = site.server.node, site.server.lease_keeper
+            await until(lambda: sum(map(keeper.holds, range(64))) == 32)
+            name = next(name for name in map(str, count()) if not sender.is_ours(node, name))
+            mina = await site.player(xp=1)
+            await receiver.subscribe(site, name, "XpGained", after="start")
+            await once(site, name, lambda one: one["delivered"] == 1)
+            receiver.answer = never
+            for xp in (2, 3):
+                await site.grant(mina.hero_id, xp)
+            await until(lambda: len(receiver.requests) == 2)
+            await doomed.kill()
         receiver.answer = lambda *_: 204
-        await owner.stop()
-        await once(other, "bot", lambda one: one["delivered"] == 4)
-        await other.stop()
-    assert list(map(amount_in, receiver.requests)) == [1, 2, 3, 3, 4]
+        await until(lambda: 3 in receiver.amounts(name))
+        await site.stop()
+    assert list(map(amount_in, receiver.requests)) == [1, 2, 2, 3]
 
 
 async def test_it_goes_on_by_itself_when_the_store_goes_back(site, db, receiver):

@@ -1,10 +1,13 @@
 from persistence.db.database import Access, Database
+from persistence.event_feed import pages
+from persistence.event_feed.pages import Filter
 from tests.persistence.archive.support import archive, forget_what_was_read
 from tests.persistence.test_event_feed import follow, page, problems
 from tests.support.stores import damage
 
 
-def test_archiving_changes_neither_the_feed_nor_a_cursor_and_a_lost_archive_is_named_once(store):
+def test_archiving_changes_no_commit_or_cursor_and_a_lost_archive_is_named_once(store, monkeypatch):
+    monkeypatch.setattr(pages, "PASSED_OVER", 10)
     with Database(store, Access.READ) as database:
         whole, end = follow(database)
         half = len(whole) // 2
@@ -21,3 +24,6 @@ def test_archiving_changes_neither_the_feed_nor_a_cursor_and_a_lost_archive_is_n
         kept = [commit for commit in found if not commit.problem]
         assert kept == [commit for commit in whole if commit in kept]
         assert {commit.stream for commit in whole if commit not in kept} == {"room-long"}
+        for kind in ("room", "boss", "hero"):
+            its = [commit for commit in found if commit.stream.startswith(kind)]
+            assert follow(database, None, Filter(kinds=(kind,))) == (its, end)
