@@ -21,7 +21,7 @@ BACKLOG_PAGES, COMMITS_PER_PAGE = 5, 2000
 class Backlog(Value, frozen=True):
     messages: int
     more: bool
-    """Whether there may be more: only the next 10,000 commits are looked at."""
+    """Whether there may be more: only a stretch of the log is looked at."""
     since: str | None
     """The time of the oldest message or, if none was found, of the last commit looked at."""
 

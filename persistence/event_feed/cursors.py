@@ -9,6 +9,7 @@ import msgspec
 from msgspec import Meta
 from sqlalchemy import Connection
 
+from persistence.archive import index
 from persistence.db import settings
 from persistence.errors import Damaged, StoreError, TooNew
 from persistence.streams import log
@@ -86,6 +87,14 @@ def checked(connection: Connection, text: str) -> Cursor:
     if cursor.stream and _has_gone_back(connection, cursor):
         raise BadCursor(OF_LOST_COMMITS)
     return cursor
+
+
+def require_not_lost(connection: Connection, text: str) -> None:
+    """For the writing connection, which must not wait for an archive. A failover loses none."""
+    cursor = Cursor.parse(text)
+    is_recent = cursor.version > index.last_version(connection, cursor.stream)
+    if is_recent and _has_gone_back(connection, cursor):
+        raise BadCursor(OF_LOST_COMMITS)
 
 
 def _has_gone_back(connection: Connection, cursor: Cursor) -> bool:

@@ -7,6 +7,7 @@ from sqlalchemy import BigInteger, Column, Connection, Table, Text, select
 
 from events.base import Value
 from persistence.db.schema import metadata
+from persistence.event_feed import cursors
 from persistence.event_feed.pages import Filter
 
 Pause = Literal["staff", "gone", "failing", "restore"]
@@ -102,7 +103,9 @@ def claim(connection: Connection, name: str, token: str) -> Webhook | None:
 def save(
     connection: Connection, name: str, token: str, progress: Progress, paused: Pause | None
 ) -> bool:
-    """False, and nothing is written, if the claim has been lost."""
+    """False, and nothing is written, if the claim has been lost. Raises `BadCursor`."""
+    if not paused:  # The store may have gone back since the cursor was read.
+        cursors.require_not_lost(connection, progress.cursor)
     query = webhooks.update().filter_by(name=name, claim=token).values(progress=_encoded(progress))
     return connection.execute(query.values(paused=paused) if paused else query).rowcount > 0
 

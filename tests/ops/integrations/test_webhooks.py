@@ -231,15 +231,18 @@ async def test_one_node_delivers_and_another_takes_over_when_it_is_killed(
     assert list(map(amount_in, receiver.requests)) == [1, 2, 2, 3]
 
 
-async def test_it_goes_on_by_itself_when_the_store_goes_back(site, db, receiver):
+async def test_it_goes_on_by_itself_when_the_store_goes_back(site, db, receiver, monkeypatch):
+    monkeypatch.setattr(sender, "SAVE_S", 0)
     mina = await site.player()
     await receiver.subscribe(site, "bot", "XpGained")
     await site.grant(mina.hero_id, 1)
     await once(site, "bot", lambda one: one["delivered"] == 1)
-    standby = Standby(site, db)
+    standby, answer = Standby(site, db), asyncio.Future()
+    receiver.answer = lambda *_: answer
     await site.grant(mina.hero_id, 2)
-    await once(site, "bot", lambda one: one["delivered"] == 2)
+    await until(lambda: len(receiver.requests) == 2)
     await standby.promote()
+    answer.set_result(204)  # The sender now has a cursor to save that is past a lost commit.
     await site.grant(mina.hero_id, 3)
     await until(lambda: receiver.amounts() == [1, 2, 3])
     lost, new = receiver.taken()[1:]
