@@ -41,6 +41,7 @@ class WhichCatalog(Value, frozen=True):
 class GameRoutes:
     def __init__(self, services: Services) -> None:
         self._services, self._limits = services, services.limits
+        services.contents.catalog(services.world.content)  # A faulty one fails the start.
         self._sessions: set[Session] = set()
 
     def add_to(self, app: web.Application) -> None:

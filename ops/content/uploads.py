@@ -55,4 +55,6 @@ def unpacked(files: Mapping[str, bytes], app: App) -> Upload:
     with tempfile.TemporaryDirectory(prefix="sagwan-content-") as folder:
         for name in files.keys() - ignored:
             Path(folder, name).write_bytes(files[name])
-        return Upload(load(folder, app), sorted(ignored), guessed_encodings(Path(folder), app))
+        content = load(folder, app)
+        app.catalog(content)  # If a feature fails on it, let that be before it is live.
+        return Upload(content, sorted(ignored), guessed_encodings(Path(folder), app))

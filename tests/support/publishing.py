@@ -34,6 +34,9 @@ basket.event(Paid)(lambda state, event: Basket(event.gold))
 basket.view(BasketView)(
     lambda state, context: BasketView(state.paid, context.content.prices["sword"].gold)
 )
+basket.mode("market", Basket, max_players=1).view(BasketView)(
+    lambda _, context: BasketView(0, context.content.prices["sword"].gold)
+)
 app = App(basket)
 
 

@@ -3,12 +3,10 @@
 import asyncio
 from functools import partial
 
-from sqlalchemy import text
-
 from actors.runtime.world import Timings
 from ops.content import load
 from tests.support import publishing
-from tests.support.publishing import price_folder, prices, publish, roll_back, sword_at
+from tests.support.publishing import price_folder, prices, publish, sword_at
 from tests.support.staff import staff_get
 from tests.support.waiting import until
 
@@ -51,11 +49,3 @@ async def test_every_node_follows_whatever_it_heard_and_whenever_it_began(
 
     sites.append(await node(content=folder(32)))
     await until_all_sell_at(sites, 32)
-
-    old_node = text(
-        "INSERT INTO nodes (node, expires_at, url, connections, actors) "
-        "VALUES ('of 0.1.0', 9e15, '', 0, 0)"
-    )
-    await first.server.node.world.database.write(lambda connection: connection.execute(old_node))
-    for refused in (await publish(first, prices(60), "autumn"), await roll_back(first)):
-        assert "Finish the deploy" in refused["message"]

@@ -10,6 +10,8 @@ from yarl import URL
 from persistence.db import migrate
 from tests.actors.cluster.processes import cluster_of
 from tests.support.programs import missing
+from tests.support.publishing import roll_back
+from tests.support.wire import Site
 
 pytestmark = pytest.mark.timeout(300)
 
@@ -54,6 +56,8 @@ async def test_no_match_ends_while_the_released_nodes_are_replaced_one_by_one(
             assert await which_are_new(cluster, http) == [n <= number for n in range(3)]
             await cluster.plays_on()
             await cluster.visit_each_node()
+            refused = await roll_back(Site(http, cluster.nodes[0].url))
+            assert ("Finish the deploy" in refused["message"]) == (number < 2)
 
         assert revision_of(cluster.db) == migrate.revisions()[-1]
         assert not any("do not answer" in node.log for node in cluster.nodes)

@@ -99,6 +99,17 @@ async def test_rules_views_and_the_catalog_follow_a_publish_and_each_rollback(sh
     assert (entry["details"]["name"], entry["details"]["version"]) == ("봄 sale", version)
 
 
+async def test_the_view_of_a_studios_match_keeps_the_content_that_it_began_with(shop):
+    site = await shop()
+    mina = await site.connect()
+    room = await mina.ok("create_room", mode="market")
+    await mina.ok("start_match", roomId=room["id"])
+    await publish(site, prices(40), "spring")
+
+    sync = await (await site.connect(mina)).message("game_state_sync")
+    assert sync["parts"]["basket"]["swordCosts"] == 30
+
+
 async def test_what_is_refused_or_only_tried_changes_nothing(shop):
     site = await shop()
     analyst = await hire(site, "analyst")
