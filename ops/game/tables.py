@@ -60,6 +60,8 @@ def found_table(found: Iterable[Found]) -> Table:
         name = Text(legible(each.name or "(erased)"))
         if each.former_name:
             name.append(f" (formerly {legible(each.former_name)})", "dim")
+        if each.damaged and hero:
+            name.append(" (damaged)", "red")
         if each.deleted:
             name.append(" (deleted)", "red")
         table.add_row(name, each.hero_id, each.player_id, *sheet, changed)
@@ -82,7 +84,8 @@ def print_history(
             day = when.date()
             out.print(f"{day} ({words.zone})", style="bold")
         kind, t = kind_of(record.stream), "" if record.t is None else clock(record.t)
-        time, where = f"{when:%H:%M:%S.%f}"[:-3], f"{kind} v{record.version}"
+        time = when.isoformat(timespec="milliseconds").partition("T")[2]
+        where = f"{kind} v{record.version}"
         line = Text.assemble((f"  {time}  {where:<11}{t:>7}  ", "dim"), sentence)
         if kind == "hero" and record.version in unsaid:
             line.append(f". {one_line(remarked(unsaid.pop(record.version), words))}", "italic")

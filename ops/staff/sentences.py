@@ -15,7 +15,7 @@ from events.recovery import Recovered, Restored
 from ops.staff import account_sentences
 from ops.staff.words import Words
 from rules.features.app import App
-from rules.text import Phrase
+from rules.text import Phrase, meaning
 
 logger = structlog.get_logger()
 
@@ -65,7 +65,10 @@ def spelled_out(event: Event) -> str:
 
 
 def _filled(template: Phrase, event: Event, words: Words) -> str:
-    return words.say(template, **msgspec.structs.asdict(event))
+    fields = msgspec.structs.asdict(event)
+    if "mode" in fields:
+        fields["mode"] = words.say(meaning("mode", fields["mode"]))
+    return words.say(template, **fields)
 
 
 @cache

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import UTC, tzinfo
+from datetime import UTC, timedelta, timezone, tzinfo
 from typing import Any
 
 import msgspec
@@ -31,7 +31,9 @@ class Words:
         return [self.say("Content: {name}", name=name)] if name else []
 
     def time(self, at: int) -> str:
-        return f"{to_datetime(at).astimezone(self.zone):%Y-%m-%d %H:%M %Z}"
+        """With the offset, since a zone's abbreviation may be the same for a repeated hour."""
+        local = to_datetime(at).astimezone(self.zone)
+        return f"{local:%Y-%m-%d %H:%M} {timezone(local.utcoffset() or timedelta())}"
 
 
 def clock(t: int) -> str:

@@ -55,6 +55,7 @@ hero.forms |= {
     "refund_sp": Form(Phrase("Refund SP"), {}),
     "undo_advancement": Form(Phrase("Undo the advancement"), {}),
     "restore_hero": Form(Phrase("Restore the hero"), {}),
+    "rewind_village": Form(Phrase("Rewind the village"), {}),
 }
 hero.on_erasure(Record(events.Erased()))
 
