@@ -84,7 +84,9 @@ async def errors_as_json(request: web.Request, handler: Handler) -> web.StreamRe
         return await handler(request)
     except web.HTTPClientError as error:
         code = "NOT_FOUND" if error.status == 404 else "BAD_MESSAGE"
-        return json_reply({"code": code, "message": error.reason}, error.status)
+        reply = json_reply({"code": code, "message": error.reason}, error.status)
+        reply.headers.extend(("Allow", methods) for methods in error.headers.getall("Allow", ()))
+        return reply
     except web.HTTPException:
         raise
     except Exception as error:

@@ -14,9 +14,10 @@ from babel.messages.pofile import write_po
 from ops.command_line.terminal import Failure
 from rules.languages import SCRIPT, read_catalog
 
-_OWN = [Path(__file__).parents[2] / top for top in ("actors", "gateway", "ops", "rules", "sagwan")]
+_PACKAGES = ("actors", "gateway", "ops", "persistence", "rules", "sagwan")
+_OWN = [Path(__file__).parents[2] / top for top in _PACKAGES]
 _MARKS: dict[str, Any] = {"say": (1,), "t": (1,), "Phrase": (1,), "refusal": (2,), "event": (2,)}
-_MARKS |= {"plural": (1, 2), "meaning": ((1, "c"), 2)}
+_MARKS |= {"plural": (1, 2), "meaning": ((1, "c"), 2), "View": (2,)}
 """Which arguments of each call are a message, and which is its context."""
 
 app = typer.Typer()
@@ -67,3 +68,11 @@ def _calls(file: BinaryIO, *_: object, **__: object) -> Iterator[tuple[object, .
         if isinstance(call, ast.Call) and (name := ast.unparse(call.func).split(".")[-1]) in _MARKS:
             texts = (getattr(argument, "value", None) for argument in call.args)
             yield call.lineno, name, [one if isinstance(one, str) else None for one in texts], []
+        elif isinstance(call, ast.ClassDef) and (about := _about_table(call)):
+            yield call.lineno, "say", [about], []
+
+
+def _about_table(declared: ast.ClassDef) -> str | None:
+    """The console shows the docstring of a projection's row beside its table."""
+    is_row = any(ast.unparse(base).endswith("TableRow") for base in declared.bases)
+    return " ".join((ast.get_docstring(declared) or "").split()) if is_row else None

@@ -19,6 +19,7 @@ from jinja2 import (
 )
 from yarl import URL
 
+from events.base import name_of
 from events.times import from_iso, to_iso
 from gateway.http import APP, came_over_https
 from ops.console import problems
@@ -123,6 +124,7 @@ def _templates(app: App) -> Environment:
     templates.filters |= {
         "shown": shown,
         "isolated": isolated,
+        "event_name": name_of,
         "legible": legible,
         "finding": pass_context(lambda page, text: findings.said(text, page["t"])),
         "faults": pass_context(lambda page, found: health.sentences(found, page["t"])),

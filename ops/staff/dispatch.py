@@ -93,7 +93,8 @@ async def _bearer(shared: StaffServices, request: web.Request) -> Staff | None:
 
 async def _answer(route: Route, call: Call) -> web.StreamResponse:
     if not call.staff.may(route.role):
-        raise Refused(refusal("FORBIDDEN", "This needs the {role} role.", role=route.role))
+        role = call.words.say(route.role)
+        raise Refused(refusal("FORBIDDEN", "This needs the {role} role.", role=role))
     if not all(part.isprintable() for part in call.request.match_info.values()):
         raise web.HTTPNotFound
     reply = await route.handler(call)

@@ -14,7 +14,7 @@ from persistence.accounts.personal import NAME
 from persistence.apps import app_of
 from persistence.archive import commands
 from persistence.db.schema import commits, personal, staff_audit
-from persistence.jobs.schema import jobs
+from persistence.jobs.schema import job_results, jobs
 from rules.mentions import Names
 
 SHORTEST_ACCOUNT_ID = 6
@@ -71,6 +71,7 @@ def find(
         *_in_audit_log(connection, player_id, blank, since),
         *_in_streams(connection, player_id, blank, since),
         *_in_jobs(connection, blank),
+        *_in_lists(connection, blank),
     ]
 
 
@@ -151,6 +152,17 @@ def _in_jobs(connection: Connection, blank: Blank) -> Iterator[Mention]:
         new = msgspec.json.encode(blanked(*map(msgspec.json.decode, (old, details)))).decode()
         edit = Edit(jobs.c.correction, [id], old, new)
         yield from (Mention(one, *blank(one), None, None, edit) for one in texts if blank(one)[1])
+
+
+def _in_lists(connection: Connection, blank: Blank) -> Iterator[Mention]:
+    """A name that was pasted into a job's list is kept, as an id that nobody has."""
+    query = select(*job_results.c["job_id", "number", "id"]).filter_by(stream=None)
+    for *key, text in _rows(connection, query):
+        blanked, names = blank(text)
+        if names:
+            yield Mention(
+                text, blanked, names, None, None, Edit(job_results.c.id, key, text, blanked)
+            )
 
 
 def _owned(connection: Connection, player_id: str) -> list[str]:

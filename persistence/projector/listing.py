@@ -7,6 +7,7 @@ from sqlalchemy import Connection, text
 from persistence.apps import app_of
 from persistence.projector import ledger
 from persistence.projector.catalog import catalog_of
+from rules.text import Phrase
 
 
 class Readable(NamedTuple):
@@ -21,5 +22,5 @@ def readable(connection: Connection) -> list[Readable]:
     for view in catalog.views:
         nothing = connection.execute(text(f'SELECT * FROM "{view.name}" LIMIT 0'))
         found.append(Readable(view.name, view.about, list(nothing.keys())))
-    about = "Streams that are left out, and why."
+    about = Phrase("Streams that are left out, and why.").en
     return sorted([*found, Readable(ledger.problems.name, about, ledger.problems.c.keys())])

@@ -10,6 +10,7 @@ from events.base import Event, Value
 from rules.features.feature import Feature, Unfollowed
 from rules.leaderboards import scores, weeks
 from rules.leaderboards.board import Leaderboard, LeaderboardInfo, NameScores, PostScore
+from rules.text import Phrase
 
 EVENTS = (
     *(events.BestScoreSet, events.BestScoreStruck),
@@ -28,7 +29,14 @@ def scores_for(boards: Mapping[str, Leaderboard]) -> Feature[scores.Scores]:
     feature.sentence(*EVENTS)(partial(_sentence, boards))
     feature.letter(PostScore)(partial(scores.post, boards))
     feature.letter(NameScores)(scores.rename)
-    feature.correction(scores.StrikeScore)(scores.strike)
+    feature.correction(
+        scores.StrikeScore,
+        Phrase("Strike score"),
+        board=Phrase("Leaderboard"),
+        difficulty=Phrase("Difficulty"),
+        party_size=Phrase("Party size"),
+        score=Phrase("Score (empty: all of theirs)"),
+    )(scores.strike)
     feature.rewind(partial(scores.bring_back, boards))
 
     # Its actor looks up the ban before any decision, so these two only have to wake it.
