@@ -6,6 +6,7 @@ import socket
 import sqlite3
 import subprocess
 from contextlib import contextmanager, suppress
+from inspect import unwrap
 
 import pytest
 from sqlalchemy import text
@@ -139,7 +140,7 @@ def test_a_database_that_cannot_hold_korean_is_refused_untouched(postgres):
 
 
 def test_a_nodes_migration_may_pause_but_its_other_transactions_may_not(postgres, monkeypatch):
-    from alembic import op
+    from alembic import command, op
 
     def note_the_limit(*arguments, **options):
         limits.add(op.get_bind().scalar(text(show)))
@@ -147,6 +148,7 @@ def test_a_nodes_migration_may_pause_but_its_other_transactions_may_not(postgres
 
     show, limits, create_index = "SHOW idle_in_transaction_session_timeout", set(), op.create_index
     monkeypatch.setattr(op, "create_index", note_the_limit)
+    monkeypatch.setattr(command, "upgrade", unwrap(command.upgrade))  # Not the recorded SQL.
     with Database(postgres.new_database(), Access.SHARED) as node, node.writing() as connection:
         assert (limits, connection.scalar(text(show))) == ({"1min"}, "3s")
 

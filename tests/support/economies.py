@@ -1,11 +1,18 @@
 """Spares the tests what a server does only once, but a test run would do for each of its stores."""
 
+import re
+from functools import wraps
+from uuid import uuid4
+
 import pytest
 import structlog
-from sqlalchemy import Engine
+from alembic import command
+from sqlalchemy import Engine, event
 from sqlalchemy.util import LRUCache
 
-from persistence.db import engines
+from persistence.db import engines, migrate
+
+_STORE_ID = r"(?<='store_id', ')\w+"
 
 
 class _CompiledStatements(LRUCache):
@@ -34,3 +41,36 @@ def _one_compilation_for_all_stores():
 def _plain_tracebacks():
     """By default structlog draws each one with its local variables, for a third of a second."""
     structlog.get_config()["processors"][-1].exception_formatter = structlog.dev.plain_traceback
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _one_migration_for_all_new_stores():
+    """Alembic writes a new store's SQL once for each database. Later stores get the same SQL."""
+    upgrade, recorded = command.upgrade, {}
+
+    @wraps(upgrade)
+    def repeating(config, target):
+        connection = config.attributes["connection"]
+        if target != "head" or migrate.known_revision(connection) is not None:
+            return upgrade(config, target)
+        if (dialect := connection.dialect.name) in recorded:
+            for sql, values in recorded[dialect]:
+                connection.exec_driver_sql(re.sub(_STORE_ID, uuid4().hex, sql), values)
+            return None
+        statements = []
+
+        def record(_connection, _cursor, sql, values, *_):
+            if not sql.lstrip().startswith(("SELECT", "PRAGMA")):
+                statements.append((sql, values))
+
+        event.listen(connection, "before_cursor_execute", record)
+        try:
+            upgrade(config, target)
+        finally:
+            event.remove(connection, "before_cursor_execute", record)
+        recorded[dialect] = statements
+        return None
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(command, "upgrade", repeating)
+        yield
