@@ -32,7 +32,10 @@ Fields = Annotated[
 
 
 def correction(kind: str, fields: list[str] | None, to: int | None = None) -> dict[str, object]:
-    moment = {} if to is None else {"to": to_iso(to)}
+    try:
+        moment = {} if to is None else {"to": to_iso(to)}
+    except OverflowError:
+        raise typer.BadParameter("that year is out of range", param_hint="--to") from None
     return dict(map(_field, fields or ())) | moment | {"kind": kind.replace("-", "_")}
 
 

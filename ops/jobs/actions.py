@@ -47,7 +47,8 @@ class Action:
     @property
     def id_columns(self) -> list[str]:
         """Where a table or a query may have the ids, the best first."""
-        own = [] if self.names_each_player else [self.features[0].name]
+        first = self.features[0]
+        own = [] if self.names_each_player or first.owner == "player" else [first.name]
         character = [self.app.character.name] if self.app.character else []
         return [*dict.fromkeys(f"{name}_id" for name in (*own, "player", *character)), "id"]
 

@@ -14,8 +14,8 @@ LONGEST_ID = 128
 
 _JSON = re.compile(r'\s*(\[|\{\s*")')
 _SEPARATOR = re.compile(f"[{SEPARATORS}]")
-_NOT_AN_ID = re.compile(r"# .*|-{3,}")
-"""A comment, or the rule under a table's header."""
+_NOT_AN_ID = re.compile(r"# .*|-{3,}|```\w*")
+"""A comment, the rule under a table's header, or a fence from a chat."""
 _AROUND = " \"'\xa0\u3000\u200b\u200e\u2060"
 
 _Line = tuple[int, str]

@@ -19,6 +19,7 @@ from msgspec.structs import replace
 
 from events.base import name_of
 from events.streams import kind_of
+from gateway.http import Refused
 from ops.jobs.actions import Action, Target, action_of
 from ops.jobs.batches import BATCH, Batches
 from ops.staff.calls import Call, StaffServices
@@ -94,7 +95,12 @@ class _Runner:
             del self.tasks[id]
 
     async def _work_on(self, job: Job) -> None:
-        database, action = self._world.database, action_of(self._world.app, job.correction)
+        database = self._world.database
+        try:
+            action = action_of(self._world.app, job.correction)
+        except Refused as refused:  # A deploy has changed the correction. Staff can still stop it.
+            await database.write(jobs.end, job.id, job.correction)
+            raise StoreError(str(refused)) from None
         ids, settled = await database.read(jobs.ids_of, job.id), await self._settled(job)
         batches, known = Batches(self._shared, action, ids, settled), {r.number for r in settled}
         left = [number for number in range(1, len(ids) + 1) if number not in known]
@@ -146,9 +152,10 @@ class _Runner:
 
     async def _settled(self, job: Job) -> list[Result]:
         found: list[Result] = []
-        read = partial(self._world.database.read, results.page, job.id, RESULTS_PER_READ)
-        while page := await read(found[-1].number if found else 0):
+        read, after = self._world.database.read, 0
+        while page := await read(results.page, job.id, RESULTS_PER_READ, after):
             found += page
+            after = page[-1].number
         return found
 
 

@@ -77,7 +77,8 @@ def result_view(result: Result, words: Words) -> ResultView:
 
 
 async def one(call: Call, id: str) -> JobView:
-    return job_view(unless_refused(await call.database.read(jobs.get, id) or NO_SUCH_JOB))
+    job = await call.database.read(jobs.get, id)
+    return job_view(unless_refused(job or NO_SUCH_JOB))
 
 
 async def newest(call: Call, before: int | None) -> Jobs:

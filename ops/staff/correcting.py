@@ -69,7 +69,7 @@ class GoBack(Correction, frozen=True, omit_defaults=True, tag="rewind"):
 
     @property
     def at(self) -> int | None:
-        return self.to and from_datetime(self.to.replace(tzinfo=self.to.tzinfo or UTC))
+        return from_datetime(self.to.replace(tzinfo=self.to.tzinfo or UTC)) if self.to else None
 
     def require_past(self, now: int) -> None:
         if self.at is not None and self.at > now:
@@ -276,7 +276,7 @@ async def _player_concerned(
         return id_of(stream)
     for value in figures.values():
         is_text = isinstance(value, str) and value.isprintable()
-        if is_text and await call.database.read(players.player, value):
+        if is_text and await call.database.read(players.player, value) is not None:
             return str(value)
     state = (await _look(call, stream)).state
     return feature.owner_of(id_of(stream), feature.initial() if state is None else state)

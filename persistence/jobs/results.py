@@ -66,4 +66,4 @@ def page(
 
 def _stored(result: Result) -> str | None:
     """Whole, so that each reader gets it in their own language."""
-    return result.refusal and msgspec.json.encode(result.refusal).decode()
+    return msgspec.json.encode(result.refusal).decode() if result.refusal else None

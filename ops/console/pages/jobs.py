@@ -20,7 +20,7 @@ from ops.jobs.previews import MAX_BODY_BYTES, JobProposal
 from ops.jobs.views import WhichResults
 from ops.staff.api.jobs import WhichOutcome
 from ops.staff.api.streams import Older
-from ops.staff.correcting import Reason, Ticket
+from ops.staff.correcting import GoBack, Reason, Ticket
 from ops.staff.credentials import new_token
 from ops.staff.routing import Routes, Tab
 from rules.refusal import refusal
@@ -64,6 +64,7 @@ async def choose(visit: Visit, choice: Choice) -> web.Response:
         kinds=actions.kinds_of(app),
         kind=choice.kind,
         fields=[field for field in fields if field.name != left_out],
+        is_rewind=action and action.shape is GoBack,
         columns=action.id_columns if action else [],
         page=await views.newest(visit, choice.before),
     )
@@ -75,7 +76,7 @@ async def preview(visit: Visit, draft: Draft) -> web.Response:
     typed = {**await visit.request.post(), "kind": name_of(action.shape)}
     unnamed = {"playerId": "anybody"} if action.names_each_player else {}
     given = msgspec.to_builtins(forms.read(action.shape, typed | unnamed, visit.viewer))
-    fields = {name: value for name, value in given.items() if typed.get(name)} | action.fields
+    fields = {name: value for name, value in given.items() if typed.get(name)} | {**action.fields}
     ids = await _listed(visit, draft, action.id_columns)
     proposal = JobProposal(
         correction=fields, ids=ids, query=None if ids else draft.job_query, ticket=draft.ticket
