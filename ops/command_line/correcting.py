@@ -87,6 +87,8 @@ def show_effect(effect: dict[str, Any], heading: str, as_json: bool = False) -> 
         print_json(effect)
         return
     out.print(heading, style="bold")
+    for warning in effect.get("warnings", ()):
+        out.print(f"  Warning: {one_line(warning)}", style="yellow", soft_wrap=True)
     if not effect["sentences"]:
         out.print("  There is nothing to change.")
     for sentence in effect["sentences"]:

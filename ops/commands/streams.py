@@ -38,11 +38,12 @@ def show(
 ) -> None:
     """Show a stream's state, now or at any earlier moment."""
     from ops.command_line.lookup import reading
-    from ops.staff import streams
+    from ops.staff import health, streams
     from ops.staff.words import shown
 
     with reading(db) as connection:
         found = streams.state_of(connection, stream, version=version, at=at)
+        found = health.with_damage(connection, found)
     if as_json:
         print_json(found)
     elif found.state is not None:

@@ -53,11 +53,12 @@ def history(
 ) -> None:
     """List what happened to a player in every feature, newest first."""
     from ops.command_line.lookup import player_called, reading, words_for
-    from ops.command_line.tables import print_commit
-    from ops.staff import streams
+    from ops.command_line.tables import print_commit, warn_of_damage
+    from ops.staff import health, streams
 
     with reading(db) as connection:
         player_id = player_called(connection, player)
+        warn_of_damage(health.of_player(connection, player_id))
         words, before = words_for(connection, lang, zone), None
         while limit > 0:
             page = streams.history(connection, player_id, words, before)
@@ -109,14 +110,25 @@ def erase(
     yes: Yes = False,
     db: Db = DEFAULT_DB,
     as_json: Json = False,
+    dry_run: DryRun = False,
+    keep: Annotated[
+        list[str] | None,
+        Option(metavar="NAME", help="Leave this name in text about others. Repeatable."),
+    ] = None,
 ) -> None:
-    """Erase a player's login, the names that they chose, and all that staff wrote about them."""
+    """Erase a player's login, their names wherever staff wrote them, and all text about them."""
+    from ops.command_line.tables import print_mentions
     from ops.staff.client import post
 
-    path = _path_of(db, player)
+    path, body = _path_of(db, player), {"ticket": ticket, "keep": keep or []}
+    if dry_run or not (yes or as_json):
+        preview = post(db, f"{path}/erase/preview", body)
+        print_json(preview) if as_json else print_mentions(preview)
+        if dry_run:
+            return
     if not yes:
         ask(f"Erase player {path.rpartition('/')[2]}? This cannot be undone.", as_json)
-    erased = post(db, f"{path}/erase", {"ticket": ticket})["player"]
+    erased = post(db, f"{path}/erase", body)["player"]
     if as_json:
         print_json(erased)
     else:

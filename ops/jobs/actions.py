@@ -38,6 +38,10 @@ class Action:
     """The correction's JSON, with its `kind`."""
 
     @property
+    def kind(self) -> str:
+        return str(self.fields["kind"])
+
+    @property
     def names_each_player(self) -> bool:
         """Whether each listed player is the `playerId` of a correction of a shared stream."""
         is_shared = self.features[0].owner != "player"
@@ -59,7 +63,7 @@ class Action:
     def without_text(self) -> dict[str, Any]:
         figures = correcting.figures_of(self.correction())
         given = {name: value for name, value in figures.items() if name in self.fields}
-        return {"kind": self.fields["kind"]} | given
+        return {"kind": self.kind} | given
 
     def key_of(self, target: Target) -> Hashable:
         """Of the ids with one key, only the first is corrected."""

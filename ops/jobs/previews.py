@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
-from events.base import Value, name_of
+from events.base import Value
 from gateway.endpoints import of_app
 from gateway.http import Refused
 from gateway.inbound import PRINTABLE, bad_message
@@ -91,7 +91,7 @@ async def preview(call: Call, proposal: JobProposal) -> JobPreview:
         counts.update(one.outcome for one in found)
         refused += (result_view(one, call.words) for one in found if one.refusal)
     first = [samples[number] for number in sorted(samples)[:SAMPLES]]
-    warnings = await tickets.warnings(call, None, name_of(action.shape), proposal.ticket)
+    warnings = await tickets.warnings(call, None, action.kind, proposal.ticket)
     return JobPreview(ids, dict(counts), first, refused, warnings)
 
 

@@ -17,7 +17,6 @@ import structlog
 from aiohttp import web
 from msgspec.structs import replace
 
-from events.base import name_of
 from events.streams import kind_of
 from gateway.http import Refused
 from ops.jobs.actions import Action, Target, action_of
@@ -136,7 +135,7 @@ class _Runner:
         call = _JobCall(cast(web.Request, None), self._shared, _staff_of(job), job.id)
         correction = action.correction(target.player_id)
         request = Request(
-            kind=name_of(correction),
+            kind=action.kind,
             id=_command_id(job, number),
             reason=job.reason or f"Job {job.id}",
             ticket=job.ticket,

@@ -5,12 +5,14 @@ from msgspec import to_builtins
 from msgspec.structs import replace
 from yarl import URL
 
+from events.hero import hero_stream
 from events.times import to_iso
 from gateway.game.names import HeroNames
 from gateway.http import filled
 from ops.console.visit import Visit, redirect
 from ops.game import corrections, heroes
 from ops.game.corrections import Correction
+from ops.staff import tickets
 from ops.staff.correcting import REWIND
 from ops.staff.credentials import new_token
 from ops.staff.routing import Routes
@@ -27,7 +29,7 @@ async def preview(visit: Visit) -> web.Response:
     form = dict(await visit.request.post())
     # The form also sends what was typed for another kind of correction, so drop that.
     if (to := form.pop("to", "")) and str(form.get("kind")).startswith(REWIND):
-        form["to"] = to_iso(visit.viewer.moment(str(to)))
+        form["to"] = to_iso(visit.viewer.moment(str(to), field="to"))
     draft = filled(Draft, form)
     xp = draft.xp if draft.kind.endswith("_xp") else None
     draft = replace(draft, xp=xp, hours=draft.hours if draft.kind == "ban" else None)
@@ -37,8 +39,13 @@ async def preview(visit: Visit) -> web.Response:
     )
     # With its id in the form, a double click or a reload acts once.
     correction = replace(draft, id=new_token(), expected_version=effect.version)
+    warnings = await tickets.warnings(visit, hero_stream(hero.id), draft.kind, draft.ticket)
     return visit.render(
-        "sagwan/hero_preview.html", hero=hero, form=to_builtins(correction), effect=effect
+        "sagwan/hero_preview.html",
+        hero=hero,
+        form=to_builtins(correction),
+        effect=effect,
+        warnings=warnings,
     )
 
 

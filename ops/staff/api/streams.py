@@ -3,14 +3,17 @@
 from typing import Annotated, Any
 
 from msgspec import Meta
+from msgspec.structs import asdict, astuple
 
 from events.base import Value
 from gateway.endpoints import of_app
-from ops.staff import correcting, players, streams
+from ops.staff import correcting, health, players, streams, tickets
 from ops.staff.calls import Call, time_in
-from ops.staff.correcting import Effect, Proposal, Request
+from ops.staff.correcting import Proposal, Request, Ticket
 from ops.staff.routing import Routes
 from ops.staff.streams import Commits, History, State, Version
+from ops.staff.tickets import WarnedEffect
+from persistence.integrity.health import Health
 from rules.features.messages import Correction
 
 STREAM, PLAYER = "/v1/staff/streams/{stream}", "/v1/staff/players/{id}"
@@ -32,11 +35,20 @@ class Older(Value, frozen=True):
     before: Annotated[int, Meta(ge=1, le=2**53)] | None = None
 
 
+class Draft(Proposal, frozen=True, kw_only=True):
+    ticket: Ticket | None = None
+
+
+class PlayerHistory(History, frozen=True):
+    health: Health
+
+
 @routes.get(STREAM, role="support", query=When, reply=State)
 async def show(call: Call, when: When) -> State:
     """Show any stream's state, now or at any moment."""
     stream, at = call.part("stream"), time_in("at", when.at)
-    return await call.database.read(streams.state_of, stream, version=when.version, at=at)
+    state = await call.database.read(streams.state_of, stream, version=when.version, at=at)
+    return await call.database.read(health.with_damage, state)
 
 
 @routes.get(f"{STREAM}/commits", role="support", query=Later, reply=Commits)
@@ -45,34 +57,40 @@ async def commits(call: Call, later: Later) -> Commits:
     return await call.database.read(streams.commits, call.part("stream"), call.words, later.after)
 
 
-@routes.get(f"{PLAYER}/history", role="support", query=Older, reply=History)
-async def history(call: Call, older: Older) -> History:
+@routes.get(f"{PLAYER}/history", role="support", query=Older, reply=PlayerHistory)
+async def history(call: Call, older: Older) -> PlayerHistory:
     """Read what a player has done in all streams, newest first."""
     player = await players.standing(call, call.part("id"))
-    return await call.database.read(streams.history, player.id, call.words, older.before)
+    page = await call.database.read(streams.history, player.id, call.words, older.before)
+    return PlayerHistory(*astuple(page), await call.database.read(health.of_player, player.id))
 
 
 @routes.post(
-    f"{STREAM}/previews", role="support", body=Annotated[Proposal, OF_STREAM], reply=Effect
+    f"{STREAM}/previews", role="support", body=Annotated[Draft, OF_STREAM], reply=WarnedEffect
 )
 @routes.post(
-    f"{PLAYER}/previews", role="support", body=Annotated[Proposal, OF_PLAYER], reply=Effect
+    f"{PLAYER}/previews", role="support", body=Annotated[Draft, OF_PLAYER], reply=WarnedEffect
 )
-async def preview(call: Call, proposal: Proposal) -> Effect:
+async def preview(call: Call, draft: Draft) -> WarnedEffect:
     """Show what a correction would do."""
-    return await correcting.preview(call, *await _addressed(call, proposal.kind))
+    stream, correction = await _addressed(call, draft.kind)
+    effect = await correcting.preview(call, stream, correction)
+    warnings = await tickets.warnings(call, stream, draft.kind, draft.ticket)
+    return WarnedEffect(**asdict(effect), warnings=warnings)
 
 
 @routes.post(
-    f"{STREAM}/corrections", role="support", body=Annotated[Request, OF_STREAM], reply=Effect
+    f"{STREAM}/corrections", role="support", body=Annotated[Request, OF_STREAM], reply=WarnedEffect
 )
 @routes.post(
-    f"{PLAYER}/corrections", role="support", body=Annotated[Request, OF_PLAYER], reply=Effect
+    f"{PLAYER}/corrections", role="support", body=Annotated[Request, OF_PLAYER], reply=WarnedEffect
 )
-async def correct(call: Call, request: Request) -> Effect:
+async def correct(call: Call, request: Request) -> WarnedEffect:
     """Make a correction. The same `id` acts once."""
     stream, correction = await _addressed(call, request.kind)
-    return await correcting.correct(call, stream, correction, request)
+    effect = await correcting.correct(call, stream, correction, request)
+    warnings = await tickets.warnings(call, stream, request.kind, request.ticket, request.id)
+    return WarnedEffect(**asdict(effect), warnings=warnings)
 
 
 async def _addressed(call: Call, kind: str) -> tuple[str, Correction]:

@@ -4,17 +4,22 @@ import asyncio
 import sys
 from contextlib import AsyncExitStack
 
+from actors.runtime.world import wall_clock_ms
 from events.streams import partition_by_name
+from events.times import to_iso
 from ops.cluster.programs import Nats
 from ops.serving.server_process import ServerProcess
-from tests.support.jobs import heroes_file, reaches, start
+from tests.support.jobs import heroes_file, outcomes, reaches, start
 from tests.support.programs import installed
 from tests.support.stores import rows
 from tests.support.waiting import until
 from tests.support.wire import ADMIN_TOKEN, Site
 
 HEROES = 200
-GRANTS = "SELECT count(*), count(DISTINCT stream) FROM commits WHERE command_id LIKE 'job %'"
+GRANTS = """
+    SELECT count(*), count(DISTINCT stream) FROM commits
+    WHERE command_id LIKE 'job %' AND events LIKE '%"amount"_7,%'
+"""
 
 
 def granted(db):
@@ -57,7 +62,14 @@ async def test_another_node_finishes_the_job_of_one_that_was_killed(
         await asyncio.gather(*map(stack.enter_async_context, nodes))
         shares = "SELECT count(*) FROM leases WHERE node IS NOT NULL GROUP BY node"
         await until(lambda: rows(db, shares) == [(32,), (32,)])
-        job = await start(Site(http, nodes[0].url), ids, "grant_xp", xp=7)
+        site, then = Site(http, nodes[0].url), {"to": to_iso(wall_clock_ms())}
+        # About half of these streams are on the node that does not run the job.
+        steps = {"grant_xp": {"xp": 1}, "grant_gold": {"gold": 1}}
+        for step in (steps, {"rewind": then, "rewind_village": then}):
+            for job in [await start(site, ids[:12], kind, **step[kind]) for kind in step]:
+                assert await outcomes(site, job) == ["corrected"] * 12
+
+        job = await start(site, ids, "grant_xp", xp=7)
         owner = "SELECT url FROM leases JOIN nodes USING (node) WHERE partition = :partition"
         [(url,)] = rows(db, owner, partition=partition_by_name(f"job-{job['id']}", 64))
         runner, other = sorted(nodes, key=lambda node: node.url != url)
