@@ -96,12 +96,13 @@ class Follower:
             if stream in self.cursors:
                 at = known[stream].at if resume.get(stream) == start else None
                 self.cursors.place(stream, start, at)
+        if any(feature.tables for feature in self._app.features.values()):
+            fields["content_version"] = self._content_version
         welcome = self._protocol.Welcome(
             player_id=self.player_id,
             room=await self.services.room_view(room) if room else None,
             versions=versions,
             versions_at=await self.cursors.times_of(versions),
-            content_version=self._content_version,
             **fields,
         )
         self.link.send(welcome)

@@ -28,7 +28,7 @@ def ignore_hangups() -> None:
     def note() -> None:
         logger.warning("SIGHUP is ignored; `sagwan content publish` changes the content")
 
-    if sys.platform != "win32":
+    if sys.platform != "win32" and threading.current_thread() is threading.main_thread():
         # On a thread, since the signal may have come in the middle of another line of the log.
         signal.signal(signal.SIGHUP, lambda *_: threading.Thread(target=note).start())
 
