@@ -65,16 +65,16 @@ class HeroDays(Projection):
         first_paid = {day: at for day, at in self.first_paid.items() if day in days}
         return replace(self, days=days, known_from=known_from, first_paid=first_paid)
 
-    @on(HeroCreated, HeroRenamed, HeroDeleted, SpSpent, SpReset, Advanced, Seated)
-    def acted(self, event: object, stamp: Stamp) -> Rows:
-        """Staff, imports and repairs write these too. Only a player's own join brings a seat."""
-        by_player = _is_from(stamp, "player:") and stamp.version != self.repaired_in
-        if by_player or isinstance(event, Seated):
-            today = self._day(stamp)
-            self.first_paid.pop(today.day_number, None)
-            if not today.active:
-                today.active = 1
-                yield today
+    @on(HeroCreated, HeroRenamed, HeroDeleted, SpSpent, SpReset, Advanced)
+    def acted(self, _: object, stamp: Stamp) -> Rows:
+        """Staff, imports and repairs write these too."""
+        if _is_from(stamp, "player:") and stamp.version != self.repaired_in:
+            yield from self._was_there(stamp)
+
+    @on(Seated)
+    def sat_down(self, _: Seated, stamp: Stamp) -> Rows:
+        """The room tells of it, but only the player can have joined."""
+        return self._was_there(stamp)
 
     @on(Recovered)
     def repaired(self, _: Recovered, stamp: Stamp) -> None:
@@ -109,6 +109,13 @@ class HeroDays(Projection):
         today = self._day(stamp)
         today.staff_xp += event.xp_change
         yield today
+
+    def _was_there(self, stamp: Stamp) -> Rows:
+        today = self._day(stamp)
+        self.first_paid.pop(today.day_number, None)
+        if not today.active:
+            today.active = 1
+            yield today
 
     def _day(self, stamp: Stamp) -> HeroDay:
         number = stamp.at // DAY_MS

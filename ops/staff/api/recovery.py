@@ -146,18 +146,22 @@ def _open(call: Call, path: Path, cleanup: ExitStack) -> Database:
 
 
 @routes.get("/v1/staff/recovery", role="support", reply=Overview)
-async def overview(call: Call) -> object:
+async def overview(call: Call) -> Overview:
     """List the quarantined streams, the letters that are held up, and past repairs."""
     held = await call.database.read(quarantine.held, MAX_LISTED)
     mail = await call.database.read(records.waiting_letters, MAX_LISTED)
     stuck = await call.database.read(parked.listed, MAX_LISTED)
     past = await call.database.read(records.past_repairs, MAX_LISTED)
-    return {
-        "quarantined": [each._asdict() | {"at": to_iso(each.at)} for each in held],
-        "letters": [each._asdict() | {"at": to_iso(each.at)} for each in mail],
-        "parked": [each._asdict() | {"at": to_iso(each.at)} for each in stuck],
-        "repairs": [each.details | {"at": to_iso(each.at), "staff": each.staff} for each in past],
-    }
+    return Overview(
+        quarantined=[QuarantinedStream(**_with_iso_time(each)) for each in held],
+        letters=[WaitingLetter(**_with_iso_time(each)) for each in mail],
+        parked=[ParkedLetter(**_with_iso_time(each)) for each in stuck],
+        repairs=[PastRepair(**one.details, at=to_iso(one.at), staff=one.staff) for one in past],
+    )
+
+
+def _with_iso_time(row: quarantine.Held | records.WaitingLetter | parked.Parked) -> dict[str, Any]:
+    return row._asdict() | {"at": to_iso(row.at)}
 
 
 @routes.post("/v1/staff/verify", role="admin", reply=Findings)
