@@ -3,6 +3,7 @@
 import asyncio
 from weakref import WeakKeyDictionary
 
+from ops.event_feed.pace import Pace
 from ops.staff.calls import StaffServices
 from persistence.db.database import Database
 from persistence.event_feed.pages import Filter, Page
@@ -17,22 +18,20 @@ _readers: WeakKeyDictionary[StaffServices, "Reader"] = WeakKeyDictionary()
 
 class Reader:
     def __init__(self, database: Database) -> None:
-        self._database, self._turn, self._rested_at = database, asyncio.Lock(), 0.0
+        self._database, self._turn, self._pace = database, asyncio.Lock(), Pace(COMMITS_PER_S)
         self.requests = 0
         """How many requests are reading or waiting."""
         self.is_stopping = False
 
     async def read(self, after: str | None, wanted: Filter, limit: int) -> Page:
         """Raises `BadCursor`."""
-        now = asyncio.get_running_loop().time
         async with self._turn:
-            await asyncio.sleep(self._rested_at - now())
-            began_at = now()
+            await asyncio.sleep(self._pace.spend(0))
             page = await self._database.read(Page, after, wanted, limit)
+            self._pace.spend(page.size)
             # On a thread, unpacking would wait for the GIL again after every commit.
             while page.check(COMMITS_PER_TURN):  # noqa: ASYNC110
                 await asyncio.sleep(0)
-            self._rested_at = began_at + page.size / COMMITS_PER_S
             return page
 
     async def end_long_polls(self, _app: object) -> None:

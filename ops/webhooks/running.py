@@ -8,11 +8,15 @@ from contextlib import asynccontextmanager
 import structlog
 from prometheus_client import Gauge
 
+from ops.event_feed.pace import Pace
 from ops.event_feed.reader import reader_of
 from ops.staff.calls import StaffServices
 from ops.webhooks.sender import RESTART_S, Sender, is_ours
 from persistence.errors import StoreError
 from persistence.webhooks import records
+
+REQUESTS_PER_S = 300
+"""For all webhooks of a node together, or a backlog would take the loop from play."""
 
 logger = structlog.get_logger()
 
@@ -23,12 +27,12 @@ _STOPPED = Gauge("sagwan_webhooks_stopped", "Webhooks that are paused, but not b
 
 @asynccontextmanager
 async def delivering(shared: StaffServices) -> AsyncIterator[None]:
-    senders: dict[str, Sender] = {}
+    senders, pace = dict[str, Sender](), Pace(REQUESTS_PER_S)
 
     async def run() -> None:
         while True:
             try:
-                await _align(shared, senders)
+                await _align(shared, senders, pace)
             except StoreError:
                 pass  # The upkeep reports an outage.
             except Exception:
@@ -45,7 +49,7 @@ async def delivering(shared: StaffServices) -> AsyncIterator[None]:
         await asyncio.gather(*(sender.stop() for sender in senders.values()))
 
 
-async def _align(shared: StaffServices, senders: dict[str, Sender]) -> None:
+async def _align(shared: StaffServices, senders: dict[str, Sender], pace: Pace) -> None:
     node, world = shared.node, shared.node.world
     ours = [one for one in await world.database.read(records.states) if is_ours(node, one[0])]
     claims = {name: claim for name, paused, claim in ours if not paused}
@@ -56,7 +60,7 @@ async def _align(shared: StaffServices, senders: dict[str, Sender]) -> None:
     for name in sorted(claims.keys() - senders.keys()):
         claim = secrets.token_hex(8)
         if webhook := await world.database.write(records.claim, name, claim):
-            senders[name] = Sender(node, reader_of(shared), webhook, claim)
+            senders[name] = Sender(node, reader_of(shared), pace, webhook, claim)
 
     now = world.now_ms()
     _LAG.set(max((now - (one.behind_since or now) for one in senders.values()), default=0) / 1000)

@@ -101,9 +101,8 @@ def _has_gone_back(connection: Connection, cursor: Cursor) -> bool:
     """Damage or a lossy repair can take the commit too, but neither frees its version."""
     stream, version = cursor.stream, cursor.version
     with suppress(Damaged, TooNew):
-        if (found := log.head_at(connection, stream, version).hash) and found[
-            :_HASH_BYTES
-        ] == cursor.hash:
+        found = log.head_at(connection, stream, version).hash
+        if isinstance(found, bytes) and found.startswith(cursor.hash):
             return False
     head = log.recorded_head(connection, stream) or Head()
     if isinstance(head.version, int) and head.version < version:

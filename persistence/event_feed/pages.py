@@ -16,6 +16,7 @@ from events.streams import kind_of
 from events.times import to_iso
 from persistence.apps import app_of
 from persistence.archive import index, order
+from persistence.archive.index import Archive
 from persistence.db import driver
 from persistence.db.schema import commits, quarantine
 from persistence.errors import Damaged, TooNew
@@ -42,7 +43,7 @@ class Problem(Value, frozen=True, omit_defaults=True):
     cause: Literal["damage", "quarantine", "newer release"]
     message: str
     after: str | None = None
-    """For damage: the cursor from which to read this commit again, once it is repaired."""
+    """For damage: a cursor from before it, to read again from once it is repaired."""
 
 
 class FeedCommit(Value, frozen=True):
@@ -69,7 +70,7 @@ class Filter(NamedTuple):
 
 class _DamagedArchive(NamedTuple):
     damage: Damaged
-    head: Head
+    archive: Archive
 
 
 _Placed = tuple[Position, Row | _DamagedArchive]
@@ -117,8 +118,9 @@ class Page:
                 return False
             position, row = self._rest.popleft()
             if isinstance(row, _DamagedArchive):
-                self._heads[row.damage.stream] = row.head
-                self._name(row.damage)
+                damage, archive = row
+                self._heads[damage.stream] = archive.head
+                self._name(damage, _just_before(Position(archive.first_txid, archive.first_id)))
             else:
                 self._take(row)
             self._position = position
@@ -132,10 +134,12 @@ class Page:
         try:
             stored = events_in(row.events, row.packed)
             if hash_of((parent.hash, *row[:8], stored)) != row.hash:
-                is_next = row.version == parent.version + 1
-                raise ValueError("its hash does not match" if is_next else "its parent is missing")
+                raise ValueError("its hash does not match")
         except (ValueError, TypeError) as error:
-            return self._name(Damaged(row.stream, row.version, str(error)))
+            if row.version == parent.version + 1:
+                return self._name(Damaged(row.stream, row.version, str(error)), self._position)
+            # Nothing tells where the missing commit stood.
+            return self._name(Damaged(row.stream, row.version, "its parent is missing"), tail.START)
         self._sound, types = row, self._wanted.types
         text = stored.encode() if isinstance(stored, str) else stored
         if not (self._is_wanted(row.stream) and self._may_match(text)):
@@ -153,11 +157,11 @@ class Page:
             self.commits.append(FeedCommit(row.hash[:16].hex(), *header, events, problem))
         return None
 
-    def _name(self, damage: Damaged) -> None:
+    def _name(self, damage: Damaged, after: Position) -> None:
         """Whatever types it held, so that no filter hides it."""
         if self._is_wanted(damage.stream):
             id = sha256(f"damage {damage.stream} {damage.version}".encode()).hexdigest()[:32]
-            problem = Problem("damage", damage.problem, self.next)
+            problem = Problem("damage", damage.problem, str(self._cursor.moved(after)))
             self.commits.append(FeedCommit(id, damage.stream, damage.version, problem=problem))
 
 
@@ -179,9 +183,8 @@ def before_last(connection: Connection, count: int) -> Cursor:
     key = commits.c["txid", "id"]
     latest = key if connection.dialect.name == "postgresql" else [commits.c.id]
     query = select(*key).order_by(*(column.desc() for column in latest)).offset(count).limit(1)
-    return Cursor.start(connection).moved(
-        Position(*connection.execute(query).first() or tail.START)
-    )
+    found = connection.execute(query).first()
+    return Cursor.start(connection).moved(Position._make(found or tail.START))
 
 
 def _end(connection: Connection) -> Cursor:
@@ -234,7 +237,7 @@ def _placed(
         if archive := index.last_begun(connection, damage.stream, damage.version):
             place = Position(archive.last_txid, archive.last_id)
             if order.key_of(connection, *place) <= order.key_of(connection, *last):
-                placed.append((place, _DamagedArchive(damage, archive.head)))
+                placed.append((place, _DamagedArchive(damage, archive)))
     if damaged:
         placed.sort(key=lambda one: order.key_of(connection, *one[0]))
     return placed[:most]
@@ -249,12 +252,11 @@ def _parents(connection: Connection, rows: list[Row]) -> dict[str, Head]:
         some = links[start : start + _STREAMS_PER_QUERY]
         query = _PARENTS.format(links=", ".join(["(?, ?)"] * len(some)))
         for stream, hash in driver.execute(connection, query, tuple(chain(*some))):
-            with suppress(Damaged, TooNew):
-                # Without a hash it is archived, or a lossy repair left a gap.
-                version = versions[stream]
-                parents[stream] = (
-                    Head(version, hash) if hash else log.head_at(connection, stream, version)
-                )
+            if hash:
+                parents[stream] = Head(versions[stream], hash)
+            else:  # It is archived, or there is a gap.
+                with suppress(Damaged, TooNew):
+                    parents[stream] = log.head_at(connection, stream, versions[stream])
     return parents
 
 

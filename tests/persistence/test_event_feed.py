@@ -165,7 +165,7 @@ def test_damage_is_named_under_any_filter_and_can_be_read_again_after_its_repair
             with database.writing() as connection:
                 carry_out(connection, plan(connection, source, stream), 0, "0" * 12)
     assert page(database, found[1].problem.after).commits == sound[1:]
-    assert page(database, found[-1].problem.after).commits == sound[-2:]
+    assert page(database, found[-1].problem.after).commits == sound
     assert (page(database, at_the_damage).commits, page(database, end).commits) == (sound[2:], [])
 
 

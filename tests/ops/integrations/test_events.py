@@ -2,10 +2,16 @@ import asyncio
 import json
 from hashlib import sha256
 
+import pytest
+
 import guilds
+from guilds.features import CreateGuild
 from ops.event_feed import reader
+from ops.event_feed.pace import Pace
 from ops.staff.api import events
 from persistence.event_feed import pages
+from sagwan.testing import Game
+from tests.support.game import on_virtual_time
 from tests.support.staff import hire, staff_get
 from tests.support.stores import rows
 from tests.support.waiting import until
@@ -92,6 +98,20 @@ async def test_a_request_gives_up_on_a_rare_type_after_a_bounded_stretch(site, m
     assert (page["commits"], page["more"]) == ([], True)
     rest = await staff_get(site, "events", after=page["next"])
     assert rest["commits"] == (await staff_get(site, "events"))["commits"][2:]
+
+
+@on_virtual_time
+async def test_work_beyond_the_pace_waits_its_turn_and_idle_time_is_not_saved_up():
+    pace = Pace(100)
+    await asyncio.sleep(60)
+    assert [pace.spend(count) for count in (50, 25, 0, 1)] == pytest.approx([0, 0.5, 0.75, 0.75])
+
+
+def test_a_studios_tests_can_read_the_feed():
+    with Game(guilds.app) as game:
+        game.player("Mina").send(CreateGuild(name="Club"))
+        assert len(game.staff("/v1/staff/events?type=GuildFounded")["commits"]) == 1
+        assert game.staff("/v1/staff/events?after=now&wait=1&kind=guild")["commits"] == []
 
 
 async def test_a_mistake_is_named_in_the_api_and_on_the_command_line(site, sagwan, db, tmp_path):

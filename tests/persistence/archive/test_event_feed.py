@@ -1,3 +1,5 @@
+from itertools import takewhile
+
 from persistence.db.database import Access, Database
 from persistence.event_feed import pages
 from persistence.event_feed.pages import Filter
@@ -24,6 +26,9 @@ def test_archiving_changes_no_commit_or_cursor_and_a_lost_archive_is_named_once(
         kept = [commit for commit in found if not commit.problem]
         assert kept == [commit for commit in whole if commit in kept]
         assert {commit.stream for commit in whole if commit not in kept} == {"room-long"}
+        [again] = [commit.problem.after for commit in found if commit.problem]
+        before = takewhile(lambda commit: commit.stream != "room-long", whole)
+        assert follow(database, again)[0] == found[len([*before]) :]
         for kind in ("room", "boss", "hero"):
             its = [commit for commit in found if commit.stream.startswith(kind)]
             assert follow(database, None, Filter(kinds=(kind,))) == (its, end)
