@@ -15,7 +15,6 @@ if TYPE_CHECKING:
 app = typer.Typer()
 
 MOST_NAMED = 10
-AFTER_REPAIR = "After `sagwan repair`, an export into a new folder has them."
 NOT_WHOLE = (
     "the tables were left as they are, since this store's projections are missing, of another "
     "release or being rebuilt; `sagwan rebuild` makes them"
@@ -53,9 +52,8 @@ def export(
     problems = []
     if damaged:
         named = "".join(f"\n  {one_line(each)}" for each in damaged[:MOST_NAMED])
-        problems.append(
-            f"damaged commits, exported without their events: {len(damaged):,}{named}\n{AFTER_REPAIR}"
-        )
+        problems.append(f"damaged commits, exported without their events: {len(damaged):,}{named}")
+        problems.append("After `sagwan repair`, an export into a new folder has them.")
     if files is None and not no_tables:
         problems.append(NOT_WHOLE)
     if problems:

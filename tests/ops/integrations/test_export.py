@@ -1,24 +1,26 @@
 import asyncio
 import io
 import shutil
-import subprocess
 import sys
 from datetime import UTC, date, datetime
 from itertools import count
 from pathlib import Path
+from typing import ClassVar
 
 import duckdb
 import pyarrow.parquet
 import pytest
 
 import guilds
-from events.hero import HeroDeleted
-from ops.export import events, folder
+from events.hero import HeroCreated, HeroDeleted
+from ops.export import events, folder, tables
 from persistence.backup.files import back_up
 from persistence.backup.restore import restore
 from persistence.db.database import Access, Database
 from persistence.projector.catalog import builtin
 from persistence.projector.running import caught_up
+from sagwan import App, Feature, Projection, TableRow, on
+from sagwan.game import FEATURES
 from tests.support.projections import filled, hero_rows, recorded
 from tests.support.stores import rows, spoil
 from tests.support.wire import ADMIN_TOKEN
@@ -159,11 +161,37 @@ def test_what_keeps_an_export_from_going_on_is_named(sagwan, store, out, tmp_pat
     assert named == [("hero-a", 2, None)]
 
 
-def test_without_pyarrow_the_extra_is_named_and_nothing_is_made(store, out):
-    program = "import sys; sys.modules['pyarrow'] = None; from ops.cli import main; main()"
-    command = [sys.executable, "-c", program, "export", out, "--db", store]
-    done = subprocess.run(command, capture_output=True, text=True)
-    assert (done.returncode, "`parquet` extra" in done.stderr, out.exists()) == (1, True, False)
+def test_without_pyarrow_the_extra_is_named_and_nothing_is_made(sagwan, db, out, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pyarrow", None)
+    monkeypatch.delitem(sys.modules, "ops.analytics.parquet")
+    run = sagwan("export", out, "--db", db)
+    assert (run.status, "`parquet` extra" in run.err, out.exists()) == (1, True, False)
+
+
+class Streak(TableRow):
+    table = "streaks"
+    key = ("hero_id",)
+
+    hero_id: str
+    day: int
+
+
+class Streaks(Projection):
+    follows: ClassVar[str] = "hero"
+    edition = 1
+
+    @on(HeroCreated)
+    def created(self, event, stamp):
+        yield Streak(stamp.id, 3)
+
+
+def test_a_column_called_day_that_holds_no_dates_is_kept(db, out):
+    (streaks := Feature("streaks")).projection(Streak)(Streaks)
+    with Database(db, Access.WRITE, app=App(*FEATURES, streaks)) as database:
+        asyncio.run(filled(database, hero_rows("a", at=MARCH_4)))
+        with folder.opened(out) as opened, database.reading() as connection:
+            tables.export(connection, opened)
+    assert read(out, "tables/streaks", "day, export_day") == [(3, date(2026, 3, 4))]
 
 
 async def test_a_studios_tables_are_exported_beside_its_server(serve, sagwan, db, out):
