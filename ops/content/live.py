@@ -106,6 +106,8 @@ class LiveContent:
                 else "the published content wins, since --content is as at the last start"
             )
             logger.info(message, name=live.name, content=live.version, passed_over=given)
+        elif live is not None and live.version == given:
+            logger.info("the content of this start is the live one", name=live.name, content=given)
 
     async def _follow(self) -> None:
         while True:
