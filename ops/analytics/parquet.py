@@ -22,10 +22,10 @@ except ImportError:
     ) from None
 
 TEXT, INTEGER, FLOAT, FLAG = pyarrow.string(), pyarrow.int64(), pyarrow.float64(), pyarrow.bool_()
-TIME, DATE = pyarrow.timestamp("ms", "UTC"), pyarrow.date32()
+TIME, DATE, NULL = pyarrow.timestamp("ms", "UTC"), pyarrow.date32(), pyarrow.null()
 
 Type = Any
-"""One of the six above."""
+"""One of those above."""
 Schema = Any
 new_schema = pyarrow.schema
 
@@ -64,15 +64,17 @@ def schema_for(
 ) -> Schema:
     """By the values, since a query's columns have no types on SQLite.
 
-    A column with no value has the `known` type of its name, or is text. So is one of mixed values.
+    Mixed values are text. A column with none has the `known` type of its name or, unless all is
+    left as text, the null type, which a reader takes for whatever it needs.
     """
+    unknown = NULL if timestamps else TEXT
     seen: list[set[Type]] = [set() for _ in columns]
     for row in rows:
         for kinds, cell in zip(seen, row, strict=True):
             if cell is not None:
                 kinds.add(type_of(cell, timestamps=timestamps))
     return new_schema(
-        (name, _widest(kinds) if kinds else known.get(name, TEXT))
+        (name, _widest(kinds) if kinds else known.get(name, unknown))
         for name, kinds in zip(columns, seen, strict=True)
     )
 
@@ -111,7 +113,7 @@ def table_of(schema: Schema, rows: Sequence[Sequence[Any]]) -> pyarrow.Table:
 def _array(cells: Sequence[Any], kind: Type) -> pyarrow.Array:
     if kind in (TIME, DATE):
         return pyarrow.array(cells, TEXT).cast(kind)
-    convert = {TEXT: str, INTEGER: int, FLOAT: float, FLAG: bool}[kind]
+    convert = {INTEGER: int, FLOAT: float, FLAG: bool}.get(kind, str)
     return pyarrow.array([None if cell is None else convert(cell) for cell in cells], kind)
 
 

@@ -72,7 +72,7 @@ async def once(site, name, condition):
     async def fitting():
         return condition(webhook := (await listed(site))[name]) and webhook
 
-    return await until(fitting, every_s=0.02)
+    return await until(fitting, every_s=0.05)
 
 
 async def act(site, name, verb, **body):

@@ -78,6 +78,7 @@ def test_duckdb_finds_every_event_and_every_row_with_real_times(sagwan, either_d
     assert read(out, "tables/skill_use", "DISTINCT day") == read(
         out, "tables/rooms", "DISTINCT day"
     )
+    assert read(out, "tables/plays", "avg(won)") == [(None,)]  # No match was won or lost.
     assert pyarrow.parquet.read_table(out / "tables/hero_days").num_rows
 
 

@@ -1,6 +1,7 @@
 from playwright.async_api import expect
 
-from tests.ops.integrations.receiver import BRISK, once, receiving
+from actors.runtime.world import Timings
+from tests.ops.integrations.receiver import once, receiving
 from tests.support.browser import IN_BROWSER, PHONE, log_in, look
 from tests.support.waiting import until
 
@@ -8,7 +9,7 @@ pytestmark = IN_BROWSER
 
 
 async def test_an_admin_reads_events_and_looks_after_a_webhook(serve_for_browser, browse):
-    site = await serve_for_browser(timings=BRISK)
+    site = await serve_for_browser(timings=Timings(sweep_s=0.3))
     mina, page = await site.player(xp=700), await browse(site)
     await log_in(page)
     await page.goto("/console/events")
