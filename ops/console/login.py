@@ -25,7 +25,7 @@ STATIC_PATH = "/console/static"
 MAX_NAME = 64
 
 FOREIGN_FORM = refusal(
-    "FORBIDDEN", "This form is out of date, or came from another site. Please load the page again."
+    "FORBIDDEN", "This form was out of date, or came from another site. Please send it again."
 )
 
 

@@ -1,5 +1,7 @@
 """Warns of a correction under a ticket that has had one, which may be the same one again."""
 
+from functools import partial
+
 from events.streams import id_of, kind_of
 from ops.staff.calls import Call
 from ops.staff.correcting import Effect
@@ -36,10 +38,10 @@ def _warnings(
 ) -> tuple[str, ...]:
     before = _entry_of(connection, call, ticket, id) if id else None
     player_id = stream and _player_of(connection, call, stream)
-    wanted = {"ticket": ticket, "before": before}
-    found = audit_log.entries(connection, None, player_id=player_id, **wanted) if player_id else []
+    earlier = partial(audit_log.entries, connection, ticket=ticket, before=before)
+    found = earlier(None, player_id=player_id) if player_id else []
     found = [entry for entry in found if entry.action != _NOTE][:MOST]
-    found += audit_log.entries(connection, MOST, action=kind, **wanted)
+    found += earlier(MOST, action=kind)
     return tuple(_sentence(call, one, kind) for one in {one.id: one for one in found}.values())
 
 

@@ -8,8 +8,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from sqlalchemy import Connection, select
 
 from events.base import Commit, Value
-from events.streams import id_of, kind_of, room_id_of, room_stream
-from persistence.apps import app_of
+from events.streams import id_of, room_id_of, room_stream
 from persistence.db.schema import quarantine
 from persistence.errors import Damaged, TooNew, Unreachable
 from persistence.integrity import traces
@@ -57,7 +56,7 @@ def check(
             found[stream] = Fault(stream, damage.version, damage.problem)
         except (TooNew, Unreachable):
             is_partial = True
-    known = {one.stream: one for one in _known(connection) if _is_among(connection, one, concerned)}
+    known = {one.stream: one for one in _known(connection) if _is_among(one.stream, concerned)}
     return Health(list((found | known).values()), is_partial)
 
 
@@ -75,11 +74,10 @@ def _known(connection: Connection) -> Iterator[Fault]:
         query = select(*ledger.problems.c["stream", "version", "problem"])
         yield from (Fault(*row) for row in connection.execute(query.filter_by(cause=ledger.DAMAGE)))
     query = select(*quarantine.c["stream", "version", "problem"])
-    yield from (Fault(*row, quarantined=True) for row in connection.execute(query))
+    for stream, version, problem in connection.execute(query):
+        yield Fault(stream, version, problem, quarantined=True)
 
 
-def _is_among(connection: Connection, fault: Fault, streams: set[str]) -> bool:
-    """A match's companion, such as a boss, goes with its room."""
-    is_companion = kind_of(fault.stream) not in (*app_of(connection).features, "room")
-    room = room_stream(room_id_of(id_of(fault.stream)))
-    return fault.stream in streams or (is_companion and room in streams)
+def _is_among(stream: str, streams: set[str]) -> bool:
+    """A companion, such as a boss, has the id of its match, and goes with that match's room."""
+    return stream in streams or room_stream(room_id_of(id_of(stream))) in streams
