@@ -4,6 +4,7 @@ from gateway.http import Refused, unless_refused
 from ops.analytics.queries import Asked, answers
 from ops.console.charts import Bar
 from ops.console.pages.analytics import freshness_of
+from ops.console.problems import Invalid
 from ops.console.visit import Visit, redirect
 from ops.staff.calls import Call
 from ops.staff.correcting import Reason, Ticket
@@ -15,6 +16,7 @@ __all__ = [
     "Asked",
     "Bar",
     "Call",
+    "Invalid",
     "Reason",
     "Refused",
     "Routes",

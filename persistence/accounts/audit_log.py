@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import msgspec
-from sqlalchemy import Connection, Index, func, select
+from sqlalchemy import Column, ColumnElement, Connection, Index, func, select
 
 from events.base import Value
 from persistence.accounts.personal import search_key
@@ -14,8 +14,6 @@ from persistence.db.schema import staff_audit
 JOB_KEY = "bulkJob"
 """The first of the details of each entry that a job writes for one player."""
 
-# Revision 0015 indexes these very expressions.
-_TICKET, _STAFF = func.lower(func.trim(staff_audit.c.ticket)), func.lower(staff_audit.c.staff)
 Index("staff_audit_by_hero", staff_audit.c.hero_id, staff_audit.c.id)
 
 _enter = inserts(staff_audit, *(column.name for column in staff_audit.c if column.name != "id"))
@@ -46,7 +44,7 @@ def entry(
 ) -> Change:
     """`reason` and `ticket` are erased with the player. `details` are kept for ever."""
     encoded = msgspec.json.encode(details).decode()
-    return _enter(at, staff, action, player_id, hero_id, encoded, reason, ticket)
+    return _enter(at, staff, action, player_id, hero_id, encoded, reason, ticket and ticket.strip())
 
 
 def entries(
@@ -69,9 +67,9 @@ def entries(
     if before is not None:
         query = query.where(staff_audit.c.id < before)
     if staff:
-        query = query.where(_STAFF.in_([func.lower(staff.strip()), search_key(staff)]))
+        query = query.where(_in_any_case(connection, staff_audit.c.staff, staff, search_key(staff)))
     if ticket:
-        query = query.where(func.lower(ticket.strip()) == _TICKET)
+        query = query.where(_in_any_case(connection, staff_audit.c.ticket, ticket.strip()))
     if until is not None:
         query = query.where(staff_audit.c.at <= until)
     for column, wanted in {"player_id": player_id, "hero_id": hero_id, "action": action}.items():
@@ -83,3 +81,10 @@ def entries(
         Entry(**{**row, "details": msgspec.json.decode(row["details"])})
         for row in connection.execute(query).mappings()
     ]
+
+
+def _in_any_case(connection: Connection, column: Column[str], *texts: str) -> ColumnElement[bool]:
+    """In the very form that revision 0015 indexes."""
+    if connection.dialect.name == "sqlite":
+        return column.collate("NOCASE").in_(set(texts))
+    return func.lower(column).in_([func.lower(text) for text in set(texts)])

@@ -3,7 +3,6 @@
 Projections are no part of the migrations. They are never copied, and fill themselves from the log.
 """
 
-import warnings
 from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any
 
@@ -14,9 +13,6 @@ from persistence.errors import StoreError
 
 ROWS_PER_READ = 2000
 ARCHIVES_PER_READ = 20
-
-# Only rows are copied. The target's own migrations make its indexes.
-warnings.filterwarnings("ignore", "Skipped unsupported reflection of expression-based index")
 
 Rows = Sequence[Sequence[Any]]
 

@@ -14,6 +14,7 @@ import hill
 from ops.staff.routing import all_routes
 from tests.support.servers import starter
 from tests.support.staff import Console, staff_get
+from tests.support.wire import ADMIN_TOKEN
 
 ROOT = Path(__file__).parents[3]
 
@@ -33,6 +34,8 @@ async def visit_every_page(db):
             f"matches/{room['id']}-1/catalog",
         ):
             await staff_get(site, path)
+        job = {"id": "1", "reason": "a test", "ids": [mina.id], "correction": {"kind": "note"}}
+        assert (await site.call("/v1/staff/jobs", job, ADMIN_TOKEN))[0] == 200
         links = ["/console", f"/console/players?q={room['code']}"]
         for link in links:
             reply = await console.get(link)
@@ -45,7 +48,9 @@ async def visit_every_page(db):
         for route in all_routes(hill.app):
             if route.in_console and route.method == "GET":
                 pattern = re.sub(r"\{\w+\}", "[^/]+", route.path)
-                assert any(re.fullmatch(pattern, link) for link in links), route.path
+                assert any(re.fullmatch(pattern, link.partition("?")[0]) for link in links), (
+                    route.path
+                )
 
 
 def test_the_whole_console_works_and_loads_no_module_of_the_game(db):
