@@ -26,6 +26,8 @@ def protocol(
 def openapi() -> None:
     """Print the HTTP routes as an OpenAPI document, to generate a client from."""
     from ops.protocol.openapi import openapi_document
+    from ops.serving import logs
     from persistence.apps import chosen_app
 
+    logs.configure_for_command()
     typer.echo(json.dumps(openapi_document(chosen_app()), indent=2))

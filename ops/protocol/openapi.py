@@ -122,7 +122,7 @@ def _json_reply(route: Route | Endpoint) -> Kind | None:
     try:
         msgspec.inspect.type_info(route.reply)
     except (TypeError, NameError) as error:  # msgspec encodes more than it can describe.
-        logger.warning("a reply cannot be described", path=route.path, error=str(error))
+        logger.error("a reply cannot be described", path=route.path, error=str(error))
         return Any
     return route.reply
 

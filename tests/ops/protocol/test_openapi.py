@@ -119,5 +119,7 @@ async def test_a_route_that_declares_nothing_works_and_is_listed(serve):
     assert fits(document_of(STUDIO), "/v1/staff/echoes/{word}", {"left": 1})
 
 
-def test_the_command_line_prints_the_document(sagwan):
-    assert json.loads(sagwan("openapi", "--app", "guilds:app").out) == document_of(guilds.app)
+def test_the_command_line_prints_the_document_and_warns_beside_it(sagwan):
+    run = sagwan("openapi", "--app", f"{__name__}:STUDIO")
+    assert json.loads(run.out) == document_of(STUDIO)
+    assert "/v1/staff/either" in run.err
