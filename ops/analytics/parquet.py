@@ -17,9 +17,7 @@ try:
     import pyarrow
     import pyarrow.parquet
 except ImportError:
-    raise Failure(
-        "Parquet needs the `parquet` extra of Sagwan: pip install 'sagwan[parquet]'"
-    ) from None
+    raise Failure("Parquet needs the `parquet` extra of Sagwan") from None
 
 TEXT, INTEGER, FLOAT, FLAG = pyarrow.string(), pyarrow.int64(), pyarrow.float64(), pyarrow.bool_()
 TIME, DATE, NULL = pyarrow.timestamp("ms", "UTC"), pyarrow.date32(), pyarrow.null()
@@ -36,7 +34,7 @@ _FORMS = (
 )
 
 
-def type_of(cell: object, *, timestamps: bool = True) -> Type:
+def _type_of(cell: object, *, timestamps: bool) -> Type:
     """The projections hold a time or a date as text, each in one form."""
     match cell:
         case bool():
@@ -50,7 +48,8 @@ def type_of(cell: object, *, timestamps: bool = True) -> Type:
         case str() if timestamps:
             for form, parse, kind in _FORMS:
                 with suppress(ValueError):
-                    if form.fullmatch(cell) and parse(cell) is not None:
+                    if form.fullmatch(cell):
+                        parse(cell)  # It raises on a 13th month.
                         return kind
     return TEXT
 
@@ -72,7 +71,7 @@ def schema_for(
     for row in rows:
         for kinds, cell in zip(seen, row, strict=True):
             if cell is not None:
-                kinds.add(type_of(cell, timestamps=timestamps))
+                kinds.add(_type_of(cell, timestamps=timestamps))
     return new_schema(
         (name, _widest(kinds) if kinds else known.get(name, unknown))
         for name, kinds in zip(columns, seen, strict=True)
@@ -86,17 +85,8 @@ def _widest(kinds: Collection[Type]) -> Type:
 
 
 def schema_of(layout: Layout) -> Schema:
-    return new_schema(
-        (
-            column.name,
-            TIME
-            if column.name in layout.times
-            else INTEGER
-            if column.type.python_type is int
-            else TEXT,
-        )
-        for column in layout.table.c
-    )
+    types = {one.name: INTEGER if one.type.python_type is int else TEXT for one in layout.table.c}
+    return new_schema(types | dict.fromkeys(layout.times, TIME))
 
 
 def known_types(catalog: Catalog) -> dict[str, Type]:

@@ -40,9 +40,7 @@ def export(
         try:
             commits, count, damaged = _export_events(database, folder)
         except BadCursor as error:
-            raise Failure(
-                f"{directory} cannot go on, as {error}; export into a new folder"
-            ) from None
+            raise Failure(f"in {directory}, {error}; export into a new folder") from None
         files = None if no_tables else _export_tables(database, folder)
     if as_json:
         print_json({"commits": commits, "events": count, "tableFiles": files})

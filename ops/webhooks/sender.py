@@ -37,9 +37,6 @@ logger = structlog.get_logger()
 _ATTEMPTS = Counter("sagwan_webhook_attempts", "Requests to webhooks' receivers", ["result"])
 _DELIVERED, _FAILED = _ATTEMPTS.labels("delivered"), _ATTEMPTS.labels("failed")
 
-Lane = deque[Message]
-"""The messages of one stream, in order."""
-
 
 def is_ours(node: Node, name: str) -> bool:
     """A webhook belongs to a partition as a stream does, and so moves with its lease."""
@@ -107,22 +104,22 @@ class Sender:
         self, http: aiohttp.ClientSession, messages: Iterable[Message]
     ) -> Rejection | None:
         """Until the first rejection. A receiver that is failing gets one message, to try it."""
-        by_stream = defaultdict[str, Lane](deque)
+        by_stream = defaultdict[str, list[Message]](list)
         for message in messages:
             by_stream[message.commit.stream].append(message)
-        lanes, rejections = deque(by_stream.values()), list[Rejection]()
+        streams, rejections = deque(by_stream.values()), list[Rejection]()
         if self.progress.failures:
-            return await self._send(http, lanes[0][0])
+            return await self._send(http, streams[0][0])
 
         async def work() -> None:
-            while lanes:
-                for message in lanes.popleft():
+            while streams:
+                for message in streams.popleft():
                     if rejections:
                         return
                     if rejection := await self._send(http, message):
                         rejections.append(rejection)
 
-        workers = [asyncio.create_task(work()) for _ in range(min(len(lanes), STREAMS_AT_ONCE))]
+        workers = [asyncio.create_task(work()) for _ in range(min(len(streams), STREAMS_AT_ONCE))]
         try:
             await asyncio.gather(*workers)
         finally:
