@@ -20,7 +20,7 @@ BATCH = 50
 AT_ONCE = 6
 """More would fill the loop and the readers' queue, where a tick or a player would wait for them."""
 REST_S = 0.05
-MOST_RESTS = 20
+MOST_RESTS = 3
 """In a row, so that a job ends however late the ticks are."""
 
 Act = Callable[[int, Target], Awaitable[int | None]]
