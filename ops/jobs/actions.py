@@ -1,6 +1,6 @@
 """What a job does to each id of its list, and which stream that id means."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -71,13 +71,25 @@ class Action:
             return target.player_id
         return target if self.names_each_player else target.stream
 
-    def target_of(self, connection: Connection, id: str) -> Target | Refusal:
+    def targets_of(self, connection: Connection, ids: Sequence[str]) -> list[Target | Refusal]:
+        player_ids = players.among(connection, {*ids, *map(id_of, ids)})
+        return [self._target_of(connection, id, player_ids) for id in ids]
+
+    def _target_of(self, connection: Connection, id: str, player_ids: set[str]) -> Target | Refusal:
         """The id is a stream's, with or without its kind, or else a player's or a character's."""
         for feature in () if self.names_each_player else self.features:
             for stream in dict.fromkeys([feature.stream(id), id]):
-                if kind_of(stream) == feature.name and (found := self._at(connection, stream)):
-                    return found
-        if (player_id := self._player_behind(connection, id)) is None:
+                if kind_of(stream) != feature.name:
+                    continue
+                if feature.owner == "player":
+                    if id_of(stream) in player_ids:
+                        return Target(stream, id_of(stream))
+                elif feature is self.app.character:
+                    if owner := self._owner_of(connection, id_of(stream)):
+                        return Target(stream, owner)
+                elif log.recorded_head(connection, stream):
+                    return Target(stream, None)
+        if (player_id := id if id in player_ids else self._owner_of(connection, id)) is None:
             return UNKNOWN_ID
         feature = self.features[-1]
         if feature.owner == "player":
@@ -93,20 +105,11 @@ class Action:
             kind=feature.name,
         )
 
-    def _at(self, connection: Connection, stream: str) -> Target | None:
-        feature, id = self.app.features[kind_of(stream)], id_of(stream)
-        if feature.owner == "player":
-            return Target(stream, id) if players.player(connection, id) else None
-        if feature is self.app.character:
-            owners = storages(self.app)[feature.name].players_of(connection, stream)
-            return Target(stream, owners[0]) if owners else None
-        return Target(stream, None) if log.recorded_head(connection, stream) else None
-
-    def _player_behind(self, connection: Connection, id: str) -> str | None:
-        if players.player(connection, id):
-            return id
-        character = self.app.character and self._at(connection, self.app.character.stream(id))
-        return character.player_id if character else None
+    def _owner_of(self, connection: Connection, character_id: str) -> str | None:
+        if (feature := self.app.character) is None:
+            return None
+        storage = storages(self.app)[feature.name]
+        return next(iter(storage.players_of(connection, feature.stream(character_id))), None)
 
 
 def kinds_of(app: App) -> list[str]:

@@ -10,15 +10,15 @@ from actors.runtime.messages import QUARANTINED, UNAVAILABLE
 from gateway.http import Refused
 from ops.jobs.actions import Action, Target
 from ops.staff.calls import StaffServices
-from persistence.db.database import Connection
 from persistence.errors import Damaged, StoreError
 from persistence.jobs.results import Result
 from rules.refusal import Refusal
 
 BATCH = 50
 """This many ids have their results written together."""
-AT_ONCE = 6
-"""More would fill the loop and the readers' queue, where a tick or a player would wait for them."""
+AT_ONCE = {"sqlite": 6, "postgresql": 16}
+"""More would fill the loop and the readers' queue, where a tick or a player would wait for them.
+On PostgreSQL most of them are waiting for the database."""
 REST_S = 0.05
 MOST_RESTS = 3
 """In a row, so that a job ends however late the ticks are."""
@@ -38,7 +38,9 @@ class Batches:
         settled: Iterable[Result] = (),
     ) -> None:
         self._shared, self._action, self._ids = shared, action, ids
-        self._at_once = asyncio.Semaphore(AT_ONCE)
+        self._at_once = asyncio.Semaphore(
+            AT_ONCE[shared.node.world.database.url.get_backend_name()]
+        )
         self._first: dict[Hashable, int] = {
             action.key_of(Target(one.stream, one.player_id)): one.number
             for one in settled
@@ -49,16 +51,14 @@ class Batches:
         """Then it rests, for longer while this node's matches are behind."""
         world, now = self._shared.node.world, asyncio.get_running_loop().time
         async with self._shared.bulk_turn:
-            targets = await world.database.read(self._targets, numbers)
+            ids = [self._ids[number - 1] for number in numbers]
+            targets = await world.database.read(self._action.targets_of, ids)
             results = await asyncio.gather(*map(partial(self._result, act), numbers, targets))
             for _ in range(MOST_RESTS):
                 if not world.admission.overload.is_behind(now()):
                     break
                 await asyncio.sleep(REST_S)
         return results
-
-    def _targets(self, connection: Connection, numbers: Sequence[int]) -> list[Target | Refusal]:
-        return [self._action.target_of(connection, self._ids[number - 1]) for number in numbers]
 
     async def _result(self, act: Act, number: int, target: Target | Refusal) -> Result:
         id = self._ids[number - 1]

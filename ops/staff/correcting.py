@@ -21,7 +21,7 @@ from gateway.inbound import PRINTABLE, Id, bad_message, explain
 from ops.staff import streams
 from ops.staff.calls import Call
 from ops.staff.streams import NO_SUCH_MOMENT, Difference, Version
-from persistence.accounts import access, players
+from persistence.accounts import players
 from persistence.apps import app_of
 from persistence.db.changes import Change
 from persistence.db.database import Connection
@@ -257,9 +257,10 @@ async def _look(call: Call, stream: str) -> Seen:
 
 def _order(connection: Connection, stream: str, correction: Correction, now: int) -> object:
     """What the feature's rules get. Refuses a stream that is not there."""
-    streams.newest_version(connection, stream)
     is_own = app_of(connection).features[kind_of(stream)].owner == "player"
-    if is_own and texts_in(correction) and access.is_erased(connection, id_of(stream)):
+    if (player := players.player(connection, id_of(stream)) if is_own else None) is None:
+        streams.newest_version(connection, stream)
+    elif player.login_kind == "erased" and texts_in(correction):
         raise Refused(ERASED)  # No erasure would reach the text.
     if not isinstance(correction, GoBack):
         return correction

@@ -27,6 +27,11 @@ def player(connection: Connection, player_id: str) -> Player | None:
     return Player(*found) if found else None
 
 
+def among(connection: Connection, ids: Collection[str]) -> set[str]:
+    """The ids that are players'."""
+    return set(connection.scalars(select(players.c.player_id).where(players.c.player_id.in_(ids))))
+
+
 def with_login(connection: Connection, kind: LoginKind, login: str) -> str | None:
     """The player who began with this login. `access.holder_of` also knows the later links."""
     query = select(players.c.player_id).where(

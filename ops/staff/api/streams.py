@@ -3,7 +3,7 @@
 from typing import Annotated, Any
 
 from msgspec import Meta
-from msgspec.structs import asdict, astuple
+from msgspec.structs import asdict
 
 from events.base import Value
 from gateway.endpoints import of_app
@@ -62,7 +62,9 @@ async def history(call: Call, older: Older) -> PlayerHistory:
     """Read what a player has done in all streams, newest first."""
     player = await players.standing(call, call.part("id"))
     page = await call.database.read(streams.history, player.id, call.words, older.before)
-    return PlayerHistory(*astuple(page), await call.database.read(health.of_player, player.id))
+    return PlayerHistory(
+        page.entries, page.next, await call.database.read(health.of_player, player.id)
+    )
 
 
 @routes.post(
