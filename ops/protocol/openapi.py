@@ -31,7 +31,10 @@ _DESCRIPTION = (
     "not described here. `Accept-Language` chooses the language of messages and sentences."
 )
 _ERRORS = {
-    400: ("BadMessage", "`BAD_MESSAGE`: the request does not fit, and the message says where."),
+    400: (
+        "BadMessage",
+        "`BAD_MESSAGE`; or plain text, for broken HTTP or a line over 8,190 bytes.",
+    ),
     401: ("Unauthorized", "`UNAUTHORIZED` or `LOGGED_OUT`: the token or the login does not count."),
     403: ("Forbidden", "`FORBIDDEN` or `BANNED`."),
     404: ("NotFound", "`NOT_FOUND`."),
@@ -63,6 +66,8 @@ def openapi_document(app: App) -> Schema:
     for route, reply in zip(routes, replies, strict=True):
         paths[route.path][route.method.lower()] = _operation(route, reply, components)
     error = _json(components.schema(ErrorReply))
+    responses = {name: {"description": text, "content": error} for name, text in _ERRORS.values()}
+    responses["BadMessage"]["content"] = error | {"text/plain": {}}
     return {
         "openapi": "3.1.0",
         "info": {"title": "Sagwan", "version": version("sagwan"), "description": _DESCRIPTION},
@@ -72,9 +77,7 @@ def openapi_document(app: App) -> Schema:
                 name: {"type": "http", "scheme": "bearer", "description": text}
                 for name, text in _TOKENS.items()
             },
-            "responses": {
-                name: {"description": text, "content": error} for name, text in _ERRORS.values()
-            },
+            "responses": responses,
             "schemas": components.used_by([paths, error]),
         },
     }
@@ -96,9 +99,8 @@ def _define_corrections(app: App, found: Components) -> None:
         """A job fills in each listed player."""
         whole = found.definition(kind)
         required = [name for name in whole["required"] if name != "playerId"]
-        return (
-            found.schema(kind) if required == whole["required"] else whole | {"required": required}
-        )
+        is_same = required == whole["required"]
+        return found.schema(kind) if is_same else whole | {"required": required}
 
     features = app.features.values()
     rewinds = [f"{REWIND}_{one.name}" for one in features if GoBack in kinds_of(one).values()]
