@@ -153,9 +153,9 @@ class RoomActor(Host[Room]):
         return None
 
     def due_at(self) -> float | None:
-        if self._ticker.next_at is not None and self._timer is not None:
-            return self._ticker.next_at  # That tick looks at all the rest again.
-        room, now = self.journal.state, self.loop.time()
+        room, now, tick_at = self.journal.state, self.loop.time(), self._ticker.next_at
+        if tick_at is not None and (self._timer is not None or tick_at > now + TIMER_SLACK_S):
+            return tick_at  # That tick looks at all the rest again.
         if room is None or room.closed:
             self._ticker.stop()
             return None

@@ -51,7 +51,9 @@ class GameRoutes:
         endpoints.add_to(app, self)
         app.on_shutdown.append(self._close_sessions)
 
-    @endpoints.route("GET", "/v1/catalog", query=WhichCatalog, reply=AppCatalog, errors=(400, 404))
+    @endpoints.route(
+        "GET", "/v1/catalog", query=WhichCatalog, reply=AppCatalog, errors=(400, 404, 409, 503)
+    )
     async def _show_catalog(self, _request: web.Request, which: WhichCatalog) -> web.Response:
         """Read what clients need of the live content, or of one version."""
         contents, version = self._services.contents, which.content_version

@@ -41,7 +41,7 @@ from rules.room.commands import Act, Join, Leave, OpenRoom, StartMatch
 from rules.room.inputs import Press
 from tests.golden import bank
 from tests.golden.portrait import STORED_TYPES, event_names, plain, replayed
-from tests.support import stores
+from tests.support import staff, stores
 from tests.support.accounts import by_staff, guest
 from tests.support.damage import tamper
 from tests.support.game import game_on
@@ -256,6 +256,8 @@ async def fill_village(path):
         await mina.ask("refund_traits")
         await mina.ok("leave_room", roomId=room["id"])
         await mina.event("MailExpired")
+        await correct(kind="rewind_village", toVersion=1)
+        await staff.correct(site, mina.hero_id, kind="rewind", toVersion=1)
         room, jun = await site.party(1, "boss", base_class="mage")
         await jun.ok("start_match", roomId=room["id"])
         await jun.event("DifficultyOpened")
