@@ -9,6 +9,7 @@ import os
 import shutil
 from contextlib import AsyncExitStack
 from pathlib import Path
+from urllib.parse import quote
 
 import pytest
 import pytest_asyncio
@@ -17,6 +18,7 @@ from yarl import URL
 
 from tests.support.programs import missing
 from tests.support.servers import starter
+from tests.support.staff import Console
 from tests.support.waiting import PATIENCE_S
 from tests.support.wire import ADMIN_TOKEN
 
@@ -98,6 +100,29 @@ async def log_in(page, name="", password=ADMIN_TOKEN):
     await page.fill("[name=password]", password)
     async with page.expect_navigation():
         await page.click("main button")
+
+
+async def opened(browse, site, path, **options):
+    """A page that is logged in as the admin already, which saves three loads."""
+    page, console = await browse(site, **options), Console(site)
+    await console.log_in()
+    cookies = console.cookies | {"sagwan_zone": quote(options.get("timezone_id", "UTC"), safe="")}
+    where = {"domain": URL(site.url).host, "path": "/console"}
+    await page.context.add_cookies([{"name": k, "value": v} | where for k, v in cookies.items()])
+    await page.goto(path)
+    return page
+
+
+async def send(page, form, **fields):
+    for name, value in fields.items():
+        await page.locator(f"{form} [name={name}]").fill(value)
+    async with page.expect_navigation():
+        await page.locator(f"{form} button").last.click()
+
+
+async def confirm(page):
+    async with page.expect_navigation():
+        await page.click("main button.primary")
 
 
 async def look(page, name):

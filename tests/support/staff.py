@@ -60,3 +60,10 @@ async def correct(site, hero_id, **fields):
     """The reply, or the error."""
     body = {"id": secrets.token_hex(), "reason": "for a test"} | fields
     return (await site.call(f"/v1/staff/heroes/{hero_id}/corrections", body, ADMIN_TOKEN))[1]
+
+
+async def staff_post(site, path, **body):
+    body = {"id": secrets.token_hex(), "reason": "for a test"} | body
+    status, reply = await site.call(f"/v1/staff/{path}", body, ADMIN_TOKEN)
+    assert status == 200, reply
+    return reply

@@ -14,22 +14,10 @@ from ops.console.problems import problem_of
 from ops.console.viewer import Viewer
 from ops.staff.correcting import Ticket
 from persistence.errors import Unavailable
-from tests.support.browser import IN_BROWSER, log_in, look
+from tests.support.browser import IN_BROWSER, confirm, log_in, look, opened, send
 from tests.support.staff import HOSTILE, Console, staff_get
 from tests.support.stores import damage
 from tests.support.wire import ADMIN_TOKEN
-
-
-async def send(page, form, **fields):
-    for name, value in fields.items():
-        await page.locator(f"{form} [name={name}]").fill(value)
-    async with page.expect_navigation():
-        await page.locator(f"{form} button").last.click()
-
-
-async def confirm(page):
-    async with page.expect_navigation():
-        await page.click("main button.primary")
 
 
 @IN_BROWSER
@@ -37,9 +25,8 @@ async def test_what_was_typed_outlasts_a_refusal_a_preview_and_the_session(
     serve_on_either, browse, either_db
 ):
     site = await serve_on_either()
-    mina, page = await site.player(), await browse(site)
-    await log_in(page)
-    await page.goto(here := f"/console/heroes/{mina.hero_id}?kind=staff")
+    mina = await site.player()
+    page = await opened(browse, site, here := f"/console/heroes/{mina.hero_id}?kind=staff")
     reason = page.locator(".correction [name=reason]")
 
     await send(page, ".correction", reason=HOSTILE, ticket="T-1")
@@ -75,9 +62,8 @@ async def test_what_was_typed_outlasts_a_refusal_a_preview_and_the_session(
 @IN_BROWSER
 async def test_a_features_form_and_a_filter_are_refused_in_korean(serve_on_either, browse):
     site = await serve_on_either()
-    mina, page = await site.connect(), await browse(site, locale="ko")
-    await log_in(page)
-    await page.goto(f"/console/streams/village-{mina.id}")
+    mina = await site.connect()
+    page = await opened(browse, site, f"/console/streams/village-{mina.id}", locale="ko")
     await page.get_by_text("우편 보내기").click()
     await send(page, "details[open]", text="안녕", xp="1.5", reason="점검")
     await expect(page.locator("label:has([name=xp]) [role=alert]")).to_have_text(
@@ -96,9 +82,8 @@ async def test_a_correction_whose_fate_is_unknown_is_tried_again_under_its_id(
     serve_for_browser, browse, monkeypatch
 ):
     site = await serve_for_browser()
-    mina, page = await site.player(), await browse(site)
-    await log_in(page)
-    await page.goto(f"/console/heroes/{mina.hero_id}")
+    mina = await site.player()
+    page = await opened(browse, site, f"/console/heroes/{mina.hero_id}")
     await send(page, ".correction", xp="70", reason="outage")
 
     def lost(*_):

@@ -2,7 +2,6 @@
 
 import asyncio
 import re
-import secrets
 
 import pytest
 from playwright.async_api import expect
@@ -15,13 +14,11 @@ from persistence.errors import Damaged
 from persistence.integrity import health
 from persistence.jobs import jobs
 from tests.ops import studio
-from tests.ops.console.test_forms import confirm, send
 from tests.ops.staff.test_names import renamed
-from tests.support.browser import IN_BROWSER, PHONE, log_in, look
-from tests.support.staff import correct, staff_get
+from tests.support.browser import IN_BROWSER, PHONE, confirm, look, opened, send
+from tests.support.staff import correct, staff_get, staff_post
 from tests.support.stores import connected, findings, rows, spoil
 from tests.support.waiting import until
-from tests.support.wire import ADMIN_TOKEN
 
 pytestmark = IN_BROWSER
 
@@ -29,20 +26,6 @@ pytestmark = IN_BROWSER
 @pytest.fixture
 def command(sagwan, either_db):
     return lambda *words: asyncio.to_thread(sagwan, *words, "--db", either_db)
-
-
-async def post(site, path, **body):
-    body = {"id": secrets.token_hex(), "reason": "for a test"} | body
-    status, reply = await site.call(f"/v1/staff/{path}", body, ADMIN_TOKEN)
-    assert status == 200, reply
-    return reply
-
-
-async def opened(browse, site, path, **options):
-    page = await browse(site, **options)
-    await log_in(page)
-    await page.goto(path)
-    return page
 
 
 def whole_store(db):
@@ -60,7 +43,7 @@ async def test_an_erasure_shows_and_takes_the_name_from_text_about_others(
     await correct(site, sora.hero_id, kind="unban", reason="Also all, a gift")
     mail = {"kind": "send_mail", "text": "Sorry about Zelda  Quux"}
     yuna = await site.connect()
-    await post(site, f"players/{yuna.id}/corrections", **mail)
+    await staff_post(site, f"players/{yuna.id}/corrections", **mail)
     case = audit_log.entry(0, "kim", "bulk_correction", mail | {"text": None, "job": "j1"})
 
     def leave_a_stopped_job(connection):
@@ -69,7 +52,7 @@ async def test_an_erasure_shows_and_takes_the_name_from_text_about_others(
         jobs.end(connection, "j1", {})
 
     await site.server.node.world.database.write(leave_a_stopped_job)
-    await post(site, "jobs", correction={"kind": "grant_gold", "gold": 1}, ids=["ZeldaQuux"])
+    await staff_post(site, "jobs", correction={"kind": "grant_gold", "gold": 1}, ids=["ZeldaQuux"])
     await until(lambda: rows(either_db, "SELECT 1 FROM jobs WHERE state = 'done'"))
     said = (await command("player", "erase", mina.id, "--dry-run", "--keep", "GIFT")).out
     assert "name this player: 4" in said
@@ -254,7 +237,7 @@ async def test_a_ticket_that_was_used_is_warned_of_and_found_in_the_audit_log(
     site = await serve_on_either()
     mina, sora = await site.player(), await site.player(name="Sora", xp=1)
     grant = {"id": "first", "xp": 5, "ticket": "T-17"}
-    first = await post(site, f"heroes/{mina.hero_id}/grants", **grant)
+    first = await staff_post(site, f"heroes/{mina.hero_id}/grants", **grant)
     page = await opened(browse, site, f"/console/heroes/{mina.hero_id}")
     await send(page, ".correction", xp="5", reason="again", ticket=" t-17")
     await expect(page.locator("#warnings")).to_contain_text(f"this ticket: for {mina.hero_id}")
@@ -262,9 +245,9 @@ async def test_a_ticket_that_was_used_is_warned_of_and_found_in_the_audit_log(
     await confirm(page)
 
     assert "warnings" not in first
-    assert await post(site, f"heroes/{mina.hero_id}/grants", **grant) == first
+    assert await staff_post(site, f"heroes/{mina.hero_id}/grants", **grant) == first
     gold = {"kind": "grant_gold", "gold": 5, "ticket": "T-17"}
-    assert len((await post(site, f"players/{mina.id}/corrections", **gold))["warnings"]) == 2
+    assert len((await staff_post(site, f"players/{mina.id}/corrections", **gold))["warnings"]) == 2
     again = ("player", "correct", mina.id, "grant-gold", "gold:=5", "--reason", "x", "--yes")
     assert "Warning: Already done" in (await command(*again, "--ticket", "T-17")).out
     assert "Warning" not in (await command(*again, "--ticket", "T-170")).out
@@ -283,7 +266,7 @@ async def test_a_studios_feature_gets_the_same(serve_on_either, browse, either_d
     mina = await site.connect()
     room = await mina.ok("create_room", mode="hill")
     await mina.ok("start_match", roomId=room["id"])
-    await post(site, f"players/{mina.id}/corrections", kind="top_up", gold=5, ticket="T-1")
+    await staff_post(site, f"players/{mina.id}/corrections", kind="top_up", gold=5, ticket="T-1")
     page = await opened(browse, site, f"/console/players?q={room['id']}-1")
     await expect(page.get_by_role("link", name=mina.id)).to_be_visible()
 
