@@ -11,5 +11,5 @@ def upgrade() -> None:
     op.create_index("staff_audit_by_hero", "staff_audit", ["hero_id", "id"])
     any_case = "{} COLLATE NOCASE" if op.get_bind().dialect.name == "sqlite" else "lower({})"
     for column in ("ticket", "staff"):
-        key = [text(any_case.format(column)), "id"]
-        op.create_index(f"staff_audit_by_{column}_in_any_case", "staff_audit", key)
+        key = text(any_case.format(column))
+        op.create_index(f"staff_audit_by_{column}_in_any_case", "staff_audit", [key, "id"])

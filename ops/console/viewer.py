@@ -68,10 +68,9 @@ class Viewer:
             raise Invalid(field, NOT_A_TIME) from None
 
     def _require_one_meaning(self, typed: datetime, field: str) -> None:
-        first, second = (typed.replace(tzinfo=self.zone, fold=n) for n in (0, 1))
-        if from_datetime(first) < from_datetime(second):
-            raise Invalid(
-                field, REPEATED, tuple(map(self.when, map(from_datetime, (first, second))))
-            )
-        if from_datetime(first) > from_datetime(second):
+        first, second = (from_datetime(typed.replace(tzinfo=self.zone, fold=n)) for n in (0, 1))
+        choices = self.when(first), self.when(second)
+        if first < second:
+            raise Invalid(field, REPEATED, choices)
+        if first > second:
             raise Invalid(field, SKIPPED)
