@@ -43,10 +43,26 @@ export function tinted(color, element) {
   return element;
 }
 
+/** @typedef {HTMLInputElement | HTMLSelectElement} Field */
+
+/** @param {HTMLElement} element */
+const fieldsIn = (element) =>
+  /** @type {Field[]} */ ([...element.querySelectorAll("input, select")]);
+
+/** A choice that is no longer offered gives way to the default. @param {Field} old @param {Field} field */
+function carryOver(old, field) {
+  if (old.name !== field.name) return;
+  if (field instanceof HTMLSelectElement) {
+    for (const option of field.options) if (option.value === old.value) option.selected = true;
+  } else if (field.type !== "radio") field.value = old.value;
+  else if (field.value === old.value && old.matches(":checked")) field.checked = true;
+}
+
 /** A part of the page that is built again only when what it shows has changed. */
 export class Slot {
   /** Any part may show something from the catalog, so all are built again when that changes. */
   static contentVersion = "";
+  #contentVersion = "";
   #shown = "";
 
   /** @param {HTMLElement} element */
@@ -54,14 +70,22 @@ export class Slot {
     this.element = element;
   }
 
-  /** Focus stays with the element of the same `name`, or its checked radio button. @param {unknown} facts @param {() => Child | Child[]} build */
+  /**
+   * Focus stays with the element of the same `name`, or its checked radio button.
+   * If only the catalog has changed, what was typed or chosen stays too.
+   * @param {unknown} facts
+   * @param {() => Child | Child[]} build
+   */
   show(facts, build) {
-    const signature = JSON.stringify([Slot.contentVersion, facts]);
-    if (signature === this.#shown) return;
+    const signature = JSON.stringify([facts]);
+    if (signature === this.#shown && this.#contentVersion === Slot.contentVersion) return;
+    const entered = signature === this.#shown ? fieldsIn(this.element) : [];
     this.#shown = signature;
+    this.#contentVersion = Slot.contentVersion;
     const focused =
       this.element.contains(document.activeElement) && document.activeElement?.getAttribute("name");
     this.element.replaceChildren(...present([build()].flat()));
+    for (const old of entered) for (const field of fieldsIn(this.element)) carryOver(old, field);
     const same = `[name="${CSS.escape(focused || "")}"]:is(:checked, :not([type=radio]))`;
     const successor = focused && this.element.querySelector(same);
     if (successor instanceof HTMLElement) successor.focus();
