@@ -2,12 +2,13 @@
 
 import os
 import tempfile
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import ExitStack, asynccontextmanager, contextmanager
 from functools import cached_property
 from itertools import count
 from pathlib import Path
 from statistics import median
+from time import perf_counter
 from typing import Any, NamedTuple
 
 import aiohttp
@@ -24,6 +25,7 @@ from persistence.db.database import Access, Database
 from persistence.db.writer import Writer
 
 RUNS = 3
+LATE_S = (0.01, 0.05)
 ADMIN_TOKEN = "the-token-of-the-benchmarks"
 SERVER_CORE, LOAD_CORE = sorted(os.sched_getaffinity(0))[-2:]
 
@@ -157,3 +159,20 @@ def resident_bytes(pid: int) -> int:
 def cpu_seconds(pid: int, *, ended_children: bool = False) -> float:
     fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
     return sum(map(int, fields[11 : 15 if ended_children else 13])) / os.sysconf("SC_CLK_TCK")
+
+
+async def pace_during(server: ServerProcess, work: Awaitable[object]) -> tuple[float, str]:
+    """How long the work took, and a line on how late the ticks were meanwhile."""
+    before, began_at = await metrics_of(server.url), perf_counter()
+    cpu_s = cpu_seconds(server.process.pid)
+    await work
+    cpu_s = cpu_seconds(server.process.pid) - cpu_s
+    took_s, after = perf_counter() - began_at, await metrics_of(server.url)
+    buckets = (f"sagwan_tick_lateness_seconds_bucket {bound}" for bound in (*LATE_S, "+Inf"))
+    *within, ticks = (after[bucket] - before[bucket] for bucket in buckets)
+    late = (
+        f"{1 - n / ticks:6.2%} over {s * 1000:g} ms late"
+        for s, n in zip(LATE_S, within, strict=True)
+    )
+    pace = f"{ticks / took_s:5,.0f} ticks/s, {', '.join(late)}"
+    return took_s, f"{took_s:5.1f} s, {cpu_s:4.1f} s of CPU  {pace}"

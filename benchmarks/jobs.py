@@ -10,7 +10,6 @@ import sys
 from collections.abc import Awaitable
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from time import perf_counter
 from typing import Any
 
 import aiohttp
@@ -20,9 +19,8 @@ from benchmarks.harness import (
     ADMIN_TOKEN,
     LOAD_CORE,
     Stores,
-    cpu_seconds,
-    metrics_of,
     on_core,
+    pace_during,
     server_on,
     stores,
 )
@@ -33,7 +31,6 @@ from ops.serving.server_process import ServerProcess
 
 MOST_S = 60
 QUIET_S = 15
-LATE_S = (0.01, 0.05)
 
 
 def _import_heroes(db: str, ids: list[str]) -> None:
@@ -81,20 +78,8 @@ async def _measure(db: str, ids: list[str], rooms: int) -> None:
 
 
 async def _report(server: ServerProcess, name: str, work: Awaitable[None]) -> None:
-    before, began_at = await metrics_of(server.url), perf_counter()
-    cpu_s = cpu_seconds(server.process.pid)
-    await work
-    cpu_s = cpu_seconds(server.process.pid) - cpu_s
-    took_s, after = perf_counter() - began_at, await metrics_of(server.url)
-    buckets = (f"sagwan_tick_lateness_seconds_bucket {bound}" for bound in (*LATE_S, "+Inf"))
-    *within, ticks = (after[bucket] - before[bucket] for bucket in buckets)
-    late = (
-        f"{1 - n / ticks:6.2%} over {s * 1000:g} ms late"
-        for s, n in zip(LATE_S, within, strict=True)
-    )
-    verdict = "ok" if took_s < MOST_S else "SHORT"
-    pace = f"{ticks / took_s:5,.0f} ticks/s, {', '.join(late)}"
-    print(f"  {name:<17}{took_s:5.1f} s, {cpu_s:4.1f} s of CPU  {pace}  {verdict}", flush=True)
+    took_s, pace = await pace_during(server, work)
+    print(f"  {name:<17}{pace}  {'ok' if took_s < MOST_S else 'SHORT'}", flush=True)
 
 
 def main() -> None:
