@@ -27,7 +27,8 @@ routes = Routes()
 Names = Annotated[str, Meta(max_length=4000, description="Names, with commas between them.")]
 
 
-class EventsQuery(Value, frozen=True):
+# A misspelt parameter would give everything, or begin again from the start.
+class EventsQuery(Value, frozen=True, forbid_unknown_fields=True):
     after: After | None = None
     kind: Names | None = None
     type: Names | None = None

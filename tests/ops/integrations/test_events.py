@@ -129,6 +129,8 @@ async def test_a_mistake_is_named_in_the_api_and_on_the_command_line(site, sagwa
         assert (found, words in error["message"]) == (status, True)
         run = sagwan("events", f"--{name}", value, "--db", db)
         assert (run.status, words in run.err) == (1, True)
+    found, error = await site.call("/v1/staff/events?cursor=now", token=ADMIN_TOKEN)
+    assert (found, "unknown field `cursor`" in error["message"]) == (400, True)
     run = sagwan("events", "--kind", "hero", "--db", db, "--json")
     assert run.lines == (await staff_get(site, "events", kind="hero"))["commits"]
     assert sagwan("events", "--after", run.err.split()[-1], "--kind", "hero", "--db", db).out == ""
