@@ -111,3 +111,10 @@ def write(file: Path | BinaryIO, schema: Schema, tables: Iterable[pyarrow.Table]
     with pyarrow.parquet.ParquetWriter(file, schema) as writer:
         for table in tables:
             writer.write_table(table)
+
+
+def values(file: Path, column: str, **among: Collection[object]) -> list[Any]:
+    """Of the rows whose other columns are among these."""
+    filters = [(name, "in", list(allowed)) for name, allowed in among.items()]
+    found = pyarrow.parquet.read_table(file, columns=[column], filters=filters, partitioning=None)
+    return list(found[column].to_pylist())

@@ -13,7 +13,7 @@ from ops.analytics.parquet import INTEGER, TEXT, TIME
 from ops.export.folder import EVENTS, Folder
 from persistence.db.database import Database
 from persistence.event_feed import pages
-from persistence.event_feed.pages import FeedCommit, Filter, Page
+from persistence.event_feed.pages import FeedCommit, Filter
 
 COMMITS_PER_READ = 10_000
 BYTES_PER_PART = 64 * 2**20
@@ -38,24 +38,54 @@ SCHEMA = parquet.new_schema(
 )
 
 
-def export(database: Database, folder: Folder) -> Iterator[Page]:
-    """Yields each page as it is read. All are on disk once it ends."""
-    cursor, more = folder.state.cursor, True
+def export(database: Database, folder: Folder) -> Iterator[list[FeedCommit]]:
+    """Yields the commits as they are read. All are on disk once it ends."""
+    yield _fill_in(database, folder)
+    cursor, more, damaged = folder.state.cursor, True, set(folder.state.damaged)
     while more:
         days, size = defaultdict[str, list[Any]](list), 0
         while more and size < BYTES_PER_PART:
             with database.reading() as connection:
                 page = pages.read(connection, cursor, Filter(), COMMITS_PER_READ)
-            for day, rows in _by_day(page.commits).items():
-                days[day].append(parquet.table_of(SCHEMA, rows))
-                size += days[day][-1].nbytes
+            size += _add(days, page.commits)
+            damaged.update(commit.stream for commit in page.commits if commit.at is None)
             cursor, more = page.next, page.more
-            yield page
-        parts = folder.state.parts + bool(days)
-        for day, tables in days.items():
-            parquet.write(draft := folder.draft(), SCHEMA, tables)
-            folder.put(draft, f"{EVENTS}/day={day}/part-{parts:06}.parquet")
-        folder.commit(cursor, parts)
+            yield page.commits
+        _write(folder, days, cursor=cursor, damaged=frozenset(damaged))
+
+
+def _fill_in(database: Database, folder: Folder) -> list[FeedCommit]:
+    """Adds the commits that were damaged in an earlier run, and have been repaired since."""
+    cursor, damaged = folder.state.cursor, folder.state.damaged
+    with database.reading() as connection:
+        pages.cursor_at(connection, cursor)  # A cursor that is refused must change nothing.
+        repaired = {stream for stream in damaged if pages.is_sound(connection, stream)}
+    if not (repaired and cursor):
+        return []
+    parts = (folder.root / EVENTS).glob("*/*.parquet")
+    have = {id for part in parts for id in parquet.values(part, "commit_id", stream=repaired)}
+    again = pages.read_again(database, repaired, cursor)
+    missing = [commit for commit in again if commit.events and commit.id not in have]
+    _add(days := defaultdict[str, list[Any]](list), missing)
+    _write(folder, days, damaged=damaged - repaired)
+    return missing
+
+
+def _add(days: defaultdict[str, list[Any]], commits: list[FeedCommit]) -> int:
+    """Returns how many bytes that takes."""
+    size = 0
+    for day, rows in _by_day(commits).items():
+        days[day].append(parquet.table_of(SCHEMA, rows))
+        size += days[day][-1].nbytes
+    return size
+
+
+def _write(folder: Folder, days: dict[str, list[Any]], **state: Any) -> None:
+    parts = folder.state.parts + bool(days)
+    for day, tables in days.items():
+        parquet.write(draft := folder.draft(), SCHEMA, tables)
+        folder.put(draft, f"{EVENTS}/day={day}/part-{parts:06}.parquet")
+    folder.commit(parts=parts, **state)
 
 
 def _by_day(commits: list[FeedCommit]) -> dict[str, list[tuple[object, ...]]]:

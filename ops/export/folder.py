@@ -9,17 +9,19 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 from uuid import uuid4
 
 import msgspec
 from filelock import FileLock, Timeout
+from msgspec.structs import replace
 
 from events.base import Value
 from ops.command_line.terminal import Failure
 from persistence.db.sqlite_files import flush_to_disk
 
 EVENTS, TABLES = "events", "tables"
-STATE = "_export.json"
+STATE, LOCK = "_export.json", "_export.lock"
 NO_DAY = "__HIVE_DEFAULT_PARTITION__"
 """What readers of such folders take for null."""
 
@@ -30,6 +32,8 @@ class State(Value, frozen=True):
     """How many batches of events have been written."""
     moves: tuple[tuple[str | None, str], ...] = ()
     """Each staged file with its place. Without one, the file in that place is deleted."""
+    damaged: frozenset[str] = frozenset()
+    """The streams of which commits were exported without their events."""
 
 
 class Folder:
@@ -51,8 +55,8 @@ class Folder:
     def delete(self, place: str) -> None:
         self._moves.append((None, place))
 
-    def commit(self, cursor: str | None, parts: int) -> None:
-        self.state, self._moves = State(cursor, parts, tuple(self._moves)), []
+    def commit(self, **changes: Any) -> None:
+        self.state, self._moves = replace(self.state, moves=tuple(self._moves), **changes), []
         (draft := self.draft()).write_bytes(msgspec.json.encode(self.state))
         _sync(draft)
         _sync_folder(self._staging)
@@ -94,7 +98,7 @@ class Folder:
 def opened(root: Path) -> Iterator[Folder]:
     try:
         root.mkdir(parents=True, exist_ok=True)
-        with FileLock(root / "_export.lock", timeout=0):
+        with FileLock(root / LOCK, timeout=0):
             yield Folder(root)
     except Timeout:
         raise Failure(f"another export is writing to {root}") from None

@@ -45,7 +45,7 @@ def export(connection: Connection, folder: Folder) -> int:
             stale.discard(file)
     for file in stale:
         folder.delete(file.relative_to(folder.root).as_posix())
-    folder.commit(folder.state.cursor, folder.state.parts)
+    folder.commit()
     return changed + len(stale)
 
 

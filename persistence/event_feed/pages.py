@@ -2,6 +2,7 @@
 
 import re
 from collections import deque
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from hashlib import sha256
 from itertools import chain, islice
@@ -18,6 +19,7 @@ from persistence.apps import app_of
 from persistence.archive import index, order
 from persistence.archive.index import Archive
 from persistence.db import driver
+from persistence.db.database import Database
 from persistence.db.schema import commits, quarantine
 from persistence.errors import Damaged, TooNew
 from persistence.event_feed import cursors
@@ -111,6 +113,13 @@ class Page:
         """The time of the last sound commit."""
         return self._sound.at if self._sound else None
 
+    def end_at(self, connection: Connection, cursor: str) -> None:
+        """Leaves out what comes after this cursor."""
+        end = order.key_of(connection, *Cursor.parse(cursor).position)
+        while self._rest and order.key_of(connection, *self._rest[-1][0]) > end:
+            self._rest.pop()
+            self._goes_on = False
+
     def check(self, most: int) -> bool:
         """Moves on by this many commits, and returns whether any are left to check."""
         for _ in range(most):
@@ -169,6 +178,25 @@ def read(connection: Connection, after: str | None, wanted: Filter, limit: int) 
     page = Page(connection, after, wanted, limit)
     page.check(page.size)
     return page
+
+
+def read_again(database: Database, streams: Collection[str], until: str) -> Iterator[FeedCommit]:
+    """These streams' commits up to a cursor, as they are now."""
+    wanted, after, more = Filter(tuple(sorted(set(map(kind_of, streams))))), START, True
+    while more:
+        with database.reading() as connection:
+            page = Page(connection, after, wanted, SCANNED)
+            page.end_at(connection, until)
+        page.check(page.size)
+        yield from (commit for commit in page.commits if commit.stream in streams)
+        after, more = page.next, page.more
+
+
+def is_sound(connection: Connection, stream: str) -> bool:
+    with suppress(Damaged, TooNew):
+        deque(log.walk(connection, stream, Head()), maxlen=0)
+        return True
+    return False
 
 
 def cursor_at(connection: Connection, after: str | None) -> Cursor:

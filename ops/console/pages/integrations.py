@@ -1,4 +1,4 @@
-"""What other systems get: the event feed, and webhooks."""
+"""What other systems get: the event feed, exports and webhooks."""
 
 from aiohttp import web
 from msgspec.structs import replace
@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from events.base import Value
 from ops.console.visit import Visit, redirect
 from ops.staff.api.events import EventsQuery, events
+from ops.staff.api.exports import ExportOrder, export
 from ops.staff.api.webhooks import Resumption, Skip
 from ops.staff.routing import Routes, Tab
 from ops.webhooks import managing, views
@@ -31,6 +32,11 @@ async def show_events(visit: Visit, asked: EventsQuery) -> web.Response:
     after = asked.after or str(await visit.database.read(pages.before_last, back))
     page = await events(visit, replace(asked, after=after, wait=0))
     return visit.render("sagwan/events.html", asked=asked, page=page, app=visit.world.app)
+
+
+@routes.post("/console/events/export", role="admin", body=ExportOrder)
+async def export_now(visit: Visit, order: ExportOrder) -> web.Response:
+    return visit.render("sagwan/exported.html", order=order, done=await export(visit, order))
 
 
 @routes.get(WEBHOOKS, role="admin", tab=Tab(65, "Webhooks", "웹훅"))

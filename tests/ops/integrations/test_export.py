@@ -22,7 +22,7 @@ from persistence.projector.running import caught_up
 from sagwan import App, Feature, Projection, TableRow, on
 from sagwan.game import FEATURES
 from tests.support.projections import filled, hero_rows, recorded
-from tests.support.stores import rows, spoil
+from tests.support.stores import damage, rows, spoil
 from tests.support.wire import ADMIN_TOKEN
 
 DAY_MS = 86_400_000
@@ -85,8 +85,9 @@ def test_duckdb_finds_every_event_and_every_row_with_real_times(sagwan, either_d
 def test_it_goes_on_with_new_events_and_replaces_only_the_days_that_changed(sagwan, store, out):
     sagwan("export", out, "--db", store)
     before = files_in(out)
+    nothing = {"commits": 0, "events": 0, "tableFiles": 0, "damaged": []}
     again = sagwan("export", out, "--db", store, "--json")
-    assert (again.lines, files_in(out)) == ([{"commits": 0, "events": 0, "tableFiles": 0}], before)
+    assert (again.lines, files_in(out)) == ([nothing], before)
 
     play(store, hero_rows("a", 5, (MARCH_4 + 2 * DAY_MS, HeroDeleted()), at=MARCH_4)[2:])
     assert "New events: 1." in sagwan("export", out, "--db", store).out
@@ -160,6 +161,47 @@ def test_what_keeps_an_export_from_going_on_is_named(sagwan, store, out, tmp_pat
     assert "hero-a at version 2: its hash does not match" in error(to=tmp_path / "new")
     named = read(tmp_path / "new", "events", "stream, version, type", "WHERE problem IS NOT NULL")
     assert named == [("hero-a", 2, None)]
+
+
+def test_commits_that_were_damaged_are_added_once_after_their_repair(
+    sagwan, either_db, out, tmp_path
+):
+    def exported(to=out):
+        sagwan("export", to, "--db", either_db, "--no-tables")
+        return sorted(read(to, "events", "commit_id, number, day", "WHERE type IS NOT NULL"))
+
+    a, b = (hero_rows(id, 1, 2, 3, 4, at=MARCH_4) for id in "ab")
+    play(either_db, a[:4] + b)
+    back_up(either_db, tmp_path / "backup")
+    spoil(either_db, "hero-a", 2)
+    damage(either_db, "DELETE FROM commits WHERE stream = 'hero-b' AND version IN (2, 3)")
+    partly = exported()
+    assert exported() == partly
+
+    assert sagwan("repair", "--db", either_db, "--from", tmp_path / "backup").status == 0
+    play(either_db, a[4:])
+    assert exported() == exported() == exported(tmp_path / "new") != partly
+
+
+async def test_an_admin_exports_through_the_api_and_the_console(serve, store, out):
+    async def ask(directory):
+        return await site.call("/v1/staff/export", {"directory": str(directory)}, ADMIN_TOKEN)
+
+    site = await serve(db=store)
+    for wrong in (out, out.parent, ""):
+        assert (await ask(wrong))[0] == 400
+    out.mkdir()
+    _, done = await ask(out)
+    assert read(out, "events", "count(*)") == [(done["events"],)]
+    assert read(out, "tables/heroes", "hero_id", "ORDER BY 1") == [("a",), ("b",)]
+    with folder.opened(out):
+        assert "another export is writing" in (await ask(out))[1]["message"]
+
+    form = {"data": {"directory": str(out)}, "headers": {"Authorization": f"Bearer {ADMIN_TOKEN}"}}
+    async with site.http.post(site.url + "/console/events/export", **form) as reply:
+        assert "New events</dt><dd>0<" in await reply.text()
+    _, audit = await site.call("/v1/staff/audit", token=ADMIN_TOKEN)
+    assert audit["entries"][0]["action"] == "export_parquet"
 
 
 def test_without_pyarrow_the_extra_is_named_and_nothing_is_made(sagwan, db, out, monkeypatch):

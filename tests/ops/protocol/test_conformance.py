@@ -52,9 +52,11 @@ async def test_every_route_answers_as_the_document_says(serve, postgres, tmp_pat
     receiver.router.add_post("/", accept)
     async with TestServer(receiver) as listening:
         site = await serve(db=postgres.new_database(), app=guilds.app, content=WON_AT_ONCE)
+        (exports := tmp_path / "exports").mkdir()
         # No generated value may name a place on this machine or beyond it, or hold up the test.
         pinned = {
             "/v1/staff/archive": {"to": str(tmp_path / "archives")},
+            "/v1/staff/export": {"directory": str(exports)},
             "/v1/staff/repairs": {"backup": str(tmp_path / "backup.db")},
             "/v1/staff/webhooks": {"url": str(listening.make_url("/"))},
             "/v1/staff/events": {"wait": 0},
