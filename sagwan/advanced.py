@@ -3,8 +3,19 @@
 from actors.feature import FeatureActor
 from actors.runtime.host import Host
 from gateway.stream_feed import StreamFeed
+from ops.staff.correcting import Corrector
 from persistence.streams.storage import Storage
 from rules.features.model import Model
 from rules.room.mode import Companion, Inputs, Mode
 
-__all__ = ["Companion", "FeatureActor", "Host", "Inputs", "Mode", "Model", "Storage", "StreamFeed"]
+__all__ = [
+    "Companion",
+    "Corrector",
+    "FeatureActor",
+    "Host",
+    "Inputs",
+    "Mode",
+    "Model",
+    "Storage",
+    "StreamFeed",
+]

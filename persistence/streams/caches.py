@@ -44,7 +44,8 @@ class Schedule(Generic[S]):
         new._snapshot_due += snapshot_version
         if head.version:
             since, period = 0, NEVER
-            if keyframe := keyframes.last(connection, self._model, self._stream):
+            is_long = head.version >= self._keyframe_every  # Or a search would spare little.
+            if is_long and (keyframe := keyframes.last(connection, self._model, self._stream)):
                 since, period = keyframe.head.version, keyframe.period
             new._keyframe_due += since
             for at in log.extreme_times(connection, self._stream, since):
