@@ -29,8 +29,12 @@ from events.recovery import Recovered
 GROWTH = tuple(name for name in HeroRewound.__struct_fields__ if hasattr(Character, name))
 """The fields of a character that a rewind sets."""
 
+_OF_THE_HERO = frozenset({Seated, Unseated, Recovered, HeroRenamed, HeroDeleted, HeroRestored})
+"""Any other event changes at most its character."""
+_UNSPENT = SpUpgrades()
 
-class Hero(Value, frozen=True):
+
+class Hero(Value, frozen=True, gc=False):
     player_id: str
     character: Character
     rooms: tuple[str, ...] = ()
@@ -45,23 +49,30 @@ class Hero(Value, frozen=True):
 def fold(hero: Hero | None, commit: Commit) -> Hero:
     if hero is None:
         hero = born(commit.events[0])
-    character, rooms = hero.character, hero.rooms
+    character = hero.character
     for event in commit.events:
-        if type(event) is Seated:
-            rooms = (*rooms, event.room_id)
-        elif type(event) is Unseated:
-            rooms = tuple(room for room in rooms if room != event.room_id)
-        elif type(event) is Recovered and event.player_id and event.character:
-            # A name is outside the log, so one that was given in a lost commit still holds.
-            hero = replace(born(event), named_at=commit.version, renames=hero.renames, bot=hero.bot)
-            character, rooms = hero.character, hero.rooms
-        elif type(event) is HeroRenamed:
-            hero = replace(hero, named_at=commit.version, renames=hero.renames + 1)
-        elif type(event) is HeroDeleted or type(event) is HeroRestored:
-            hero = replace(hero, deleted=type(event) is HeroDeleted)
+        if type(event) in _OF_THE_HERO:
+            hero = _hero_after(replace(hero, character=character), event, commit.version)
+            character = hero.character
         else:
             character = changed(character, event)
-    return replace(hero, character=replace(character, version=commit.version), rooms=rooms)
+    return replace(hero, character=replace(character, version=commit.version))
+
+
+def _hero_after(hero: Hero, event: Event, version: int) -> Hero:
+    match event:
+        case Seated():
+            return replace(hero, rooms=(*hero.rooms, event.room_id))
+        case Unseated():
+            return replace(hero, rooms=tuple(room for room in hero.rooms if room != event.room_id))
+        case Recovered() if event.player_id and event.character:
+            # A name is outside the log, so one that was given in a lost commit still holds.
+            return replace(born(event), named_at=version, renames=hero.renames, bot=hero.bot)
+        case HeroRenamed():
+            return replace(hero, named_at=version, renames=hero.renames + 1)
+        case HeroDeleted() | HeroRestored():
+            return replace(hero, deleted=type(event) is HeroDeleted)
+    return hero
 
 
 def born(event: Event) -> Hero:
@@ -75,7 +86,7 @@ def born(event: Event) -> Hero:
         level=1,
         advanced_class=None,
         tier=1,
-        sp_upgrades=SpUpgrades(),
+        sp_upgrades=_UNSPENT,
         sp=0,
         xp=0,
         stats=event.stats,
@@ -96,7 +107,7 @@ def changed(old: Character, event: Event) -> Character:
     if type(event) is SpSpent:
         return replace(old, sp=event.sp, sp_upgrades=event.sp_upgrades, stats=event.stats)
     if type(event) is SpReset:
-        return replace(old, sp=event.sp, sp_upgrades=SpUpgrades(), stats=event.stats)
+        return replace(old, sp=event.sp, sp_upgrades=_UNSPENT, stats=event.stats)
     if type(event) is Advanced or type(event) is AdvancementUndone:
         advanced = replace(old, advanced_class=event.advanced_class, skills=event.skills)
         return _reshaped(advanced, event)
