@@ -5,10 +5,12 @@ from collections.abc import Iterable, Iterator
 
 import regex
 
-from rules.names import folded, squeezed
+from rules.names import folded, name_key, squeezed
 
 BLANK = "███"
 
+_SHORT = re.compile("[a-z]{1,3}")
+"""Such a name with a gap in it is other words: Isa is not in "this is a gift"."""
 _LETTER = regex.compile(r"\X")
 _SCRIPT = regex.compile(
     r"(?P<hangul>\p{Hangul})|(?P<katakana>[\p{Katakana}ー])"
@@ -17,7 +19,8 @@ _SCRIPT = regex.compile(
 # Korean joins these to a name with no space: 미나가 is about 미나, and 미나리 is a herb.
 _KOREAN_ENDING = regex.compile(
     r"(님|씨|들|측|유저|고객|계정|캐릭터|이|가|은|는|을|를|의|와|과|랑|도|만|나|아|야|에|에게|한테|께|서"
-    r"|로|으로|부터|까지|보다|처럼|하고|라고|라는|란|라|인|인데|임|다|고|며|입니다|였다|였음|예요|에요|요){1,4}"
+    r"|로|으로|부터|까지|보다|처럼|하고|라고|라는|란|라|인|인데|임|다|고|며|입니다|였다|였음|예요|에요|요"
+    r"|양|군|네|쪽|분|뿐|조차|마저|마다|밖에|만큼|대로|더러|보고|든|든지|인지|인가|라면|였고|였습니다|었다|었음){1,4}"
     r"(?!\p{Hangul})"
 )
 
@@ -47,7 +50,9 @@ class Names:
             at = -1
             while (at := text.find(key, at + 1)) >= 0:
                 start, end = owner[at], owner[at + len(key) - 1] + 1
-                if "".join(keys[start:end]) == key and _stands_alone(letters, start, end):
+                typed = name_key("".join(letters[start:end]))
+                fits = typed == key if _SHORT.fullmatch(name_key(name)) else squeezed(typed) == key
+                if fits and _stands_alone(letters, start, end):
                     yield start, end, name
 
 
