@@ -7,7 +7,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from gateway.http import Refused
+from ops.console.problems import Invalid
 from persistence.event_feed import cursors
 from persistence.event_feed.pages import Filter
 from rules.features.app import App
@@ -17,7 +17,7 @@ After = Annotated[str, Meta(max_length=1000, description="A cursor, `start` or `
 
 _REFUSALS = {
     cursors.GARBLED: refusal(
-        "BAD_MESSAGE", "That is not a cursor. Give an earlier `next` exactly as it came."
+        "BAD_MESSAGE", "That is not a cursor. Give an earlier one exactly as it came."
     ),
     cursors.OF_ANOTHER_STORE: refusal("CURSOR_INVALID", "This cursor is from another store."),
     cursors.FROM_BEFORE_A_RESTORE: refusal(
@@ -38,30 +38,32 @@ def refusing_bad_cursors() -> Iterator[None]:
     try:
         yield
     except cursors.BadCursor as error:
-        raise Refused(_REFUSALS[error.problem]) from None
+        raise Invalid("after", _REFUSALS[error.problem]) from None
 
 
 def filter_of(app: App, kinds: Iterable[str], types: Iterable[str]) -> Filter:
     """Each entry may list several names. A misspelt one is refused: it would match nothing."""
     wanted = Filter(_names_in(kinds), _names_in(types))
     for name in set(wanted.kinds).difference(app.models):
-        raise Refused(
+        raise Invalid(
+            "kinds",
             refusal(
                 "BAD_MESSAGE",
                 "There is no kind of stream called {name}. There are: {known}.",
                 name=ascii(name),
                 known=", ".join(sorted(app.models)),
-            )
+            ),
         )
     for name in set(wanted.types).difference(app.codec.types):
         [nearest] = get_close_matches(name[:100], app.codec.types, n=1, cutoff=0)
-        raise Refused(
+        raise Invalid(
+            "types",
             refusal(
                 "BAD_MESSAGE",
                 "There is no type of event called {name}. The nearest is {nearest}.",
                 name=ascii(name),
                 nearest=nearest,
-            )
+            ),
         )
     return wanted
 

@@ -116,11 +116,14 @@ async def chosen(call: Call, action: Action, proposal: JobProposal) -> list[str]
         raise Refused(TOO_MANY)
     wanted = action.id_columns if len(answer.columns) > 1 else answer.columns
     if (name := next((name for name in wanted if name in answer.columns), None)) is None:
-        raise Refused(bad_message(f"the query needs one of the columns {', '.join(wanted)}"))
+        names = ", ".join(wanted)
+        raise Refused(
+            refusal("BAD_MESSAGE", "The query needs one of the columns {names}.", names=names)
+        )
     cells = (row[answer.columns.index(name)] for row in answer.rows)
     ids = [str(cell) for cell in cells if cell is not None]
     if odd := next((id for id in ids if len(id) > LONGEST_ID or not id.isprintable()), None):
-        raise Refused(bad_message(f"{odd[:40]!r} cannot be an id"))
+        raise Refused(refusal("BAD_MESSAGE", "{text} cannot be an id.", text=repr(odd[:40])))
     if not ids:
         raise Refused(NOBODY_FOUND)
     return ids

@@ -166,3 +166,20 @@ def test_a_date_is_the_whole_day_even_if_its_midnight_is_skipped_or_repeated():
     viewer = Viewer("en", ZoneInfo("America/Santiago"))
     assert viewer.when(viewer.moment("2025-09-07")) == "2025-09-07 01:00:00-03:00"
     assert viewer.moment("2025-04-05", end=True) + 1 == viewer.moment("2025-04-06")
+
+
+@IN_BROWSER
+async def test_a_bad_filter_list_or_query_comes_back_to_its_form(serve_for_browser, browse):
+    site = await serve_for_browser()
+    page = await opened(browse, site, "/console/events", locale="ko")
+    await page.fill("[name=type]", "XpGranted")
+    await page.keyboard.press("Enter")
+    await expect(page.locator("form [role=alert]")).to_contain_text("XpGained")
+    await expect(page.locator("[name=type]")).to_have_value("XpGranted")
+
+    await page.goto("/console/jobs?kind=grant_xp")
+    await send(page, "#new-job", xp="5", reason="점검", jobIds="a,b\nc,d")
+    told = page.locator("#new-job [role=alert]")
+    await expect(told).to_contain_text("1행: 값이 여러 개")
+    await send(page, "#new-job", jobIds="", jobQuery="SELECT 1 AS a, 2 AS b")
+    await expect(told).to_contain_text("hero_id")
