@@ -2,7 +2,6 @@
 
 import heapq
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from itertools import groupby
 from operator import itemgetter
 from typing import Any, NamedTuple
@@ -51,11 +50,13 @@ def players_called(connection: Connection, text: str) -> list[str]:
 def match_called(connection: Connection, text: str) -> Match | None:
     """From the log, so that it finds a match of any mode, and one that has just begun."""
     for id in {text.strip(), search_key(text)}:
-        with suppress(Damaged, TooNew, Unreachable):
+        try:
             if room_id_of(id) and (opening := recordings.opening_of(connection, id)):
                 commit = opening[0]
                 room = replay_of(connection, commit.stream, version=commit.version).state
                 return Match(id, room.seats if room else ())
+        except (Damaged, TooNew, Unreachable):
+            return Match(id, ())  # Its page says why it cannot be read.
     return None
 
 

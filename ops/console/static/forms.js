@@ -103,8 +103,14 @@ function place(problem, form) {
   problem.scrollIntoView({ block: "center" });
 }
 
-/** Back and Reload then lead to the form's page, and never send the form again. */
-function forgetThePost() {
+/** @param {Draft | null} draft */
+const formOf = (draft) => [...document.forms].find((each) => keyOf(each) === draft?.form);
+
+/**
+ * Back and Reload then lead to the form's page, and never send the form again.
+ * @param {Draft | null} draft kept for them if this page shows its form, as a query's answer does
+ */
+function forgetThePost(draft) {
   for (const attribute of ["action", "formaction", "href"]) {
     for (const element of document.querySelectorAll(
       `main [${attribute}]:not([${attribute}^="/"])`,
@@ -113,23 +119,28 @@ function forgetThePost() {
       element.setAttribute(attribute, href);
     }
   }
-  history.replaceState(null, "", document.documentElement.dataset.postedFrom);
+  history.replaceState(
+    formOf(draft) ? draft : null,
+    "",
+    document.documentElement.dataset.postedFrom,
+  );
 }
 
 const draft = load();
 const isLogin = document.forms.namedItem("login") !== null;
 const wasPosted = "postedFrom" in document.documentElement.dataset;
 
-if (wasPosted) forgetThePost();
+if (wasPosted) forgetThePost(draft);
 if (isLogin ? location.search.includes("next=") : wasPosted) {
   // A page with no form is a result, such as a secret that is shown once, and not a preview.
   save({ unfinished: document.querySelector("main form") !== null });
 } else {
   sessionStorage.removeItem(DRAFT);
   const problem = document.getElementById("problem");
-  const form = [...document.forms].find((each) => keyOf(each) === draft?.form);
-  if (form && draft?.page === here() && (problem || draft.unfinished)) {
-    fill(form, draft.values);
+  const kept = draft?.page === here() && (problem || draft.unfinished) ? draft : history.state;
+  const form = formOf(kept);
+  if (form) {
+    fill(form, kept.values);
     if (problem) place(problem, form);
   }
 }

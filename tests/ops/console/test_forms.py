@@ -183,3 +183,13 @@ async def test_a_bad_filter_list_or_query_comes_back_to_its_form(serve_for_brows
     await expect(told).to_contain_text("1행: 값이 여러 개")
     await send(page, "#new-job", jobIds="", jobQuery="SELECT 1 AS a, 2 AS b")
     await expect(told).to_contain_text("hero_id")
+
+
+@IN_BROWSER
+async def test_back_to_a_query_that_was_run_has_its_text(serve_for_browser, browse):
+    page = await opened(browse, await serve_for_browser(), "/console/query")
+    await page.fill("[name=sql]", "SELECT 41")
+    await confirm(page)
+    await page.goto("/console/account")
+    await page.go_back()
+    await expect(page.locator("[name=sql]")).to_have_value("SELECT 41")

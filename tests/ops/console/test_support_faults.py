@@ -206,7 +206,7 @@ async def test_a_typed_time_is_its_minutes_start_and_a_repeated_hour_is_asked_ab
 
 
 async def test_a_search_has_pages_and_takes_a_match_id_and_any_spacing(
-    serve_on_either, browse, command, monkeypatch
+    serve_on_either, browse, either_db, command, monkeypatch
 ):
     monkeypatch.setattr("persistence.game.search.MAX_FOUND", 2)
     site = await serve_on_either()
@@ -229,6 +229,10 @@ async def test_a_search_has_pages_and_takes_a_match_id_and_any_spacing(
     assert second["next"] is None
     assert "--after 2" in (await command("search", "minakim")).err
     assert (await command("search", "minakim", "--after", 2, "--json")).lines == second["found"]
+
+    spoil(either_db, f"room-{room['id']}", 2)
+    await page.reload()
+    await expect(page.get_by_role("link", name=f"{room['id']}-1")).to_be_visible()
 
 
 async def test_a_ticket_that_was_used_is_warned_of_and_found_in_the_audit_log(
