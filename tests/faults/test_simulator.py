@@ -55,6 +55,7 @@ def test_nothing_is_lost_or_repeated_in_any_mode(disk):
     wanted += ["kill", "drain", "failed commit", "cut before an ack", "clock jump", "store hang"]
     wanted += [*DEFECTS, "store went back", "archived in the storm"]
     wanted += ["GoldEarned", "TraitBought", "TraitsRefunded", "GoldTakenBack", "MailClaimed"]
+    wanted += ["HeroRewound", "VillageRewound"]
     assert play_until_seen(disk, wanted, least=6) == wanted
 
 

@@ -7,7 +7,7 @@ import msgspec
 from events.account import AccountEvent, LoginLinked, LoginUnlinked
 from events.base import Event, name_of
 from events.boss import boss_stream
-from events.hero import XpGained
+from events.hero import HeroRewound, XpGained
 from events.match import MatchEnded, MatchStarted, XpAwarded
 from events.streams import kind_of, room_stream
 from gateway.game.views import hero_view, room_view
@@ -32,7 +32,7 @@ def counts_in(history, witness):
             counts[f"{mode} {event.outcome}"] += 1
         elif isinstance(event, XpAwarded):
             counts[f"{mode} payment"] += 1
-        elif type(event) in village.event_types:
+        elif type(event) in (*village.event_types, HeroRewound):
             counts[name_of(event)] += 1
     return counts + totals(history, witness)
 

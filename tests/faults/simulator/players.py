@@ -5,6 +5,8 @@ from contextlib import suppress
 
 from ops.game.bots.minds import make_mind
 from ops.game.bots.pilot import Pilot
+from ops.staff.correcting import GoBack
+from sagwan import game
 from sagwan.testing.bot import NEVER_S, Bot
 from sagwan.testing.simulator.web import ADMIN_TOKEN
 from sagwan_client import Refused, Staff
@@ -74,10 +76,13 @@ class Player(Bot):
         client, rng = self.client, self.rng
         if rng.random() < 0.2:
             hero_id = rng.choice(list(self.granted_xp))
-        often, seldom = ("grant", "spend"), ("reset", "advance", "look", "new", "rename", "link")
+        often = ("grant", "spend")
+        seldom = ("reset", "advance", "look", "new", "rename", "link", "rewind")
         match rng.choice((*often, *often, *often, *seldom)):
             case "rename":
                 await client.rename_hero(hero_id, f"Hero {rng.randrange(100)}")
+            case "rewind":
+                await self.staff.correct(game.hero, hero_id, GoBack(rng.randint(1, 20)))
             case "link":
                 await self._change_a_link()
             case "grant":

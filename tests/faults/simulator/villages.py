@@ -5,13 +5,15 @@ from collections import Counter
 from contextlib import suppress
 
 from events.times import to_datetime
+from ops.staff.correcting import GoBack
 from sagwan.game import village
 from sagwan.game.village.gold import GoldEarned, GrantGold, PayGold, TakeBackGold
 from sagwan.game.village.mail import ClaimMail, SendMail
+from sagwan.game.village.rewinding import VillageRewound
 from sagwan.game.village.traits import BuyTrait, RefundTraits, TraitBought, TraitsRefunded
 from sagwan_client import Refused
 
-ERRANDS = ("buy", "buy", "refund", "claim", "claim", "grant", "take back", "mail")
+ERRANDS = ("buy", "buy", "refund", "claim", "claim", "grant", "take back", "mail", "rewind")
 
 
 class Villager:
@@ -22,6 +24,8 @@ class Villager:
         self.given = 0
         """By support, in grants and claimed mail, less what was taken back."""
         self.claimed = Counter()
+        self.rewinds = []
+        """The versions that each went from and to."""
 
     @property
     def view(self):
@@ -51,6 +55,11 @@ class Villager:
                     expiry = rng.choice((None, to_datetime(self._site.now_ms() + 3000)))
                     mail = SendMail("Sorry", gold, rng.choice((0, 40)), expiry)
                     await player.staff.correct(village, player.id, mail)
+                case "rewind":
+                    back = GoBack(rng.randint(1, 12))
+                    done = await player.staff.correct(village, player.id, back)
+                    if done["sentences"]:
+                        self.rewinds.append((done["version"], back.to_version))
                 case "claim" if self.view["mail"]:
                     mail = self.view["mail"][0]
                     await player.send(ClaimMail(mail["id"], hero_id))
@@ -78,13 +87,16 @@ def nobody_is_in_debt_and_refunds_are_what_was_paid(_site, history):
         stream, spent = village.stream(id), 0
         if any(state.gold < 0 for state in history.versions[stream][1:]):
             yield f"{stream} was in debt"
-        for event in (event for commit in history.commits[stream] for event in commit.events):
-            if isinstance(event, TraitBought):
-                spent += event.price
-            elif isinstance(event, TraitsRefunded):
-                if event.gold != spent:
-                    yield f"{stream} paid {spent} for its traits, and got {event.gold} back"
-                spent = 0
+        for commit in history.commits[stream]:
+            for event in commit.events:
+                if isinstance(event, TraitBought):
+                    spent += event.price
+                elif isinstance(event, VillageRewound):
+                    spent = history.versions[stream][commit.version].spent
+                elif isinstance(event, TraitsRefunded):
+                    if event.gold != spent:
+                        yield f"{stream} paid {spent} for its traits, and got {event.gold} back"
+                    spent = 0
 
 
 def the_ledger_sums_to_each_players_gold(_site, history):
@@ -98,8 +110,11 @@ def the_ledger_sums_to_each_players_gold(_site, history):
 def gold_is_what_was_earned_and_given(site, history):
     for player in site.players:
         books, state = player.villager, history.states(village).get(player.id, village.initial())
+        stream = village.stream(player.id)
         earned = sum(event.gold for id, event in history.events(GoldEarned) if id == player.id)
-        if state.gold + state.spent != earned + books.given:
+        worth = [one and one.gold + one.spent for one in history.versions.get(stream, ())]
+        rewound = sum(worth[to] - worth[start] for start, to in books.rewinds)
+        if state.gold + state.spent != earned + books.given + rewound:
             yield f"{player.id} earned {earned} gold and was given {books.given}, but has {state}"
         if any(times > 1 for times in books.claimed.values()):
             yield f"{player.id} claimed mail twice: {books.claimed}"
