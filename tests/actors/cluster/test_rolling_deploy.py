@@ -9,6 +9,7 @@ from yarl import URL
 
 from persistence.db import migrate
 from tests.actors.cluster.processes import cluster_of
+from tests.support.jobs import outcomes, start
 from tests.support.programs import missing
 from tests.support.publishing import roll_back
 from tests.support.wire import Site
@@ -16,6 +17,13 @@ from tests.support.wire import Site
 pytestmark = pytest.mark.timeout(300)
 
 RELEASED = "f14d6b0"
+JOBS = {
+    "grant_xp": {"xp": 7},
+    "ban": {},
+    "rewind": {"toVersion": 1},
+    "send_mail": {"text": "Sorry"},
+}
+"""Made while two released nodes are live, which know only the first two."""
 
 
 @pytest.fixture
@@ -47,6 +55,8 @@ async def test_no_match_ends_while_the_released_nodes_are_replaced_one_by_one(
     async with cluster_of(postgres, nats, [released] * 3) as cluster, cluster.playing():
         assert await which_are_new(cluster, http) == [False] * 3
         assert revision_of(cluster.db) == "0004"
+        first = Site(http, cluster.nodes[0].url)
+        idle = [(await first.player(xp=100)).hero_id for _ in range(6)]
 
         for number, old in enumerate(list(cluster.nodes)):
             assert await old.stop() == 0
@@ -56,8 +66,13 @@ async def test_no_match_ends_while_the_released_nodes_are_replaced_one_by_one(
             assert await which_are_new(cluster, http) == [n <= number for n in range(3)]
             await cluster.plays_on()
             await cluster.visit_each_node()
-            refused = await roll_back(Site(http, cluster.nodes[0].url))
+            refused = await roll_back(first)
             assert ("Finish the deploy" in refused["message"]) == (number < 2)
+            if number == 0:
+                jobs = [await start(first, idle, kind, **JOBS[kind]) for kind in JOBS]
+
+        for job in jobs:
+            assert await outcomes(first, job) == ["corrected"] * len(idle)
 
         assert revision_of(cluster.db) == migrate.revisions()[-1]
         assert not any("do not answer" in node.log for node in cluster.nodes)
