@@ -36,7 +36,9 @@ def proposal(file: Path, correction: Json, *, is_query: bool) -> Json:
         data = sys.stdin.buffer.read() if str(file) == "-" else read_bytes(file)
         chosen = {"query": decode(data)} if is_query else {"ids": ids_in(data, columns)}
     except Refused as refused:
-        raise typer.BadParameter(str(refused).removeprefix("Bad message: ")) from None
+        problem = str(refused).removeprefix("Bad message: ")
+        hint = "; a number is given as FIELD:=5" if "got `str`" in problem else ""
+        raise typer.BadParameter(problem + hint) from None
     except Unreadable as error:
         raise Failure(f"{file}: {error}") from None
     return {"correction": correction, **chosen}

@@ -38,6 +38,7 @@ async def test_rewinds_from_the_command_line_reach_a_connected_client(site, sagw
         (("correct", hero.id, "rewind", "--to", "last night"), "not an ISO 8601 time"),
         (("correct-many", file, "rewind"), "needs either `to`"),
         (("correct-many", file, "note", "--xp", 5), "takes no `xp`"),
+        (("correct-many", file, "grant-gold", "gold=5"), "FIELD:=5"),
     ):
         wrong = await run(*arguments)
         assert (wrong.status, said in wrong.err) == (2, True), wrong.err

@@ -19,6 +19,7 @@ from tests.support.wire import ADMIN_TOKEN
 
 QUICK = Timings(sweep_s=0.02, project_s=0.02)
 AS_ADMIN = {"Authorization": f"Bearer {ADMIN_TOKEN}"}
+GRANTS = "SELECT * FROM staff_audit WHERE action = 'grant_xp'"
 
 
 async def xp_of(site, *hero_ids):
@@ -142,14 +143,28 @@ async def test_a_stop_accounts_for_what_a_crash_left_without_a_result(serve, mon
     with monkeypatch.context() as broken:
         broken.setattr(results, "record", lambda *_: 1 / 0)
         job = await start(site, ids, "grant_xp", xp=7)
-        await until(
-            lambda: len(rows(db, "SELECT * FROM staff_audit WHERE action = 'grant_xp'")) == 2
-        )
+        await until(lambda: len(rows(db, GRANTS)) == 2)
         assert (await post(site, f"jobs/{job['id']}/stop"))["state"] == "stopping"
     assert (await reaches(site, job, "stopped"))["counts"]["corrected"] == 2
     assert await xp_of(site, *ids) == [7, 7, 0]
     assert (await start(site, ids, "grant_xp", xp=7))["code"] == "JOB_UNFINISHED"
     await post(site, f"jobs/{job['id']}/resume")
+    assert await outcomes(site, job) == ["corrected"] * 3
+    assert await xp_of(site, *ids) == [7, 7, 7]
+
+
+async def test_a_job_goes_on_in_a_store_that_was_restored(serve, sagwan, monkeypatch, db, tmp_path):
+    site = await serve(timings=QUICK)
+    ids = [(await site.player()).hero_id for _ in range(3)]
+    backup, restored = tmp_path / "night.backup", str(tmp_path / "restored.db")
+    monkeypatch.setattr(running, "BATCH", 2)
+    with monkeypatch.context() as broken:
+        broken.setattr(results, "record", lambda *_: 1 / 0)
+        job = await start(site, ids, "grant_xp", xp=7)
+        await until(lambda: len(rows(db, GRANTS)) == 2)
+        assert (await asyncio.to_thread(sagwan, "backup", backup, "--db", db)).status == 0
+    assert (await asyncio.to_thread(sagwan, "restore", backup, "--db", restored)).status == 0
+    site = await serve(db=restored, timings=QUICK)
     assert await outcomes(site, job) == ["corrected"] * 3
     assert await xp_of(site, *ids) == [7, 7, 7]
 
