@@ -9,6 +9,7 @@ const DRAFT = "sagwan_draft";
  * @property {string} page
  * @property {string} form
  * @property {[string, string][]} values
+ * @property {Pick<Draft, "form" | "values">} [confirmation] what was typed on the form's preview
  * @property {boolean} unfinished whether a preview or the login came next, and not the result
  */
 
@@ -54,11 +55,10 @@ function keep(form) {
         canBeKept(field) && !field.matches(":is([type=checkbox], [type=radio]):not(:checked)"),
     )
     .map(({ name, value }) => /** @type {[string, string]} */ ([name, value]));
-  // A confirmation has no fields, and leaves the draft of the form that led to it.
-  save({
-    unfinished: false,
-    ...(fieldsOf(form).length && { page: here(), form: keyOf(form), values }),
-  });
+  const typed = { form: keyOf(form), values };
+  // A preview's own form leaves the draft of the form that led to it.
+  const kept = wasPosted && !formOf(draft) ? { confirmation: typed } : { page: here(), ...typed };
+  save({ unfinished: false, ...(fieldsOf(form).length && kept) });
 }
 
 /**
@@ -103,7 +103,7 @@ function place(problem, form) {
   problem.scrollIntoView({ block: "center" });
 }
 
-/** @param {Draft | null} draft */
+/** @param {Pick<Draft, "form"> | null} [draft] */
 const formOf = (draft) => [...document.forms].find((each) => keyOf(each) === draft?.form);
 
 /**
@@ -134,6 +134,8 @@ if (wasPosted) forgetThePost(draft);
 if (isLogin ? location.search.includes("next=") : wasPosted) {
   // A page with no form is a result, such as a secret that is shown once, and not a preview.
   save({ unfinished: document.querySelector("main form") !== null });
+  const form = formOf(draft?.confirmation);
+  if (form && draft?.confirmation) fill(form, draft.confirmation.values);
 } else {
   sessionStorage.removeItem(DRAFT);
   const problem = document.getElementById("problem");
@@ -141,6 +143,7 @@ if (isLogin ? location.search.includes("next=") : wasPosted) {
   const form = formOf(kept);
   if (form) {
     fill(form, kept.values);
+    save({ confirmation: kept.confirmation });
     if (problem) place(problem, form);
   }
 }

@@ -19,6 +19,7 @@ from tests.support.browser import IN_BROWSER, PHONE, confirm, look, opened, send
 from tests.support.staff import correct, staff_get, staff_post
 from tests.support.stores import connected, findings, rows, spoil
 from tests.support.waiting import until
+from tests.support.wire import ADMIN_TOKEN
 
 pytestmark = IN_BROWSER
 
@@ -67,6 +68,12 @@ async def test_an_erasure_shows_and_takes_the_name_from_text_about_others(
     await page.click("summary")
     await page.check("[name=keep][value=Gift]")
     await look(page, "erasure")
+    await page.context.clear_cookies(name="sagwan_session")
+    await page.get_by_role("button", name="Erase for good").click()
+    await send(page, "#login", password=ADMIN_TOKEN)
+    await expect(page.locator("[action$=erase] [name=ticket]")).to_have_value("asked by Zelda Quux")
+    await send(page, "[action$=erase]")
+    await expect(page.locator("[name=keep][value=Gift]")).to_be_checked()
     await page.get_by_role("button", name="Erase for good").click()
     await expect(page.locator(".heading .badge")).to_have_text("Erased")
 
