@@ -82,7 +82,8 @@ class Player(Bot):
             case "rename":
                 await client.rename_hero(hero_id, f"Hero {rng.randrange(100)}")
             case "rewind":
-                await self.staff.correct(game.hero, hero_id, GoBack(rng.randint(1, 20)))
+                hero = await client.get_hero(hero_id)
+                await self.staff.correct(game.hero, hero_id, GoBack(rng.randint(1, hero.version)))
             case "link":
                 await self._change_a_link()
             case "grant":

@@ -56,7 +56,7 @@ class Villager:
                     mail = SendMail("Sorry", gold, rng.choice((0, 40)), expiry)
                     await player.staff.correct(village, player.id, mail)
                 case "rewind":
-                    back = GoBack(rng.randint(1, 12))
+                    back = GoBack(rng.randint(1, 3))
                     done = await player.staff.correct(village, player.id, back)
                     if done["sentences"]:
                         self.rewinds.append((done["version"], back.to_version))
