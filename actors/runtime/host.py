@@ -78,6 +78,7 @@ class Host(LoopActor, Generic[S]):
         self._timer_at = 0.0
         self._used_at = self.loop.time()
         self._retry_s = 0.0
+        self._predecessor = directory.stopping.get(stream)
 
     # What each kind of actor supplies.
 
@@ -143,6 +144,9 @@ class Host(LoopActor, Generic[S]):
             self.journal.forget()
         try:
             if not self.journal.loaded:
+                if self._predecessor is not None:
+                    await asyncio.wait([self._predecessor])  # It may yet commit.
+                    self._predecessor = None
                 await self.journal.load()
                 self._tell_players()
                 await self.on_loaded()

@@ -26,8 +26,10 @@ class Registry:
     def __init__(self, world: World, kinds: Mapping[str, type[LoopActor]]) -> None:
         self.world = world
         self.refs: dict[str, pykka.ActorRef[Any]] = {}
+        self.stopping: dict[str, asyncio.Task[None]] = {}
+        """Each ends when a stream's last actor has, which can be after its next one has started."""
         self._kinds = kinds
-        self._stopping = False
+        self._is_closed = False
         self._deadlines = Deadlines(world.timings.reply_s, otherwise=UNAVAILABLE)
 
     def send(
@@ -61,7 +63,7 @@ class Registry:
 
     @property
     def is_ready(self) -> bool:
-        return not self._stopping
+        return not self._is_closed
 
     def owns(self, stream: str) -> bool:
         """Whether the stream's actor belongs in this process. In a cluster, most do not."""
@@ -73,17 +75,23 @@ class Registry:
 
     async def stop(self) -> None:
         """Refuse what is new, and let each actor finish what it has been asked."""
-        self._stopping = True
+        self._is_closed = True
         await self._stop_actors(list(self.refs), self.world.timings.drain_s)
 
     async def _stop_actors(self, streams: Iterable[str], within_s: float) -> None:
-        stops = [loop_actor.stop(self.refs.pop(stream)) for stream in streams]
-        with suppress(TimeoutError):
-            async with asyncio.timeout(within_s):
-                await asyncio.gather(*stops, return_exceptions=True)
+        stops = {one: asyncio.create_task(self._stop(one, self.refs.pop(one))) for one in streams}
+        if stops:
+            self.stopping |= stops
+            await asyncio.wait(stops.values(), timeout=within_s)
+
+    async def _stop(self, stream: str, ref: pykka.ActorRef[Any]) -> None:
+        with suppress(pykka.ActorDeadError):
+            await loop_actor.stop(ref)
+        if self.stopping.get(stream) is asyncio.current_task():
+            del self.stopping[stream]
 
     def _reaches(self, stream: str) -> bool:
-        return not self._stopping and (stream in self.refs or kind_of(stream) in self._kinds)
+        return not self._is_closed and (stream in self.refs or kind_of(stream) in self._kinds)
 
     def _ref(self, stream: str) -> pykka.ActorRef[Any]:
         ref = self.refs.get(stream)

@@ -237,3 +237,25 @@ async def test_letters_arrive_once_and_in_order_whatever_becomes_of_a_write(
 
         assert [gain.amount for gain in await game.events("hero-h1", XpGained)] == amounts
         assert await game.world.database.read(outbox.receivers) == {}
+
+
+@on_virtual_time
+async def test_an_actor_waits_for_the_one_that_did_not_stop_in_time(db, monkeypatch):
+    async with game_on(db) as game:
+        await game.new_hero()
+        disk, write = asyncio.Event(), game.world.writer.write
+
+        async def slowly(changes):
+            await disk.wait()
+            await write(changes)
+
+        monkeypatch.setattr(game.world.writer, "write", slowly)
+        granting = asyncio.create_task(game.do("hero-h1", GrantXp(5)))
+        await asyncio.sleep(0.1)
+        await game.directory._stop_actors(["hero-h1"], within_s=1)  # As at a handover.
+        reading = asyncio.create_task(game.character("h1"))
+        await asyncio.sleep(1)
+        disk.set()
+        await granting
+        assert (await reading).xp == (await game.character("h1")).xp == 5
+        assert game.directory.stopping == {}
