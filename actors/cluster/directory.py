@@ -17,8 +17,9 @@ from actors.runtime.messages import UNAVAILABLE, Accepted, Nudge, Read, Request,
 from actors.runtime.world import World
 from events.base import Value
 from events.codec import UnreadableEvents
+from events.streams import kind_of
 from persistence.errors import StoreError
-from persistence.nodes import leases
+from persistence.nodes import formats, leases
 from persistence.nodes.withdrawals import unless_withdrawn
 
 HANDOVER_WAIT_S = 1.5
@@ -164,6 +165,8 @@ class ClusterDirectory(Directory):
         return reply if lease == (self._ownership.node, epoch) else NotHere()
 
     async def _ask_peer(self, peer: str, stream: str, message: object) -> Any:
+        if self._is_being_deployed(kind_of(stream)):
+            return UNAVAILABLE  # The peer may lack the feature, and would then never answer.
         until = self._ownership.earliest_ms() + round(PEER_REPLY_S * 1000)
         ask = Ask(next(self._ask_ids), stream, pack(message, self._app), until)
         reply: asyncio.Future[Any] = self._loop.create_future()
@@ -176,6 +179,13 @@ class ClusterDirectory(Directory):
             return UNAVAILABLE
         finally:
             del self._awaited[ask.id]
+
+    def _is_being_deployed(self, kind: str) -> bool:
+        withheld = self.world.writer.withheld
+        types = (
+            self._app.features[kind].event_types if withheld and kind in self._app.features else ()
+        )
+        return bool(types) and withheld.issuperset(map(formats.of_event, types))
 
     def _on_answer(self, peer: str, answer: Answer) -> None:
         self._answered.add(peer)

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta
 
-from actors.runtime.messages import UNAVAILABLE, Accepted, Look, Order, Seen, Sender
+from actors.runtime.messages import Accepted, Look, Order, Seen, Sender
 from actors.runtime.receipts import digest_of, recall, send_once, sender_of_one
 from events.base import Commit, Event, Value, name_of
 from events.recovery import Restored
@@ -25,7 +25,6 @@ from persistence.accounts import players
 from persistence.apps import app_of
 from persistence.db.changes import Change
 from persistence.db.database import Connection
-from persistence.nodes import formats
 from persistence.streams.replay import replay_of
 from persistence.streams.rows import Cause
 from rules.features.app import App
@@ -108,7 +107,6 @@ class Corrector:
 
     async def preview(self, call: Call, stream: str, correction: Correction) -> Effect:
         """Asks the same rules that the stream's actor would, and writes nothing."""
-        self._require_deployed(call)
         world = call.world
         order = await call.database.read(_order, stream, correction, world.now_ms())
         seen = await _look(call, stream)
@@ -128,7 +126,6 @@ class Corrector:
         self, call: Call, stream: str, correction: Correction, request: Request
     ) -> Accepted[Any]:
         """The same id acts once, and gives the same commit again."""
-        self._require_deployed(call)
         sender = sender_of_one(call.node.directory, call.staff.caller, request.id)
         order = await call.database.read(_order, stream, correction, call.world.now_ms())
         figures = figures_of(correction)
@@ -146,12 +143,6 @@ class Corrector:
     async def effect(self, call: Call, state: Any, commit: Commit) -> Effect:
         """What the commit does to the state before it."""
         return await call.database.read(_effect, call, state, commit)
-
-    def _require_deployed(self, call: Call) -> None:
-        """The stream may be on an older node that lacks the feature, and would never answer."""
-        own = set(map(formats.of_event, self.feature.event_types))
-        if own and own <= call.world.writer.withheld:
-            raise Refused(UNAVAILABLE)
 
 
 @cache
