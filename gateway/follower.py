@@ -136,6 +136,8 @@ class Follower:
                 type(e) is PlayerJoined and e.player_id == self.player_id for e in commit.events
             ):
                 await self.take_seat(joined=commit)
+                if self.room_id is None and await self._was_kicked_from([stream]):
+                    self.add_chore(self._tell_of_kick)
         self.cursors.offer(stream, commit.version, commit)
         await self.cursors.send_through(stream, commit.version)
 

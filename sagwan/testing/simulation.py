@@ -7,8 +7,6 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from actors.cluster.feed import CHECKS_PER_REVIEW
-from actors.cluster.lease_keeper import FEED_CHECK_S
 from events.base import Event, name_of
 from rules.features.app import App
 from sagwan.testing.bot import Bot
@@ -57,11 +55,6 @@ def simulate(
                 with suppress(Refused):
                     await play(player)
                 await asyncio.sleep(player.rng.expovariate(TURNS_A_SECOND))
-
-        async def rest(self) -> None:
-            await super().rest()
-            if nodes > 1:  # This long, a player whose notice was lost may not know of their role.
-                await asyncio.sleep(CHECKS_PER_REVIEW * FEED_CHECK_S)
 
         def problems(self, history: History) -> Iterator[str]:
             yield from super().problems(history)

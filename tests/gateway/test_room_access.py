@@ -1,6 +1,9 @@
 """Private rooms and kicks."""
 
+import asyncio
+
 from actors.runtime.world import Timings
+from gateway.follower import Follower
 from persistence.nodes import formats
 from tests.support import stores
 from tests.support.waiting import until
@@ -78,6 +81,23 @@ async def test_one_who_was_away_is_told_on_return_and_quick_join_passes_the_room
     stranger = await site.connect(resume={f"room-{room['id']}": 1, "room-\0": 1})
     await stranger.ok("list_rooms")
     assert "KICKED" not in str(stranger.seen)
+
+
+async def test_who_is_kicked_before_the_ack_of_their_join_is_told(site, monkeypatch):
+    (room, host), jun = await site.party(1), await site.player()
+    kicked, hold_room = asyncio.Event(), Follower._hold_room
+
+    async def slowly(follower):
+        await kicked.wait()
+        return await hold_room(follower)
+
+    monkeypatch.setattr(Follower, "_hold_room", slowly)
+    joining = asyncio.create_task(join(jun, room))
+    await host.take(lambda message: jun.id in str(message))
+    await host.ok("kick", roomId=room["id"], playerId=jun.id)
+    kicked.set()
+    assert (await joining)["type"] == "ack"
+    assert await jun.message("error", code="KICKED", id=None)
 
 
 async def test_only_the_host_kicks_and_only_another_player_of_the_room(site):

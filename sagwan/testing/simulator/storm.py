@@ -10,6 +10,8 @@ from functools import partial
 from random import Random
 from typing import Any
 
+from actors.cluster.feed import CHECKS_PER_REVIEW
+from actors.cluster.lease_keeper import FEED_CHECK_S
 from actors.runtime.upkeep import SILENCE_S
 from actors.runtime.world import Timings
 from gateway.limits import Limits
@@ -117,6 +119,9 @@ class Storm(Site, ABC):
             quiet_s = quiet_s + 1 if is_over and self.is_ready and heads == self.disk.heads else 0
             heads = dict(self.disk.heads)
             await asyncio.sleep(1)
+        if len(self.machines) > 1:  # A player whose notice was lost may not know of a role so long.
+            reviewed_at = STORM_S + CHECKS_PER_REVIEW * FEED_CHECK_S + QUIET_S
+            await asyncio.sleep(reviewed_at - self._loop.time())
 
     # What is the same for all.
 

@@ -8,7 +8,9 @@ from hashlib import sha256
 from itertools import count
 from typing import Any
 
+from events.streams import id_of
 from events.times import from_iso
+from persistence.rooms import lobby
 from sagwan.testing.simulator.store import Disk
 
 Json = dict[str, Any]
@@ -72,6 +74,8 @@ class Testimony:
         self._witness, self._disk, self._expect = witness, witness.disk, witness.expect
         self._number, self._caller = next(witness.numbers), ""
         self._cursors: dict[str, int] = {}
+        self._left: dict[str, int] = {}
+        """By room, the version at which its feed ended. A seat that is lost at once brings none."""
         self._places: dict[str, tuple[int, int]] = {}
         """By stream, the version and time of the last commit that the client has."""
         self._asked: dict[str, list[tuple[tuple[int, int], str, dict[str, int]]]] = defaultdict(
@@ -140,10 +144,13 @@ class Testimony:
         self._must_be_durable(stream, version)
         last = self._cursors.get(stream)
         # A player who sits down in a room again is given it from that commit on.
-        joins = b'"PlayerJoined","playerId":"%s"' % self._caller.partition(":")[2].encode() in frame
+        player_id = self._caller.partition(":")[2].encode()
+        joins = b'"PlayerJoined","playerId":"%s"' % player_id in frame
         follows = last is None or version == last + 1 or (joins and version > last)
         self._expect(follows, f"the feed of {stream} went from version {last} to {version}")
         self._cursors[stream] = version
+        if b'"PlayerLeft","playerId":"%s"' % player_id in frame:
+            self._left[stream] = version
         first = self._witness.commits_sent.setdefault((stream, version), frame)
         self._expect(frame == first, f"{stream} had two commits of version {version}")
 
@@ -168,7 +175,12 @@ class Testimony:
         if place := witness.acked(*key):
             stream, version = place
             sent = self._cursors.get(stream, version)
-            self._expect(sent >= version, f"{kind}'s ack came before {stream}'s commit {version}")
+            is_told = sent >= version or (sent == self._left.get(stream) and not self._sits(stream))
+            self._expect(is_told, f"{kind}'s ack came before {stream}'s commit {version}")
+
+    def _sits(self, stream: str) -> bool:
+        with self._disk.database.reading() as connection:
+            return lobby.room_of(connection, self._caller.partition(":")[2]) == id_of(stream)
 
     def _states(self, message: Json, durable_then: Mapping[str, int]) -> None:
         for field, noun in self._witness.versioned.items():
