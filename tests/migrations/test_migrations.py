@@ -1,8 +1,11 @@
+import re
 import subprocess
 import sys
 from contextlib import ExitStack, contextmanager
+from inspect import unwrap
 
 import pytest
+from alembic import command
 from sqlalchemy import inspect, text
 from sqlalchemy.exc import DBAPIError
 
@@ -15,6 +18,7 @@ from persistence.errors import StoreError
 from persistence.streams import log
 from persistence.streams.rows import Head
 from tests.persistence.test_log import rows_of
+from tests.support.stores import whole_store
 
 
 @contextmanager
@@ -74,3 +78,16 @@ def test_a_store_newer_than_the_program_is_refused_untouched(either_db, access):
         Database(either_db, access)
     with unmigrated(either_db) as connection:
         assert connection.scalar(text("SELECT version_num FROM alembic_version")) == "9999"
+
+
+def test_the_tests_new_stores_hold_what_the_migrations_write(either_db, postgres, monkeypatch):
+    def made(db):
+        Database(db, Access.WRITE).close()
+        return re.sub(r"\b[0-9a-f]{32}\b", "its id", whole_store(db))
+
+    def another(name):
+        return postgres.new_database() if "://" in either_db else f"{either_db}.{name}"
+
+    _, repeated = made(either_db), made(another("repeated"))  # See `tests/support/economies.py`.
+    monkeypatch.setattr(command, "upgrade", unwrap(command.upgrade))
+    assert repeated == made(another("migrated"))

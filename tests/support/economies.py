@@ -1,16 +1,16 @@
 """Spares the tests what a server does only once, but a test run would do for each of its stores."""
 
 import re
-from functools import wraps
+from functools import partial, wraps
 from uuid import uuid4
 
 import pytest
 import structlog
 from alembic import command
-from sqlalchemy import Engine, event
+from sqlalchemy import Connection, Engine, event
 from sqlalchemy.util import LRUCache
 
-from persistence.db import engines, migrate
+from persistence.db import driver, engines, migrate
 
 _STORE_ID = r"(?<='store_id', ')\w+"
 
@@ -53,24 +53,34 @@ def _one_migration_for_all_new_stores():
         connection = config.attributes["connection"]
         if target != "head" or migrate.known_revision(connection) is not None:
             return upgrade(config, target)
-        if (dialect := connection.dialect.name) in recorded:
-            for sql, values in recorded[dialect]:
-                connection.exec_driver_sql(re.sub(_STORE_ID, uuid4().hex, sql), values)
+        if (dialect := connection.dialect.name) not in recorded:
+            recorded[dialect] = _writes_of(connection, partial(upgrade, config, target))
             return None
-        statements = []
-
-        def record(_connection, _cursor, sql, values, *_):
-            if not sql.lstrip().startswith(("SELECT", "PRAGMA")):
-                statements.append((sql, values))
-
-        event.listen(connection, "before_cursor_execute", record)
-        try:
-            upgrade(config, target)
-        finally:
-            event.remove(connection, "before_cursor_execute", record)
-        recorded[dialect] = statements
+        for run, sql, values in recorded[dialect]:
+            run(connection, re.sub(_STORE_ID, uuid4().hex, sql), values)
         return None
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(command, "upgrade", repeating)
         yield
+
+
+def _writes_of(connection, work):
+    """Each statement, with the function that runs it: SQLAlchemy's or our own."""
+    statements, execute = [], driver.execute
+
+    def through_sqlalchemy(_connection, _cursor, sql, values, *_):
+        statements.append((Connection.exec_driver_sql, sql, values))
+
+    def on_the_driver(connection, sql, values):
+        statements.append((execute, sql, values))
+        return execute(connection, sql, values)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(driver, "execute", on_the_driver)
+        event.listen(connection, "before_cursor_execute", through_sqlalchemy)
+        try:
+            work()
+        finally:
+            event.remove(connection, "before_cursor_execute", through_sqlalchemy)
+    return [each for each in statements if not each[1].lstrip().startswith(("SELECT", "PRAGMA"))]

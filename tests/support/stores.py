@@ -2,7 +2,7 @@
 
 from contextlib import contextmanager
 
-from sqlalchemy import create_engine, text
+from sqlalchemy import create_engine, inspect, text
 from sqlalchemy.pool import NullPool
 
 from persistence.db.database import Access, Database
@@ -44,3 +44,9 @@ def spoil(db, stream, version):
 def findings(db):
     with Database(str(db), Access.READ) as database:
         return [(found.stream, found.version, found.part) for found in verify(database)]
+
+
+def whole_store(db):
+    with connected(db) as connection:
+        tables = inspect(connection).get_table_names()
+    return repr([rows(db, f'SELECT * FROM "{table}"') for table in sorted(tables)])

@@ -5,7 +5,6 @@ import re
 
 import pytest
 from playwright.async_api import expect
-from sqlalchemy import inspect
 
 from actors.runtime.containment import contain
 from events.times import from_iso
@@ -17,7 +16,7 @@ from tests.ops import studio
 from tests.ops.staff.test_names import renamed
 from tests.support.browser import IN_BROWSER, PHONE, confirm, look, opened, send
 from tests.support.staff import correct, staff_get, staff_post
-from tests.support.stores import connected, findings, rows, spoil
+from tests.support.stores import findings, rows, spoil, whole_store
 from tests.support.waiting import until
 from tests.support.wire import ADMIN_TOKEN
 
@@ -27,12 +26,6 @@ pytestmark = IN_BROWSER
 @pytest.fixture
 def command(sagwan, either_db):
     return lambda *words: asyncio.to_thread(sagwan, *words, "--db", either_db)
-
-
-def whole_store(db):
-    with connected(db) as connection:
-        tables = inspect(connection).get_table_names()
-    return repr([rows(db, f'SELECT * FROM "{table}"') for table in tables])
 
 
 async def test_an_erasure_shows_and_takes_the_name_from_text_about_others(
