@@ -107,6 +107,7 @@ class RoomActor(Host[Room]):
         return 0 if any(isinstance(event, MatchStarted) for event in events) else None
 
     async def on_loaded(self) -> None:
+        await self.world.keep_content()  # Or a match could begin under a version that is lost.
         room = self.journal.state
         self._clock, self._companion_state = room.t if room else 0, None
         self._ticker.stop()

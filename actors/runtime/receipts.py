@@ -26,7 +26,7 @@ from events.mail import LetterBounced
 from persistence.apps import app_of
 from persistence.db.changes import Change
 from persistence.db.database import Connection, Database
-from persistence.errors import Damaged, StoreError
+from persistence.errors import Damaged, StoreError, Unavailable
 from persistence.mail import fates
 from persistence.streams import log
 from persistence.streams.replay import replay
@@ -122,7 +122,9 @@ def _first_outcome(connection: Connection, cause: Cause) -> Accepted[Any] | Refu
 
 def _accepted(connection: Connection, stream: str, version: int) -> Accepted[Any]:
     state = replay(connection, app_of(connection).model_of(stream), stream, version=version).state
-    return Accepted(state, log.read(connection, stream, after=version - 1, limit=1)[0])
+    if not (found := log.read(connection, stream, after=version - 1, limit=1)):
+        raise Unavailable(f"the store has lost version {version} of {stream}")
+    return Accepted(state, found[0])
 
 
 def _refusal_in(bounced: LetterBounced) -> Refusal:

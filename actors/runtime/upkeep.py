@@ -17,7 +17,7 @@ from persistence.integrity import quarantine
 from persistence.mail import outbox, parked
 from persistence.nodes import formats
 from persistence.rooms import lobby
-from persistence.streams import contents, timers
+from persistence.streams import timers
 
 QUARANTINES_PER_SWEEP = 1000
 SILENCE_S = 5
@@ -41,7 +41,7 @@ class Upkeep:
         self._epoch = self._world.writer.epoch
 
     async def start(self, resume_rooms: bool) -> None:
-        await self._world.database.write(contents.keep, self._world.content)
+        await self._world.keep_content()
         self._world.writer.withheld = await self._world.database.read(formats.withheld)
         if resume_rooms:
             await self._wake_rooms()
@@ -91,7 +91,7 @@ class Upkeep:
             if kind_of(topic) == "player":  # The player's connection rechecks the log.
                 world.feed.publish(topic, 0, None)
         world.writer.features.reset()
-        await world.database.write(contents.keep, world.content)
+        await world.keep_content()
         await self._wake_rooms()
         self._epoch = epoch
 

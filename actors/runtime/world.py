@@ -15,6 +15,7 @@ from actors.runtime.presence import Presence
 from persistence.db.database import Database
 from persistence.db.writer import Writer
 from persistence.projector.recent import Recent
+from persistence.streams import contents
 from rules.features.app import App
 
 CONTENT_NOTICES_PER_S = 500
@@ -66,10 +67,19 @@ class World:
     admission: Admission = field(default_factory=Admission)
     tick_groups: TickGroups = field(default_factory=TickGroups)
     content_listeners: set[Callable[[], None]] = field(default_factory=set)
+    _keeping: asyncio.Lock = field(default_factory=asyncio.Lock, init=False)
+    _kept_in_epoch: int | None = field(default=None, init=False)
 
     @cached_property
     def app(self) -> App:
         return self.database.app
+
+    async def keep_content(self) -> None:
+        """Makes sure that the store has the content, also after it may have gone back."""
+        async with self._keeping:
+            if (epoch := self.writer.epoch) != self._kept_in_epoch:
+                await self.database.write(contents.keep, self.content)
+                self._kept_in_epoch = epoch
 
     def switch_content(self, content: Any) -> None:
         self.content, loop = content, asyncio.get_running_loop()

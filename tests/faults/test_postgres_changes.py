@@ -10,6 +10,8 @@ from structlog.testing import capture_logs
 
 from actors.runtime import upkeep
 from actors.runtime.messages import UNAVAILABLE, Nudge
+from actors.runtime.receipts import outcome_of_letter
+from actors.runtime.world import Timings
 from events.base import Commit
 from events.hero import Seated
 from events.letters import PayXp
@@ -19,7 +21,7 @@ from persistence.db import postgres, settings
 from persistence.db.database import Access, Database
 from persistence.db.writer import Writer
 from persistence.errors import ParentMissing, Unavailable
-from persistence.mail import outbox
+from persistence.mail import fates, outbox
 from persistence.projector.running import caught_up
 from persistence.streams import log
 from persistence.streams.rows import Head
@@ -147,6 +149,23 @@ async def test_a_seat_gives_up_a_character_that_the_store_has_lost(db):
             return (await game.room()).seats[0].character.xp
 
         assert await until(seated_xp) == 7
+
+
+async def test_no_match_begins_under_content_that_the_store_has_lost(db):
+    async with game_on(db, timings=Timings(sweep_s=3600)) as game:
+        await game.new_room(1)
+        damage(db, "DELETE FROM contents")
+        game.world.writer.epoch += 1
+        await game.start()
+        assert rows(db, "SELECT version FROM contents") == [(game.world.content.version,)]
+
+
+async def test_a_letter_whose_commit_is_lost_while_it_is_awaited_is_an_outage(db, monkeypatch):
+    async with game_on(db) as game:
+        await game.new_hero()
+        monkeypatch.setattr(fates, "of_first_letter", lambda *_: fates.Fate("hero-h1", 2))
+        with pytest.raises(Unavailable, match="lost version 2 of hero-h1"):
+            await outcome_of_letter(game.directory, Commit("village-p1", 1, 0, None, ()))
 
 
 async def test_projections_miss_nothing_on_a_server_with_lower_transaction_ids(serve, own):
