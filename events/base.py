@@ -14,6 +14,7 @@ class Value(msgspec.Struct, frozen=True, rename="camel"):
     """An immutable record whose JSON fields are camelCase."""
 
 
+# Thousands wait to be projected and none is in a cycle, so the garbage collector may pass them by.
 class Event(Value, frozen=True, tag_field="type", omit_defaults=True, gc=False):
     """A fact. It records outcomes, never the formula that gave them.
 

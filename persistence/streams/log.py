@@ -174,6 +174,7 @@ def stretches(
     connection: Connection, stream: str, after: Head, version: int, at: int
 ) -> Iterator[tuple[list[Commit], Head]]:
     """A faster `walk` up to a version and a time. It yields batches of commits, each with its head.
+    The connection is busy until it has ended or is closed.
 
     A wrong clock can make times go backwards, so it ends at the last commit whose time is at most
     `at`, even if an earlier commit has a later time.

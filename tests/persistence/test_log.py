@@ -16,10 +16,12 @@ from events.room import HostChanged
 from persistence.db.changes import apply
 from persistence.db.database import Access, Database
 from persistence.db.writer import GATHER_S, Writer
-from persistence.errors import CommandIdTaken, Damaged, SeatTaken, VersionTaken
+from persistence.errors import CommandIdTaken, Damaged, FoldFailed, SeatTaken, VersionTaken
 from persistence.rooms import lobby
 from persistence.streams import columns, log
+from persistence.streams.replay import replay
 from persistence.streams.rows import Cause, Head, seal
+from rules.features.model import Model
 from tests.support.damage import tamper
 from tests.support.game import on_virtual_time
 
@@ -218,6 +220,20 @@ async def test_stretches_hold_what_a_walk_gives(database, monkeypatch, stream, e
             found = list(log.stretches(connection, stream, Head(), last, log.NO_END))
             assert [commit for commits, _ in found for commit in commits] == walked[:last]
             assert found[-1][1] == rows[:last][-1].head
+
+
+async def test_a_fault_is_named_while_later_pages_are_on_their_way(database, monkeypatch):
+    def fold(_state, commit):
+        return 1 // (commit.version - 3)
+
+    await fill(database, "hero-a", 6)
+    monkeypatch.setattr(columns, "PAGE", 1)
+    with pytest.raises(FoldFailed, match="at version 3"):
+        await database.read(replay, Model(int, fold), "hero-a")
+    await database.write(tamper, "UPDATE commits SET t = 0 WHERE version = 4")
+    for model in (Model(int, fold), Model(int, lambda *_: 0)):
+        with pytest.raises(Damaged, match="at version 4"):
+            await database.read(replay, model, "hero-a")
 
 
 async def test_a_stale_head_does_not_hide_what_follows_a_long_gap(database):
