@@ -243,7 +243,13 @@ async def test_it_goes_on_by_itself_when_the_store_goes_back(site, db, receiver,
     await until(lambda: len(receiver.requests) == 2)
     await standby.promote()
     answer.set_result(204)  # The sender now has a cursor to save that is past a lost commit.
-    await site.grant(mina.hero_id, 3)
+
+    async def is_granted():  # A write that is queued when the loss is found gets `UNAVAILABLE`.
+        body = {"id": "third", "xp": 3, "reason": "for a test"}
+        status, _ = await site.call(f"/v1/staff/heroes/{mina.hero_id}/grants", body, ADMIN_TOKEN)
+        return status == 200
+
+    await until(is_granted)
     await until(lambda: receiver.amounts() == [1, 2, 3])
     lost, new = receiver.taken()[1:]
     assert (lost["data"]["version"], lost["id"] == new["id"]) == (new["data"]["version"], False)
