@@ -72,7 +72,10 @@ def test_the_korean_file_has_each_marked_message_and_no_other(sagwan, tmp_path):
         korean = BUILT_IN["ko"][message.context, english[0]].forms
         if differing := placeholders(*korean) ^ placeholders(*english):
             left_out[english[0]] = [name for name, *_ in differing]
-    assert left_out == {"level {level} is not between 1 and {cap}": ["level"]}
+    assert left_out == {
+        "level {level} is not between 1 and {cap}": ["level"],
+        "level {level} {kind} with {xp} XP": ["kind"],  # A class's id would be English.
+    }
 
 
 async def test_players_are_refused_in_a_third_language_or_else_in_english(serve):
