@@ -181,10 +181,9 @@ class ClusterDirectory(Directory):
             del self._awaited[ask.id]
 
     def _is_being_deployed(self, kind: str) -> bool:
-        withheld = self.world.writer.withheld
-        types = (
-            self._app.features[kind].event_types if withheld and kind in self._app.features else ()
-        )
+        if not (withheld := self.world.writer.withheld) or kind not in self._app.features:
+            return False
+        types = self._app.features[kind].event_types
         return bool(types) and withheld.issuperset(map(formats.of_event, types))
 
     def _on_answer(self, peer: str, answer: Answer) -> None:

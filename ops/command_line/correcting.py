@@ -20,6 +20,9 @@ Once = Annotated[str | None, Option("--id", envvar="SAGWAN_ID", help="The same i
 DryRun = Annotated[
     bool, Option("--dry-run", envvar="SAGWAN_DRY_RUN", help="Only show the preview.")
 ]
+Hours = Annotated[
+    int | None, Option(envvar="SAGWAN_HOURS", min=1, help="Of a ban. Without it, for good.")
+]
 To = Annotated[
     int | None,
     time_option("TO", "Where a rewind goes back to. ISO 8601; UTC unless it has an offset."),

@@ -11,6 +11,7 @@ from typer import Argument, Option
 from ops.command_line.correcting import (
     DryRun,
     Fields,
+    Hours,
     Once,
     Reason,
     Ticket,
@@ -44,9 +45,7 @@ def correct_many(
     xp: Annotated[
         int | None, Option(envvar="SAGWAN_XP", min=1, help="The same as xp:=NUMBER.")
     ] = None,
-    hours: Annotated[
-        int | None, Option(envvar="SAGWAN_HOURS", min=1, help="Of a ban. Without it, for good.")
-    ] = None,
+    hours: Hours = None,
     to: To = None,
     query: Annotated[
         bool, Option("--query", envvar="SAGWAN_QUERY", help="FILE holds SQL that finds the ids.")

@@ -1,19 +1,14 @@
 """Reads the event feed inside a server, at a pace that leaves the loop and the store to play."""
 
 import asyncio
-from weakref import WeakKeyDictionary
 
 from ops.event_feed.pace import Pace
-from ops.staff.calls import StaffServices
 from persistence.db.database import Database
 from persistence.event_feed.pages import Filter, Page
 
 COMMITS_PER_S = 20_000
 """For all requests and webhooks of a node together."""
 COMMITS_PER_TURN = 50
-
-
-_readers: WeakKeyDictionary[StaffServices, "Reader"] = WeakKeyDictionary()
 
 
 class Reader:
@@ -36,9 +31,3 @@ class Reader:
 
     async def end_long_polls(self, _app: object) -> None:
         self.is_stopping = True
-
-
-def reader_of(shared: StaffServices) -> Reader:
-    if shared not in _readers:
-        _readers[shared] = Reader(shared.node.world.database)
-    return _readers[shared]

@@ -14,6 +14,7 @@ from events.times import from_iso
 from gateway.http import Refused, filled, json_body, locale_of
 from gateway.inbound import bad_message
 from gateway.services import Services
+from ops.event_feed.reader import Reader
 from ops.serving.node import Node
 from ops.staff.auth import StaffAuth
 from ops.staff.roles import Staff
@@ -32,6 +33,7 @@ class StaffServices:
         self.node, self.services = node, services
         self.auth = StaffAuth(node.world, admin_token)
         self.exporting = asyncio.Lock()
+        self.feed_reader = Reader(node.world.database)
         self.bulk_turn = asyncio.Lock()
         """Jobs and their previews take turns, so that several weigh no more on play than one."""
         self.wake_job: Callable[[str], None] = lambda job_id: None

@@ -8,7 +8,6 @@ from aiohttp.typedefs import Handler, Middleware
 from gateway.http import APP, Refused, bearer_token, client_address, json_reply
 from ops.console import failures, login
 from ops.console.visit import Visit, in_console, redirect
-from ops.event_feed.reader import reader_of
 from ops.staff import local
 from ops.staff.auth import NOT_STAFF
 from ops.staff.calls import Call, StaffServices
@@ -36,7 +35,7 @@ def add_staff_routes(app: web.Application, shared: StaffServices) -> None:
         app.router.add_route(route.method, route.path.replace("}", ":[^/]+}"), handler)
     app.middlewares.append(_unknown_addresses(shared))
     app.on_response_prepare.append(_harden)
-    app.on_shutdown.append(reader_of(shared).end_long_polls)
+    app.on_shutdown.append(shared.feed_reader.end_long_polls)
 
 
 async def _call(shared: StaffServices, route: Route, request: web.Request) -> web.StreamResponse:

@@ -9,7 +9,6 @@ import structlog
 from prometheus_client import Gauge
 
 from ops.event_feed.pace import Pace
-from ops.event_feed.reader import reader_of
 from ops.staff.calls import StaffServices
 from ops.webhooks.sender import RESTART_S, Sender, is_ours
 from persistence.errors import StoreError
@@ -60,7 +59,7 @@ async def _align(shared: StaffServices, senders: dict[str, Sender], pace: Pace) 
     for name in sorted(claims.keys() - senders.keys()):
         claim = secrets.token_hex(8)
         if webhook := await world.database.write(records.claim, name, claim):
-            senders[name] = Sender(node, reader_of(shared), pace, webhook, claim)
+            senders[name] = Sender(node, shared.feed_reader, pace, webhook, claim)
 
     now = world.now_ms()
     _LAG.set(max((now - (one.behind_since or now) for one in senders.values()), default=0) / 1000)

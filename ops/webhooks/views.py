@@ -7,7 +7,6 @@ from yarl import URL
 
 from events.base import Value
 from events.times import to_iso
-from ops.event_feed.reader import reader_of
 from ops.staff.calls import Call
 from ops.webhooks.messages import messages_in
 from persistence.errors import Unreachable
@@ -77,7 +76,7 @@ async def _backlog(call: Call, webhook: Webhook) -> Backlog:
     count, oldest, reached = 0, None, None
     with suppress(BadCursor, Unreachable):  # The webhook must still be listed.
         for _ in range(BACKLOG_PAGES):
-            page = await reader_of(call.shared).read(after, webhook.wanted, COMMITS_PER_PAGE)
+            page = await call.shared.feed_reader.read(after, webhook.wanted, COMMITS_PER_PAGE)
             for message in messages_in(page.commits, but=done):
                 count, oldest = count + 1, oldest or message.at
             if not page.more:

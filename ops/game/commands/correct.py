@@ -7,7 +7,17 @@ from urllib.parse import quote
 import typer
 from typer import Option
 
-from ops.command_line.correcting import DryRun, Once, Reason, Ticket, To, Yes, carry_out, correction
+from ops.command_line.correcting import (
+    DryRun,
+    Hours,
+    Once,
+    Reason,
+    Ticket,
+    To,
+    Yes,
+    carry_out,
+    correction,
+)
 from ops.command_line.options import HeroArgument
 from ops.command_line.terminal import DEFAULT_DB, Db, Json
 
@@ -35,9 +45,7 @@ def correct(
     xp: Annotated[
         int | None, Option(envvar="SAGWAN_XP", min=1, help="To grant or take back.")
     ] = None,
-    hours: Annotated[
-        int | None, Option(envvar="SAGWAN_HOURS", min=1, help="Of a ban. Without it, for good.")
-    ] = None,
+    hours: Hours = None,
     ticket: Ticket = None,
     once: Once = None,
     dry_run: DryRun = False,

@@ -8,7 +8,6 @@ from msgspec import Meta
 from events.base import Value
 from gateway.http import Refused
 from ops.event_feed.asking import After, filter_of, refusing_bad_cursors
-from ops.event_feed.reader import reader_of
 from ops.staff.calls import Call
 from ops.staff.routing import Routes
 from persistence.event_feed.pages import FeedCommit
@@ -48,7 +47,7 @@ async def events(call: Call, asked: EventsQuery) -> EventsPage:
     """The commits after a cursor, each once and in order. With `wait`, it waits for the first."""
     given = call.request.query  # `asked` holds only one value of a parameter that is repeated.
     wanted = filter_of(call.world.app, given.getall("kind", ()), given.getall("type", ()))
-    reader, now = reader_of(call.shared), asyncio.get_running_loop().time
+    reader, now = call.shared.feed_reader, asyncio.get_running_loop().time
     if reader.requests >= MAX_REQUESTS:
         raise Refused(BUSY)
     after, until, pages = asked.after, now() + asked.wait, 0

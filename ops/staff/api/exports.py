@@ -12,7 +12,6 @@ from gateway.http import Refused
 from gateway.inbound import PRINTABLE
 from ops.command_line.terminal import Failure
 from ops.console.problems import Invalid
-from ops.event_feed.reader import reader_of
 from ops.export import running
 from ops.export.folder import LOCK
 from ops.export.running import Exported
@@ -39,7 +38,7 @@ class ExportOrder(Value, frozen=True):
 @routes.post("/v1/staff/export", role="admin", body=ExportOrder, reply=Exported)
 async def export(call: Call, order: ExportOrder) -> Exported:
     """Write events and tables as Parquet, going on from the last export to this folder."""
-    directory, reader = Path(order.directory), reader_of(call.shared)
+    directory, reader = Path(order.directory), call.shared.feed_reader
     if not await asyncio.to_thread(_may_write_to, directory):
         raise Invalid("directory", BAD_FOLDER)
     await call.world.writer.write([call.audit("export_parquet", {"folder": order.directory})])

@@ -6,7 +6,7 @@ import pytest
 
 import guilds
 from guilds.features import CreateGuild
-from ops.event_feed import reader
+from ops.event_feed.reader import Reader
 from ops.event_feed.pace import Pace
 from ops.staff.api import events
 from persistence.event_feed import pages
@@ -16,10 +16,6 @@ from tests.support.staff import hire, staff_get
 from tests.support.stores import rows
 from tests.support.waiting import until
 from tests.support.wire import ADMIN_TOKEN
-
-
-def waiting():
-    return sum(one.requests for one in reader._readers.values())
 
 
 async def test_an_analyst_gets_a_studios_commits_too_and_nothing_personal(serve, either_db):
@@ -59,6 +55,10 @@ async def test_a_long_poll_ends_with_a_commit_its_time_its_client_or_the_server(
 ):
     monkeypatch.setattr(events, "MAX_REQUESTS", 1)
     monkeypatch.setattr(events, "POLL_S", 0.01)
+    readers = []
+    monkeypatch.setattr(
+        "ops.staff.calls.Reader", lambda db: readers.append(Reader(db)) or readers[0]
+    )
     site = await serve()
     mina, end = await site.player(), (await staff_get(site, "events", after="now"))["next"]
     asked = {"after": end, "type": "XpGained"}
@@ -71,7 +71,7 @@ async def test_a_long_poll_ends_with_a_commit_its_time_its_client_or_the_server(
 
     async def begun():
         polling = asyncio.create_task(poll())
-        await until(lambda: waiting())
+        await until(lambda: readers[0].requests)
         return polling
 
     polling = await begun()
@@ -81,7 +81,7 @@ async def test_a_long_poll_ends_with_a_commit_its_time_its_client_or_the_server(
     asked["after"] = (await polling)["next"]
 
     (await begun()).cancel()
-    await until(lambda: not waiting())
+    await until(lambda: not readers[0].requests)
 
     polling = await begun()
     await site.stop()
