@@ -6,8 +6,8 @@ import pytest
 
 import guilds
 from guilds.features import CreateGuild
-from ops.event_feed.reader import Reader
 from ops.event_feed.pace import Pace
+from ops.event_feed.reader import Reader
 from ops.staff.api import events
 from persistence.event_feed import pages
 from sagwan.testing import Game
