@@ -75,6 +75,7 @@ async def _measure(db: str, ids: list[str], rooms: int) -> None:
         await _report(server, "Preview a rewind", preview(rewind))
         await _report(server, "Rewind", run(rewind))
         await _report(server, "Send mail", run({"kind": "send_mail", "text": "Sorry", "gold": 5}))
+        await _report(server, "Ban", run({"kind": "ban", "hours": 1}))
 
 
 async def _report(server: ServerProcess, name: str, work: Awaitable[None]) -> None:
