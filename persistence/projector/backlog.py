@@ -1,14 +1,16 @@
-"""Finds the commits of a node's partitions that are not in its memory, and reads no others."""
+"""Finds the commits that are not in a projector's memory, and reads no others."""
 
 from collections.abc import Mapping
+from functools import cache
+from typing import Any
 
-from sqlalchemy import Connection, bindparam, func, select
+from sqlalchemy import Connection, Select, bindparam, func, select
 
 from persistence.db.bulk import all_rows
 from persistence.db.schema import commits
 from persistence.streams import tail
 from persistence.streams.rows import Row
-from persistence.streams.tail import Position
+from persistence.streams.tail import Position, bounds
 
 _REST = (
     tail.ROWS.where(commits.c.stream == bindparam("stream"), commits.c.version > bindparam("after"))
@@ -21,13 +23,17 @@ def streams_between(
     connection: Connection, start: Position, end: Position, limit: int
 ) -> tuple[dict[str, int], Position]:
     """Each stream's last version among the next `limit` commits, and where those end."""
-    span = tail.after(connection, start).where(tail.through(connection, end))
-    places = span.with_only_columns(commits.c.txid, commits.c.id)
-    if last := connection.execute(places.offset(limit - 1).limit(1)).first():
-        end = Position(*last)
-    page = span.with_only_columns(commits.c.stream, commits.c.version).limit(limit).subquery()
-    heads = select(page.c.stream, func.max(page.c.version)).group_by(page.c.stream)
-    return dict(all_rows(connection, heads)), end
+    found = list(all_rows(connection, _heads(connection.dialect.name), **bounds(start, end, limit)))
+    if sum(count for _, _, count in found) == limit:
+        places = tail.after(connection, start).with_only_columns(commits.c.txid, commits.c.id)
+        end = Position(*connection.execute(places.offset(limit - 1).limit(1)).one())
+    return {stream: version for stream, version, _ in found}, end
+
+
+@cache
+def _heads(dialect: str) -> Select[Any]:
+    page = tail.span(dialect).with_only_columns(commits.c.stream, commits.c.version).subquery()
+    return select(page.c.stream, func.max(page.c.version), func.count()).group_by(page.c.stream)
 
 
 def read(

@@ -126,24 +126,35 @@ class Folding:
         return [(layout, values) for entry, layout, values in rows if entry in self._running]
 
     def cursor(self) -> Cursor:
-        running = {} if self._stopped else self._running
-        memories = {entry.edition: memory.trimmed() for entry, memory in running.items()}
-        return Cursor(self.stream, *self.head[:2], msgspec.json.encode(memories).decode())
+        return self._cursor_with(self._trimmed())
 
     def drain(self) -> tuple[list[Change], list[Problem]]:
-        """The changes to write in one transaction, and the new problems that they record."""
+        """The changes to write in one transaction, and the new problems that they record.
+
+        It then stands as if it had been resumed from the cursor among them.
+        """
         changes: list[Change] = [(layout.put, values) for layout, values in self.rows()]
         changes += self._clearing()
         changes += [(ledger.put_problem, problem) for problem in self.problems]
         if self._forgot:
             changes.append(ledger.enqueue(self.stream, "forgotten"))
-        exists = self.head.version or self.problems
-        changes.append(
-            (ledger.put_cursor, self.cursor()) if exists else ledger.drop_cursor(self.stream)
-        )
-        problems = self.problems
-        self._changed, self._latest, self.problems, self._afresh = {}, {}, [], False
+        self._running, problems = self._trimmed(), self.problems
+        if self.head.version or problems:
+            changes.append((ledger.put_cursor, self._cursor_with(self._running)))
+        else:
+            changes.append(ledger.drop_cursor(self.stream))
+        self._changed, self._latest, self.problems = {}, {}, []
+        self._afresh = self._forgot = self.moved = False
+        self._resumed = True
         return changes, problems
+
+    def _trimmed(self) -> dict[Entry, Projection]:
+        running = {} if self._stopped else self._running
+        return {entry: memory.trimmed() for entry, memory in running.items()}
+
+    def _cursor_with(self, running: dict[Entry, Projection]) -> Cursor:
+        memories = {entry.edition: memory for entry, memory in running.items()}
+        return Cursor(self.stream, *self.head[:2], msgspec.json.encode(memories).decode())
 
     def _clearing(self) -> Iterator[Change]:
         """A failed projection loses this stream's rows, since partial figures would mislead."""

@@ -11,14 +11,15 @@ from prometheus_client import Counter
 from persistence.db.changes import Change
 from persistence.db.database import Connection, Database
 from persistence.errors import Damaged, TooNew
-from persistence.projector import ledger, scan, shares
+from persistence.projector import backlog, ledger, scan, shares
 from persistence.projector.catalog import Catalog
 from persistence.projector.folding import Folding
 from persistence.projector.ledger import Link, Problem, Progress
 from persistence.projector.meter import MeteredDatabase
 from persistence.projector.pace import Pace
-from persistence.projector.recent import Recent
+from persistence.projector.recent import Recent, Written
 from persistence.streams import tail
+from persistence.streams.log import NO_END
 from persistence.streams.rows import Row
 from persistence.streams.tail import Position
 
@@ -27,6 +28,9 @@ PAGES_PER_ROUND = 16
 ROWS_PER_WRITE = 256
 """Rows in one write, which the game's commits wait behind. One stream's rows are never split."""
 REFOLDS_PER_ROUND = 16
+
+Versions = dict[str, int]
+"""By stream."""
 
 logger = structlog.get_logger()
 
@@ -61,10 +65,15 @@ class Projector:
     def __init__(self, database: Database, catalog: Catalog, recent: Recent | None = None) -> None:
         self._database = MeteredDatabase(database)
         self._catalog, self._recent = catalog, recent or Recent()
+        self._early: list[Written] = []
+        """Commits in memory that came after a gap. They wait one round, for the log to fill it.
+        Without them there would be a new gap, and a busy stream would never be back in memory."""
         self._pace = Pace(shared=not database.inline)
         self._progress = Progress(-1, 0, 0, "", None, 0, 0)
         self._unfinished: Folding | None = None
         """The stream that a rebuild is in the middle of."""
+        self._written: dict[str, Folding] = {}
+        """The streams of the last round, which spares reading and decoding their cursors."""
         self._goal = Goal(tail.START, None)
         self.superseded = False
         """Whether the last round found another release's projections installed."""
@@ -80,35 +89,51 @@ class Projector:
         Raises `ledger.Overtaken` if someone else has written meanwhile, or the store went back.
         """
         try:
-            progress, waiting, self._goal = await self._database.read(self._look)
+            progress, waiting, self._goal, due = await self._database.read(self._look)
             self.superseded = progress.edition != self._catalog.edition
             if self.superseded:
                 return False
             if progress != self._progress and await self._take_over(progress):
                 return True
-            foldings = await self._fold_recent()  # `_follow` then skips these commits in the log.
-            await self._write(folding for folding in foldings.values() if folding.moved)
+            await self._write_recent(due)  # `_follow` then skips these commits in the log.
             behind = await self._follow(self._goal.position)
             await self._write([await self._refold(stream) for stream in waiting])
             if progress.rebuilt_to is not None:
                 await self._rebuild_some(progress.rebuilt_to)
         except BaseException:  # What is in memory may now be ahead of the tables.
-            self._unfinished = None
+            self._forget()
             raise
         return behind or bool(waiting) or progress.rebuilt_to is not None
 
-    def _look(self, connection: Connection) -> tuple[Progress, list[str], Goal]:
-        progress = ledger.read_progress(connection)
-        waiting = ledger.waiting(connection, REFOLDS_PER_ROUND)
-        return progress, waiting, Goal.now(connection)
+    def _look(self, connection: Connection) -> tuple[Progress, list[str], Goal, Versions | None]:
+        """Last comes what is due up to the goal. None if nothing is, or more than memory holds."""
+        progress, goal, due = ledger.read_progress(connection), Goal.now(connection), None
+        if (start := progress.position) < goal.position and (size := self._recent.size):
+            found, end = backlog.streams_between(connection, start, goal.position, size + PAGE)
+            due = found if end == goal.position else None
+        return progress, ledger.waiting(connection, REFOLDS_PER_ROUND), goal, due
+
+    async def _write_recent(self, due: Versions | None) -> None:
+        """If memory holds all that is due, as it usually does, the same write reaches the goal."""
+        foldings = await self._fold_recent()
+        is_all = due is not None and all(
+            (folding := foldings.get(stream)) and (folding.idle or folding.head.version >= version)
+            for stream, version in due.items()
+        )
+        moved = [folding for folding in foldings.values() if folding.moved]
+        await self._write(moved, **(self._goal.position._asdict() if is_all else {}))
 
     async def _take_over(self, progress: Progress) -> bool:
         """After somebody else has written. Returns whether the round must begin again."""
         if await self._database.read(shares.exist):
             await self._database.write(shares.merge)
             return True
-        self._progress, self._unfinished = progress, None
+        self._progress = progress
+        self._forget()
         return await self._queue_too_new()
+
+    def _forget(self) -> None:
+        self._unfinished, self._written = None, {}
 
     async def _queue_too_new(self) -> bool:
         """An older release may have left such streams after this one was installed."""
@@ -118,9 +143,11 @@ class Projector:
 
     async def _fold_recent(self) -> dict[str, Folding]:
         """Folds this process's own commits from memory."""
-        recent, count = self._recent.take(), 0
-        streams = dict.fromkeys(row.stream for _, row, _ in recent)
+        new, count = self._recent.take(), 0
+        recent, self._early = self._early + new, []
+        streams = {row.stream: None for _, row, _ in recent}
         foldings = await self._load(list(filter(self._owns, streams)))
+        self._written = {}
         async for some in self._pace.slices(recent):
             for previous, row, events in some:
                 folding = foldings.get(row.stream)
@@ -128,6 +155,9 @@ class Projector:
                     folding.fold(row, events)
                     count += 1
         _FROM_MEMORY.inc(count)
+        if count < len(recent):
+            heads = {name: one.head.version for name, one in foldings.items() if not one.idle}
+            self._early = [it for it in new if it[1].version > heads.get(it[1].stream, NO_END)]
         return foldings
 
     async def _take(self, rows: list[Row], foldings: dict[str, Folding]) -> set[str]:
@@ -163,8 +193,8 @@ class Projector:
 
     async def _load(self, streams: Collection[str]) -> dict[str, Folding]:
         """Resumes each stream from its cursor, or starts over if that is missing or damaged."""
-        foldings: dict[str, Folding] = {}
-        if not streams:
+        foldings = {name: self._written.pop(name) for name in streams if name in self._written}
+        if not (streams := [name for name in streams if name not in foldings]):
             return foldings
         found = {one.stream: one for one in await self._database.read(ledger.cursors_of, streams)}
         async for some in self._pace.slices(streams):
@@ -243,10 +273,12 @@ class Projector:
         folded: list[Link] = []
         async for some in self._pace.slices(foldings):
             for folding in some:
-                drained, problems = folding.drain()
-                changes += drained
+                self._written.pop(folding.stream, None)
                 if folding.moved:
                     folded.append((folding.stream, folding.head.version, folding.head.hash))
+                    self._written[folding.stream] = folding
+                drained, problems = folding.drain()
+                changes += drained
                 for problem in problems:
                     _report(problem)
             if len(changes) >= ROWS_PER_WRITE:

@@ -16,6 +16,10 @@ class Recent:
         self._written: list[Written] = []
         self._limit = 0  # Nothing is kept until a projector has asked.
 
+    @property
+    def size(self) -> int:
+        return len(self._written)
+
     def add(self, previous: bytes, row: Row, events: tuple[Event, ...]) -> None:
         """Call this once the row is on disk."""
         if len(self._written) < self._limit:

@@ -150,7 +150,8 @@ class SharingProjector(Projector):
             step=claim.step, rebuilt_to=rebuilt_to, **claim.position._asdict()
         )
         self._epochs, self._unsearched = claim.epochs, (claim.position, claim.end)
-        self._batch, self._unfound, self._unfinished = None, {}, None
+        self._batch, self._unfound = None, {}
+        self._forget()
         await self._queue_too_new()
 
     async def _catch_up(self, *, must_write: bool) -> bool:

@@ -81,19 +81,26 @@ def read_unarchived(
     last: Position = END,
 ) -> list[tuple[Position, Row]]:
     """Only the rows of `commits`, for a follower that archiving waits for."""
-    query = _page(connection.dialect.name, *only)
-    ends = {"last_txid": last.txid, "last_id": last.id}
-    return fetch(connection, query, **position._asdict(), **ends, most=limit)
+    return fetch(connection, _page(connection.dialect.name, *only), **bounds(position, last, limit))
 
 
 @lru_cache(maxsize=16)  # Building it costs more than running it.
 def _page(dialect: str, *only: ColumnElement[bool]) -> Select[Any]:
+    query = span(dialect).where(*only)
+    return query.where(_SETTLED) if dialect == "postgresql" else query
+
+
+def span(dialect: str) -> Select[Any]:
+    """The rows within `bounds`, in order, even those above an open transaction."""
     start, end = (
         [bindparam(prefix + name, type_=BigInteger) for name in Position._fields]
         for prefix in ("", "last_")
     )
-    query = _after(dialect, start).where(_through(dialect, end), *only).limit(bindparam("most"))
-    return query.where(_SETTLED) if dialect == "postgresql" else query
+    return _after(dialect, start).where(_through(dialect, end)).limit(bindparam("most"))
+
+
+def bounds(after: Position, last: Position, limit: int) -> dict[str, int]:
+    return after._asdict() | {"last_txid": last.txid, "last_id": last.id, "most": limit}
 
 
 def read_after(

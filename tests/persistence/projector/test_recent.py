@@ -16,7 +16,7 @@ from persistence.projector.projector import Projector
 from persistence.projector.recent import Recent
 from persistence.projector.running import catch_up, caught_up, projecting
 from persistence.projector.status import status
-from persistence.streams import log
+from persistence.streams import log, tail
 from tests.support.builtin import CODEC
 from tests.support.damage import tamper
 from tests.support.projections import append, ask, filled, hero_rows, stream_rows
@@ -36,11 +36,23 @@ def remember(recent, rows, versions):
             recent.add(previous, row, CODEC.decode(row.events))
 
 
-async def project(database, logged, *remembered):
+async def begun(database):
     await catch_up(database)
     recent = Recent()
     projector = Projector(database, builtin(), recent)
     await projector.round()
+    return projector, recent
+
+
+async def settled(database):
+    """On PostgreSQL, any open transaction holds the tail back, even another test's."""
+    newest = await database.read(tail.newest)
+    while await database.read(tail.newest, settled=True) != newest:
+        pass
+
+
+async def project(database, logged, *remembered):
+    projector, recent = await begun(database)
     await database.write(append, logged)
     for rows, versions in remembered:
         remember(recent, rows, versions)
@@ -59,6 +71,54 @@ async def test_only_what_memory_lacks_is_read_from_the_log(
     rows = hero_rows("a", 1, 2, 3)
     assert await project(database, rows, (rows, in_memory)) == [(6,)]
     assert read_back == from_log
+
+
+async def test_a_busy_stream_is_back_in_memory_once_the_log_has_filled_a_gap(
+    database, read_back, monkeypatch
+):
+    """A commit comes in each round, just after the round has set its goal."""
+    projector, recent = await begun(database)
+    rows, fold_recent = hero_rows("a", 1, 2, 3, 4, 5), Projector._fold_recent
+    coming = iter(rows[2:])
+
+    async def commit_and_fold(projector):
+        await database.write(append, [row := next(coming)])
+        remember(recent, rows, {row.version})
+        return await fold_recent(projector)
+
+    await database.write(append, rows[:2])
+    await settled(database)
+    monkeypatch.setattr(Projector, "_fold_recent", commit_and_fold)
+    for _ in rows[2:]:
+        await projector.round()
+    assert (read_back, ask(database, "SELECT xp FROM heroes")) == ([1, 2], [(15,)])
+
+
+async def test_a_round_from_memory_takes_one_write_and_reads_no_cursor_again(database, monkeypatch):
+    projector, recent = await begun(database)
+    rows, advance, steps = hero_rows("a", 1, 2, 3), ledger.advance, []
+    monkeypatch.setattr(ledger, "advance", lambda *a: (steps.append(a[1].step), advance(*a)))
+    for row in rows:
+        await database.write(append, [row])
+        await settled(database)
+        remember(recent, rows, {row.version})
+        await projector.round()
+        monkeypatch.setattr(ledger, "cursors_of", None)
+        assert (await database.read(status, 0)).behind == 0
+    assert (len(steps), ask(database, "SELECT xp FROM heroes")) == (len(rows), [(6,)])
+
+
+async def test_what_another_projector_wrote_meanwhile_is_not_overwritten_from_memory(database):
+    projector, recent = await begun(database)
+    rows = hero_rows("a", 1, 2, 4)
+    await database.write(append, rows[:2])
+    remember(recent, rows, {1, 2})
+    await projector.round()
+    await filled(database, rows[2:])
+    remember(recent, rows, {3})
+    await projector.round()
+    assert ask(database, "SELECT xp FROM heroes") == [(7,)]
+    assert list(drifted(database)) == []
 
 
 async def test_a_commit_of_another_history_is_passed_over(database):
