@@ -13,6 +13,7 @@ from gateway.limits import Limits
 from gateway.login import Logins, Tokens
 from gateway.matchmaker import Matchmaker
 from gateway.outbound import CommitFrames
+from gateway.repeater import Repeater
 from gateway.texts import Texts
 from gateway.views import RoomView, view_of_room
 from rules.features.context import Context
@@ -33,6 +34,7 @@ class Services:
         self.contents = Contents(self.world)
         self.matchmaker = Matchmaker(directory)
         self.frames, self.flusher = CommitFrames(), Flusher()
+        self.repeater = Repeater(limits.repeat_s)
 
     async def room_view(self, room: Room) -> RoomView:
         seats = self.world.app.character and self.world.app.character.character

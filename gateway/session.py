@@ -101,8 +101,8 @@ class Session:
             self._start(self._work(follower, player_id, hello))
             self._start(self.link.keep_alive())
             self._start(_regularly(self._services.limits.sync_s, follower.request_sync))
-            self._start(_regularly(self._services.limits.repeat_s, follower.controls.repeat))
-            with attendance.session(hello):
+            repeating = self._services.repeater.calling(follower.controls.repeat)
+            with attendance.session(hello), repeating:
                 await self._read(follower)
         finally:
             for task in self._tasks[1:]:  # Cancel first: none may run once the follower stops.
