@@ -3,7 +3,7 @@
 SQLAlchemy adds some 25 µs to a statement, and a quarter of a microsecond to each row.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Sequence
 from typing import Any
 
 from sqlalchemy import Connection
@@ -25,15 +25,14 @@ def execute(connection: Connection, sql: str, values: Sequence[object]) -> list[
 
 
 def execute_ahead(
-    connection: Connection, sql: str, each: Iterable[Sequence[object]]
-) -> Iterator[list[tuple[Any, ...]]]:
-    """The rows for each set of values. PostgreSQL runs the next while the caller works on these.
-
-    Close it before you use the connection again.
+    connection: Connection, first: list[Any], sql: str, each: Iterable[Sequence[object]]
+) -> Generator[list[tuple[Any, ...]], None, None]:
+    """`first`, and then the rows for each set of values. PostgreSQL runs the next query while the
+    caller works on these rows. Close it before you use the connection again.
     """
     driver: Any = connection.connection.dbapi_connection
     try:
-        yield from driver.execute_ahead(sql.replace("?", "%s"), each)
+        yield from driver.execute_ahead(first, sql.replace("?", "%s"), each)
     except connection.dialect.loaded_dbapi.Error as error:
         raise _wrapped(connection, sql, error) from error
 

@@ -6,7 +6,7 @@ from itertools import chain
 from typing import Any
 
 import psycopg
-from psycopg.errors import _WaitTimeout
+from psycopg.errors import PipelineAborted, _WaitTimeout
 from psycopg.pq import TransactionStatus
 from sqlalchemy import URL
 
@@ -36,13 +36,15 @@ class Connection(psycopg.Connection[Any]):
             self.pgconn.finish()
             raise psycopg.OperationalError(f"no answer within {timeout:g} s") from None
 
-    def execute_ahead(self, sql: str, each: Iterable[Sequence[object]]) -> Iterator[list[Any]]:
+    def execute_ahead(
+        self, rows: list[Any], sql: str, each: Iterable[Sequence[object]]
+    ) -> Iterator[list[Any]]:
         with self.pipeline():
-            cursors = (self.execute(sql, values, binary=True) for values in each)
-            cursor = next(cursors, None)
-            while cursor is not None:
-                rows, cursor = cursor.fetchall(), next(cursors, None)
+            for values in each:
+                cursor = self.execute(sql, values, binary=True, prepare=True)
                 yield rows
+                rows = cursor.fetchall()
+        yield rows
 
     def commit_after(self, queries: Iterable[tuple[str, Sequence[object]]]) -> None:
         """Runs them and commits in one round trip. It begins the transaction if none is open."""
@@ -54,11 +56,12 @@ class Connection(psycopg.Connection[Any]):
                 try:
                     for sql, values in chain(queries, [("COMMIT", ())]):
                         self.execute(sql, values)
-                    pipeline.sync()
                 except psycopg.Error:
                     with suppress(psycopg.Error):  # The later queries fail for the same cause.
                         pipeline.sync()
                     raise
+        except PipelineAborted as error:  # Leaving the pipeline can raise it on top of its cause.
+            raise error.__context__ or error from None
         finally:
             if not self.closed:
                 self.rollback()

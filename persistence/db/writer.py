@@ -29,6 +29,8 @@ GATHER_S = 0.004
 """The longest that a batch is held back while more writes keep coming."""
 PIPELINED_BATCH = 32
 """This many writes are worth a transaction of their own, if the loop can work on meanwhile."""
+WORTH_OVERLAPPING_S = 0.0005
+"""About what a transaction costs however little it holds."""
 QUIET_TURNS = 8
 """A command takes fewer turns of the loop than this from its socket to the writer."""
 
@@ -81,7 +83,7 @@ class Writer:
         It raises `Conflict` if nothing was written, and `Unavailable` if nobody can tell.
         """
         if self._flushing is None:
-            self._flushing = asyncio.create_task(self._flush())
+            self._flushing = asyncio.create_task(self._flush(perf_counter()))
         done: asyncio.Future[None] = self._flushing.get_loop().create_future()
         self._waiting.append((changes, done))
         return done
@@ -101,18 +103,19 @@ class Writer:
         if self._flushing is None:
             self._queue_is_stale = False
 
-    async def _flush(self) -> None:
+    async def _flush(self, began_at: float | None) -> None:
+        """`began_at` is when the first write came to an idle writer."""
         try:
-            was_idle = True
             while self._waiting:
                 if self._had_several:
                     await self._gather()
                 size = len(self._waiting)
-                if was_idle and size >= 2 * self._enough:
+                deciding_s = perf_counter() - began_at if began_at else 0
+                if size >= 2 * self._enough and deciding_s > WORTH_OVERLAPPING_S:
                     size //= 2  # Two halves take turns: one is decided while the other is written.
                 batch = self._waiting[: min(size, WRITES_PER_BATCH)]
                 del self._waiting[: len(batch)]
-                was_idle, self._had_several = False, len(batch) > 1
+                began_at, self._had_several = None, len(batch) > 1
                 await self._commit(batch)
         finally:
             self._flushing = None

@@ -1,7 +1,7 @@
 """Fetches one stream page by page and by columns, for `unseal_columns` to check."""
 
 from collections.abc import Generator, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from io import BytesIO
 from typing import Any
 
@@ -38,17 +38,23 @@ def pages(
     """The next `PAGE` versions, again and again. Close it before you use the connection."""
     stretches = ((stream, start, min(start + PAGE, last)) for start in range(after, last, PAGE))
     for stretch in stretches:
-        yield _fetch(connection, stretch)
-        if connection.dialect.name == "postgresql":  # Most streams need only the first page.
-            for rows in driver.execute_ahead(connection, _ROWS, stretches):
-                yield list(zip(*rows, strict=True))
+        if connection.dialect.name == "sqlite":
+            yield _fetch_from_sqlite(connection, stretch)
+        elif len(rows := driver.execute(connection, _ROWS, stretch)) < PAGE:
+            yield _columns(rows)  # Most streams need no more, and a pipeline costs a round trip.
+        else:
+            with closing(driver.execute_ahead(connection, rows, _ROWS, stretches)) as results:
+                yield from map(_columns, results)
 
 
-def _fetch(connection: Connection, stretch: tuple[str, int, int]) -> Columns:
-    if connection.dialect.name == "sqlite":
-        with suppress(OperationalError, ValueError):  # Damage can put anything into a column.
-            return _split(*driver.execute(connection, _ONE_ROW, stretch))
-    return list(zip(*driver.execute(connection, _ROWS, stretch), strict=True))
+def _columns(rows: Sequence[Sequence[Any]]) -> Columns:
+    return list(zip(*rows, strict=True))
+
+
+def _fetch_from_sqlite(connection: Connection, stretch: tuple[str, int, int]) -> Columns:
+    with suppress(OperationalError, ValueError):  # Damage can put anything into a column.
+        return _split(*driver.execute(connection, _ONE_ROW, stretch))
+    return _columns(driver.execute(connection, _ROWS, stretch))
 
 
 def _split(found: tuple[Any, ...]) -> Columns:

@@ -4,6 +4,7 @@ import asyncio
 from contextlib import suppress
 from hashlib import sha256
 from itertools import product
+from math import inf
 
 import pytest
 from sqlalchemy import event, text
@@ -78,7 +79,11 @@ async def test_a_heros_events_are_json_text(database):
     assert stored == '[{"type":"XpGained","amount":5,"xp":5,"source":"staff"}]'
 
 
-async def test_writes_that_come_together_share_one_transaction_or_two_that_take_turns(database):
+@pytest.mark.parametrize(("worth_s", "on_postgres"), [(0, 2), (inf, 1)])
+async def test_writes_that_come_together_share_one_transaction_or_two_that_take_turns(
+    database, monkeypatch, worth_s, on_postgres
+):
+    monkeypatch.setattr("persistence.db.writer.WORTH_OVERLAPPING_S", worth_s)
     transactions, writer = [], Writer(database)
     with database.writing() as connection:
         pass
@@ -89,7 +94,7 @@ async def test_writes_that_come_together_share_one_transaction_or_two_that_take_
         event.listen(connection, "commit", transactions.append)
     streams = [f"hero-{number}" for number in range(600)]
     await asyncio.gather(*(writer.write(log.append(*rows_of(stream, 1))) for stream in streams))
-    assert len(transactions) == (1 if connection.dialect.name == "sqlite" else 2)
+    assert len(transactions) == (1 if connection.dialect.name == "sqlite" else on_postgres)
     assert await versions(database, streams[-1]) == [1]
 
 
