@@ -93,7 +93,8 @@ def _signs_of_other_forms(revised: Mapping[str, int]) -> list[re.Pattern[bytes]]
     """
     today = [(re.escape(name), version) for name, version in revised.items()]
     unless_todays = "".join(f'(?!(?<="{name}","v":){version}[,}}])' for name, version in today)
-    patterns = [f'"v":{unless_todays}']
+    # A search stops at each copy of its first character, and quotes are everywhere.
+    patterns = [f'v":(?<="v":){unless_todays}']
     if today:
         unstamped = "|".join(f'{name}"(?!,"v":)' for name, _ in today)
         patterns.append(f'"type": ?"(?:{unstamped})')

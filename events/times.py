@@ -6,6 +6,8 @@ from functools import lru_cache
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 MILLISECOND = timedelta(milliseconds=1)
 
+_FRACTIONS = [f".{ms:03}Z" for ms in range(1000)]
+
 
 def to_datetime(at: int) -> datetime:
     return EPOCH + at * MILLISECOND
@@ -16,7 +18,7 @@ def from_datetime(moment: datetime) -> int:
 
 
 def to_iso(at: int) -> str:
-    return f"{_second(at // 1000)}.{at % 1000:03}Z"
+    return _second(at // 1000) + _FRACTIONS[at % 1000]
 
 
 @lru_cache(maxsize=16)  # Every commit that is sent carries its time.

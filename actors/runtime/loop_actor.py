@@ -49,6 +49,9 @@ class Signal(Enum):
     __hash__ = object.__hash__  # An enum's own is written in Python.
 
 
+_OWN = (Value, Signal)
+
+
 class LoopFuture(pykka.Future[T]):
     """Await it. `get` never waits, because that would stop every actor on the loop."""
 
@@ -141,7 +144,7 @@ class LoopActor(pykka.Actor):
                 await inbox.wakeup.wait()
             envelope = inbox.get()
             try:
-                is_own = isinstance(envelope.message, Value)  # Or it may be one of pykka's.
+                is_own = isinstance(envelope.message, _OWN)  # Or it may be one of pykka's.
                 reply = (self.on_receive if is_own else self._handle_receive)(envelope.message)
                 if type(reply) is CoroutineType:
                     reply = await reply

@@ -58,8 +58,10 @@ class Registry:
     def tell(self, stream: str, message: object) -> None:
         """Only for what may be lost: an input, or a nudge that the sweep would repeat."""
         if self._reaches(stream):
-            with suppress(MailboxFull):
+            try:  # noqa: SIM105 (`suppress` costs as much as the message)
                 loop_actor.tell(self._ref(stream), message)
+            except MailboxFull:
+                pass
 
     @property
     def is_ready(self) -> bool:

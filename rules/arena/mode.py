@@ -80,5 +80,7 @@ def _respawn(scene: ArenaScene) -> None:
 
 
 def _is_lost(scene: ArenaScene) -> bool:
-    standing = any(hero.alive for hero in scene.fight.team("heroes"))
-    return not standing and not scene.fight.progress.returns_at
+    for body in scene.bodies.values():
+        if body.hp > 0 and body.team == "heroes":
+            return False
+    return not scene.fight.progress.returns_at
