@@ -12,7 +12,9 @@ import msgspec
 from sqlalchemy import ColumnElement, Connection, LargeBinary, Select, cast, func, select
 
 
-def all_columns(connection: Connection, query: Select[Any], **values: Any) -> list[Sequence[Any]]:
+def all_columns(
+    connection: Connection, query: Select[*tuple[Any, ...]], **values: Any
+) -> list[Sequence[Any]]:
     """A query that runs often should be one object, with `values` for its parameters."""
     if connection.dialect.name == "postgresql":
         return list(zip(*connection.execute(query, values).all(), strict=True))
@@ -28,13 +30,13 @@ def all_columns(connection: Connection, query: Select[Any], **values: Any) -> li
 
 
 def all_rows(
-    connection: Connection, query: Select[Any], **values: Any
+    connection: Connection, query: Select[*tuple[Any, ...]], **values: Any
 ) -> Iterator[tuple[Any, ...]]:
     return zip(*all_columns(connection, query, **values), strict=True)
 
 
 @lru_cache(maxsize=16)  # Building it costs several times as much as running it.
-def _as_arrays(query: Select[Any]) -> Select[*tuple[Any, ...]]:
+def _as_arrays(query: Select[*tuple[Any, ...]]) -> Select[*tuple[Any, ...]]:
     return select(*map(_as_array, query.subquery().c))
 
 

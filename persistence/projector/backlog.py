@@ -31,7 +31,7 @@ def streams_between(
 
 
 @cache
-def _heads(dialect: str) -> Select[Any]:
+def _heads(dialect: str) -> Select[*tuple[Any, ...]]:
     page = tail.span(dialect).with_only_columns(commits.c.stream, commits.c.version).subquery()
     return select(page.c.stream, func.max(page.c.version), func.count()).group_by(page.c.stream)
 
