@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import ExitStack, asynccontextmanager, contextmanager
 from functools import cached_property
-from itertools import count
+from itertools import count, cycle, islice
 from pathlib import Path
 from statistics import median
 from time import perf_counter
@@ -25,6 +25,8 @@ from persistence.db.database import Access, Database
 from persistence.db.writer import Writer
 
 RUNS = 3
+ROUNDS = 7
+"""Of a comparison. On shared cores a single round's ratio can be a quarter off."""
 LATE_S = (0.01, 0.05)
 ADMIN_TOKEN = "the-token-of-the-benchmarks"
 SERVER_CORE, LOAD_CORE = sorted(os.sched_getaffinity(0))[-2:]
@@ -60,8 +62,13 @@ def compare(
     must: float,
     before: Callable[[], float] | None = None,
 ) -> Result:
-    """Each run measures all, one straight after the other, so that noise hits them alike."""
-    runs = [(before() if before else 0, ours(), theirs()) for _ in range(RUNS)]
+    """Each round measures all, one straight after the other, so that noise hits them alike.
+
+    Every other round goes backwards, so that none always comes in another's wake.
+    """
+    contenders = (before or (lambda: 0.0), ours, theirs)
+    steps = islice(cycle((1, -1)), ROUNDS)
+    runs = [[one() for one in contenders[::step]][::step] for step in steps]
     _, mine, peers = map(median, zip(*runs, strict=True))
     ratios = [now / peer for _, now, peer in runs]
     gain = median(now / earlier for earlier, now, _ in runs) if before else None

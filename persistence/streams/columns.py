@@ -12,7 +12,7 @@ from sqlalchemy.exc import OperationalError
 from persistence.db import driver
 from persistence.streams.rows import Row
 
-PAGE = 400
+PAGE = 256
 """A longer one would outgrow the CPU's cache."""
 
 Columns = Sequence[Sequence[Any]]
