@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import pytest
 
-from actors.rooms.ticker import CATCH_UP_S, GROUP_SIZE, TICK_S, Ticker, TickGroups
+from actors.rooms.ticker import CATCH_UP_S, GROUP_SIZE, SLOW_GROUP_SIZE, TICK_S, Ticker, TickGroups
 from actors.runtime.messages import Nudge
 from tests.support.game import game_on, on_virtual_time
 
@@ -27,6 +27,25 @@ def test_rooms_fill_one_group_after_another_and_the_groups_keep_apart():
     sizes = Counter(map(phase_of, tickers))
     assert list(sizes.values()) == [GROUP_SIZE] * 4
     assert min(later - earlier for earlier, later in pairwise(sorted(sizes))) > TICK_S / 5
+
+
+@pytest.mark.parametrize(
+    ("rooms", "stall_s", "each_s", "joins"),
+    [
+        (SLOW_GROUP_SIZE, 0, 0.0002, True),
+        (SLOW_GROUP_SIZE, 0.03, 0.0002, True),
+        (SLOW_GROUP_SIZE, 0, 0.0005, False),
+        (SLOW_GROUP_SIZE - 1, 0, 0.002, True),
+    ],
+)
+def test_a_group_whose_rooms_are_slow_takes_fewer(rooms, stall_s, each_s, joins):
+    groups = TickGroups()
+    tickers = [started(groups, 100.01) for _ in range(rooms)]
+    for _ in range(3):
+        began_at = tickers[0].next_at + stall_s
+        for number, ticker in enumerate(tickers):
+            assert ticker.take(began_at + number * each_s) is not None
+    assert (phase_of(started(groups, 101)) == phase_of(tickers[0])) == joins
 
 
 def test_a_first_tick_is_at_most_one_tick_away():
@@ -72,4 +91,4 @@ async def test_matches_that_began_apart_commit_together_and_give_their_places_ba
         for room_id, player_id in rooms.items():
             game.disconnect(player_id, room_id)
         await asyncio.sleep(1)
-        assert not game.world.tick_groups._sizes
+        assert not game.world.tick_groups._groups
