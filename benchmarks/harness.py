@@ -3,9 +3,11 @@
 import os
 import tempfile
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, asynccontextmanager, contextmanager
 from functools import cached_property
 from itertools import count, cycle, islice
+from operator import call
 from pathlib import Path
 from statistics import median
 from time import perf_counter
@@ -69,10 +71,22 @@ def compare(
     contenders = (before or (lambda: 0.0), ours, theirs)
     steps = islice(cycle((1, -1)), ROUNDS)
     runs = [[one() for one in contenders[::step]][::step] for step in steps]
-    _, mine, peers = map(median, zip(*runs, strict=True))
-    ratios = [now / peer for _, now, peer in runs]
     gain = median(now / earlier for earlier, now, _ in runs) if before else None
-    return Result(work, mine, peers, median(ratios), unit, must, (min(ratios), max(ratios)), gain)
+    return _result(work, [run[1:] for run in runs], unit, must)._replace(gain=gain)
+
+
+def compare_at_once(
+    work: str, ours: Callable[[], float], theirs: Callable[[], float], unit: str, must: float
+) -> Result:
+    """For the CPU of work that leaves most of a core idle. Both then meet the very same noise."""
+    with ThreadPoolExecutor(2) as pool:
+        return _result(work, [[*pool.map(call, (ours, theirs))] for _ in range(ROUNDS)], unit, must)
+
+
+def _result(work: str, runs: list[list[float]], unit: str, must: float) -> Result:
+    mine, peers = map(median, zip(*runs, strict=True))
+    ratios = [now / peer for now, peer in runs]
+    return Result(work, mine, peers, median(ratios), unit, must, (min(ratios), max(ratios)))
 
 
 @contextmanager
