@@ -11,7 +11,8 @@ from persistence.streams.rows import Cause
 from rules.features.messages import Command
 from rules.refusal import Refusal
 from rules.room.commands import Act
-from rules.room.refusals import NO_MATCH
+from rules.room.refusals import NO_MATCH, NO_SUCH_ROOM, NOT_YOUR_ROOM
+from rules.room.state import Room
 
 T = TypeVar("T")
 
@@ -81,6 +82,13 @@ class Caller:
         if feature.owner_of(id_of(stream), state) != self.player_id:
             return feature.forbidden
         return feature.not_found if feature.has_ended(state) else state
+
+    async def own_room(self, room_id: str) -> Room | Refusal:
+        """A `Refusal` unless the player has a seat there. It does not give away a private room."""
+        room = await self.services.directory.room(room_id)
+        if isinstance(room, Refusal) or room.seat_of(self.player_id) is not None:
+            return room
+        return NO_SUCH_ROOM if room.closed or room.private else NOT_YOUR_ROOM
 
     async def view(self, stream: str, state: object, version: int = 0) -> Reply:
         return {kind_of(stream): await self.services.view(stream, state, version, self.player_id)}

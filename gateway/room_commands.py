@@ -18,7 +18,7 @@ from rules.features.feature import Handler
 from rules.features.messages import Command
 from rules.refusal import Refusal
 from rules.room import commands
-from rules.room.refusals import ALREADY_IN_ROOM, NO_PAUSE_YET, NO_SUCH_ROOM, NOT_YOUR_ROOM
+from rules.room.refusals import ALREADY_IN_ROOM, NO_PAUSE_YET
 from rules.room.state import Room
 
 START_FIELDS = ("type", *inbound.StartMatch.__struct_encode_fields__)
@@ -102,13 +102,9 @@ async def _ask(caller: Caller, id_or_code: str | None, order: object) -> Outcome
 
 
 async def _get(caller: Caller, command: inbound.GetRoom) -> Outcome:
-    services, room_id = caller.services, await caller.room_id(command.room_id)
-    room = room_id if isinstance(room_id, Refusal) else await services.directory.room(room_id)
-    if isinstance(room, Refusal):
-        return room
-    if room.seat_of(caller.player_id) is None:
-        return NO_SUCH_ROOM if room.closed or room.private else NOT_YOUR_ROOM
-    return {"room": await services.room_view(room)}
+    room_id = await caller.room_id(command.room_id)
+    room = room_id if isinstance(room_id, Refusal) else await caller.own_room(room_id)
+    return room if isinstance(room, Refusal) else {"room": await caller.services.room_view(room)}
 
 
 async def _list(caller: Caller, command: inbound.ListRooms) -> Outcome:

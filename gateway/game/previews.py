@@ -1,14 +1,13 @@
 """Reads that tell a player what a choice would give, so that no client needs the formulas."""
 
 from events.hero import hero_stream
-from events.streams import room_stream
 from gateway.caller import Caller, Outcome
 from gateway.inbound import Command, Id
 from rules.combat.scene import Scene
 from rules.hero.previews import advancement_previews
 from rules.match.modes import MODES
 from rules.refusal import Refusal
-from rules.room.refusals import NO_MATCH, NO_SUCH_ROOM, NOT_YOUR_ROOM
+from rules.room.refusals import NO_MATCH
 from rules.survivor.figures import card_figures
 
 
@@ -28,10 +27,8 @@ async def preview_advancement(caller: Caller, command: PreviewAdvancement) -> Ou
 
 
 async def get_card_figures(caller: Caller, command: GetCardFigures) -> Outcome:
-    if isinstance(room := await caller.read(room_stream(command.room_id)) or NO_SUCH_ROOM, Refusal):
+    if isinstance(room := await caller.own_room(command.room_id), Refusal):
         return room
-    if room.seat_of(caller.player_id) is None:
-        return NOT_YOUR_ROOM
     run = room.running_match if room.mode == "survivor" else None
     content = run and await caller.services.contents.of(run.content_version)
     if run is None or content is None:

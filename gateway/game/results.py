@@ -1,12 +1,10 @@
 """Reads that tell a player what became of a match or a seat, whatever their client saw of it."""
 
 from events.hero import hero_stream
-from events.streams import room_stream
 from gateway.caller import Caller, Outcome
 from gateway.inbound import Command, Id, Version
 from persistence.game import results
 from rules.refusal import Refusal
-from rules.room.refusals import NO_SUCH_ROOM, NOT_YOUR_ROOM
 
 
 class GetResult(Command, frozen=True, tag="get_result"):
@@ -20,11 +18,10 @@ class GetLostSeat(Command, frozen=True, tag="get_lost_seat"):
 
 
 async def get_result(caller: Caller, command: GetResult) -> Outcome:
-    if isinstance(room := await caller.read(room_stream(command.room_id)) or NO_SUCH_ROOM, Refusal):
+    if isinstance(room := await caller.own_room(command.room_id), Refusal):
         return room
-    if (seat := room.seat_of(caller.player_id)) is None:
-        return NO_SUCH_ROOM if room.private else NOT_YOUR_ROOM
-    database = caller.services.world.database
+    database, seat = caller.services.world.database, room.seat_of(caller.player_id)
+    assert seat is not None
     return {"match_result": await database.read(results.result_in, room, seat.hero)}
 
 

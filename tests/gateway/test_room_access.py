@@ -27,7 +27,8 @@ async def test_only_its_code_opens_a_private_room_also_after_a_restart(serve, ei
     mina, jun = await site.connect(mina), await site.connect(jun)
     assert await jun.ok("list_rooms") == []
     assert (await join(jun, room))["code"] == "NOT_FOUND"
-    assert await jun.refused("get_room", roomId=room["id"]) == "NOT_FOUND"
+    for read in ("get_room", "get_result", "get_card_figures"):
+        assert await jun.refused(read, roomId=room["id"]) == "NOT_FOUND"
     other = await jun.ok("quick_join", heroId=jun.hero_id, mode="arena")
     assert other["id"] != room["id"]
     assert "private" not in other
