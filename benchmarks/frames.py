@@ -6,20 +6,21 @@
 import argparse
 import asyncio
 import re
-import shutil
 import sys
 import tempfile
+from collections.abc import Callable
 from itertools import product
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 from msgspec.structs import replace
-from playwright.async_api import async_playwright
+from playwright.async_api import Browser, async_playwright
 
 from ops.serving import logs
 from ops.serving.server import Settings, serving
 from rules.match.commands import UseSkill
+from tests.support.browser import find_chromium
 from tests.support.matches import CONTENT, Game, Yard, character
 from tests.support.recordings import commits_of
 
@@ -40,6 +41,9 @@ HEAD = """\
 | Goal | | | 60 | | | | < 300 | < 30 | | < 200 |
 | Limit | | | 30 | | | | < 500 | < 50 | | < 300 |"""  # noqa: E501
 
+Scene = tuple[Game, int]
+"""A match, and the time from which to play it."""
+
 
 class Row(NamedTuple):
     fps: float
@@ -51,14 +55,14 @@ class Row(NamedTuple):
     heap_mb: float
     page_mb: float
 
-    def __str__(self):
+    def __str__(self) -> str:
         return "{:.0f} | {:.1f} | {:.1f} | {} | {} | {} | {:.0f} | {:.0f}".format(*self)
 
-    def is_within_limits(self):
+    def is_within_limits(self) -> bool:
         return self.fps >= 30 and self.particles < 500 and self.effects < 50 and self.page_mb < 300
 
 
-def party():
+def party() -> Scene:
     """Four heroes cast all eight skills every 5 s, among as many enemies as the last wave has."""
     skills = {id: replace(skill, cooldown_ms=0) for id, skill in CONTENT.skills.items()}
     allies = [character(kind, 40, kind, tier=2) for kind in ("ranger", "dark_knight", "paladin")]
@@ -75,12 +79,12 @@ def party():
     return yard, 0
 
 
-def run():
+def run() -> Scene:
     """The five seconds with the most events in a run that a skilled bot plays to its end."""
     game = Game([character("mage", 1)], "survivor")
     game.play()
 
-    def events_after(start):
+    def events_after(start: int) -> int:
         return sum(len(events) for t, events in game.log if start <= t < start + MEASURED_MS)
 
     return game, max(range(WARM_MS, game.t - 2 * MEASURED_MS, 1000), key=events_after) - WARM_MS
@@ -89,12 +93,14 @@ def run():
 SCENES = {"Party": party, "Run": run}
 
 
-def proportional_mb(pid):
+def proportional_mb(pid: int) -> float:
     """A process's own memory, and its share of what it has in common with others."""
     return int(re.search(r"Pss: +(\d+)", Path(f"/proc/{pid}/smaps_rollup").read_text())[1]) / 1000
 
 
-async def measure(browser, url, recording, screen, slowdown):
+async def measure(
+    browser: Browser, url: str, recording: list[object], screen: dict[str, Any], slowdown: int
+) -> Row:
     context = await browser.new_context(**screen)
     page = await context.new_page()
     page.on("pageerror", lambda error: sys.exit(error.stack))
@@ -108,7 +114,7 @@ async def measure(browser, url, recording, screen, slowdown):
     await tab.send("Performance.enable", {"timeDomain": "threadTicks"})
     await tab.send("Emulation.setCPUThrottlingRate", {"rate": slowdown})
 
-    async def sample(after_ms):
+    async def sample(after_ms: int) -> dict[str, Any]:
         await asyncio.sleep(after_ms / 1000)
         figures = await page.evaluate("async () => (await import('/frames.js')).take()")
         metrics = (await tab.send("Performance.getMetrics"))["metrics"]
@@ -133,14 +139,14 @@ async def measure(browser, url, recording, screen, slowdown):
     )
 
 
-def recording_of(scene):
+def recording_of(scene: Callable[[], Scene]) -> tuple[str, int]:
     game, start = scene()
     commits = commits_of(game)
     until = start + WARM_MS + 2 * MEASURED_MS
     return msgspec.json.encode([one for one in commits if one.t <= until]).decode(), start
 
 
-async def main(gpu):
+async def main(gpu: bool) -> bool:
     logs.configure("error")
     recordings = {name: list(recording_of(scene)) for name, scene in SCENES.items()}
     print(HEAD)
@@ -149,7 +155,7 @@ async def main(gpu):
         settings = Settings(db=f"{folder}/frames.db", port=0)
         async with serving(settings) as server, async_playwright() as playwright:
             browser = await playwright.chromium.launch(
-                executable_path=shutil.which("chromium") or shutil.which("chromium-browser"),
+                executable_path=find_chromium(headless=not gpu),
                 args=["--disable-background-networking", *([] if gpu else ["--disable-gpu"])],
                 headless=not gpu,
             )

@@ -30,10 +30,13 @@ _PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser")
 _QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"]
 
 
+def find_chromium(*, headless=True):
+    return next(filter(None, map(shutil.which, _PROGRAMS[0 if headless else 1 :])), None)
+
+
 @pytest_asyncio.fixture(scope="session", loop_scope="session")
 async def chromium():
-    path = next(filter(None, map(shutil.which, _PROGRAMS)), None)
-    if path is None:
+    if (path := find_chromium()) is None:
         missing("these tests need `chromium` on PATH")
     expect.set_options(timeout=PATIENCE_S * 1000)
     async with async_playwright() as playwright:
