@@ -4,9 +4,11 @@ Rooms tick in groups, so that many share a turn of the loop and a transaction. E
 25 rooms would wake the process and sync the disk hundreds of times a second.
 """
 
-from dataclasses import dataclass
+from collections import deque
+from dataclasses import dataclass, field
 from itertools import pairwise
 from operator import attrgetter
+from statistics import median_low
 
 from persistence.latencies import LatencyHistogram
 from rules.room.mode import TICK_MS
@@ -18,7 +20,8 @@ TIMER_SLACK_S = 0.001
 """uvloop counts in whole ms, so its timers can fire this much early."""
 GROUP_SIZE, SLOW_GROUP_SIZE = 32, 16
 SLOW_GROUP_S = 0.005
-"""The last room of a group waits for the others. Once that takes this long, the group is slow."""
+"""A group is slow if its last room waits this long for the others, in most of its recent ticks."""
+RECENT_TICKS = 20
 
 TICK_LATENESS = LatencyHistogram("sagwan_tick_lateness_seconds", "How late each tick began")
 
@@ -29,17 +32,19 @@ class Group:
     """How far into each `TICK_S` it ticks."""
     size: int = 0
     began_at: float = 0
-    last_waited_s: float = 0
-    """In its latest tick, from its first room to its last. A stall before the first is left out."""
+    waits_s: deque[float] = field(default_factory=lambda: deque([0], RECENT_TICKS))
+    """For each tick, from the first room to the last. A stall before the first is left out."""
 
     @property
     def has_room(self) -> bool:
-        return self.size < (GROUP_SIZE if self.last_waited_s < SLOW_GROUP_S else SLOW_GROUP_SIZE)
+        is_slow = median_low(self.waits_s) >= SLOW_GROUP_S
+        return self.size < (SLOW_GROUP_SIZE if is_slow else GROUP_SIZE)
 
     def note_tick(self, due_at: float, now: float) -> None:
         if due_at > self.began_at:
             self.began_at = now
-        self.last_waited_s = now - self.began_at
+            self.waits_s.append(0)
+        self.waits_s[-1] = now - self.began_at
 
 
 class TickGroups:

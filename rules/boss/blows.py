@@ -18,7 +18,7 @@ def strike_due(scene: LairScene, attack: Telegraphed, began: int) -> None:
     for index, (strike, shown) in enumerate(zip(attack.strikes, attack.areas, strict=True)):
         if not strike.since <= scene.t <= strike.at:
             continue
-        blow = sheet_of(scene).forms_in(attack.phase)[attack.pattern].blows[index]
+        blow = sheet_of(scene).form_of(attack.pattern, attack.phase).blows[index]
         if scene.t == strike.since and strike.kind != "swing":
             _set_off(scene, strike, shown)
         elif isinstance(blow, Charge) or scene.t == strike.at:

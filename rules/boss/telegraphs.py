@@ -17,7 +17,7 @@ REAIM_MS = 100
 
 def telegraph(turn: Turn, pattern: Pattern, target: Body, habits: tuple[Habit, ...]) -> None:
     boss = turn.boss
-    form, look = turn.sheet.forms_in(boss.phase)[pattern.id], turn.sheet.phases[boss.phase - 1].look
+    form, look = turn.sheet.form_of(pattern.id, boss.phase), turn.sheet.phases[boss.phase - 1].look
     spread = turn.roll("windup", 2 * form.variance_ms // TICK_MS + 1) * TICK_MS
     windup_ms = form.windup_ms - form.variance_ms + spread
     areas = tuple(_areas(turn, form, turn.place(target)))
@@ -52,7 +52,7 @@ def track(turn: Turn, attack: Telegraphed) -> None:
         return
     target = turn.fight.bodies.get(attack.target)
     if target is not None and target.alive and turn.is_seen_by(target):
-        form = turn.sheet.forms_in(attack.phase)[attack.pattern]
+        form = turn.sheet.form_of(attack.pattern, attack.phase)
         if (areas := tuple(_areas(turn, form, turn.place(target)))) != attack.areas:
             turn.emit(Reaimed(areas))
 

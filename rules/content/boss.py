@@ -163,6 +163,11 @@ class BossSheet(Value, frozen=True, omit_defaults=True):
     class_pct: dict[str, Positive] = field(default_factory=dict)
     """HP and the stagger gauge against a class, or 100. A party has the mean of its heroes'."""
 
+    def form_of(self, pattern: str, phase: int) -> Form:
+        form = self.patterns[pattern].form_in(phase)
+        assert form is not None, "a boss chooses only among the patterns of its phase"
+        return form
+
     def forms_in(self, phase: int) -> dict[str, Form]:
         forms = {id: pattern.form_in(phase) for id, pattern in self.patterns.items()}
         return {id: form for id, form in forms.items() if form is not None}

@@ -30,18 +30,20 @@ def test_rooms_fill_one_group_after_another_and_the_groups_keep_apart():
 
 
 @pytest.mark.parametrize(
-    ("rooms", "stall_s", "each_s", "joins"),
+    ("rooms", "stall_s", "paces_s", "joins"),
     [
-        (SLOW_GROUP_SIZE, 0, 0.0002, True),
-        (SLOW_GROUP_SIZE, 0.03, 0.0002, True),
-        (SLOW_GROUP_SIZE, 0, 0.0005, False),
-        (SLOW_GROUP_SIZE - 1, 0, 0.002, True),
+        (SLOW_GROUP_SIZE, 0, [0.0002] * 3, True),
+        (SLOW_GROUP_SIZE, 0.03, [0.0002] * 3, True),
+        (SLOW_GROUP_SIZE, 0, [0.0002, 0.0002, 0.002], True),
+        (SLOW_GROUP_SIZE, 0, [0.0005] * 3, False),
+        (SLOW_GROUP_SIZE, 0, [0.0002] * 100 + [0.0005] * 11, False),
+        (SLOW_GROUP_SIZE - 1, 0, [0.002] * 3, True),
     ],
 )
-def test_a_group_whose_rooms_are_slow_takes_fewer(rooms, stall_s, each_s, joins):
+def test_a_group_whose_rooms_are_slow_takes_fewer(rooms, stall_s, paces_s, joins):
     groups = TickGroups()
     tickers = [started(groups, 100.01) for _ in range(rooms)]
-    for _ in range(3):
+    for each_s in paces_s:
         began_at = tickers[0].next_at + stall_s
         for number, ticker in enumerate(tickers):
             assert ticker.take(began_at + number * each_s) is not None
