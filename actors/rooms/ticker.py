@@ -8,7 +8,6 @@ from collections import deque
 from dataclasses import dataclass, field
 from itertools import pairwise
 from operator import attrgetter
-from statistics import median_low
 
 from persistence.latencies import LatencyHistogram
 from rules.room.mode import TICK_MS
@@ -20,8 +19,9 @@ TIMER_SLACK_S = 0.001
 """uvloop counts in whole ms, so its timers can fire this much early."""
 GROUP_SIZE, SLOW_GROUP_SIZE = 32, 16
 SLOW_GROUP_S = 0.005
-"""A group is slow if its last room waits this long for the others, in most of its recent ticks."""
+"""A group is slow if its last room waits this long for the others, in each of its recent ticks."""
 RECENT_TICKS = 20
+"""Other work holds up some of them, such as the logins of those who begin a match."""
 
 TICK_LATENESS = LatencyHistogram("sagwan_tick_lateness_seconds", "How late each tick began")
 
@@ -31,18 +31,19 @@ class Group:
     phase: float
     """How far into each `TICK_S` it ticks."""
     size: int = 0
+    due_at: float = -TICK_S
     began_at: float = 0
-    waits_s: deque[float] = field(default_factory=lambda: deque([0], RECENT_TICKS))
+    waits_s: deque[float] = field(default_factory=lambda: deque(maxlen=RECENT_TICKS))
     """For each tick, from the first room to the last. A stall before the first is left out."""
 
     @property
     def has_room(self) -> bool:
-        is_slow = median_low(self.waits_s) >= SLOW_GROUP_S
+        is_slow = min(self.waits_s, default=0) >= SLOW_GROUP_S
         return self.size < (SLOW_GROUP_SIZE if is_slow else GROUP_SIZE)
 
     def note_tick(self, due_at: float, now: float) -> None:
-        if due_at > self.began_at:
-            self.began_at = now
+        if due_at > self.due_at + TICK_S / 2:  # Its rooms' times differ by rounding.
+            self.due_at, self.began_at = due_at, now
             self.waits_s.append(0)
         self.waits_s[-1] = now - self.began_at
 

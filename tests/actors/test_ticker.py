@@ -6,7 +6,16 @@ from itertools import pairwise
 
 import pytest
 
-from actors.rooms.ticker import CATCH_UP_S, GROUP_SIZE, SLOW_GROUP_SIZE, TICK_S, Ticker, TickGroups
+from actors.rooms.ticker import (
+    CATCH_UP_S,
+    GROUP_SIZE,
+    RECENT_TICKS,
+    SLOW_GROUP_SIZE,
+    TICK_S,
+    TIMER_SLACK_S,
+    Ticker,
+    TickGroups,
+)
 from actors.runtime.messages import Nudge
 from tests.support.game import game_on, on_virtual_time
 
@@ -36,7 +45,8 @@ def test_rooms_fill_one_group_after_another_and_the_groups_keep_apart():
         (SLOW_GROUP_SIZE, 0.03, [0.0002] * 3, True),
         (SLOW_GROUP_SIZE, 0, [0.0002, 0.0002, 0.002], True),
         (SLOW_GROUP_SIZE, 0, [0.0005] * 3, False),
-        (SLOW_GROUP_SIZE, 0, [0.0002] * 100 + [0.0005] * 11, False),
+        (SLOW_GROUP_SIZE, 0, [0.0002] * 100 + [0.0005] * RECENT_TICKS, False),
+        (SLOW_GROUP_SIZE, -TIMER_SLACK_S / 2, [0.00035] * 3, False),
         (SLOW_GROUP_SIZE - 1, 0, [0.002] * 3, True),
     ],
 )
