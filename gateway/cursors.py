@@ -97,7 +97,9 @@ class Cursors:
 
     async def times_of(self, versions: Mapping[str, int]) -> dict[str, str]:
         """For a message that sets the client's cursors to these versions. Raises `Diverged`."""
-        found = await self._check(versions)
+        found = {name: self._cursors[name].place for name in versions if name in self._cursors}
+        unsure = [name for name, place in found.items() if place.at is None or self._doubts]
+        found |= await self._check(unsure)
         return {
             stream: to_iso(at)
             for stream, (version, at) in found.items()

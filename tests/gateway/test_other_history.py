@@ -5,6 +5,7 @@ import pytest
 from actors.runtime.containment import tell_player
 from actors.runtime.messages import Nudge
 from events.base import Commit
+from gateway.limits import Limits
 from persistence.db import driver
 from persistence.errors import Unavailable
 from persistence.streams import places
@@ -128,7 +129,19 @@ async def test_the_times_of_any_number_of_heroes_cost_the_same_queries(site, mon
         await mina.ok("create_hero", name="Jun", **{"class": "mage"})
     again = await site.connect(mina, **held_by(mina))
     assert len(again.welcome["versionsAt"]) == 31
-    assert len([query for query in queries if "asked" in query]) == 2
+    assert len([query for query in queries if "asked" in query]) == 1
+
+
+async def test_a_regular_sync_repeats_the_times_that_were_sent_without_a_query(serve, monkeypatch):
+    site = await serve(limits=Limits(rate=0, sync_s=0.02))
+    room, host = await site.party(1)
+    stream, queries, execute = f"room-{room['id']}", [], driver.execute
+    first = await host.message("game_state_sync")
+    monkeypatch.setattr(driver, "execute", lambda *call: queries.append(call[1]) or execute(*call))
+    for _ in range(3):
+        sync = await host.message("game_state_sync")
+        assert sync["versionsAt"][stream] == first["versionsAt"][stream]
+    assert not [query for query in queries if "asked" in query]
 
 
 def test_more_places_than_one_query_takes_are_all_answered(database):
