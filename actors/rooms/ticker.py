@@ -33,12 +33,12 @@ class Group:
     size: int = 0
     due_at: float = -TICK_S
     began_at: float = 0
-    waits_s: deque[float] = field(default_factory=lambda: deque(maxlen=RECENT_TICKS))
+    waits_s: deque[float] = field(default_factory=lambda: deque([0], RECENT_TICKS))
     """For each tick, from the first room to the last. A stall before the first is left out."""
 
     @property
     def has_room(self) -> bool:
-        is_slow = min(self.waits_s, default=0) >= SLOW_GROUP_S
+        is_slow = min(self.waits_s) >= SLOW_GROUP_S
         return self.size < (SLOW_GROUP_SIZE if is_slow else GROUP_SIZE)
 
     def note_tick(self, due_at: float, now: float) -> None:

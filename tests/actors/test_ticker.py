@@ -19,6 +19,9 @@ from actors.rooms.ticker import (
 from actors.runtime.messages import Nudge
 from tests.support.game import game_on, on_virtual_time
 
+QUICK, SLOW = [0.0002] * RECENT_TICKS, [0.00035] * RECENT_TICKS
+"""What each room takes, tick by tick."""
+
 
 def started(groups, now):
     ticker = Ticker(groups)
@@ -41,13 +44,13 @@ def test_rooms_fill_one_group_after_another_and_the_groups_keep_apart():
 @pytest.mark.parametrize(
     ("rooms", "stall_s", "paces_s", "joins"),
     [
-        (SLOW_GROUP_SIZE, 0, [0.0002] * 3, True),
-        (SLOW_GROUP_SIZE, 0.03, [0.0002] * 3, True),
-        (SLOW_GROUP_SIZE, 0, [0.0002, 0.0002, 0.002], True),
-        (SLOW_GROUP_SIZE, 0, [0.0005] * 3, False),
-        (SLOW_GROUP_SIZE, 0, [0.0002] * 100 + [0.0005] * RECENT_TICKS, False),
-        (SLOW_GROUP_SIZE, -TIMER_SLACK_S / 2, [0.00035] * 3, False),
-        (SLOW_GROUP_SIZE - 1, 0, [0.002] * 3, True),
+        (SLOW_GROUP_SIZE, 0, QUICK, True),
+        (SLOW_GROUP_SIZE, 0.03, QUICK, True),
+        (SLOW_GROUP_SIZE, 0, SLOW[1:], True),
+        (SLOW_GROUP_SIZE, 0, QUICK + SLOW[1:], True),
+        (SLOW_GROUP_SIZE, 0, QUICK + SLOW, False),
+        (SLOW_GROUP_SIZE, -TIMER_SLACK_S / 2, SLOW, False),
+        (SLOW_GROUP_SIZE - 1, 0, [0.002] * RECENT_TICKS, True),
     ],
 )
 def test_a_group_whose_rooms_are_slow_takes_fewer(rooms, stall_s, paces_s, joins):
