@@ -20,8 +20,8 @@ TIMER_SLACK_S = 0.001
 GROUP_SIZE, SLOW_GROUP_SIZE = 32, 16
 SLOW_GROUP_S = 0.005
 """A group is slow if its last room waits this long for the others, in each of its recent ticks."""
-RECENT_TICKS = 20
-"""Other work holds up some of them, such as the logins of those who begin a match."""
+RECENT_TICKS = 100
+"""They outlast a rush of logins, which holds up every tick but says nothing of the rooms."""
 
 TICK_LATENESS = LatencyHistogram("sagwan_tick_lateness_seconds", "How late each tick began")
 
