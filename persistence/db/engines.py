@@ -36,7 +36,7 @@ OLDEST_SQLITE = (3, 32)
 _WRITER_LOCK = 0x5A67_0001
 
 # These change no value. Without an adapter, the driver searches for one each time, at some cost.
-sqlite3.register_adapter(bytes, bytes)
+sqlite3.register_adapter(bytes, bytes.__bytes__)
 sqlite3.register_adapter(NoneType, dict[None, None]().get)
 
 
