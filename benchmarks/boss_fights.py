@@ -23,7 +23,7 @@ class Result(NamedTuple):
     verdicts: list[Verdict]
 
 
-def plans():
+def plans() -> list[tuple[tuple[str, ...], str]]:
     """Each class alone, 8 times skilled and 4 times as a novice, then 56 parties of two to four."""
     solos = [((kind,), bot) for kind in CLASSES for bot in ["skilled"] * 8 + ["novice"] * 4]
     parties = [
@@ -33,30 +33,30 @@ def plans():
     return solos + parties
 
 
-def play(seed, classes, bot):
+def play(seed: int, classes: tuple[str, ...], bot: str) -> Result:
     fight = BossFight(party(*classes), seed=seed)
     won = fight.play(bot) == "victory"
     return Result(classes, bot, won, fight.t // 1000, fight.audit())
 
 
-def row(label, results):
+def row(label: str, results: list[Result]) -> tuple[str, ...]:
     skilled, novice = ([r for r in results if r.bot == bot] for bot in ("skilled", "novice"))
     times = [r.seconds for r in skilled if r.won]
     wins = (f"{sum(r.won for r in some)} of {len(some)}" for some in (skilled, novice))
     return label, *wins, f"{median(times):.0f} s" if times else ""
 
 
-def meets_goal(results, kind):
+def meets_goal(results: list[Result], kind: str) -> bool:
     skilled = [r for r in results if r.classes == (kind,) and r.bot == "skilled"]
     return 2 * sum(r.won and r.seconds in GOAL_S for r in skilled) > len(skilled)
 
 
-def figures(results, name):
+def figures(results: list[Result], name: str) -> list[float]:
     found = (verdict.figures.get(name) for r in results for verdict in r.verdicts)
     return [figure for figure in found if figure is not None]
 
 
-def main():
+def main() -> None:
     results = [play(seed, *plan) for seed, plan in enumerate(track(plans(), transient=True), 1)]
     table = Table("Level 15", "Skilled wins", "Novice wins", "Median skilled win")
     for kind in CLASSES:

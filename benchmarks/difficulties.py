@@ -1,6 +1,7 @@
 """Plays each difficulty of the arena and the boss: `make fights`. Exits 1 if a goal is missed."""
 
 import sys
+from collections.abc import Iterator
 from statistics import median
 
 from rich.console import Console
@@ -8,14 +9,15 @@ from rich.progress import track
 from rich.table import Table
 
 from benchmarks.boss_fights import GOAL_S
+from sagwan.game.village.content import Difficulty
 from tests.support.matches import CONTENT
-from tests.support.outings import grown, ladder, outing
+from tests.support.outings import Outing, grown, ladder, outing
 
 PATIENCE_S = 600
 """Then a bot leaves. The boss has no time limit, so a hero who heals could win at any level."""
 
 
-def play(row, level):
+def play(row: Difficulty, level: int) -> list[Outing]:
     """A skilled bot plays each of the eight paths alone."""
     return [
         outing(
@@ -30,11 +32,11 @@ def play(row, level):
     ]
 
 
-def wins(games):
+def wins(games: list[Outing]) -> list[int]:
     return [game.t // 1000 for game in games if game.match.outcome == "victory"]
 
 
-def misses_of(row, meant, weak):
+def misses_of(row: Difficulty, meant: list[Outing], weak: list[Outing]) -> Iterator[str]:
     if 2 * len(wins(meant)) <= len(meant):
         yield f"level {row.level} does not mostly win"
     # The first boss is set for heroes with no SP spent, and `boss_fights` has its goals.
@@ -49,7 +51,7 @@ def misses_of(row, meant, weak):
                 yield f"seed {game.seed} broke principle {verdict.principle}: {breach}"
 
 
-def main():
+def main() -> None:
     table = Table("Difficulty", "Level", "Wins", "Median win", "Range", "Wins at a third of it")
     misses = []
     for row in track(ladder("arena") + ladder("boss"), transient=True):

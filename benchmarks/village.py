@@ -2,6 +2,7 @@
 
 import sys
 from collections import Counter
+from collections.abc import Iterator
 from functools import cache
 from itertools import combinations_with_replacement, count, cycle, pairwise
 from statistics import mean, median
@@ -20,6 +21,9 @@ SOME = 3000
 HOURS, HOURS_PLAYED, BREAK_S = 20, 5, 15
 """A career is played for a while, and goes on at the rate of its last two hours."""
 
+Goals = Iterator[tuple[str, bool]]
+"""Each goal in words, and whether it is met."""
+
 
 class Result(NamedTuple):
     won: bool
@@ -28,7 +32,7 @@ class Result(NamedTuple):
     xp: int
 
 
-def bought(gold):
+def bought(gold: int) -> Counter[str]:
     """The ranks of a player who always buys the cheapest."""
     ranks = Counter()
     for price, trait in PRICES:
@@ -38,28 +42,45 @@ def bought(gold):
 
 
 @cache
-def play(mode, bot, seed, path, level, difficulty=1, gold=0, seconds=900):
+def play(
+    mode: str,
+    bot: str,
+    seed: int,
+    path: str,
+    level: int,
+    difficulty: int = 1,
+    gold: int = 0,
+    seconds: int = 900,
+) -> Result:
     options = {"difficulty": difficulty, "traits": bought(gold), "seed": seed}
     game = outing(mode, grown(path, level), bot, seconds, **options)
     return Result(game.match.outcome == "victory", game.t / 1000, game.gold, game.xp)
 
 
-def sample(mode, bot, size, level=1, difficulty=1, gold=0, seconds=900):
+def sample(
+    mode: str,
+    bot: str,
+    size: int,
+    level: int = 1,
+    difficulty: int = 1,
+    gold: int = 0,
+    seconds: int = 900,
+) -> list[Result]:
     """Seeds from 1, and the paths in turn."""
     plans = zip(range(1, size + 1), cycle(PATHS), strict=False)
     return [play(mode, bot, *plan, level, difficulty, gold, seconds) for plan in plans]
 
 
-def rate(results):
+def rate(results: list[Result]) -> float:
     """Gold a minute."""
     return 60 * sum(one.gold for one in results) / sum(one.seconds for one in results)
 
 
-def wins(results):
+def wins(results: list[Result]) -> str:
     return f"{sum(one.won for one in results)} of {len(results)}"
 
 
-def first_gold():
+def first_gold() -> Goals:
     price = PRICES[0][0]
     pays = sorted(one.gold for one in sample("survivor", "novice", 100, seconds=60))
     pairs = [sum(pair) for pair in combinations_with_replacement(pays, 2)]
@@ -75,7 +96,7 @@ def first_gold():
         yield f"a novice of level {level} is paid for hurting the boss", paid
 
 
-def traits():
+def traits() -> Goals:
     lengths = []
     for gold in (0, SOME, EVERYTHING):
         runs = sample("survivor", "novice", 16, gold=gold)
@@ -92,7 +113,7 @@ def traits():
     yield "the last difficulty needs traits, and is not safe with all", won[0] < won[1] < len(full)
 
 
-def rates():
+def rates() -> Goals:
     print("Gold a minute: skilled, idle, leaving after 30 s")
     for end, gold in ((0, 0), (-1, EVERYTHING)):
         earned = []
@@ -115,7 +136,7 @@ def rates():
     yield f"not even the best rate buys everything in {HOURS} hours", hours > HOURS
 
 
-def career(bot):
+def career(bot: str) -> Iterator[tuple[float, int, int]]:
     """One ranger gives each mode a third of the time, a step harder after a win and else easier."""
     gold, xp, spent, steps = 0, 0, dict.fromkeys(MODES, 0), dict.fromkeys(MODES, 1)
     for seed in count(1):
@@ -127,7 +148,7 @@ def career(bot):
         yield sum(spent.values()) / 3600, gold, level_at(xp, CONTENT.progression)
 
 
-def careers():
+def careers() -> Goals:
     for bot in ("novice", "skilled"):
         matches, marks = career(bot), []
         for hour in range(1, HOURS_PLAYED + 1):
@@ -142,7 +163,7 @@ def careers():
         yield f"a {bot} has ranks left to buy after {HOURS} hours", final < EVERYTHING
 
 
-def main():
+def main() -> None:
     goals = [goal for part in (first_gold, traits, rates, careers) for goal in part()]
     sys.exit("\n".join(f"Missed: {goal}" for goal, met in goals if not met) or 0)
 
