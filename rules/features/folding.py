@@ -9,6 +9,7 @@ from msgspec.structs import asdict
 from typing_extensions import TypeVar
 
 from events.base import Event
+from events.codec import VERSION_FIELD
 from rules.features.messages import Command, Correction
 
 S = TypeVar("S", default=Any)
@@ -16,6 +17,7 @@ E = TypeVar("E", bound=Event)
 F = TypeVar("F", bound=Callable[..., Any])
 
 _RESERVED_FIELDS: dict[type, tuple[str, ...]] = {
+    Event: (VERSION_FIELD,),
     Command: ("id",),
     Correction: ("id", "reason", "ticket", "expected_version"),
 }

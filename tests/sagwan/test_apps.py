@@ -95,6 +95,9 @@ def test_a_feature_that_is_declared_wrongly_says_how():
     class Reasoned(Correction):
         reason: str
 
+    class Thrown(Event):
+        v: int = 0
+
     part, deaf, wallet = Feature("traits"), Feature("deaf"), Feature("wallet", state=Empty)
     part.extend("survivor", Empty)
     deaf.reaction(shop.GoldChanged)(lambda *_: [])
@@ -111,6 +114,7 @@ def test_a_feature_that_is_declared_wrongly_says_how():
         (lambda: wallet.event(shop.GoldChanged, "Got {gold:,}"), "GoldChanged has no field gold"),
         (lambda: wallet.command(Numbered), "may not have a field `id`"),
         (lambda: wallet.correction(Reasoned), "may not have a field `reason`"),
+        (lambda: wallet.event(Thrown), "Thrown, in wallet, may not have a field `v`"),
         (lambda: App(deaf), "deaf needs the event GoldChanged"),
         (lambda: App(game.FEATURES), "unpack a list"),
         (lambda: App(game.arena), "arena needs the feature combat"),
