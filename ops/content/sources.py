@@ -44,11 +44,20 @@ class TableSource:
 
     def __init__(self, file: str, data: bytes, annotation: Any) -> None:
         container = alternatives(annotation)[0]
-        if get_origin(container) not in (dict, tuple):
-            raise Unreadable(worded("cannot be a table; this part of the content is a TOML file"))
         keyed = get_origin(container) is dict
-        self._row_type = alternatives(get_args(container)[1 if keyed else 0])[0]
+        self._row_type: Any = None
+        if keyed or get_origin(container) is tuple:
+            self._row_type = alternatives(get_args(container)[1 if keyed else 0])[0]
+        if not is_struct(self._row_type):
+            raise Unreadable(worded("cannot be a table; this part of the content is a TOML file"))
         self._leaves = list(_leaves(self._row_type))
+        if keyed and not any(leaf.path == ("id",) for leaf in self._leaves):
+            raise Unreadable(
+                worded(
+                    "cannot be a table, since {row} has no field `id` to key its rows",
+                    row=self._row_type.__name__,
+                )
+            )
         self._file = file
         self._table = parse_table(data, [leaf.column for leaf in self._leaves])
         if (rows := len(self._table.rows)) > MAX_ROWS:

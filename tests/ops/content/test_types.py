@@ -70,6 +70,18 @@ def test_a_tuple_of_rows_needs_no_ids(read):
     assert read("hits.csv", tuple[Damage, ...], "attack_percent\n5\n5") == (Damage(5), Damage(5))
 
 
+@pytest.mark.parametrize(
+    ("annotation", "said"),
+    [
+        (dict[str, Damage], "cannot be a table, since Damage has no field `id` to key its rows"),
+        (dict[str, int], "cannot be a table; this part of the content is a TOML file"),
+        (tuple[int, ...], "cannot be a table; this part of the content is a TOML file"),
+    ],
+)
+def test_a_type_that_no_table_can_hold_says_so(read, annotation, said):
+    assert read("hits.csv", annotation, "id,attack_percent\nslash,5") == [f"hits.csv: {said}"]
+
+
 def test_every_bad_cell_is_named_by_its_row_and_the_files_own_header(read):
     text = f"""Cards\n{HEADER},cooldown_ms,levels,hint_en
         A01,activ,,Arrow,0,1|x,
