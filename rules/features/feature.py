@@ -77,6 +77,8 @@ class Feature(Streams[S]):
         """
         if not re.fullmatch(r"[a-z][a-z0-9_]{0,31}", name):
             raise BadApp(f"{name!r} cannot name a feature: use up to 32 of a-z, 0-9 and _")
+        if isinstance(needs, str):
+            raise BadApp(f"`needs`, in {name}, is a list of names, such as [{needs!r}]")
         super().__init__(name, model.state_type if model else state, owner)
         self.model = model
         if model is None and state is not None:

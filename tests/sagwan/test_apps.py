@@ -115,6 +115,7 @@ def test_a_feature_that_is_declared_wrongly_says_how():
         (lambda: wallet.command(Numbered), "may not have a field `id`"),
         (lambda: wallet.correction(Reasoned), "may not have a field `reason`"),
         (lambda: wallet.event(Thrown), "Thrown, in wallet, may not have a field `v`"),
+        (lambda: Feature("shop", needs="hero"), "`needs`, in shop, is a list of names"),
         (lambda: App(deaf), "deaf needs the event GoldChanged"),
         (lambda: App(game.FEATURES), "unpack a list"),
         (lambda: App(game.arena), "arena needs the feature combat"),
