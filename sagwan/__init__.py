@@ -7,7 +7,7 @@ from sagwan import shadowing  # noqa: F401 (it must look before anything else is
 
 # isort: split
 from events.base import Commit, Event, Value
-from events.mail import Letter
+from events.mail import Letter, LetterBounced
 from events.match import MatchEnded, MatchStarted
 from events.recovery import Recovered, Restored
 from events.room import PlayerJoined, PlayerLeft
@@ -41,6 +41,7 @@ __all__ = [
     "Id",
     "Leaderboard",
     "Letter",
+    "LetterBounced",
     "MatchContext",
     "MatchEnded",
     "MatchPart",

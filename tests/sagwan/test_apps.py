@@ -5,6 +5,7 @@ import lzma
 import re
 import subprocess
 import sys
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -83,6 +84,13 @@ async def test_nor_one_that_is_built_in_and_no_store_is_made(serve, db, sort, na
     with pytest.raises(BadApp, match=f"{holder} and the feature .* both claim the {sort} {name}"):
         await serve(app=App(*game.FEATURES, claiming("shop", sort, name)))
     assert not await asyncio.to_thread(Path(db).exists)
+
+
+def test_each_class_that_the_reference_names_is_public():
+    page = (Path(__file__).parents[2] / "docs" / "features.md").read_text(encoding="utf-8")
+    modules = ("sagwan", "sagwan.game", "sagwan.staff", "sagwan.advanced", "builtins")
+    public = {name for module in modules for name in vars(import_module(module))}
+    assert set(re.findall(r"`([A-Z][a-z]\w+)[`(.]", page)) <= public
 
 
 def test_a_feature_that_is_declared_wrongly_says_how():
