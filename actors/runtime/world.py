@@ -72,6 +72,9 @@ class World:
     _keeping: asyncio.Lock = field(default_factory=asyncio.Lock, init=False)
     _kept_in_epoch: int | None = field(default=None, init=False)
 
+    def __post_init__(self) -> None:
+        self.app.require_current()
+
     @cached_property
     def app(self) -> App:
         return self.database.app

@@ -56,7 +56,7 @@ def query(
         ),
     ] = False,
 ) -> None:
-    """Run read-only SQL over the projections, such as heroes, matches and plays."""
+    """Run read-only SQL over the tables of the projections."""
     from ops.analytics.formats import encoded
     from ops.analytics.freshness import describe
     from persistence.backup.files import is_backup

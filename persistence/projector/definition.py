@@ -93,8 +93,10 @@ class Layout:
         self.name, self.about, self.follows = row_type.table, row_type.__doc__ or "", follows
         owner = owner or f"{follows}_id"
         types = {field.encode_name: _options(field.type) for field in fields(row_type)}
-        if missing := {owner, *row_type.key} - types.keys():
-            raise TypeError(f"the table {self.name} needs the column {missing.pop()}")
+        if owner not in types:
+            raise TypeError(f"the table {self.name} needs the column {owner}, for a row's stream")
+        if missing := {*row_type.key} - types.keys():
+            raise TypeError(f"the table {self.name} needs the column {missing.pop()}, for its key")
         indexes = {*row_type.indexes} | ({(owner,)} if row_type.key[0] != owner else set())
         self.table = Table(
             self.name,

@@ -108,9 +108,17 @@ class App:
         """Those that are answered by their first letter, each with its feature."""
         self._companions = {mode.companion.kind for mode in modes if mode.companion}
         self.partition_of = lru_cache(maxsize=2**14)(self._partition_of)
+        parts = [part for feature in features for part in feature.parts]
+        self._declarations = [(one, len(one.declared)) for one in (*features, *parts)]
 
     def __repr__(self) -> str:
         return f"App({', '.join([*self.features][1:])})"
+
+    def require_current(self) -> None:
+        """Raises `BadApp` if a feature has grown since, as the app would ignore what was added."""
+        for one, count in self._declarations:
+            if late := one.declared[count:]:
+                raise BadApp(f"{one.name} declares {late[0].__name__} after the App was made")
 
     @cached_property
     def letter_types(self) -> list[type[Letter]]:

@@ -34,6 +34,8 @@ class Folding(Generic[S]):
         self.event_types: list[type[Event]] = []
         self.folds: dict[type[Event], Callable[[S, Any], S]] = {}
         self.sentences: dict[type[Event], Callable[[Any, Any], str | None]] = {}
+        self.declared: list[type] = []
+        """Each event, command and letter that it has named, in order."""
 
     def event(
         self, kind: type[E], en: str | None = None, ko: str | None = None
@@ -87,6 +89,7 @@ class Folding(Generic[S]):
         for field in _RESERVED_FIELDS.get(base, ()):
             if field in declared.__annotations__:
                 raise BadApp(f"{declared.__name__}, in {self.name}, may not have a field `{field}`")
+        self.declared.append(declared)
         return kind
 
 

@@ -23,6 +23,7 @@ from sagwan import (
     Event,
     Feature,
     Letter,
+    MatchEnded,
     Projection,
     TableRow,
     Value,
@@ -84,6 +85,15 @@ async def test_nor_one_that_is_built_in_and_no_store_is_made(serve, db, sort, na
     with pytest.raises(BadApp, match=f"{holder} and the feature .* both claim the {sort} {name}"):
         await serve(app=App(*game.FEATURES, claiming("shop", sort, name)))
     assert not await asyncio.to_thread(Path(db).exists)
+
+
+async def test_what_is_declared_after_the_app_was_made_is_not_ignored(serve):
+    late = Feature("late")
+    app = App(late)
+    late.reaction(MatchEnded)(lambda *_: [])
+    with pytest.raises(BadApp, match="late declares MatchEnded after the App was made"):
+        await serve(app=app)
+    await serve(app=App(late))
 
 
 def test_each_class_that_the_reference_names_is_public():
