@@ -71,9 +71,12 @@ class Session:
     def _end(self, task: asyncio.Task[None]) -> None:
         """Whatever went wrong, the client can reconnect and resume."""
         if not task.cancelled() and (error := task.exception()) is not None:
-            self._report("connection failed", error)
-            self.link.dismiss(UNAVAILABLE)
+            self._fail(error)
         self.link.close(NORMAL)
+
+    def _fail(self, error: BaseException) -> None:
+        self._report("connection failed", error)
+        self.link.dismiss(UNAVAILABLE)
 
     async def _converse(self) -> None:
         hello = await self._await_hello()
@@ -101,7 +104,7 @@ class Session:
             self._start(self._work(follower, player_id, hello))
             self._start(self.link.keep_alive())
             self._start(_regularly(self._services.limits.sync_s, follower.request_sync))
-            repeating = self._services.repeater.calling(follower.controls.repeat)
+            repeating = self._services.repeater.calling(lambda: self._repeat(follower))
             with attendance.session(hello), repeating:
                 await self._read(follower)
         finally:
@@ -109,6 +112,12 @@ class Session:
                 task.cancel()
             presence.depart(player_id, self.link.dismiss)
             follower.stop()
+
+    def _repeat(self, follower: Follower) -> None:
+        try:
+            follower.controls.repeat()
+        except Exception as error:  # It must not reach the timer, which other connections share.
+            self._fail(error)
 
     async def _await_hello(self) -> inbound.Hello | None:
         try:

@@ -1,7 +1,9 @@
 from unittest.mock import Mock
 
+from gateway.controls import Controls
 from gateway.limits import Limits
 from rules.room.inputs import Press
+from tests.support.waiting import until
 
 
 async def test_a_move_right_behind_hello_reaches_the_room(site):
@@ -35,3 +37,20 @@ async def test_a_move_is_repeated_within_its_match_and_makes_no_second_event(ser
     assert (await moves_over_four_ticks())[:2] == [(1, 0), (1, 0)]
     events = [e for commit in host.commits(f"room-{room['id']}") for e in commit["events"]]
     assert events.count({"type": "Steered", "body": host.hero_id, "dx": 1000}) == 1
+
+
+async def test_a_repeat_that_raises_ends_its_own_connection_and_holds_up_no_other(
+    serve, monkeypatch
+):
+    """A studio's `Inputs.press` is called there, and connections share the timer."""
+    site, repeated = await serve(limits=Limits(rate=0, repeat_s=0.02)), []
+    mina, jun = await site.player(), await site.player()
+
+    def send(controls, _):
+        if controls._player_id == mina.id:
+            raise ValueError("a studio's bug")
+        repeated.append(controls._player_id)
+
+    monkeypatch.setattr(Controls, "_send", send)
+    await until(lambda: jun.id in repeated)
+    assert await mina.closed() == 1013
