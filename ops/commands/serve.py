@@ -98,7 +98,7 @@ def serve(
         Option(
             "--no-compression",
             envvar="SAGWAN_NO_COMPRESSION",
-            help="Save CPU, and send five times the bytes.",
+            help="Save CPU, and send about four times the bytes.",
         ),
     ] = False,
     partitions: Annotated[

@@ -66,13 +66,13 @@ class HeroDays(Projection):
         return replace(self, days=days, known_from=known_from, first_paid=first_paid)
 
     @on(HeroCreated, HeroRenamed, HeroDeleted, SpSpent, SpReset, Advanced)
-    def acted(self, _: object, stamp: Stamp) -> Rows | None:
+    def acted(self, _: object, stamp: Stamp) -> Rows:
         """Staff, imports and repairs write these too."""
         today = self.days.get(stamp.at // DAY_MS)
         if today and today.active and not self.first_paid:  # As for all but a day's first act.
-            return None
+            return ()
         is_own = _is_from(stamp, "player:") and stamp.version != self.repaired_in
-        return self._was_there(stamp) if is_own else None
+        return self._was_there(stamp) if is_own else ()
 
     @on(Seated)
     def sat_down(self, _: Seated, stamp: Stamp) -> Rows:
