@@ -70,9 +70,9 @@ class HeroDays(Projection):
         """Staff, imports and repairs write these too."""
         today = self.days.get(stamp.at // DAY_MS)
         if today and today.active and not self.first_paid:  # As for all but a day's first act.
-            return ()
+            return iter(())
         is_own = _is_from(stamp, "player:") and stamp.version != self.repaired_in
-        return self._was_there(stamp) if is_own else ()
+        return self._was_there(stamp) if is_own else iter(())
 
     @on(Seated)
     def sat_down(self, _: Seated, stamp: Stamp) -> Rows:

@@ -19,6 +19,7 @@ from persistence.db.writer import Writer
 from persistence.errors import Unavailable
 from persistence.integrity import quarantine
 from persistence.mail import outbox
+from persistence.projector.folding import Folding
 from persistence.projector.running import caught_up
 from persistence.rooms import lobby
 from persistence.streams import log
@@ -169,8 +170,8 @@ async def test_ten_thousand_heroes_come_and_go_and_leave_nothing_behind(db):
                 )
             await until(lambda: not pykka.ActorRegistry.get_by_class(HeroActor))
             await caught_up(game.world.database)
-            # The projector holds its last batch until that write returns, and writes take turns.
-            await game.world.database.write(lambda _: None)
+            # The projector keeps a round's streams until its next round.
+            await until(lambda: Folding not in map(type, gc.get_objects()), every_s=0.1)
             gc.collect()
             return threading.active_count(), len(gc.get_objects())
 
