@@ -160,6 +160,10 @@ async def test_commands_that_race_a_shutdown_are_finished_or_may_be_retried(eith
 
 
 async def test_ten_thousand_heroes_come_and_go_and_leave_nothing_behind(db):
+    def foldings():
+        return [one for one in gc.get_objects() if type(one) is Folding]
+
+    of_other_tests = foldings()
     async with game_on(db, timings=Timings(idle_s=0.05)) as game:
 
         async def come_and_go(first, count):
@@ -171,7 +175,7 @@ async def test_ten_thousand_heroes_come_and_go_and_leave_nothing_behind(db):
             await until(lambda: not pykka.ActorRegistry.get_by_class(HeroActor))
             await caught_up(game.world.database)
             # The projector keeps a round's streams until its next round.
-            await until(lambda: Folding not in map(type, gc.get_objects()), every_s=0.1)
+            await until(lambda: len(foldings()) == len(of_other_tests), every_s=0.1)
             gc.collect()
             return threading.active_count(), len(gc.get_objects())
 

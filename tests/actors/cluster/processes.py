@@ -107,7 +107,8 @@ class Cluster:
         async def is_even():
             with suppress(StoreError):
                 found = await self.database.read(status)
-                shares = [len(node.partitions) for node in found.nodes if node.alive]
+                # A node takes its leases before it listens, and gives its URL at the next renewal.
+                shares = [len(node.partitions) for node in found.nodes if node.alive and node.url]
                 return len(shares) == size and sum(shares) == 64 and max(shares) - min(shares) <= 1
 
         await until(is_even, every_s=0.1)
