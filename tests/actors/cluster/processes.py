@@ -143,7 +143,7 @@ class Cluster:
             assert before.seen[-1]["code"] == "SESSION_REPLACED"
             spend = {"heroId": mina.hero_id, "stat": "hp", "points": 1}
             refused = await mina.ask("spend_sp", **spend | {"points": 999})
-            assert refused["code"] == "NOT_ENOUGH_SP"
+            assert refused["code"] == "NOT_ENOUGH_SP", refused
             assert refused["message"].startswith("SP가 부족합니다. (필요 999, ")
             await site.grant(mina.hero_id, 5250)
             await mina.ok("reset_sp", heroId=mina.hero_id)
