@@ -1,5 +1,6 @@
 """Fetches one stream page by page and by columns, for `unseal_columns` to check."""
 
+import struct
 from collections.abc import Generator, Sequence
 from contextlib import closing, suppress
 from io import BytesIO
@@ -26,9 +27,8 @@ _ONE_ROW = f"""SELECT
     json_group_array(version), json_group_array(at), json_group_array(t),
     json_group_array(content), json_group_array(caller), json_group_array(command_id),
     json_group_array(length(digest)), CAST(group_concat(digest, '') AS BLOB),
-    json_group_array(length(hash)), CAST(group_concat(hash, '') AS BLOB),
     json_group_array(length(packed)), CAST(group_concat(packed, '') AS BLOB),
-    group_concat(events, char(10))
+    CAST(group_concat(hash, '') AS BLOB), group_concat(events, '\n')
 {_STRETCH}"""
 
 
@@ -52,7 +52,8 @@ def _columns(rows: Sequence[Sequence[Any]]) -> Columns:
 
 
 def _fetch_from_sqlite(connection: Connection, stretch: tuple[str, int, int]) -> Columns:
-    with suppress(OperationalError, ValueError):  # Damage can put anything into a column.
+    # Damage can put anything into a column.
+    with suppress(OperationalError, ValueError, struct.error):
         return _split(*driver.execute(connection, _ONE_ROW, stretch))
     return _columns(driver.execute(connection, _ROWS, stretch))
 
@@ -60,8 +61,9 @@ def _fetch_from_sqlite(connection: Connection, stretch: tuple[str, int, int]) ->
 def _split(found: tuple[Any, ...]) -> Columns:
     """SQLite's driver hands over the GIL for each value, so a column comes as one value."""
     header = list(map(msgspec.json.decode, found[:6]))
-    digests, hashes, packed = (_cut(*found[at : at + 2]) for at in (6, 8, 10))
-    texts = [None] * len(hashes) if found[12] is None else found[12].split("\n")
+    digests, packed = _cut(*found[6:8]), _cut(*found[8:10])
+    hashes = struct.unpack("32s" * len(digests), found[10] or b"")
+    texts = [None] * len(hashes) if found[11] is None else found[11].split("\n")
     if len(texts) != len(hashes):
         raise ValueError("not every row has one line of events")
     return [*header, digests, hashes, texts, packed] if hashes else []
@@ -72,4 +74,6 @@ def _cut(lengths_json: str, joined: bytes | None) -> list[Any]:
     if joined is None:
         return lengths  # All are null.
     read = BytesIO(joined).read
+    if "null" not in lengths_json:
+        return [*map(read, lengths)]
     return [None if length is None else read(length) for length in lengths]

@@ -69,9 +69,9 @@ def replay_of(
 
 
 def fold_all(model: Model[S], state: S | None, commits: Sequence[Commit]) -> S | None:
-    if state is not None:
+    if state is not None and commits:
         with suppress(Exception):  # `fold` then meets it again, and names the commit.
-            return reduce(model.fold, commits, state)
+            return model.fold_all(state, commits)
     return reduce(partial(fold, model), commits, state)
 
 

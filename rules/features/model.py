@@ -1,7 +1,7 @@
 """The state and the fold of one kind of stream."""
 
-from collections.abc import Callable
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from functools import cached_property, reduce
 from hashlib import sha256
 from typing import Any, Generic, TypeVar
 
@@ -20,9 +20,14 @@ class Model(Generic[S]):
         snapshot_every: int = 100,
         *,
         packed: bool = False,
+        fold_all: Callable[[S, Sequence[Commit]], S] | None = None,
     ) -> None:
-        """`packed` compresses the stream's events, so that SQL cannot read them."""
+        """`packed` compresses the stream's events, so that SQL cannot read them.
+
+        `fold_all` folds one or more commits, and need not build the states between them.
+        """
         self.state_type, self.fold = state_type, fold
+        self.fold_all = fold_all or (lambda state, commits: reduce(self.fold, commits, state))
         self.snapshot_every, self.packed = snapshot_every, packed
 
     def decode(self, state: bytes) -> S:

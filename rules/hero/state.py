@@ -1,5 +1,7 @@
 """A hero, as the fold of its events."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from events.base import Commit, Event, Value
@@ -47,16 +49,21 @@ class Hero(Value, frozen=True, gc=False):
 
 
 def fold(hero: Hero | None, commit: Commit) -> Hero:
+    return fold_all(hero, (commit,))
+
+
+def fold_all(hero: Hero | None, commits: Sequence[Commit]) -> Hero:
     if hero is None:
-        hero = born(commit.events[0])
+        hero = born(commits[0].events[0])
     character = hero.character
-    for event in commit.events:
-        if type(event) in _OF_THE_HERO:
-            hero = _hero_after(replace(hero, character=character), event, commit.version)
-            character = hero.character
-        else:
-            character = changed(character, event)
-    return replace(hero, character=replace(character, version=commit.version))
+    for commit in commits:
+        for event in commit.events:
+            if type(event) in _OF_THE_HERO:
+                hero = _hero_after(replace(hero, character=character), event, commit.version)
+                character = hero.character
+            else:
+                character = changed(character, event)
+    return replace(hero, character=replace(character, version=commits[-1].version))
 
 
 def _hero_after(hero: Hero, event: Event, version: int) -> Hero:
