@@ -79,7 +79,7 @@ class Watch:
             raise
         self._size = self._files[str(store)].st_size
         self._others_writes = self._pragma("data_version")
-        self._folder = str(store.parent)
+        self._name, self._folder = str(store), str(store.parent)
         self._folder_changed_ns: int | None = None
         self._is_saved = False
         self.problem: str | None = None
@@ -101,7 +101,7 @@ class Watch:
                 logger.error("could not save the store's commits", error=str(error))
 
     def _find_problem(self) -> str | None:
-        store = str(self._store)
+        store = self._name
         for name in self._files if self._folder_may_have_changed() else (store,):
             if (now := self._stat_if_same(name)) is None:
                 return f"{name} was deleted or replaced"

@@ -5,22 +5,28 @@ single commit.
 """
 
 import asyncio
+import os
+import sys
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from queue import SimpleQueue
 from threading import Thread
 from typing import Any, TypeVar
+from weakref import WeakValueDictionary, finalize
 
 T = TypeVar("T")
+
+_Outcome = tuple[asyncio.Future[Any], object, BaseException | None]
+"""A job's future, and what the job returned or raised."""
+_Job = tuple[Callable[[], Any], asyncio.Future[Any], "_Outcomes"]
 
 
 class Threads:
     """Jobs begin in the order given. One that is cancelled before it begins is skipped."""
 
     def __init__(self, count: int, name: str) -> None:
-        self._jobs: SimpleQueue[tuple[Callable[[], Any], asyncio.Future[Any]] | None] = (
-            SimpleQueue()
-        )
+        self._jobs: SimpleQueue[_Job | None] = SimpleQueue()
         self._threads = [Thread(target=self._serve, name=name, daemon=True) for _ in range(count)]
         self._closed = False
         for thread in self._threads:
@@ -29,8 +35,9 @@ class Threads:
     def run(self, job: Callable[[], T]) -> asyncio.Future[T]:
         if self._closed:
             raise RuntimeError("the store is closed")
-        done: asyncio.Future[T] = asyncio.get_running_loop().create_future()
-        self._jobs.put((job, done))
+        loop = asyncio.get_running_loop()
+        done: asyncio.Future[T] = loop.create_future()
+        self._jobs.put((job, done, _OUTCOMES.get(loop) or _Outcomes(loop)))
         return done
 
     def close(self) -> None:
@@ -49,22 +56,55 @@ class Threads:
         """A function of its own, so that an idle thread does not hold on to its last result."""
         if (given := self._jobs.get()) is None:
             return False
-        job, done = given
+        job, done, outcomes = given
         if not done.cancelled():
-            outcome: tuple[object, BaseException | None]
             try:
-                outcome = job(), None
+                outcome: _Outcome = done, job(), None
             except BaseException as error:
-                outcome = None, error
-            with suppress(RuntimeError):  # The loop has closed.
-                done.get_loop().call_soon_threadsafe(_settle, done, *outcome)
+                outcome = done, None, error
+            outcomes.put(outcome)
         return True
 
 
-def _settle(done: asyncio.Future[Any], result: object, error: BaseException | None) -> None:
-    if done.cancelled():
-        return
-    if error is None:
-        done.set_result(result)
-    else:
-        done.set_exception(error)
+class _Outcomes:
+    """Hands outcomes to one loop. It lives until that is closed.
+
+    `call_soon_threadsafe` wakes the loop while it holds the GIL, so the loop must wait again at
+    once. A write to a pipe lets go of the GIL first, which saves a lone commit a twentieth.
+    """
+
+    def __init__(self, loop: asyncio.AbstractEventLoop) -> None:
+        self._loop, self._queue = loop, deque[_Outcome]()
+        if sys.platform != "win32":  # Its loop cannot watch a pipe.
+            self._reading_end, self._writing_end = ends = os.pipe()
+            for end in ends:
+                os.set_blocking(end, False)
+                finalize(self, os.close, end)
+            loop.add_reader(self._reading_end, self._read)
+        _OUTCOMES[loop] = self
+
+    def put(self, outcome: _Outcome) -> None:
+        self._queue.append(outcome)
+        # The loop has closed, or the pipe is full and so wakes it anyway.
+        with suppress(RuntimeError, BlockingIOError):
+            if sys.platform == "win32":
+                self._loop.call_soon_threadsafe(self._settle)
+            else:
+                os.write(self._writing_end, b"!")
+
+    def _read(self) -> None:
+        os.read(self._reading_end, 256)
+        self._settle()
+
+    def _settle(self) -> None:
+        while self._queue:
+            done, result, error = self._queue.popleft()
+            if done.cancelled():
+                continue
+            if error is None:
+                done.set_result(result)
+            else:
+                done.set_exception(error)
+
+
+_OUTCOMES: WeakValueDictionary[asyncio.AbstractEventLoop, _Outcomes] = WeakValueDictionary()
