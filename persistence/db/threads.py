@@ -9,7 +9,6 @@ import os
 import sys
 from collections import deque
 from collections.abc import Callable
-from contextlib import suppress
 from queue import SimpleQueue
 from threading import Thread
 from typing import Any, TypeVar
@@ -70,7 +69,7 @@ class _Outcomes:
     """Hands outcomes to one loop. It lives until that is closed.
 
     `call_soon_threadsafe` wakes the loop while it holds the GIL, so the loop must wait again at
-    once. A write to a pipe lets go of the GIL first, which saves a lone commit a twentieth.
+    once. A write to a pipe lets go of the GIL first, which saves a lone commit 3%.
     """
 
     def __init__(self, loop: asyncio.AbstractEventLoop) -> None:
@@ -85,12 +84,13 @@ class _Outcomes:
 
     def put(self, outcome: _Outcome) -> None:
         self._queue.append(outcome)
-        # The loop has closed, or the pipe is full and so wakes it anyway.
-        with suppress(RuntimeError, BlockingIOError):
+        try:
             if sys.platform == "win32":
                 self._loop.call_soon_threadsafe(self._settle)
             else:
                 os.write(self._writing_end, b"!")
+        except (RuntimeError, BlockingIOError):
+            pass  # The loop has closed, or the pipe is full and so wakes it anyway.
 
     def _read(self) -> None:
         os.read(self._reading_end, 256)

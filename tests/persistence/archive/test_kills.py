@@ -3,7 +3,6 @@
 import multiprocessing
 import os
 import signal
-from contextlib import contextmanager
 from itertools import count
 
 import pytest
@@ -30,14 +29,17 @@ def archive_until_killed(db, folder, steps):
     def after_a_step(function):
         return lambda *arguments, **options: step() or function(*arguments, **options)
 
-    @contextmanager
-    def writing(database):
-        with write(database) as connection:
-            yield connection
+    async def write_in_steps(database, query, *arguments, **options):
+        def until_commit(connection):
+            result = query(connection, *arguments, **options)
             step()
-        step()
+            return result
 
-    write, Database.writing = Database.writing, writing
+        result = await write(database, until_commit)
+        step()
+        return result
+
+    write, Database.write = Database.write, write_in_steps
     outside.flush_to_disk, outside.get = map(after_a_step, (outside.flush_to_disk, outside.get))
     archive(db, to=folder, owns=only_the_raid)
 
