@@ -118,7 +118,7 @@ class App:
         """Raises `BadApp` if a feature has grown since, as the app would ignore what was added."""
         for one, count in self._declarations:
             if late := one.declared[count:]:
-                raise BadApp(f"{one.name} declares {late[0].__name__} after the App was made")
+                raise BadApp(f"{one.name} declares {late[0]} after the App was made")
 
     @cached_property
     def letter_types(self) -> list[type[Letter]]:

@@ -114,6 +114,7 @@ class Feature(Streams[S]):
 
     def upcaster(self, kind: type[Event], version: int) -> Callable[[Upcaster], Upcaster]:
         """Decorates a function from the JSON of that version of an event to that of the next."""
+        self.declared.append(f"an upcaster of {kind.__name__}")
 
         def declare(upcast: Upcaster) -> Upcaster:
             self.upcasters[name_of(kind), version] = upcast
@@ -147,6 +148,7 @@ class Feature(Streams[S]):
     def letters(self, *kinds: type) -> None:
         """Declares the letters that an `actor` of its own takes."""
         self.letter_types += kinds
+        self.declared += (kind.__name__ for kind in kinds)
 
     def on_erasure(self, letter: object) -> None:
         """Sent to each stream that a player owns, once their personal text has been erased."""
@@ -181,15 +183,18 @@ class Feature(Streams[S]):
         _require_defaults(self.name, options, "options")
         if holds_text(options):
             raise BadApp(f"the options of {self.name} cannot hold personal text")
+        self.declared.append(f"a part of the mode {mode}")
         self.parts.append(part := MatchPart(self.name, state, mode, options, optional))
         return part
 
     def add_mode(self, mode: Mode[Any]) -> None:
         """For a subclass of `Mode`, which folds and runs its matches itself."""
+        self.declared.append(f"the mode {mode.name}")
         self.modes.append(mode)
 
     def in_room(self, kind: type) -> Callable[[F], F]:
         """Decorates `(room, letter, t, content) -> Decision`, for a letter to a room."""
+        self.declared.append(kind.__name__)
         return register(self.name, self.room_rules, kind)
 
     def characters(
@@ -209,6 +214,7 @@ class Feature(Streams[S]):
         brings together those whose `rating`, such as a level, is near. `entering` gives the id of
         the character that an event brings into a match, whose name a replay then holds.
         """
+        self.declared.append("its characters")
         self.character = Characters(kind, of, view_type, view, describe, rating, entering)
 
     def leaderboard(
@@ -221,6 +227,7 @@ class Feature(Streams[S]):
         week_offset: timedelta = timedelta(),
     ) -> Leaderboard:
         """Adds a board, to `post` scores to. Its week turns at Monday 00:00 UTC plus the offset."""
+        self.declared.append(f"the leaderboard {id}")
         self.leaderboards.append(board := Leaderboard(id, name, lowest_first, unit, week_offset))
         return board
 
@@ -239,7 +246,8 @@ class Feature(Streams[S]):
         Those in the folder `defaults` serve where a designer's folder lacks one, unless they are
         `required`. `check` gets all of the app's content, and yields its problems.
         """
-        self.tables = Tables(kind, defaults, check, required)
+        self.declared.append("its content")
+        self.tables = Tables(kind, self._folder(defaults), check, required)
 
     def content_warning(self, warn: F) -> F:
         """Decorates `async (call, content) -> sentences`, for staff about to put content live."""
@@ -277,7 +285,8 @@ class Feature(Streams[S]):
 
     def translations(self, folder: Traversable) -> None:
         """A folder of files such as `fr.po`, with this feature's messages or Sagwan's own."""
-        self.translation_folders.append(folder)
+        self.declared.append("its translations")
+        self.translation_folders.append(self._folder(folder))
 
     def commands(self, *modules: str) -> None:
         """Commands for `sagwan`. Each names a module or package with a Typer called `app`."""
@@ -285,12 +294,18 @@ class Feature(Streams[S]):
 
     def static(self, path: str, folder: Traversable) -> None:
         """Serves a folder of pages, scripts and styles to anybody, under a path such as `/play`."""
-        self.folders[path] = folder
+        self.folders[path] = self._folder(folder)
 
     def on_start(self, task: F) -> F:
         """Decorates `async (world)`, which runs beside the projector until the server stops."""
         self.start_tasks.append(task)
         return task
+
+    def _folder(self, folder: Traversable | str) -> Traversable:
+        if isinstance(folder, str):
+            like = f'Path(__file__).parent / "{folder}"'
+            raise BadApp(f"a folder, in {self.name}, is a path and not a string, such as {like}")
+        return folder
 
 
 class Unfollowed(Feature[S]):

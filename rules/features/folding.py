@@ -5,6 +5,7 @@ from collections.abc import Callable
 from string import Formatter
 from typing import Any, Generic, get_origin
 
+from msgspec import Struct
 from msgspec.structs import asdict
 from typing_extensions import TypeVar
 
@@ -34,8 +35,8 @@ class Folding(Generic[S]):
         self.event_types: list[type[Event]] = []
         self.folds: dict[type[Event], Callable[[S, Any], S]] = {}
         self.sentences: dict[type[Event], Callable[[Any, Any], str | None]] = {}
-        self.declared: list[type] = []
-        """Each event, command and letter that it has named, in order."""
+        self.declared: list[str] = []
+        """In order, all that it has declared which an `App` reads only when it is made."""
 
     def event(
         self, kind: type[E], en: str | None = None, ko: str | None = None
@@ -80,16 +81,18 @@ class Folding(Generic[S]):
             raise TypeError(f"{fold.__name__} must return the new state, not {after!r}")
         return after
 
-    def _declared(self, kind: Any, base: type) -> Any:
+    def _declared(self, kind: Any, base: type[Struct]) -> Any:
         """Raises `BadApp` unless `kind` is a subclass of `base` that keeps the engine's fields."""
         declared = get_origin(kind) or kind
         if not (isinstance(declared, type) and issubclass(declared, base)):
             name = getattr(kind, "__name__", kind)
             raise BadApp(f"{name}, in {self.name}, must be a subclass of {base.__name__}")
+        added = {*declared.__struct_fields__, *declared.__struct_encode_fields__}
+        added = added.difference(base.__struct_fields__).union(declared.__annotations__)
         for field in _RESERVED_FIELDS.get(base, ()):
-            if field in declared.__annotations__:
+            if field in added:
                 raise BadApp(f"{declared.__name__}, in {self.name}, may not have a field `{field}`")
-        self.declared.append(declared)
+        self.declared.append(declared.__name__)
         return kind
 
 

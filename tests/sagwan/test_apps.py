@@ -9,6 +9,7 @@ from importlib import import_module
 from pathlib import Path
 
 import pytest
+from msgspec import field
 
 import guilds
 import hill
@@ -26,6 +27,7 @@ from sagwan import (
     MatchEnded,
     Projection,
     TableRow,
+    Text,
     Value,
     game,
 )
@@ -87,6 +89,28 @@ async def test_nor_one_that_is_built_in_and_no_store_is_made(serve, db, sort, na
     assert not await asyncio.to_thread(Path(db).exists)
 
 
+@pytest.mark.parametrize(
+    ("declare", "name"),
+    [
+        (lambda late: late.mode("duel", Empty, max_players=2), "the mode duel"),
+        (lambda late: late.extend("arena", Empty), "a part of the mode arena"),
+        (lambda late: late.leaderboard("gold", Text("Gold", "골드")), "the leaderboard gold"),
+        (lambda late: late.content(Empty, Path()), "its content"),
+        (lambda late: late.translations(Path()), "its translations"),
+        (lambda late: late.upcaster(MatchEnded, 1), "an upcaster of MatchEnded"),
+        (lambda late: late.letters(Empty), "Empty"),
+        (lambda late: late.in_room(Empty), "Empty"),
+        (lambda late: late.characters(Empty, id, Empty, id), "its characters"),
+    ],
+)
+def test_an_app_knows_of_each_late_declaration_that_it_would_miss(declare, name):
+    app = App(late := Feature("late"))
+    app.require_current()
+    declare(late)
+    with pytest.raises(BadApp, match=f"late declares {name} after the App was made"):
+        app.require_current()
+
+
 async def test_what_is_declared_after_the_app_was_made_is_not_ignored(serve):
     late = Feature("late")
     app = App(late)
@@ -116,6 +140,12 @@ def test_a_feature_that_is_declared_wrongly_says_how():
     class Thrown(Event):
         v: int = 0
 
+    class Hurled(Thrown):
+        pass
+
+    class Flung(Event):
+        speed: int = field(name="v")
+
     part, deaf, wallet = Feature("traits"), Feature("deaf"), Feature("wallet", state=Empty)
     part.extend("survivor", Empty)
     deaf.reaction(shop.GoldChanged)(lambda *_: [])
@@ -133,6 +163,10 @@ def test_a_feature_that_is_declared_wrongly_says_how():
         (lambda: wallet.command(Numbered), "may not have a field `id`"),
         (lambda: wallet.correction(Reasoned), "may not have a field `reason`"),
         (lambda: wallet.event(Thrown), "Thrown, in wallet, may not have a field `v`"),
+        (lambda: wallet.event(Hurled), "Hurled, in wallet, may not have a field `v`"),
+        (lambda: wallet.event(Flung), "Flung, in wallet, may not have a field `v`"),
+        (lambda: wallet.content(Empty, "tables"), r'such as Path\(__file__\).parent / "tables"'),
+        (lambda: wallet.static("/play", "pages"), "in wallet, is a path and not a string"),
         (lambda: Feature("shop", needs="hero"), "`needs`, in shop, is a list of names"),
         (lambda: App(deaf), "deaf needs the event GoldChanged"),
         (lambda: App(game.FEATURES), "unpack a list"),
