@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from actors.runtime.messages import Accepted, Withdrawn
+from actors.runtime.messages import Accepted, Sender, Withdrawn
 from actors.runtime.receipts import confirm, digest_of, outcome_of_letter, recall
 from events.streams import id_of, kind_of
 from gateway import outbound
@@ -24,13 +24,19 @@ class FeedBroken(Exception):
     has withdrawn this one's commands."""
 
 
+def caller_of(player_id: str) -> str:
+    return f"player:{player_id}"
+
+
 class Handlers:
-    def __init__(self, services: Services, follower: Follower, player_id: str) -> None:
+    def __init__(
+        self, services: Services, follower: Follower, player_id: str, sender: Sender | None = None
+    ) -> None:
         self._services, self._follower, self._player_id = services, follower, player_id
         self._directory, self._world = services.directory, services.world
         self._protocol = protocol_of(self._world.app)
-        self._caller = f"player:{player_id}"
-        self._sender = self._directory.sender(self._caller)
+        self._caller = caller_of(player_id)
+        self._sender = sender or self._directory.sender(self._caller)
 
     async def reply_to(self, command: Command) -> outbound.Message | Refusal:
         handler, database = self._protocol.handlers[type(command)], self._world.database

@@ -9,12 +9,12 @@ from typing import Any
 import structlog
 from prometheus_client import Gauge
 
-from actors.runtime.messages import UNAVAILABLE
+from actors.runtime.messages import UNAVAILABLE, Sender
 from actors.runtime.wakeup import Wakeup
 from gateway import inbound, outbound
 from gateway.accounts.attendance import Attendance
 from gateway.follower import Follower
-from gateway.handlers import FeedBroken, Handlers
+from gateway.handlers import FeedBroken, Handlers, caller_of
 from gateway.limits import FRAMES_PER_TURN as FRAMES_PER_TURN
 from gateway.limits import MAX_QUEUED_COMMANDS, RATE_LIMITED, TokenBucket
 from gateway.link import NORMAL, Link, Socket
@@ -89,19 +89,24 @@ class Session:
         elif (grant := self._services.logins.grant_of(hello.token)) is None:
             self.link.dismiss(UNAUTHORIZED)
         else:
+            sender = self._services.directory.sender(caller_of(grant.player_id))
+            await sender.start()
             attendance = Attendance(self._services, self.link, grant)
             with attendance.following():
                 if not await attendance.is_turned_away():
-                    await self._play(grant.player_id, hello, attendance)
+                    await self._play(grant.player_id, hello, attendance, sender)
 
-    async def _play(self, player_id: str, hello: inbound.Hello, attendance: Attendance) -> None:
+    async def _play(
+        self, player_id: str, hello: inbound.Hello, attendance: Attendance, sender: Sender
+    ) -> None:
         self._log = logger.bind(player=player_id)
         presence = self._services.world.presence
         follower = Follower(self._services, self.link, player_id, self._has_work.notify)
         presence.arrive(player_id, self.link.dismiss, hello.instance)
         try:
             self._start(attendance.watch())
-            self._start(self._work(follower, player_id, hello))
+            handlers = Handlers(self._services, follower, player_id, sender)
+            self._start(self._work(follower, handlers, hello))
             self._start(self.link.keep_alive())
             self._start(_regularly(self._services.limits.sync_s, follower.request_sync))
             repeating = self._services.repeater.calling(lambda: self._repeat(follower))
@@ -168,8 +173,7 @@ class Session:
     def _no_such_locale(self) -> Refusal:
         return inbound.bad_message(f"`locale` is one of {', '.join(self.link.languages)}")
 
-    async def _work(self, follower: Follower, player_id: str, hello: inbound.Hello) -> None:
-        handlers = Handlers(self._services, follower, player_id)
+    async def _work(self, follower: Follower, handlers: Handlers, hello: inbound.Hello) -> None:
         await follower.welcome(hello.resume or {}, hello.resume_at or {})
         while True:
             if follower.chores:

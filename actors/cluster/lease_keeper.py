@@ -56,7 +56,7 @@ class LeaseKeeper:
         self.peers = Peers(bus, self.node)
         self._bus, self._clock, self._database = bus, clock, base.database
         self._term_s, self._has_died = base.timings.lease_s, has_died
-        self._ownership = Ownership(self.node, bus)
+        self._ownership = Ownership(self.node, bus, clock)
         self._writer = WithdrawingWriter(base.database, self.node)
         self._projections = catalog_of(base.app).fingerprint
         self._feed = ClusterFeed(bus, base.app)

@@ -3,12 +3,12 @@
 import asyncio
 
 from actors.cluster.bus import Bus
-from persistence.nodes.leases import SURE_SHARE, Allotment
+from persistence.nodes.leases import SURE_SHARE, Allotment, Clock, database_clock
 
 
 class Ownership:
-    def __init__(self, node: str, bus: Bus) -> None:
-        self.node = node
+    def __init__(self, node: str, bus: Bus, clock: Clock = database_clock) -> None:
+        self.node, self.database_clock = node, clock
         self.serving: dict[int, int] = {}
         """The epoch of each partition that takes new messages here."""
         self._bus = bus

@@ -25,6 +25,12 @@ class ClusterSender(Sender):
         self._in_doubt_until: int | None = ownership.latest_ms()
         """Commands stamped up to this time may be in flight, at first from earlier connections."""
 
+    async def start(self) -> None:
+        """Two nodes' estimates of the clock can differ by more than a client takes to reconnect,
+        and the old connection would then have withdrawn the new one."""
+        now = await self._database.read(self._ownership.database_clock)
+        self._stamp = self._in_doubt_until = now
+
     def stamp(self, cause: Cause) -> Cause:
         return StampedCause(*astuple(cause), sender=self._name, stamp=self._stamp)
 

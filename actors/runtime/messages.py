@@ -72,6 +72,9 @@ class Sender:
     nothing.
     """
 
+    async def start(self) -> None:
+        """For a connection, as soon as its player is known. It may raise any `StoreError`."""
+
     def stamp(self, cause: Cause) -> Cause:
         """The cause to send a command with."""
         return cause

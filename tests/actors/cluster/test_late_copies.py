@@ -163,6 +163,22 @@ async def test_a_copy_that_is_read_late_from_an_old_connection_ends_that_connect
     assert (await mina.ok("get_hero", heroId=mina.hero_id))["sp"] == 14
 
 
+@pytest.mark.parametrize(("slow", "bound"), [(0, "_asked_at"), (1, "_adopted_at")])
+async def test_a_slow_renewal_does_not_make_a_new_connection_look_old(
+    pair, monkeypatch, slow, bound
+):
+    """A node knows the database's clock only to within the time that its last renewal took."""
+    ownership = pair[slow].server.lease_keeper._ownership
+    monkeypatch.setattr(ownership, bound, getattr(ownership, bound) + (5 if slow else -5))
+    mina, spend = await broke_player(pair[0])
+    assert await mina.refused("spend_sp", **spend) == "NOT_ENOUGH_SP"
+
+    mina = await pair[1].connect(mina)
+
+    assert await mina.refused("spend_sp", **spend) == "NOT_ENOUGH_SP"
+    await mina.ok("reset_sp", heroId=mina.hero_id)
+
+
 async def test_a_staff_command_stays_refused_though_its_partition_changes_owner(pair, monkeypatch):
     def take_back(site):
         cause = Cause("staff:kim", "late")
