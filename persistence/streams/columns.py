@@ -13,8 +13,8 @@ from sqlalchemy.exc import OperationalError
 from persistence.db import driver
 from persistence.streams.rows import Row
 
-PAGE = 256
-"""A longer one would outgrow the CPU's cache."""
+PAGE = 512
+"""A much longer one would outgrow the CPU's cache."""
 
 Columns = Sequence[Sequence[Any]]
 """Those of `Row` but for `stream`, or none if there is no row."""
