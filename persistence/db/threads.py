@@ -9,6 +9,7 @@ import os
 import sys
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from queue import SimpleQueue
 from threading import Thread
 from typing import Any, TypeVar
@@ -73,30 +74,31 @@ class _Outcomes:
     """
 
     def __init__(self, loop: asyncio.AbstractEventLoop) -> None:
-        self._loop, self._queue = loop, deque[_Outcome]()
+        self._loop, self._queue, self._is_woken = loop, deque[_Outcome](), False
         if sys.platform != "win32":  # Its loop cannot watch a pipe.
             self._reading_end, self._writing_end = ends = os.pipe()
             for end in ends:
-                os.set_blocking(end, False)
                 finalize(self, os.close, end)
             loop.add_reader(self._reading_end, self._read)
         _OUTCOMES[loop] = self
 
     def put(self, outcome: _Outcome) -> None:
         self._queue.append(outcome)
-        try:
-            if sys.platform == "win32":
+        if self._is_woken:
+            return
+        self._is_woken = True
+        if sys.platform == "win32":
+            with suppress(RuntimeError):  # The loop has closed.
                 self._loop.call_soon_threadsafe(self._settle)
-            else:
-                os.write(self._writing_end, b"!")
-        except (RuntimeError, BlockingIOError):
-            pass  # The loop has closed, or the pipe is full and so wakes it anyway.
+        else:
+            os.write(self._writing_end, b"!")
 
     def _read(self) -> None:
-        os.read(self._reading_end, 256)
+        os.read(self._reading_end, 1)
         self._settle()
 
     def _settle(self) -> None:
+        self._is_woken = False  # First, so that an outcome which this misses wakes the loop again.
         while self._queue:
             done, result, error = self._queue.popleft()
             if done.cancelled():
