@@ -105,7 +105,7 @@ class Database:
         self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
         def run() -> T:
-            with self._reading() as connection:
+            with self._outages, self._begin_reading() as connection:
                 return query(connection, *args, **kwargs)
 
         return run() if self.inline else await self._read_threads.run(run)
@@ -123,7 +123,7 @@ class Database:
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
-        with self._reading() as connection:
+        with self._outages, self._begin_reading() as connection:
             engines.allow_long_calls(connection)
             yield connection
 
@@ -132,11 +132,9 @@ class Database:
         with self._after_writing, self._outages, self._begin_writing():
             yield self._writer
 
-    @contextmanager
-    def _reading(self) -> Iterator[Connection]:
+    def _begin_reading(self) -> AbstractContextManager[Connection]:
         self._require_own_files()
-        with self._outages, self._readers.begin() as connection:
-            yield connection
+        return self._readers.begin()
 
     def _begin_writing(self) -> AbstractContextManager[object]:
         """Reconnects if need be."""

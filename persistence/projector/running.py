@@ -21,6 +21,8 @@ from persistence.streams import tail
 
 MAX_RETRY_S = 5
 POLL_S = 0.02
+DRAIN_POLL_S = 0.005
+"""Shorter, since every command that borrows a store ends with this wait."""
 REPORT_S = 2
 
 logger = structlog.get_logger()
@@ -56,7 +58,7 @@ async def projecting(
             async with asyncio.timeout(drain_s):
                 goal = await database.read(tail.newest)
                 while not await runner.projector.has_done(goal):  # noqa: ASYNC110
-                    await asyncio.sleep(POLL_S)
+                    await asyncio.sleep(DRAIN_POLL_S)
         except (TimeoutError, StoreError):
             logger.warning("projections are behind, and will catch up at the next start")
         finally:
