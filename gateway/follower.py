@@ -21,13 +21,10 @@ from gateway.limits import MAX_CATCH_UP_MS
 from gateway.link import Link
 from gateway.protocol import protocol_of
 from gateway.services import Services
-from gateway.stream_feed import StreamFeed
-from persistence.db.database import Connection
 from persistence.errors import Damaged, Unavailable
 from persistence.rooms import lobby
 from persistence.streams import log, places
 from persistence.streams.places import Place
-from persistence.streams.roles import Held
 from rules.refusal import Refusal
 from rules.room.refusals import KICKED
 from rules.room.state import Room
@@ -72,9 +69,9 @@ class Follower:
         self.services.world.content_listeners.add(self._on_content)
         self._content_version = self.services.world.content.version
         feeds = self.feeds.values()
-        held, seated_in = await self._database.read(self._holdings)
+        held = await self._database.read(lambda it: {feed: feed.held(it) for feed in feeds})
         found = {feed: await feed.hold_all(held[feed]) for feed in feeds}
-        room = await self._hold_room() if seated_in else None
+        room = await self._hold_room()  # After the streams, which tell of any later seat.
         was_kicked = room is None and await self._was_kicked_from(resume)
         known = await self._in_history(resume, resume_at or {})
         resume = {stream: place.version for stream, place in known.items()}
@@ -192,11 +189,6 @@ class Follower:
             and room_id_of(id_of(stream)) == self.room_id
             and stream.isprintable()  # PostgreSQL refuses a NUL.
         )
-
-    def _holdings(self, connection: Connection) -> tuple[dict[StreamFeed, list[Held]], str | None]:
-        """The player's streams, and their room."""
-        held = {feed: feed.held(connection) for feed in self.feeds.values()}
-        return held, lobby.room_of(connection, self.player_id)
 
     async def _hold_room(self) -> Room | None:
         """The player's room, if any. Its feed is paused until the caller sets where it resumes."""

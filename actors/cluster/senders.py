@@ -26,8 +26,8 @@ class ClusterSender(Sender):
         """Commands stamped up to this time may be in flight, at first from earlier connections."""
 
     async def start(self) -> None:
-        """Two nodes' estimates of the clock can differ by more than a client takes to reconnect,
-        and the old connection would then have withdrawn the new one."""
+        """Reads the clock itself. Two nodes' estimates can differ by more than a client takes to
+        reconnect, and the old connection would then have withdrawn the new one."""
         now = await self._database.read(self._ownership.database_clock)
         self._stamp = self._in_doubt_until = now
 
@@ -35,7 +35,8 @@ class ClusterSender(Sender):
         return StampedCause(*astuple(cause), sender=self._name, stamp=self._stamp)
 
     def note_unknown_outcome(self) -> None:
-        self._in_doubt_until = self._ownership.latest_ms()
+        # Never ahead of the clock, for the same reason.
+        self._in_doubt_until = max(self._in_doubt_until or 0, self._ownership.earliest_ms())
 
     async def withdraw_earlier(self) -> None:
         if self._in_doubt_until is None:

@@ -37,7 +37,7 @@ class Threads:
             raise RuntimeError("the store is closed")
         loop = asyncio.get_running_loop()
         done: asyncio.Future[T] = loop.create_future()
-        self._jobs.put((job, done, _OUTCOMES.get(loop) or _Outcomes(loop)))
+        self._jobs.put((job, done, _OUTCOMES.get(id(loop)) or _Outcomes(loop)))
         return done
 
     def close(self) -> None:
@@ -60,6 +60,8 @@ class Threads:
         if not done.cancelled():
             try:
                 outcome: _Outcome = done, job(), None
+            except StopIteration as error:  # A future refuses it.
+                outcome = done, None, RuntimeError(f"a job raised {error!r}")
             except BaseException as error:
                 outcome = done, None, error
             outcomes.put(outcome)
@@ -78,9 +80,9 @@ class _Outcomes:
         if sys.platform != "win32":  # Its loop cannot watch a pipe.
             self._reading_end, self._writing_end = ends = os.pipe()
             for end in ends:
-                finalize(self, os.close, end)
+                finalize(self, os.close, end).atexit = False  # The loop may still be in use then.
             loop.add_reader(self._reading_end, self._read)
-        _OUTCOMES[loop] = self
+        _OUTCOMES[id(loop)] = self
 
     def put(self, outcome: _Outcome) -> None:
         self._queue.append(outcome)
@@ -109,4 +111,5 @@ class _Outcomes:
                 done.set_exception(error)
 
 
-_OUTCOMES: WeakValueDictionary[asyncio.AbstractEventLoop, _Outcomes] = WeakValueDictionary()
+_OUTCOMES: WeakValueDictionary[int, _Outcomes] = WeakValueDictionary()
+"""By the loop's id, so that a loop which is dropped without being closed is freed too."""

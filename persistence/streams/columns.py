@@ -23,13 +23,14 @@ Columns = Sequence[Sequence[Any]]
 _STRETCH = "FROM commits WHERE stream = ? AND version > ? AND version <= ?"
 _ROWS = f"SELECT {', '.join(Row._fields[1:])} {_STRETCH} ORDER BY version"
 # In the order of the index. Any other order would fail the check, so nothing rests on that.
+# So does the gap left by a hash that is no blob of 32 bytes. Blobs sort after all else.
 _ONE_ROW = f"""SELECT
     json_group_array(version), json_group_array(at), json_group_array(t),
     json_group_array(content), json_group_array(caller), json_group_array(command_id),
     json_group_array(length(digest)), CAST(group_concat(digest, '') AS BLOB),
     json_group_array(length(packed)), CAST(group_concat(packed, '') AS BLOB),
     CAST(group_concat(hash, '') AS BLOB), group_concat(events, '\n')
-{_STRETCH}"""
+{_STRETCH} AND length(hash) = 32 AND hash >= x''"""
 
 
 def pages(
@@ -52,8 +53,7 @@ def _columns(rows: Sequence[Sequence[Any]]) -> Columns:
 
 
 def _fetch_from_sqlite(connection: Connection, stretch: tuple[str, int, int]) -> Columns:
-    # Damage can put anything into a column.
-    with suppress(OperationalError, ValueError, struct.error):
+    with suppress(OperationalError, ValueError):  # Damage can put anything into a column.
         return _split(*driver.execute(connection, _ONE_ROW, stretch))
     return _columns(driver.execute(connection, _ROWS, stretch))
 

@@ -258,6 +258,7 @@ class Feature(Streams[S]):
         """Decorates `(content) -> kind`, whose fields join those of `GET /v1/catalog`."""
 
         def declare(make: F) -> F:
+            self.declared.append(kind.__name__)
             self.catalog_entry = kind, make
             return make
 
@@ -269,6 +270,7 @@ class Feature(Streams[S]):
         """Decorates a `Projection` that yields these rows. By default it follows this feature."""
 
         def declare(kind: K) -> K:
+            self.declared.append(kind.__name__)
             self.projection_types.append((kind, rows))
             return kind
 
@@ -281,7 +283,7 @@ class Feature(Streams[S]):
     def routes(self, *sources: object, templates: Traversable | None = None) -> None:
         """For staff. Each is a `Routes`, or names a module or package that has `routes`."""
         self.sources["routes"] += sources
-        self.template_folders += [templates] if templates else []
+        self.template_folders += [self._folder(templates)] if templates else []
 
     def translations(self, folder: Traversable) -> None:
         """A folder of files such as `fr.po`, with this feature's messages or Sagwan's own."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from inspect import get_annotations
 from string import Formatter
 from typing import Any, Generic, get_origin
 
@@ -87,13 +88,20 @@ class Folding(Generic[S]):
         if not (isinstance(declared, type) and issubclass(declared, base)):
             name = getattr(kind, "__name__", kind)
             raise BadApp(f"{name}, in {self.name}, must be a subclass of {base.__name__}")
-        added = {*declared.__struct_fields__, *declared.__struct_encode_fields__}
-        added = added.difference(base.__struct_fields__).union(declared.__annotations__)
         for field in _RESERVED_FIELDS.get(base, ()):
-            if field in added:
+            if field in _fields_added(declared, base):
                 raise BadApp(f"{declared.__name__}, in {self.name}, may not have a field `{field}`")
         self.declared.append(declared.__name__)
         return kind
+
+
+def _fields_added(kind: type[Struct], base: type[Struct]) -> set[str]:
+    """Its own, and those that it inherits, unless they only restate one of `base`."""
+    added = {*kind.__struct_encode_fields__}.difference(base.__struct_fields__)
+    for each in kind.__mro__:
+        restated = {} if each is kind else get_annotations(base)
+        added.update(name for name, it in get_annotations(each).items() if restated.get(name) != it)
+    return added
 
 
 def register(

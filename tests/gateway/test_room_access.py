@@ -2,8 +2,10 @@
 
 import asyncio
 
+from actors.room import RoomActor
 from actors.runtime.world import Timings
 from gateway.follower import Follower
+from gateway.game.hero_feed import HeroFeed
 from persistence.nodes import formats
 from tests.support import stores
 from tests.support.waiting import until
@@ -99,6 +101,31 @@ async def test_who_is_kicked_before_the_ack_of_their_join_is_told(site, monkeypa
     kicked.set()
     assert (await joining)["type"] == "ack"
     assert await jun.message("error", code="KICKED", id=None)
+
+
+async def test_a_seat_that_is_taken_during_a_welcome_is_in_it(site, monkeypatch):
+    async def held_up(actor, *command):
+        has_come.set()
+        await go_on.wait()
+        return await execute(actor, *command)
+
+    async def after_the_join(feed, stream):
+        go_on.set()
+        await until(lambda: is_seated(feed, stream))
+        return await look(feed, stream)
+
+    async def is_seated(feed, stream):
+        return (await look(feed, stream)).state.rooms
+
+    (room, _), old = await site.party(1), await site.player()
+    has_come, go_on = asyncio.Event(), asyncio.Event()
+    execute, look = RoomActor.execute, HeroFeed.look
+    monkeypatch.setattr(RoomActor, "execute", held_up)
+    await old.send("join_room", id="join", roomId=room["id"], heroId=old.hero_id)
+    await has_come.wait()
+    monkeypatch.setattr(HeroFeed, "look", after_the_join)
+
+    assert (await site.connect(old)).welcome["room"]["id"] == room["id"]
 
 
 async def test_only_the_host_kicks_and_only_another_player_of_the_room(site):

@@ -213,6 +213,22 @@ async def test_a_replay_finds_a_value_of_any_type_in_any_column_of_sqlite(db, st
             assert found.value.version == 2, (column, value)
 
 
+@pytest.mark.parametrize("version", [1, 2, 3])
+async def test_a_replay_finds_a_hash_with_the_right_bytes_in_the_wrong_form(db, version):
+    of_next = f"(SELECT substr(hash, 1, 1) FROM commits WHERE version = {version + 1})"
+    as_text = [(version, "CAST(hash AS TEXT)")]
+    shifted = [(version, f"CAST(hash || coalesce({of_next}, '!') AS BLOB)")]
+    shifted.append((version + 1, "substr(hash, 2)"))
+    with Database(db, Access.WRITE) as database:
+        await fill(database, "hero-a", 3, GAIN)
+        for changes in (as_text, shifted):
+            cases = " ".join(f"WHEN {at} THEN {value}" for at, value in changes)
+            with pytest.raises(Damaged) as found, database.writing() as connection:  # noqa: PT012
+                tamper(connection, f"UPDATE commits SET hash = CASE version {cases} ELSE hash END")
+                list(log.stretches(connection, "hero-a", Head(), 3, log.NO_END))
+            assert found.value.version == version
+
+
 @pytest.mark.parametrize(("stream", "events"), [("hero-a", GAIN), ("room-a", (HostChanged("p"),))])
 @pytest.mark.parametrize("page", [1, 2, 5, 6])
 async def test_stretches_hold_what_a_walk_gives(database, monkeypatch, stream, events, page):

@@ -99,6 +99,8 @@ async def test_nor_one_that_is_built_in_and_no_store_is_made(serve, db, sort, na
         (lambda late: late.translations(Path()), "its translations"),
         (lambda late: late.upcaster(MatchEnded, 1), "an upcaster of MatchEnded"),
         (lambda late: late.letters(Empty), "Empty"),
+        (lambda late: late.catalog(Empty)(id), "Empty"),
+        (lambda late: late.projection()(Projection), "Projection"),
         (lambda late: late.in_room(Empty), "Empty"),
         (lambda late: late.characters(Empty, id, Empty, id), "its characters"),
     ],
@@ -134,6 +136,9 @@ def test_a_feature_that_is_declared_wrongly_says_how():
     class Numbered(Command):
         id: int
 
+    class Renumbered(Numbered):
+        pass
+
     class Reasoned(Correction):
         reason: str
 
@@ -161,6 +166,8 @@ def test_a_feature_that_is_declared_wrongly_says_how():
         (lambda: wallet.command(shop.buy), "buy, in wallet, must be a subclass of Command"),
         (lambda: wallet.event(shop.GoldChanged, "Got {gold:,}"), "GoldChanged has no field gold"),
         (lambda: wallet.command(Numbered), "may not have a field `id`"),
+        (lambda: wallet.command(Renumbered), "may not have a field `id`"),
+        (lambda: wallet.routes(templates="pages"), "is a path and not a string"),
         (lambda: wallet.correction(Reasoned), "may not have a field `reason`"),
         (lambda: wallet.event(Thrown), "Thrown, in wallet, may not have a field `v`"),
         (lambda: wallet.event(Hurled), "Hurled, in wallet, may not have a field `v`"),

@@ -168,9 +168,17 @@ async def test_a_slow_renewal_does_not_make_a_new_connection_look_old(
     pair, monkeypatch, slow, bound
 ):
     """A node knows the database's clock only to within the time that its last renewal took."""
+
+    async def time_out(*_):
+        return UNAVAILABLE
+
     ownership = pair[slow].server.lease_keeper._ownership
     monkeypatch.setattr(ownership, bound, getattr(ownership, bound) + (5 if slow else -5))
     mina, spend = await broke_player(pair[0])
+    assert await mina.refused("spend_sp", **spend) == "NOT_ENOUGH_SP"
+    with monkeypatch.context() as patch:
+        patch.setattr(Caller, "send", time_out)
+        assert await mina.refused("spend_sp", **spend) == "UNAVAILABLE"
     assert await mina.refused("spend_sp", **spend) == "NOT_ENOUGH_SP"
 
     mina = await pair[1].connect(mina)
