@@ -4,11 +4,15 @@ from collections.abc import Sequence
 
 from sqlalchemy import Connection, select, text
 
+from events.streams import kind_of
+from persistence.apps import app_of
 from persistence.archive import index
 from persistence.archive.index import Archive
 from persistence.db.changes import Change, apply
 from persistence.db.schema import archives, commits, keyframes, snapshots
 from persistence.nodes import formats
+from persistence.projector import ledger
+from persistence.projector.catalog import catalog_of
 
 _LOCK = 0x5A67_0020
 _COLUMNS = archives.c.keys()
@@ -34,8 +38,16 @@ def record(
     return (
         (latest and latest.head) == (previous and previous.head)
         and connection.execute(end).first() == (archive.last_id, archive.hash)
+        and is_projected(connection, stream, last)
         and add(connection, archive, blob, along)
     )
+
+
+def is_projected(connection: Connection, stream: str, version: int) -> bool:
+    """The projector follows only `commits`, so it would never see what was archived before."""
+    if kind_of(stream) not in catalog_of(app_of(connection)).followers:
+        return True
+    return any(cursor.version >= version for cursor in ledger.cursors_of(connection, [stream]))
 
 
 def add(connection: Connection, archive: Archive, blob: bytes, along: Sequence[Change]) -> bool:

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 from sqlalchemy import BigInteger, bindparam
 
-from events.streams import kind_of
 from persistence.apps import app_of
 from persistence.archive import blobs, changing, commands, endings, index, opening, outside
 from persistence.archive.blobs import Packer, Unpacked
@@ -19,8 +18,6 @@ from persistence.db.database import Connection, Database
 from persistence.db.schema import commits
 from persistence.errors import StoreError
 from persistence.integrity import quarantine
-from persistence.projector import ledger
-from persistence.projector.catalog import catalog_of
 from persistence.projector.pace import SLICE_S, Pace
 from persistence.streams import keyframes, log, snapshots, tail
 from persistence.streams.keyframes import Keyframe
@@ -138,10 +135,8 @@ def _look(
         last = log.versions_of(connection, [stream]).get(stream)
     if not isinstance(last, int) or last <= after:
         return previous, None
-    if kind_of(stream) in catalog_of(app_of(connection)).followers:
-        cursors = ledger.cursors_of(connection, [stream])
-        if not cursors or cursors[0].version < last:
-            raise StoreError("the projections lack some of it; see `projection_problems`")
+    if not changing.is_projected(connection, stream, last):
+        raise StoreError("the projections lack some of it; see `projection_problems`")
     return previous, last
 
 

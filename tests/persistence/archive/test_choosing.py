@@ -101,6 +101,17 @@ def test_archiving_never_gets_ahead_of_the_projections(small_store):
     assert len(ranges(small_store)) == 4
 
 
+def test_nor_after_a_failover_to_a_standby_whose_projections_lag(small_store, monkeypatch):
+    def after_a_failover(connection, *what):
+        connection.exec_driver_sql("DELETE FROM projection_cursors")
+        return record(connection, *what)
+
+    record = changing.record
+    monkeypatch.setattr(changing, "record", after_a_failover)
+    archive(small_store)
+    assert ranges(small_store) == {}
+
+
 @pytest.mark.parametrize("version", [1, 5])
 def test_a_damaged_stream_is_named_and_left_for_repair(small_store, version):
     spoil(small_store, "room-long", version)
