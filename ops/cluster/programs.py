@@ -9,6 +9,7 @@ import time
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
+from random import SystemRandom
 from typing import Self
 
 from ops.command_line.terminal import Failure
@@ -25,9 +26,12 @@ class NotInstalled(Failure):
 
 
 def free_port() -> int:
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return int(probe.getsockname()[1])
+    """Not one of the system's choosing, which any outgoing connection could take next."""
+    for port in SystemRandom().sample(range(20_000, 32_768), 100):
+        with socket.socket() as probe, suppress(OSError):
+            probe.bind(("127.0.0.1", port))
+            return port
+    raise OSError("no port on loopback is free")
 
 
 class Postgres:

@@ -69,9 +69,10 @@ async def test_all_of_it_survives_a_kill_which_ends_the_open_sessions(serve, htt
         tablet, code = await phone.second_device(), await phone.new_code()
         await tablet.call("auth/logout", {})
         await by_staff(site, banned.id, "corrections", kind="ban")
-        await phone.hello()
+        wire = await phone.hello()  # Held, or the garbage collector would end its session.
         [(due_at,)] = await until(lambda: stores.rows(db, "SELECT due_at FROM timers"))
         await server.kill()
+        await wire.closed()
 
     site = phone.site = tablet.site = banned.site = await serve(timings=Timings(sweep_s=0.02))
     assert await tablet.call("auth/logout", {}) == {}
