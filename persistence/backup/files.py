@@ -159,16 +159,13 @@ def _revision_of(connection: Connection, name: str) -> str:
 def _reading(location: str) -> Iterator[Connection]:
     """Unlike a `Database`, this opens a store of any revision."""
     url = parse_location(location)
-    engine = engines.reading_engine(url)
     try:
-        with engine.begin() as connection:
+        with engines.reading_engine(url).begin() as connection:
             engines.allow_long_calls(connection)
             yield connection
     except DBAPIError as error:
         cause = str(error.orig).partition("\n")[0]
         raise StoreError(f"cannot copy {describe(url)}: {cause}") from error
-    finally:
-        engine.dispose()
 
 
 @contextmanager

@@ -14,6 +14,7 @@ from persistence.db import engines, features, migrate
 from persistence.db import partitions as partitioning
 from persistence.db.engines import Access
 from persistence.db.locations import describe, parse_location
+from persistence.db.readers import Readers
 from persistence.db.sqlite_files import Watch
 from persistence.db.threads import Threads
 from persistence.db.timeouts import LOCK_WAIT_S
@@ -66,7 +67,6 @@ class Database:
             if access is not Access.READ:
                 writer = engines.writing_engine(self.url, access, cleanup, lock_wait_s)
                 writer.update_execution_options(**{OPTION: self.app})
-                cleanup.callback(writer.dispose)
                 self._writer = cleanup.enter_context(writer.connect())
                 self._watch = engines.watch_files(self.url, self._writer, cleanup)
                 self._transaction = engines.transactions_of(self._writer)
@@ -75,9 +75,9 @@ class Database:
                     is_new = migrate.upgrade(self._writer)
                     if partitions is not None:
                         partitioning.choose(self._writer, partitions, self.name, is_new=is_new)
-            self._readers = engines.reading_engine(self.url)
-            self._readers.update_execution_options(**{OPTION: self.app})
-            cleanup.callback(self._readers.dispose)
+            reader = engines.reading_engine(self.url)
+            reader.update_execution_options(**{OPTION: self.app})
+            self._readers = cleanup.enter_context(closing(Readers(reader, engines.READERS)))
             if access is not Access.READ:
                 self._prepare_writer()
             with self.reading() as connection:
@@ -163,7 +163,7 @@ class Database:
         """The address may lead to another server by now, as after a failover or a restore."""
         with self._transaction():
             tail.align(self._writer)
-        self._readers.dispose()
+        self._readers.close()
         self._writer.info[RECONNECTIONS] = next(self._connections)
 
     def _require_own_files(self) -> None:

@@ -12,7 +12,7 @@ from typing import Any, Self
 
 from filelock import FileLock, Timeout
 from sqlalchemy import URL, Connection, Engine, create_engine, event
-from sqlalchemy.pool import QueuePool
+from sqlalchemy.pool import NullPool
 
 from persistence.db import driver, sqlite_files
 from persistence.db.locations import describe
@@ -73,13 +73,13 @@ def allow_long_work(connection: Connection) -> None:
 def reading_engine(url: URL) -> Engine:
     """Each transaction sees one moment of the store, and cannot write."""
     if url.get_backend_name() == "postgresql":
-        engine = _postgres(url, pool_size=READERS, isolation_level="REPEATABLE READ")
+        engine = _postgres(url, isolation_level="REPEATABLE READ")
         # As an option of the engine, it would be set and reset for each transaction.
         event.listen(engine.pool, "connect", lambda opened, _: opened.set_read_only(True))
         return engine
     if not Path(str(url.database)).is_file():
         raise NoStore(f"there is no store at {describe(url)}")
-    return _sqlite(url, "ro", "BEGIN", pool_size=READERS)
+    return _sqlite(url, "ro", "BEGIN")
 
 
 def writing_engine(
@@ -100,7 +100,7 @@ def writing_engine(
         raise _busy(url) from None
     except OSError as error:
         raise StoreError(f"cannot write to {describe(url)}: {error.strerror}") from None
-    return _sqlite(url, "rwc", "BEGIN IMMEDIATE", *writer_pragmas(), pool_size=1)
+    return _sqlite(url, "rwc", "BEGIN IMMEDIATE", *writer_pragmas())
 
 
 def transactions_of(writer: Connection) -> Callable[[], AbstractContextManager[object]]:
@@ -161,7 +161,7 @@ def writer_pragmas() -> list[str]:
     ]
 
 
-def _sqlite(url: URL, mode: str, begin: str, *pragmas: str, pool_size: int) -> Engine:
+def _sqlite(url: URL, mode: str, begin: str, *pragmas: str) -> Engine:
     if sqlite3.sqlite_version_info < OLDEST_SQLITE:
         raise StoreError(
             f"Sagwan needs SQLite {'.'.join(map(str, OLDEST_SQLITE))} or later, "
@@ -184,9 +184,7 @@ def _sqlite(url: URL, mode: str, begin: str, *pragmas: str, pool_size: int) -> E
             connection.execute(f"PRAGMA {pragma}")
         return connection
 
-    engine = create_engine(
-        url, creator=connect, poolclass=QueuePool, pool_size=pool_size, hide_parameters=True
-    )
+    engine = create_engine(url, creator=connect, poolclass=NullPool, hide_parameters=True)
     # A "begin" listener would do, but any listener slows down each of the engine's statements.
     engine.dialect.do_begin = lambda connection: connection.execute(begin)  # type: ignore[method-assign,assignment]
     return engine
@@ -198,7 +196,11 @@ def _postgres(url: URL, **options: Any) -> Engine:
     except ImportError:
         raise StoreError("PostgreSQL needs the `postgres` extra of Sagwan") from None
     return create_engine(
-        url, creator=lambda: postgres.connect(url), hide_parameters=True, **options
+        url,
+        creator=lambda: postgres.connect(url),
+        poolclass=NullPool,
+        hide_parameters=True,
+        **options,
     )
 
 
@@ -209,7 +211,7 @@ def _postgres_writer(url: URL, access: Access, lock_wait_s: float) -> Engine:
     last commit may still be under way, also where the first lock is shared.
     """
     own_lock = secrets.randbits(63)
-    engine = _postgres(url, pool_size=1)
+    engine = _postgres(url)
     from psycopg.errors import LockNotAvailable  # An optional extra.
 
     from persistence.db import postgres

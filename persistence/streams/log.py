@@ -50,7 +50,7 @@ _advance_head = Statement(
 )
 
 _in_stream = commits.c.stream == bindparam("stream")
-_HEAD = select(heads.c.version, heads.c.hash).where(heads.c.stream == bindparam("stream"))
+_HEAD = "SELECT version, hash FROM heads WHERE stream = ?"
 _HEAD_AT = (
     select(commits.c.version, commits.c.hash, commits.c.at)
     .where(_in_stream, commits.c.version <= bindparam("version"))
@@ -124,8 +124,8 @@ def head_at(connection: Connection, stream: str, version: int) -> Head:
 
 def recorded_head(connection: Connection, stream: str) -> Head | None:
     """The stream's row in `heads`, not checked against its commits. It holds no time."""
-    found = connection.execute(_HEAD, {"stream": stream}).first()
-    return Head(*found) if found else None
+    found = driver.execute(connection, _HEAD, [stream])
+    return Head(*found[0]) if found else None
 
 
 def walk(connection: Connection, stream: str, after: Head, page: int = PAGE) -> Iterator[Entry]:
