@@ -1,9 +1,7 @@
 """Turns an identity into a player and a token, and tells whether a token still counts."""
 
-import asyncio
 import hmac
 from collections.abc import Callable
-from contextlib import suppress
 from hashlib import sha256
 from typing import Any
 
@@ -19,6 +17,7 @@ from gateway.http import Refused
 from persistence.accounts import access, bans, players
 from persistence.db.database import Connection
 from persistence.errors import Conflict, Unavailable
+from persistence.tasks import wait_at_most
 from rules.account.access import (
     FIRST_LINK,
     UNAUTHORIZED,
@@ -105,10 +104,8 @@ class Logins:
         if held.ban is not None:
             raise Refused(banned(held.ban.until))
         if self._directory is not None:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(NOTE_WAIT_S):
-                    note = NoteLogin(LoggedIn(link, identity.kind))
-                    await ask_account(self._directory, player_id, note)
+            note = NoteLogin(LoggedIn(link, identity.kind))
+            await wait_at_most(NOTE_WAIT_S, ask_account(self._directory, player_id, note))
         claims = {"jti": world.ids.new(), "link": link, "gen": held.revocations.generation}
         return Login(player_id, self._tokens.issue("player", player_id, self._lifetime_s, **claims))
 

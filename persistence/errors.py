@@ -63,3 +63,8 @@ class FoldFailed(TooNew):
 
 class Withheld(StoreError):
     """Nothing was written, because an older node of the cluster could not have read it."""
+
+
+def first_line(error: BaseException) -> str:
+    """Later lines may quote SQL or a player's text. Of SQLAlchemy's error, it is the driver's."""
+    return str(getattr(error, "orig", None) or error).partition("\n")[0]

@@ -27,6 +27,7 @@ from persistence.nodes.leases import Clock, Evidence, Load
 from persistence.nodes.withdrawals import WithdrawingWriter
 from persistence.projector.catalog import catalog_of
 from persistence.rooms import lobby
+from persistence.tasks import in_background, wait_at_most
 
 HANDOVER_S = 1
 """How long a partition's actors get to finish at a handover. Later writes are fenced off."""
@@ -82,21 +83,16 @@ class LeaseKeeper:
         await self._database.write(leases.lay_out)
         await self._take_turn()
         chores = self._keep_leases(), self._watch_peers(), self._check_feed(), self._tidy()
-        tasks = [asyncio.create_task(chore) for chore in chores]
         try:
-            yield
+            async with in_background(*chores):
+                yield
         finally:
-            for task in tasks:
-                task.cancel()
-            await asyncio.wait(tasks)
             with suppress(StoreError):  # Then the others take over when our term runs out.
                 await self._step_down()
 
     async def _keep_leases(self) -> None:
         while True:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(self._term_s / 10):
-                    await self._look_again.wait()
+            await wait_at_most(self._term_s / 10, self._look_again.wait())
             self._look_again.clear()
             try:
                 # Nobody could reach the partitions of a node that is cut off.

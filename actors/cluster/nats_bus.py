@@ -15,6 +15,7 @@ from nats.errors import Error as NatsError
 from prometheus_client import Counter
 
 from actors.cluster.bus import Receiver
+from persistence.tasks import wait_at_most
 
 CONNECT_S = 5
 RECONNECT_S = 0.25
@@ -132,9 +133,7 @@ class NatsBus:
         self._calls.put_nowait(lambda: subscriptions.pop(subject).unsubscribe())
 
     async def close(self) -> None:
-        with suppress(TimeoutError):
-            async with asyncio.timeout(PING_S):
-                await self._calls.join()
+        await wait_at_most(PING_S, self._calls.join())
         self._discard()
         await asyncio.wait(self._closing, timeout=PING_S)
 

@@ -9,7 +9,7 @@ from actors.runtime.messages import COMMAND_ID_REUSED, Accepted, Nudge
 from actors.runtime.world import World
 from events.base import name_of
 from persistence.db.changes import Change
-from persistence.errors import Conflict, StoreError
+from persistence.errors import Conflict, StoreError, first_line
 from persistence.mail import outbox, parked
 from persistence.mail.outbox import Posted
 from persistence.streams.rows import Cause
@@ -47,10 +47,8 @@ class Mail:
         except Exception as error:
             # An outage is not the letter's fault, but a constraint that it breaks is.
             if not isinstance(error, StoreError) or type(error) is Conflict:
-                first_line = str(error).partition("\n")[0]
-                self._failures.setdefault(posted, []).append(
-                    f"{type(error).__name__}: {first_line}"
-                )
+                problem = f"{type(error).__name__}: {first_line(error)}"
+                self._failures.setdefault(posted, []).append(problem)
                 self._tell(self._stream, Nudge.MAIL)
             raise
 

@@ -21,6 +21,7 @@ from ops.serving.node import Node, kept_up, projector_of
 from persistence.db import settings
 from persistence.nodes import leases, liveness
 from persistence.projector.sharing import Member
+from persistence.tasks import in_background
 
 PROJECTING_PARTITION = 0
 """Whoever owns it leads the projections, and runs the features' `on_start` tasks."""
@@ -63,13 +64,12 @@ async def member(
     """Leaving hands the node's partitions to the others."""
     key = await base.database.write(settings.set_default, "cluster_key", secrets.token_urlsafe(32))
     lease_keeper = LeaseKeeper(base, SignedBus(bus, key), clock, has_died)
-    async with kept_up(lease_keeper.directory, resume_rooms=False) as node, lease_keeper.serving():
-        projecting = asyncio.create_task(_project(lease_keeper, node.world))
-        try:
-            yield node, lease_keeper
-        finally:
-            projecting.cancel()
-            await asyncio.wait([projecting])
+    async with (
+        kept_up(lease_keeper.directory, resume_rooms=False) as node,
+        lease_keeper.serving(),
+        in_background(_project(lease_keeper, node.world)),
+    ):
+        yield node, lease_keeper
 
 
 def address_of(url: str, host: str) -> str:

@@ -14,7 +14,7 @@ from persistence.accounts import finding, players
 from persistence.apps import app_of
 from persistence.db import settings
 from persistence.db.database import Access, Connection, Database
-from persistence.storages import storages
+from persistence.storages import owner_of_character
 from persistence.streams import contents, releases
 
 SERVED_CONTENT = "served_content"
@@ -37,7 +37,7 @@ def words_for(connection: Connection, lang: str, zone: tzinfo | None) -> Words:
 
 def hero_called(connection: Connection, id_or_name: str) -> str:
     """An id wins over a name. A name is matched in any case, and must fit one hero only."""
-    if _owner_of(connection, id_or_name) is not None:
+    if owner_of_character(connection, id_or_name) is not None:
         return id_or_name
     names = finding.characters_named(connection, id_or_name)
     found = [hero_id for hero_id in names if names[hero_id] == id_or_name] or list(names)
@@ -54,20 +54,12 @@ def player_called(connection: Connection, text: str) -> str:
     if players.player(connection, text) is not None:
         return text
     # A hero wins over an account, so that an erasure by a hero's name never hits somebody else.
-    if _owner_of(connection, text) or finding.characters_named(connection, text):
-        return str(_owner_of(connection, hero_called(connection, text)))
+    if owner_of_character(connection, text) or finding.characters_named(connection, text):
+        return str(owner_of_character(connection, hero_called(connection, text)))
     if (player_id := players.with_login(connection, "custom", text)) is not None:
         return player_id
     hero = ", and no hero has the id or name" if app_of(connection).character else ""
     raise Failure(f"no player has the id or account{hero} {text!r}")
-
-
-def _owner_of(connection: Connection, hero_id: str) -> str | None:
-    app = app_of(connection)
-    if app.character is None:
-        return None
-    storage = storages(app)[app.character.name]
-    return next(iter(storage.players_of(connection, app.character.stream(hero_id))), None)
 
 
 def served_content(connection: Connection) -> Any:

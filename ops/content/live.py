@@ -14,6 +14,7 @@ from persistence.db.database import Connection
 from persistence.errors import Damaged, StoreError
 from persistence.streams import contents, releases
 from persistence.streams.releases import Release
+from persistence.tasks import in_background, wait_at_most
 
 STARTED_CONTENT = "started_content"
 """The setting that holds the version which the last server to start was given."""
@@ -81,11 +82,8 @@ class LiveContent:
         """For a server that is listening. In a cluster, its start can change every node."""
         self.start = start
         await self._begin()
-        task = asyncio.create_task(self._follow())
-        try:
+        async with in_background(self._follow()):
             yield
-        finally:
-            task.cancel()
 
     async def _begin(self) -> None:
         world, given = self._world, self.start.content.version
@@ -111,9 +109,7 @@ class LiveContent:
 
     async def _follow(self) -> None:
         while True:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(self._world.timings.sweep_s):
-                    await self.look_again.wait()
+            await wait_at_most(self._world.timings.sweep_s, self.look_again.wait())
             self.look_again.clear()
             try:
                 await self.catch_up()

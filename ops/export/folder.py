@@ -4,7 +4,6 @@ New files are written under `_staging`. Replacing the state file commits them, a
 that put them in place. The next run repeats those moves, and deletes whatever else is staged.
 """
 
-import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -18,7 +17,7 @@ from msgspec.structs import replace
 
 from events.base import Value
 from ops.command_line.terminal import Failure
-from persistence.db.sqlite_files import flush_to_disk
+from persistence.syncing import sync_file, sync_folder
 
 EVENTS, TABLES = "events", "tables"
 STATE, LOCK = "_export.json", "_export.lock"
@@ -49,7 +48,7 @@ class Folder:
         return self._staging / uuid4().hex
 
     def put(self, draft: Path, place: str) -> None:
-        _sync(draft)
+        sync_file(draft)
         self._moves.append((draft.name, place))
 
     def delete(self, place: str) -> None:
@@ -58,10 +57,10 @@ class Folder:
     def commit(self, **changes: Any) -> None:
         self.state, self._moves = replace(self.state, moves=tuple(self._moves), **changes), []
         (draft := self.draft()).write_bytes(msgspec.json.encode(self.state))
-        _sync(draft)
-        _sync_folder(self._staging)
+        sync_file(draft)
+        sync_folder(self._staging)
         draft.replace(self.root / STATE)
-        _sync_folder(self.root)
+        sync_folder(self.root)
         self._carry_out()
 
     def _carry_out(self) -> None:
@@ -74,7 +73,7 @@ class Folder:
             elif (self._staging / staged).exists():
                 file.parent.mkdir(parents=True, exist_ok=True)
                 (self._staging / staged).replace(file)
-                _sync_folder(file.parent)
+                sync_folder(file.parent)
         if self._staging.exists():
             shutil.rmtree(self._staging)
 
@@ -104,17 +103,3 @@ def opened(root: Path) -> Iterator[Folder]:
         raise Failure(f"another export is writing to {root}") from None
     except OSError as error:
         raise Failure(f"cannot write to {root}: {error.strerror or error}") from None
-
-
-def _sync(file: Path) -> None:
-    with file.open("r+b") as opened:
-        flush_to_disk(opened.fileno())
-
-
-def _sync_folder(folder: Path) -> None:
-    with suppress(OSError):  # Windows cannot.
-        descriptor = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)

@@ -1,6 +1,5 @@
 """Looking at a hero: now, at any moment, and through its timeline."""
 
-import asyncio
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Annotated, TypedDict
@@ -30,6 +29,7 @@ from persistence.projector.running import caught_up
 from persistence.streams import releases, roles
 from persistence.streams.remarks import Remark
 from persistence.streams.replay import replay
+from persistence.tasks import wait_at_most
 from rules.hero.refusals import NO_SUCH_HERO
 from rules.refusal import refusal
 
@@ -103,12 +103,7 @@ def former_names(connection: Connection, hero_id: str) -> list[str]:
 
 async def is_current(call: Call) -> bool:
     """Gives the projections a moment, so that what was just done is there to be seen."""
-    try:
-        async with asyncio.timeout(CATCH_UP_S):
-            await caught_up(call.database)
-    except TimeoutError:
-        return False
-    return True
+    return await wait_at_most(CATCH_UP_S, caught_up(call.database))
 
 
 def page(

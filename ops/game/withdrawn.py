@@ -1,15 +1,15 @@
 """Warns of heroes whose class was taken out of the content."""
 
-import asyncio
 from collections import Counter
-from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import structlog
 
 from persistence.db.database import Database
+from persistence.errors import first_line
 from persistence.game import hero_classes
 from persistence.projector.running import caught_up
+from persistence.tasks import wait_at_most
 from rules.content import Content
 from rules.text import plural
 
@@ -27,7 +27,7 @@ async def warn_of_withdrawn_classes(database: Database, content: Content) -> Non
         await caught_up(database)
         counts = await database.read(hero_classes.count)
     except Exception as error:  # Play does not depend on projections.
-        logger.warning("classes were not counted", error=str(error).partition("\n")[0])
+        logger.warning("classes were not counted", error=first_line(error))
         return
     if affected := _without_a_class(counts, content):
         logger.warning(
@@ -39,8 +39,7 @@ async def warn_of_withdrawn_classes(database: Database, content: Content) -> Non
 
 async def withdrawn_classes(call: "Call", content: Content) -> list[str]:
     try:
-        with suppress(TimeoutError):
-            await asyncio.wait_for(caught_up(call.database), CATCH_UP_S)
+        await wait_at_most(CATCH_UP_S, caught_up(call.database))
         counts = await call.database.read(hero_classes.count)
     except Exception:  # A projection that is broken must not keep a fix from going live.
         return [call.words.say("The heroes of each class could not be counted.")]

@@ -11,7 +11,7 @@ from ops.staff import correcting
 from ops.staff.correcting import REWIND
 from persistence.accounts import players
 from persistence.db.database import Connection
-from persistence.storages import storages
+from persistence.storages import owner_of_character, storages
 from persistence.streams import log
 from rules.features.app import App
 from rules.features.feature import Feature
@@ -85,11 +85,11 @@ class Action:
                     if id_of(stream) in player_ids:
                         return Target(stream, id_of(stream))
                 elif feature is self.app.character:
-                    if owner := self._owner_of(connection, id_of(stream)):
+                    if owner := owner_of_character(connection, id_of(stream)):
                         return Target(stream, owner)
                 elif log.recorded_head(connection, stream):
                     return Target(stream, None)
-        if (player_id := id if id in player_ids else self._owner_of(connection, id)) is None:
+        if (player_id := id if id in player_ids else owner_of_character(connection, id)) is None:
             return UNKNOWN_ID
         feature = self.features[-1]
         if feature.owner == "player":
@@ -104,12 +104,6 @@ class Action:
             many=len(theirs),
             kind=feature.name,
         )
-
-    def _owner_of(self, connection: Connection, character_id: str) -> str | None:
-        if (feature := self.app.character) is None:
-            return None
-        storage = storages(self.app)[feature.name]
-        return next(iter(storage.players_of(connection, feature.stream(character_id))), None)
 
 
 def kinds_of(app: App) -> list[str]:

@@ -1,8 +1,6 @@
 """Whom a job would correct, and what it would do to them."""
 
-import asyncio
 from collections import Counter
-from contextlib import suppress
 from typing import Annotated, Any
 
 from msgspec import Meta
@@ -24,6 +22,7 @@ from persistence.jobs.jobs import OUTCOMES
 from persistence.jobs.results import Outcome
 from persistence.projector.running import caught_up
 from persistence.query import Limits
+from persistence.tasks import wait_at_most
 from rules.refusal import refusal
 
 SAMPLES = 5
@@ -105,9 +104,7 @@ async def chosen(call: Call, action: Action, proposal: JobProposal) -> list[str]
     if proposal.query is None:
         return proposal.ids or []
     call.require("analyst")
-    with suppress(TimeoutError):
-        async with asyncio.timeout(CATCH_UP_S):
-            await caught_up(call.database)
+    await wait_at_most(CATCH_UP_S, caught_up(call.database))
     limits = Limits(seconds=queries.EXPORT.seconds, rows=MAX_IDS, bytes=queries.EXPORT.bytes)
     answer = await queries.ask(call, proposal.query, limits)
     if answer.truncated:

@@ -7,7 +7,7 @@ result.
 
 import asyncio
 from collections.abc import AsyncIterator, Mapping, Sequence
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from functools import partial
 from itertools import count
@@ -32,6 +32,7 @@ from persistence.jobs.jobs import Job
 from persistence.jobs.results import Result
 from persistence.streams import log
 from persistence.streams.rows import Cause
+from persistence.tasks import stop, wait_at_most
 
 TRIES = 15
 """For an id that is `UNAVAILABLE`, a sweep apart. They outlast a failover."""
@@ -49,9 +50,7 @@ async def running_jobs(shared: StaffServices, *, only_own: bool = False) -> Asyn
     try:
         yield
     finally:
-        for task in (tasks := [watching, *runner.tasks.values()]):
-            task.cancel()
-        await asyncio.wait(tasks)
+        await stop(watching, *runner.tasks.values())
 
 
 class _Runner:
@@ -75,9 +74,7 @@ class _Runner:
                         self.tasks[id] = asyncio.create_task(self._run(id))
             except Exception as error:  # The upkeep reports a store that is down.
                 logger.debug("cannot look for jobs", error=str(error))
-            with suppress(TimeoutError):
-                async with asyncio.timeout(self._world.timings.sweep_s):
-                    await self._woken.wait()
+            await wait_at_most(self._world.timings.sweep_s, self._woken.wait())
 
     def _is_ours(self, id: str) -> bool:
         """In a cluster a job belongs to a partition, as a stream does."""

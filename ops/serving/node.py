@@ -18,6 +18,7 @@ from persistence.projector.catalog import catalog_of
 from persistence.projector.projector import count_failures_from_zero
 from persistence.projector.running import projecting
 from persistence.projector.sharing import Member
+from persistence.tasks import in_background
 
 logger = structlog.get_logger()
 
@@ -56,11 +57,10 @@ async def kept_up(directory: Directory, *, resume_rooms: bool) -> AsyncIterator[
     count_failures_from_zero(catalog_of(directory.world.app))  # Even before it projects.
     upkeep = Upkeep(directory)
     await upkeep.start(resume_rooms)
-    sweeping = asyncio.create_task(upkeep.run())
     try:
-        yield Node(directory.world, directory, upkeep)
+        async with in_background(upkeep.run()):
+            yield Node(directory.world, directory, upkeep)
     finally:
-        sweeping.cancel()
         await directory.stop()
 
 

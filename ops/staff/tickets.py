@@ -7,7 +7,7 @@ from ops.staff.calls import Call
 from ops.staff.correcting import Effect
 from persistence.accounts import audit_log
 from persistence.db.database import Connection
-from persistence.storages import storages
+from persistence.storages import owner_of_character
 from persistence.streams import log
 from persistence.streams.rows import Cause
 
@@ -57,7 +57,7 @@ def _entry_of(connection: Connection, call: Call, ticket: str, id: str) -> int |
 def _player_of(connection: Connection, call: Call, stream: str) -> str | None:
     app = call.world.app
     if app.character_in(stream):
-        return next(iter(storages(app)[kind_of(stream)].players_of(connection, stream)), None)
+        return owner_of_character(connection, id_of(stream))
     return id_of(stream) if app.features[kind_of(stream)].owner == "player" else None
 
 

@@ -12,6 +12,7 @@ from gateway.limits import TokenBucket
 from ops.staff.calls import StaffServices
 from ops.webhooks.sender import RESTART_S, Sender, is_ours
 from persistence.errors import StoreError
+from persistence.tasks import in_background
 from persistence.webhooks import records
 
 REQUESTS_PER_S = 300
@@ -39,12 +40,10 @@ async def delivering(shared: StaffServices) -> AsyncIterator[None]:
                 await asyncio.sleep(RESTART_S)
             await asyncio.sleep(shared.node.world.timings.sweep_s)
 
-    task = asyncio.create_task(run())
     try:
-        yield
+        async with in_background(run()):
+            yield
     finally:
-        task.cancel()
-        await asyncio.wait([task])
         await asyncio.gather(*(sender.stop() for sender in senders.values()))
 
 

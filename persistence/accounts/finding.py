@@ -12,6 +12,7 @@ from events.streams import id_of, room_id_of
 from persistence.accounts import name_keys, players
 from persistence.accounts.personal import NAME, search_key
 from persistence.apps import app_of
+from persistence.db.bulk import streamed
 from persistence.db.schema import open_rooms, personal, seats
 from persistence.errors import Damaged, TooNew, Unreachable
 from persistence.rooms import recordings
@@ -22,7 +23,6 @@ from rules.room.state import Seat
 MOST_SKIPPED = 10**6
 """By the pages before the one that a search gives."""
 
-_ROWS_PER_READ = 2000
 _LONGER = 10_000
 """Than any key."""
 
@@ -75,7 +75,9 @@ def characters_named(connection: Connection, name: str) -> dict[str, str]:
     query = _names_in(feature.stream("")).where(~replaced)
     if name_keys.are_current(connection):
         query = query.where(personal.c.search_key == key)
-    found = [(stream, text) for stream, text in _rows(connection, query) if name_key(text) == key]
+    found = [
+        (stream, text) for stream, text in streamed(connection, query) if name_key(text) == key
+    ]
     return {id_of(stream): text for stream, text in sorted(found)}
 
 
@@ -95,7 +97,7 @@ def streams_by_name(connection: Connection, prefix: str, part: str, limit: int) 
 
 def _streams_by_folding(connection: Connection, prefix: str, key: str, limit: int) -> list[str]:
     """The same answer without the stored keys, at the cost of folding every name."""
-    rows = _rows(connection, _names_in(prefix).order_by(personal.c.stream))
+    rows = streamed(connection, _names_in(prefix).order_by(personal.c.stream))
 
     def fits() -> Iterator[tuple[int, str, str]]:
         for stream, names in groupby(rows, itemgetter(0)):
@@ -110,8 +112,3 @@ def _names_in(prefix: str) -> Select[str, str]:
     return select(personal.c.stream, personal.c.text).where(
         personal.c.field == NAME, personal.c.stream.startswith(prefix, autoescape=True)
     )
-
-
-def _rows(connection: Connection, query: Select[str, str]) -> Iterator[tuple[str, str]]:
-    with connection.execute(query, execution_options={"yield_per": _ROWS_PER_READ}) as rows:
-        yield from ((stream, text) for stream, text in rows)

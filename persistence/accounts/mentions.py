@@ -6,13 +6,14 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 import msgspec
-from sqlalchemy import Column, Connection, Row, Select, bindparam, func, select
+from sqlalchemy import Column, Connection, bindparam, func, select
 
 from events.streams import id_of, kind_of
 from persistence.accounts import access, players, privacy
 from persistence.accounts.personal import NAME
 from persistence.apps import app_of
 from persistence.archive import commands
+from persistence.db.bulk import streamed
 from persistence.db.schema import commits, personal, staff_audit
 from persistence.jobs.schema import job_results, jobs
 from rules.mentions import Names
@@ -22,7 +23,6 @@ SHORTEST_ACCOUNT_ID = 6
 COMMON_WORD = 20
 """With nobody to look first, a name in more different texts than this is taken for a word."""
 
-_ROWS_PER_READ = 2000
 
 Blank = Callable[[str], tuple[str, frozenset[str]]]
 
@@ -109,7 +109,7 @@ def _in_audit_log(
     is_kept = entry.player_id.is_distinct_from(player_id) | (entry.action == privacy.ERASE)
     for column in (entry.reason, entry.ticket):
         query = select(entry.id, entry.player_id, column).where(column.is_not(None), is_kept)
-        for id, about, text in _rows(connection, query.where(entry.at >= since)):
+        for id, about, text in streamed(connection, query.where(entry.at >= since)):
             blanked, names = blank(text)
             if names:
                 yield Mention(text, blanked, names, about, None, Edit(column, [id], text, blanked))
@@ -126,7 +126,7 @@ def _in_streams(
     if since:
         at = select(commits.c.at).filter_by(stream=texts.stream, version=texts.version)
         query = query.where(func.coalesce(at.scalar_subquery(), since) >= since)
-    for *key, text in _rows(connection, query):
+    for *key, text in streamed(connection, query):
         blanked, names = blank(text)
         if names and key[0] not in own:
             yield Mention(text, blanked, names, None, key[0], Edit(texts.text, key, text, blanked))
@@ -147,7 +147,7 @@ def _in_jobs(connection: Connection, blank: Blank) -> Iterator[Mention]:
         return value
 
     query = select(jobs.c.id, jobs.c.correction, staff_audit.c.details)
-    for id, old, details in _rows(connection, query.where(staff_audit.c.id == jobs.c.audit_id)):
+    for id, old, details in streamed(connection, query.where(staff_audit.c.id == jobs.c.audit_id)):
         texts: list[str] = []
         new = msgspec.json.encode(blanked(*map(msgspec.json.decode, (old, details)))).decode()
         edit = Edit(jobs.c.correction, [id], old, new)
@@ -157,7 +157,7 @@ def _in_jobs(connection: Connection, blank: Blank) -> Iterator[Mention]:
 def _in_lists(connection: Connection, blank: Blank) -> Iterator[Mention]:
     """A name that was pasted into a job's list is kept, as an id that nobody has."""
     query = select(*job_results.c["job_id", "number", "id"]).filter_by(stream=None)
-    for *key, text in _rows(connection, query):
+    for *key, text in streamed(connection, query):
         blanked, names = blank(text)
         if names:
             yield Mention(
@@ -167,10 +167,3 @@ def _in_lists(connection: Connection, blank: Blank) -> Iterator[Mention]:
 
 def _owned(connection: Connection, player_id: str) -> list[str]:
     return [held.stream for held in privacy.streams_of(connection, player_id) if held.owns]
-
-
-def _rows(
-    connection: Connection, query: Select[*tuple[Any, ...]]
-) -> Iterator[Row[*tuple[Any, ...]]]:
-    with connection.execute(query, execution_options={"yield_per": _ROWS_PER_READ}) as rows:
-        yield from rows

@@ -206,5 +206,4 @@ def _read_back(connection: Connection, archive: Archive) -> Places:
 
 def _inside(connection: Connection, after: int) -> list[Archive]:
     query = index.ALL.where(archives.c.location.is_(None), archives.c.last_id > after)
-    found = connection.execute(query.order_by(archives.c.last_id).limit(MOVES_PER_STEP))
-    return list(map(Archive._make, found))
+    return index.found(connection, query.order_by(archives.c.last_id).limit(MOVES_PER_STEP))

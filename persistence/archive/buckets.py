@@ -11,7 +11,7 @@ from time import monotonic
 from obstore.exceptions import BaseError
 from obstore.store import S3Store
 
-from persistence.errors import Unreachable
+from persistence.errors import Unreachable, first_line
 
 PATIENT_S = 15
 """For one try of work that nobody waits for. One that fails early is tried up to 5 times more."""
@@ -75,7 +75,7 @@ class Bucket:
         try:
             yield
         except (BaseError, OSError) as error:
-            cause = str(error).partition("\n")[0].partition(": <?xml")[0]
+            cause = first_line(error).partition(": <?xml")[0]
             raise Unreachable(f"cannot use {self._location}: {cause}") from error
 
 

@@ -1,7 +1,6 @@
 """The ids of archived commands, which stay taken, and where each took effect."""
 
 from collections.abc import Collection, Iterator
-from itertools import chain
 from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, func, literal_column, select, text
@@ -12,6 +11,7 @@ from persistence.db.changes import Change, inserts
 from persistence.db.schema import archived_commands, commits, is_present, personal
 
 _keep = inserts(archived_commands)
+_FIND = "SELECT command_id, caller, stream, version FROM ({values}) AS given JOIN archived_commands"
 
 
 class Command(NamedTuple):
@@ -82,8 +82,5 @@ def _find(
     if not keys or not is_present(connection, archived_commands):
         return []
     its = has_id(connection.dialect.name, "given.column1", None if any_caller else "given.column2")
-    query = (
-        f"SELECT {', '.join(Command._fields)} FROM (VALUES {', '.join(['(?, ?)'] * len(keys))}) "
-        f"AS given JOIN archived_commands ON {its}"
-    )
-    return list(map(Command._make, driver.execute(connection, query, tuple(chain(*keys)))))
+    query = f"{_FIND} ON {its}"
+    return list(map(Command._make, driver.execute_for(connection, query, keys)))

@@ -1,9 +1,9 @@
 """The table `archives`: which ranges of which streams are archived, and where."""
 
 from collections.abc import Collection
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from sqlalchemy import BigInteger, ColumnElement, Connection, bindparam, select
+from sqlalchemy import BigInteger, ColumnElement, Connection, Select, bindparam, select
 
 from persistence.db import driver
 from persistence.db.schema import archives, is_present
@@ -56,29 +56,26 @@ _LAST_VERSION = "SELECT max(last_version) FROM archives WHERE stream = ?"
 _TIMES = "SELECT min(earliest), max(latest) FROM archives WHERE stream = ? AND last_version > ?"
 
 
-def of_stream(connection: Connection, stream: str, after: int = 0) -> list[Archive]:
-    """Those with a commit after this version, oldest first."""
+def found(connection: Connection, query: Select[Any], **values: object) -> list[Archive]:
+    """Runs a query that was built on `ALL`. An older store has no such table, and so none."""
     if not is_present(connection, archives):
         return []
-    return list(
-        map(Archive._make, connection.execute(_AFTER, {"stream": stream, "version": after}))
-    )
+    return list(map(Archive._make, connection.execute(query, values)))
+
+
+def of_stream(connection: Connection, stream: str, after: int = 0) -> list[Archive]:
+    """Those with a commit after this version, oldest first."""
+    return found(connection, _AFTER, stream=stream, version=after)
 
 
 def next_after(connection: Connection, stream: str, version: int) -> Archive | None:
     """The first with a commit after this version."""
-    if not is_present(connection, archives):
-        return None
-    found = connection.execute(_NEXT, {"stream": stream, "version": version}).first()
-    return Archive._make(found) if found else None
+    return next(iter(found(connection, _NEXT, stream=stream, version=version)), None)
 
 
 def last_begun(connection: Connection, stream: str, by: int = _ANY_VERSION) -> Archive | None:
     """The last that begins at or before this version."""
-    if not is_present(connection, archives):
-        return None
-    found = connection.execute(_BEGUN, {"stream": stream, "version": by}).first()
-    return Archive._make(found) if found else None
+    return next(iter(found(connection, _BEGUN, stream=stream, version=by)), None)
 
 
 def last_version(connection: Connection, stream: str) -> int:
@@ -100,8 +97,8 @@ def extreme_times(connection: Connection, stream: str, after: int) -> list[int]:
     """The earliest and the latest time in the archives with a commit after this version."""
     if not is_present(connection, archives):
         return []
-    [found] = driver.execute(connection, _TIMES, (stream, after))
-    return [at for at in found if isinstance(at, int)]
+    [times] = driver.execute(connection, _TIMES, (stream, after))
+    return [at for at in times if isinstance(at, int)]
 
 
 def row_of(archive: Archive) -> ColumnElement[bool]:

@@ -98,7 +98,7 @@ def _reaching_past(
     first, last = _columns(connection, "first"), _columns(connection, "last")
     query = index.ALL.where(tuple_(*last) > _values(start), *only).order_by(*first)
     page = query = query.limit(ARCHIVES_PER_READ)
-    while found := list(map(Archive._make, connection.execute(page))):
+    while found := index.found(connection, page):
         yield from found
         done = key_of(connection, found[-1].first_txid, found[-1].first_id)
         page = query.where(tuple_(*first) > _values(done))

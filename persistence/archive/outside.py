@@ -1,16 +1,14 @@
 """Keeps blobs outside the database. A location is a folder's full path, or `s3://BUCKET/PREFIX`."""
 
-import os
 import re
-from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 from secrets import token_hex
 from urllib.parse import quote
 
 from persistence.archive.index import Archive
-from persistence.db.sqlite_files import flush_to_disk
 from persistence.errors import Unreachable
+from persistence.syncing import sync_file, sync_folder
 
 _S3 = "s3://"
 _NO_EXTRA = "an S3 bucket needs the `s3` extra of Sagwan"
@@ -101,17 +99,10 @@ def _write(path: Path, blob: bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{token_hex(8)}.partial")
     try:
-        with draft.open("xb") as file:
-            file.write(blob)
-            file.flush()
-            flush_to_disk(file.fileno())
+        draft.write_bytes(blob)
+        sync_file(draft)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
     for folder in path.parents[: max(2, len(new) + 1)]:
-        with suppress(PermissionError):  # Windows cannot open a folder.
-            handle = os.open(folder, os.O_RDONLY)
-            try:
-                os.fsync(handle)
-            finally:
-                os.close(handle)
+        sync_folder(folder)

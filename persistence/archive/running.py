@@ -10,6 +10,7 @@ from prometheus_client import Gauge
 from persistence.archive.archiver import Archiver
 from persistence.streams import tail
 from persistence.streams.tail import Position
+from persistence.tasks import in_background
 
 LONGEST_PAUSE_S = 600
 AFRESH_S = 86_400
@@ -28,12 +29,8 @@ async def archiving(archiver: Archiver, every_s: float) -> AsyncIterator[None]:
     Runs are a tenth of the age of what they archive apart, but at least `every_s`.
     """
     pause_s = min(max(archiver.older_than_ms / 10_000, every_s), LONGEST_PAUSE_S)
-    task = asyncio.create_task(_Runner(archiver).run(every_s, pause_s))
-    try:
+    async with in_background(_Runner(archiver).run(every_s, pause_s)):
         yield
-    finally:
-        task.cancel()
-        await asyncio.wait([task])
 
 
 class _Runner:

@@ -14,7 +14,7 @@ from persistence.archive import order
 from persistence.db import settings
 from persistence.db.database import Connection, Database
 from persistence.db.timeouts import CONNECT_TIMEOUT_S, LONG_CALL_TIMEOUT_S
-from persistence.errors import Unavailable
+from persistence.errors import Unavailable, first_line
 
 LEAST_BYTES = 2**18
 """A smaller index is left alone."""
@@ -58,8 +58,9 @@ async def reclaim(database: Database) -> None:
                     work.result()
                 raise
     except psycopg.Error as error:
-        cause = str(error).partition("\n")[0]
-        raise Unavailable(f"cannot rebuild the indexes of `commits`: {cause}") from error
+        raise Unavailable(
+            f"cannot rebuild the indexes of `commits`: {first_line(error)}"
+        ) from error
     if size is not None:
         await database.write(settings.put, _SETTING, f"{size} {archived}")
 

@@ -4,12 +4,11 @@ import os
 import sqlite3
 import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from sqlalchemy import Connection, Table, create_engine, func, select
+from sqlalchemy import Connection, Table, func, select
 from sqlalchemy.exc import DBAPIError
-from sqlalchemy.pool import NullPool
 
 from persistence.archive import changing, index, opening, order
 from persistence.backup import seal, tables
@@ -17,8 +16,9 @@ from persistence.db import engines, migrate, settings
 from persistence.db.database import Access, Database
 from persistence.db.locations import describe, parse_location
 from persistence.db.schema import archives, is_present
-from persistence.errors import Damaged, StoreError
+from persistence.errors import Damaged, StoreError, first_line
 from persistence.integrity.verify import Progress, unwatched
+from persistence.syncing import sync_folder
 from rules.features.app import App
 from rules.text import worded
 
@@ -164,8 +164,7 @@ def _reading(location: str) -> Iterator[Connection]:
             engines.allow_long_calls(connection)
             yield connection
     except DBAPIError as error:
-        cause = str(error.orig).partition("\n")[0]
-        raise StoreError(f"cannot copy {describe(url)}: {cause}") from error
+        raise StoreError(f"cannot copy {describe(url)}: {first_line(error)}") from error
 
 
 @contextmanager
@@ -178,10 +177,7 @@ def _new_store(file: str, revision: str) -> Iterator[tuple[Connection, list[Tabl
 @contextmanager
 def _drafting(file: str) -> Iterator[Connection]:
     """It has no journal: a draft that fails is thrown away, and a backup must be one file."""
-    engine = create_engine(
-        "sqlite://", creator=lambda: sqlite3.connect(file), poolclass=NullPool, hide_parameters=True
-    )
-    with engine.begin() as connection:
+    with engines.unpooled("sqlite://", lambda: sqlite3.connect(file)).begin() as connection:
         connection.exec_driver_sql("PRAGMA journal_mode = OFF")
         connection.exec_driver_sql("PRAGMA synchronous = OFF")
         yield connection
@@ -194,9 +190,4 @@ def _publish(draft: Path, path: Path) -> None:
         if os.path.lexists(path):
             raise FileExistsError from None
         draft.rename(path)
-    with suppress(OSError):  # Windows cannot sync a folder.
-        folder = os.open(path.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
+    sync_folder(path.parent)

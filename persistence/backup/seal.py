@@ -7,7 +7,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import BinaryIO
 
-from persistence.db.sqlite_files import flush_to_disk
+from persistence.syncing import sync_file
 
 _MARK = b"\nSagwan backup, SHA-256 of all before this line: "
 _LENGTH = len(_MARK) + sha256().digest_size
@@ -18,8 +18,7 @@ def put_on(path: Path) -> None:
     """Appends the checksum, and returns once the whole file is on disk."""
     with path.open("r+b") as file:
         file.write(_seal_of(file, path.stat().st_size))
-        file.flush()
-        flush_to_disk(file.fileno())
+    sync_file(path)
 
 
 def is_on(path: Path) -> bool:

@@ -9,7 +9,7 @@ from typing import Any
 from sqlalchemy import Connection, MetaData, Table, column, func, inspect, literal, select, table
 from sqlalchemy.sql import ColumnElement
 
-from persistence.errors import StoreError
+from persistence.errors import StoreError, first_line
 
 ROWS_PER_READ = 2000
 ARCHIVES_PER_READ = 20
@@ -82,8 +82,9 @@ def _write(target: Connection, into: Table, rows: Rows) -> None:
             for row in rows:
                 stream.write_row(row)
     except psycopg.Error as error:
-        cause = str(error).partition("\n")[0]
-        raise StoreError(f"PostgreSQL did not take the table {into.name}: {cause}") from error
+        raise StoreError(
+            f"PostgreSQL did not take the table {into.name}: {first_line(error)}"
+        ) from error
 
 
 def _advance_sequences(target: Connection, filled: Table) -> None:

@@ -11,6 +11,14 @@ from typing import Any
 import msgspec
 from sqlalchemy import ColumnElement, Connection, LargeBinary, Select, cast, func, select
 
+ROWS_PER_READ = 2000
+
+
+def streamed(connection: Connection, query: Select[*tuple[Any, ...]]) -> Iterator[Sequence[Any]]:
+    """For a result that may not fit in memory."""
+    with connection.execute(query, execution_options={"yield_per": ROWS_PER_READ}) as rows:
+        yield from rows
+
 
 def all_columns(
     connection: Connection, query: Select[*tuple[Any, ...]], **values: Any

@@ -18,7 +18,7 @@ from persistence.db.readers import Readers
 from persistence.db.sqlite_files import Watch
 from persistence.db.threads import Threads
 from persistence.db.timeouts import LOCK_WAIT_S
-from persistence.errors import StoreBusy, StoreError, Unavailable
+from persistence.errors import StoreBusy, StoreError, Unavailable, first_line
 from persistence.streams import tail
 from rules.features.app import App
 
@@ -176,7 +176,7 @@ def _failure_to_open(name: str) -> Iterator[None]:
     try:
         yield
     except DBAPIError as error:
-        cause = str(error.orig).partition("\n")[0]
+        cause = first_line(error)
         if getattr(error.orig, "sqlstate", None) in _NOT_ALLOWED:
             cause += (
                 "; the role must own the database, and be allowed to create tables in its schema"
@@ -190,8 +190,7 @@ def _name_an_outage(store: str, error: BaseException | None) -> None:
         return
     down = isinstance(error, OperationalError | InterfaceError)
     if down or error.connection_invalidated or type(error) is DatabaseError:
-        cause = str(error.orig).partition("\n")[0]
-        raise Unavailable(f"cannot use {store}: {cause}") from error
+        raise Unavailable(f"cannot use {store}: {first_line(error)}") from error
 
 
 class _OnExit:

@@ -3,11 +3,14 @@
 SQLAlchemy adds some 25 µs to a statement, and a quarter of a microsecond to each row.
 """
 
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from itertools import chain, islice
 from typing import Any
 
 from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError
+
+ROWS_PER_QUERY = 2000
 
 
 def execute(connection: Connection, sql: str, values: Sequence[object]) -> list[tuple[Any, ...]]:
@@ -22,6 +25,16 @@ def execute(connection: Connection, sql: str, values: Sequence[object]) -> list[
     except connection.dialect.loaded_dbapi.Error as error:
         raise _wrapped(connection, sql, error) from error
     return rows
+
+
+def execute_for(
+    connection: Connection, sql: str, rows: Iterable[Sequence[object]]
+) -> Iterator[tuple[Any, ...]]:
+    """For any number of rows, in several queries if need be. `{values}` stands for some of them."""
+    rest = iter(rows)
+    while some := list(islice(rest, ROWS_PER_QUERY)):
+        values = ", ".join([f"({', '.join('?' * len(some[0]))})"] * len(some))
+        yield from execute(connection, sql.format(values=f"VALUES {values}"), tuple(chain(*some)))
 
 
 def execute_ahead(

@@ -161,6 +161,11 @@ def writer_pragmas() -> list[str]:
     ]
 
 
+def unpooled(url: URL | str, connect: Callable[[], Any], **options: Any) -> Engine:
+    """Its errors show no parameters, which may be secrets or a player's text."""
+    return create_engine(url, creator=connect, poolclass=NullPool, hide_parameters=True, **options)
+
+
 def _sqlite(url: URL, mode: str, begin: str, *pragmas: str) -> Engine:
     if sqlite3.sqlite_version_info < OLDEST_SQLITE:
         raise StoreError(
@@ -184,7 +189,7 @@ def _sqlite(url: URL, mode: str, begin: str, *pragmas: str) -> Engine:
             connection.execute(f"PRAGMA {pragma}")
         return connection
 
-    engine = create_engine(url, creator=connect, poolclass=NullPool, hide_parameters=True)
+    engine = unpooled(url, connect)
     # A "begin" listener would do, but any listener slows down each of the engine's statements.
     engine.dialect.do_begin = lambda connection: connection.execute(begin)  # type: ignore[method-assign,assignment]
     return engine
@@ -195,13 +200,7 @@ def _postgres(url: URL, **options: Any) -> Engine:
         from persistence.db import postgres
     except ImportError:
         raise StoreError("PostgreSQL needs the `postgres` extra of Sagwan") from None
-    return create_engine(
-        url,
-        creator=lambda: postgres.connect(url),
-        poolclass=NullPool,
-        hide_parameters=True,
-        **options,
-    )
+    return unpooled(url, lambda: postgres.connect(url), **options)
 
 
 def _postgres_writer(url: URL, access: Access, lock_wait_s: float) -> Engine:

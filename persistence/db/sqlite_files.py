@@ -12,6 +12,8 @@ from pathlib import Path
 
 import structlog
 
+from persistence.syncing import sync_file
+
 if sys.platform != "win32":
     import fcntl
 
@@ -49,13 +51,6 @@ def take_up_a_saved_copy(store: Path) -> None:
         store.rename(f"{store}.replaced-{time.strftime('%Y%m%dT%H%M%SZ', time.gmtime())}")
     saved.rename(store)
     logger.warning("going on from the copy that was saved", file=str(saved))
-
-
-def flush_to_disk(descriptor: int) -> None:
-    if sys.platform == "darwin":  # There fsync leaves the data in the drive's cache.
-        fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
-    else:
-        os.fsync(descriptor)
 
 
 class Watch:
@@ -154,8 +149,7 @@ class Watch:
             (draft := Path(f"{copy}.partial")).unlink(missing_ok=True)
             draft.touch(0o600)
             self._connection.execute("VACUUM INTO ?", (str(draft),))
-            with draft.open("rb") as written:
-                flush_to_disk(written.fileno())
+            sync_file(draft)
             draft.rename(copy)
             logger.error("saved the store; restart the server", file=str(copy))
         elif not all(self._stat_if_same(f"{self._store}{end}") for end in ("-wal", "-shm")):

@@ -19,6 +19,7 @@ from persistence.errors import (
     SeatTaken,
     Unavailable,
     VersionTaken,
+    first_line,
 )
 from persistence.latencies import LatencyHistogram
 from persistence.streams import losses
@@ -202,6 +203,6 @@ def _last_commit_in(batch: list[_Write]) -> Row | None:
 
 
 def _conflict(error: IntegrityError) -> Conflict:
-    constraint = str(error.orig).partition("\n")[0]  # Later lines quote the client's own text.
+    constraint = first_line(error)
     kind = next((kind for name, kind in _CONFLICTS.items() if name in constraint), Conflict)
     return kind(constraint)

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from hashlib import sha256
-from itertools import chain, islice
+from itertools import islice
 from typing import Any, Literal, NamedTuple
 
 import msgspec
@@ -36,10 +36,9 @@ SCANNED = 2000
 PASSED_OVER = 20_000
 """How many the database may pass over for it, for being of other kinds."""
 
-_STREAMS_PER_QUERY = 500
 _SEEDED = name_of(Seeded)
 _PARENTS = """SELECT link.column1, (SELECT hash FROM commits
-    WHERE stream = link.column1 AND version = link.column2 LIMIT 1) FROM (VALUES {links}) AS link"""
+    WHERE stream = link.column1 AND version = link.column2 LIMIT 1) FROM ({values}) AS link"""
 
 
 class Problem(Value, frozen=True, omit_defaults=True):
@@ -279,15 +278,12 @@ def _parents(connection: Connection, rows: list[Row]) -> dict[str, Head]:
     versions = {row.stream: row.version - 1 for row in reversed(rows)}
     parents = dict.fromkeys(versions, Head())
     links = [link for link in versions.items() if link[1] > 0]
-    for start in range(0, len(links), _STREAMS_PER_QUERY):
-        some = links[start : start + _STREAMS_PER_QUERY]
-        query = _PARENTS.format(links=", ".join(["(?, ?)"] * len(some)))
-        for stream, hash in driver.execute(connection, query, tuple(chain(*some))):
-            if hash:
-                parents[stream] = Head(versions[stream], hash)
-            else:  # It is archived, or there is a gap.
-                with suppress(Damaged, TooNew):
-                    parents[stream] = log.head_at(connection, stream, versions[stream])
+    for stream, hash in driver.execute_for(connection, _PARENTS, links):
+        if hash:
+            parents[stream] = Head(versions[stream], hash)
+        else:  # It is archived, or there is a gap.
+            with suppress(Damaged, TooNew):
+                parents[stream] = log.head_at(connection, stream, versions[stream])
     return parents
 
 

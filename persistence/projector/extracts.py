@@ -3,15 +3,14 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, column, func, literal, null, select, table
+from sqlalchemy import ColumnElement, Connection, column, func, literal, null, select, table
 
 from persistence.apps import app_of
+from persistence.db.bulk import streamed
 from persistence.db.schema import archives, commits
 from persistence.projector import ledger
 from persistence.projector.catalog import catalog_of
 from persistence.projector.definition import Layout
-
-ROWS_PER_READ = 5000
 
 Rows = Iterator[Sequence[Any]]
 
@@ -25,14 +24,14 @@ def are_whole(connection: Connection) -> bool:
 
 
 def distinct(connection: Connection, name: str, columns: Sequence[str]) -> Rows:
-    return _streamed(connection, select(table(name, *map(column, columns))).distinct())
+    return streamed(connection, select(table(name, *map(column, columns))).distinct())
 
 
 def by_column(connection: Connection, name: str, columns: Sequence[str], day: str | None) -> Rows:
     """Each row follows its value of the column `day`, and they are always in the same order."""
     values: list[ColumnElement[Any]] = [*map(column, columns)]
     query = select(column(day) if day else null(), *values).select_from(table(name))
-    return _streamed(connection, query.order_by(*([column(day)] if day else []), *values))
+    return streamed(connection, query.order_by(*([column(day)] if day else []), *values))
 
 
 def by_time(connection: Connection, layout: Layout) -> Rows:
@@ -40,7 +39,7 @@ def by_time(connection: Connection, layout: Layout) -> Rows:
     columns = layout.table.c
     times = [columns[name] for name in layout.times if not columns[name].nullable]
     day = (func.substr(times[0], 1, 10) if times else _first_day(connection, layout)).label(None)
-    return _streamed(connection, select(day, *columns).order_by(day, *layout.table.primary_key))
+    return streamed(connection, select(day, *columns).order_by(day, *layout.table.primary_key))
 
 
 def _first_day(connection: Connection, layout: Layout) -> ColumnElement[Any]:
@@ -51,8 +50,3 @@ def _first_day(connection: Connection, layout: Layout) -> ColumnElement[Any]:
     if connection.dialect.name == "postgresql":
         return func.to_char(func.timezone("UTC", func.to_timestamp(seconds)), "YYYY-MM-DD")
     return func.date(seconds, "unixepoch")
-
-
-def _streamed(connection: Connection, query: Select[*tuple[Any, ...]]) -> Rows:
-    with connection.execute(query, execution_options={"yield_per": ROWS_PER_READ}) as result:
-        yield from result

@@ -1,7 +1,6 @@
 """The projector's own tables: how far it has come, and what it had to leave out."""
 
 from collections.abc import Collection, Iterable
-from itertools import chain
 from typing import NamedTuple
 
 from sqlalchemy import (
@@ -146,7 +145,7 @@ _folded = select(cast(cursors.c.version, BigInteger)).where(cursors.c.stream == 
 _PAST_ITS_CURSOR = commits.c.version > func.coalesce(_folded.scalar_subquery(), 0)
 # Only the last hash of an archive is at hand. But it was projected before it was archived.
 # A log that has lost its unique index may hold a version twice.
-_LACKING = """SELECT 1 FROM (VALUES {links}) AS link WHERE coalesce(
+_LACKING = """SELECT 1 FROM ({values}) AS link WHERE coalesce(
     (SELECT max(CAST(hash = link.column3 AS INTEGER)) = 1 FROM commits
         WHERE stream = link.column1 AND version = link.column2),
     (SELECT last_version > link.column2 OR hash = link.column3 FROM archives
@@ -184,10 +183,7 @@ def advance(connection: Connection, to: Progress, changes: Iterable[Change]) -> 
 
 def holds(connection: Connection, links: Collection[Link]) -> bool:
     """Whether the log has these commits. Their hashes also prove all earlier ones."""
-    if not links:
-        return True
-    query = _LACKING.format(links=", ".join(["(?, ?, ?)"] * len(links)))
-    return not driver.execute(connection, query, tuple(chain(*links)))
+    return not any(driver.execute_for(connection, _LACKING, links))
 
 
 def hash_at(connection: Connection, position: Position) -> bytes | None:

@@ -15,6 +15,7 @@ from sqlalchemy import Connection, Table, inspect, text
 from sqlalchemy.exc import DBAPIError, OperationalError
 from sqlalchemy.schema import CreateColumn
 
+from persistence.errors import first_line
 from persistence.projector import ddl
 from persistence.projector.definition import View
 
@@ -170,7 +171,7 @@ def _refusal(connection: Connection, change: Callable[[], None]) -> str | None:
     except OperationalError:
         raise
     except DBAPIError as error:
-        return str(error.orig).partition("\n")[0]
+        return first_line(error)
     return None
 
 

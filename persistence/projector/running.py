@@ -8,7 +8,7 @@ import structlog
 from prometheus_client import Gauge
 
 from persistence.db.database import Database
-from persistence.errors import StoreError
+from persistence.errors import StoreError, first_line
 from persistence.projector import ledger, requests
 from persistence.projector.catalog import Catalog, catalog_of
 from persistence.projector.install import install
@@ -18,6 +18,7 @@ from persistence.projector.recent import Recent
 from persistence.projector.sharing import Member, SharingProjector
 from persistence.projector.status import status
 from persistence.streams import tail
+from persistence.tasks import stop
 
 MAX_RETRY_S = 5
 POLL_S = 0.02
@@ -62,9 +63,8 @@ async def projecting(
         except (TimeoutError, StoreError):
             logger.warning("projections are behind, and will catch up at the next start")
         finally:
-            task.cancel()
             recent.stop_keeping()
-            await asyncio.wait([task])
+            await stop(task)
             if member is not None and member.leads:  # The next leader reports from now on.
                 _LAG.set(0)
                 _LEFT_OUT.set(0)
@@ -163,7 +163,7 @@ class _Runner:
             self._giving_way_s = min(MAX_RETRY_S, self._giving_way_s * 2 or POLL_S)
         except Exception as error:
             if not self._failures:
-                logger.error("projections have stalled", error=str(error).partition("\n")[0])
+                logger.error("projections have stalled", error=first_line(error))
             self._installed = False  # Someone may have dropped a table.
             self._failures += 1
             self._pause_s = min(MAX_RETRY_S, self._every_s * self._failures)

@@ -16,7 +16,7 @@ from sqlalchemy import URL
 from persistence.db import postgres
 from persistence.db.locations import describe
 from persistence.db.timeouts import CONNECT_TIMEOUT_S
-from persistence.errors import Unavailable
+from persistence.errors import Unavailable, first_line
 from persistence.query.answer import MAX_VALUE_BYTES, READ_ONLY, Found, Limits, QueryRefused
 from rules.text import worded
 
@@ -41,7 +41,7 @@ def rows_of(url: URL, sql: str, limits: Limits, *, by_index: bool = False) -> It
     try:
         db = postgres.connect(url)
     except psycopg.Error as error:
-        raise Unavailable(f"cannot use {describe(url)}: {_first_line(error)}") from None
+        raise Unavailable(f"cannot use {describe(url)}: {_message_of(error)}") from None
     with closing(db):  # Closing rolls back, and frees the query's locks and settings.
         try:
             db.read_only, db.long_timeout_s = True, limits.seconds + CONNECT_TIMEOUT_S
@@ -51,7 +51,7 @@ def rows_of(url: URL, sql: str, limits: Limits, *, by_index: bool = False) -> It
             names = [name for name, _ in _pairs(texts[0])] if texts else _describe(db, sql)
         except psycopg.Error as error:
             if db.closed:
-                raise Unavailable(f"cannot use {describe(url)}: {_first_line(error)}") from None
+                raise Unavailable(f"cannot use {describe(url)}: {_message_of(error)}") from None
             raise _refusal(error, limits) from None
     yield names, ([_flat(value) for _, value in _pairs(text)] for text in texts)
 
@@ -98,10 +98,10 @@ def _refusal(error: psycopg.Error, limits: Limits) -> QueryRefused:
         case errors.ReadOnlySqlTransaction() | errors.InvalidCursorDefinition():
             return QueryRefused(READ_ONLY)
         case errors.InsufficientPrivilege():
-            return QueryRefused(f"{_first_line(error)}; {READ_ONLY}")
+            return QueryRefused(f"{_message_of(error)}; {READ_ONLY}")
         case _:
-            return QueryRefused(_first_line(error))
+            return QueryRefused(_message_of(error))
 
 
-def _first_line(error: psycopg.Error) -> str:
-    return error.diag.message_primary or str(error).partition("\n")[0]
+def _message_of(error: psycopg.Error) -> str:
+    return error.diag.message_primary or first_line(error)

@@ -13,11 +13,9 @@ from persistence.db import driver
 from persistence.errors import Damaged, Unreachable
 from persistence.streams import log
 
-PLACES_PER_QUERY = 2000
-
 # A damaged row can hold anything, so a time that no date can show counts as none.
 _TIMES = """
-WITH asked (stream, version) AS (VALUES {pairs})
+WITH asked (stream, version) AS ({values})
 SELECT stream,
     (SELECT CAST(at AS BIGINT) FROM commits c WHERE c.stream = asked.stream
         AND c.version = asked.version AND at BETWEEN 0 AND 253402300799999),
@@ -42,17 +40,13 @@ def find(connection: Connection, places: Mapping[str, Place]) -> dict[str, Place
     """
     found = {stream: Place(0) for stream, place in places.items() if place.version == 0}
     pairs = [(stream, place.version) for stream, place in places.items() if place.version]
-    for start in range(0, len(pairs), PLACES_PER_QUERY):
-        some = pairs[start : start + PLACES_PER_QUERY]
-        query = _TIMES.format(pairs=", ".join(["(?, ?)"] * len(some)))
-        values = [value for pair in some for value in pair]
-        for stream, at, is_reached in driver.execute(connection, query, values):
-            place = places[stream]
-            if at is None and is_reached:
-                if _agrees_with_archives(connection, stream, place):
-                    found[stream] = place
-            elif at is not None and place.at in (None, at):
-                found[stream] = Place(place.version, at)
+    for stream, at, is_reached in driver.execute_for(connection, _TIMES, pairs):
+        place = places[stream]
+        if at is None and is_reached:
+            if _agrees_with_archives(connection, stream, place):
+                found[stream] = place
+        elif at is not None and place.at in (None, at):
+            found[stream] = Place(place.version, at)
     return found
 
 

@@ -25,7 +25,6 @@ from tests.support.stores import whole_store
 def unmigrated(location):
     with ExitStack() as stack:
         engine = engines.writing_engine(parse_location(location), Access.WRITE, stack)
-        stack.callback(engine.dispose)
         yield stack.enter_context(engine.begin())
 
 

@@ -1,7 +1,5 @@
 """Archiving on request."""
 
-import asyncio
-from contextlib import suppress
 from typing import Annotated
 
 from msgspec import Meta
@@ -15,6 +13,7 @@ from persistence.archive import outside
 from persistence.archive.archiver import Archiver, Step
 from persistence.projector.running import caught_up
 from persistence.streams.tail import START, Position
+from persistence.tasks import wait_at_most
 
 PROJECTIONS_WAIT_S = 30
 
@@ -41,8 +40,7 @@ async def archive(call: Call, order: Order) -> Step:
     if order.after is None:
         details = {"olderThanMs": order.older_than_ms, "to": location}
         await call.world.writer.write([call.audit("archive", details)])
-        with suppress(TimeoutError):  # Archiving then goes as far as they have come.
-            async with asyncio.timeout(PROJECTIONS_WAIT_S):
-                await caught_up(call.database)
+        # Archiving goes only as far as the projections have come.
+        await wait_at_most(PROJECTIONS_WAIT_S, caught_up(call.database))
     archiver = Archiver(call.database, call.world.now_ms, order.older_than_ms, location)
     return await archiver.step(Position(*order.after or START))

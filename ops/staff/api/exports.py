@@ -18,6 +18,7 @@ from ops.export.running import Exported
 from ops.staff.calls import Call
 from ops.staff.routing import Routes
 from persistence.projector.running import caught_up
+from persistence.tasks import wait_at_most
 from rules.refusal import refusal
 
 PROJECTIONS_WAIT_S = 5
@@ -42,9 +43,7 @@ async def export(call: Call, order: ExportOrder) -> Exported:
     if not await asyncio.to_thread(_may_write_to, directory):
         raise Invalid("directory", BAD_FOLDER)
     await call.world.writer.write([call.audit("export_parquet", {"folder": order.directory})])
-    with suppress(TimeoutError):  # The tables are then as far as they have come.
-        async with asyncio.timeout(PROJECTIONS_WAIT_S):
-            await caught_up(call.database)
+    await wait_at_most(PROJECTIONS_WAIT_S, caught_up(call.database))
 
     def end_with_the_server(_commits: int) -> None:
         if reader.is_stopping:

@@ -40,7 +40,7 @@ def archive_until_killed(db, folder, steps):
         return result
 
     write, Database.write = Database.write, write_in_steps
-    outside.flush_to_disk, outside.get = map(after_a_step, (outside.flush_to_disk, outside.get))
+    outside.sync_file, outside.get = map(after_a_step, (outside.sync_file, outside.get))
     archive(db, to=folder, owns=only_the_raid)
 
 
