@@ -11,18 +11,14 @@ from typer import Argument, Option
 
 from events.times import to_iso
 from ops.command_line.options import time_option
-from ops.command_line.terminal import Failure, one_line, out, print_json
+from ops.command_line.terminal import Failure, one_line, out, print_json, setting
 
-Reason = Annotated[str, Option(envvar="SAGWAN_REASON", help="Why, or the text of a note.")]
-Ticket = Annotated[str | None, Option(envvar="SAGWAN_TICKET", help="In your help desk.")]
+Reason = Annotated[str, setting("--reason", "Why, or the text of a note.")]
+Ticket = Annotated[str | None, setting("--ticket", "In your help desk.")]
 Yes = Annotated[bool, Option("--yes", "-y", envvar="SAGWAN_YES", help="Do it without asking.")]
-Once = Annotated[str | None, Option("--id", envvar="SAGWAN_ID", help="The same id acts only once.")]
-DryRun = Annotated[
-    bool, Option("--dry-run", envvar="SAGWAN_DRY_RUN", help="Only show the preview.")
-]
-Hours = Annotated[
-    int | None, Option(envvar="SAGWAN_HOURS", min=1, help="Of a ban. Without it, for good.")
-]
+Once = Annotated[str | None, setting("--id", "The same id acts only once.")]
+DryRun = Annotated[bool, setting("--dry-run", "Only show the preview.")]
+Hours = Annotated[int | None, setting("--hours", "Of a ban. Without it, for good.", min=1)]
 To = Annotated[
     int | None,
     time_option("TO", "Where a rewind goes back to. ISO 8601; UTC unless it has an offset."),

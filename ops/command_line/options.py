@@ -9,6 +9,7 @@ import typer
 from typer import Argument, Option
 
 from events.times import from_iso
+from ops.command_line.terminal import setting
 from persistence.apps import chosen_app
 
 ARCHIVE_AGE = "7d"
@@ -69,19 +70,15 @@ def _language(tag: str) -> str:
 
 ArchiveTo = Annotated[
     str | None,
-    Option(
+    setting(
         "--archive-to",
-        envvar="SAGWAN_ARCHIVE_TO",
+        "Keep archives in this folder, or in s3://BUCKET/PREFIX, and not in the database.",
         parser=_archive_location,
         metavar="PLACE",
-        help="Keep archives in this folder, or in s3://BUCKET/PREFIX, and not in the database.",
     ),
 ]
 HeroArgument = Annotated[str, Argument(metavar="HERO", help="An id or a name.")]
-Lang = Annotated[
-    str, Option("--lang", envvar="SAGWAN_LANG", callback=_language, help="Such as en or ko.")
-]
+Lang = Annotated[str, setting("--lang", "Such as en or ko.", callback=_language)]
 Zone = Annotated[
-    ZoneInfo | None,
-    Option("--zone", envvar="SAGWAN_ZONE", parser=_zone, metavar="ZONE", help="Show times in it."),
+    ZoneInfo | None, setting("--zone", "Show times in it.", parser=_zone, metavar="ZONE")
 ]

@@ -2,7 +2,7 @@
 
 import re
 import sys
-from typing import Annotated
+from typing import Annotated, Any
 
 import msgspec
 import typer
@@ -10,12 +10,15 @@ from rich.console import Console
 
 DEFAULT_DB = "sagwan.db"
 
-Db = Annotated[
-    str, typer.Option("--db", envvar="SAGWAN_DB", help="A SQLite file or a PostgreSQL URL.")
-]
-Json = Annotated[
-    bool, typer.Option("--json", envvar="SAGWAN_JSON", help="Print one JSON object a line.")
-]
+
+def setting(flag: str, help: str | None = None, **options: Any) -> Any:
+    """An option that can also be given as a variable: `--max-rows` as SAGWAN_MAX_ROWS."""
+    variable = "SAGWAN_" + flag.removeprefix("--").replace("-", "_").upper()
+    return typer.Option(flag, envvar=variable, help=help, **options)
+
+
+Db = Annotated[str, setting("--db", "A SQLite file or a PostgreSQL URL.")]
+Json = Annotated[bool, setting("--json", "Print one JSON object a line.")]
 
 # Markup is off, so that a player's text stays text. Style with `rich.text.Text`.
 out = Console(markup=False, emoji=False, highlight=False)

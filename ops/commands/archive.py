@@ -4,10 +4,9 @@ from collections import Counter
 from typing import Annotated
 
 import typer
-from typer import Option
 
 from ops.command_line.options import ARCHIVE_AGE, ArchiveTo, duration_ms
-from ops.command_line.terminal import DEFAULT_DB, Db, Failure, Json, out, print_json
+from ops.command_line.terminal import DEFAULT_DB, Db, Failure, Json, out, print_json, setting
 
 app = typer.Typer()
 
@@ -18,10 +17,10 @@ _COUNTS = ("archives", "commits", "bytes", "moved")
 def archive(
     older_than: Annotated[
         str,
-        Option(
-            envvar="SAGWAN_OLDER_THAN",
+        setting(
+            "--older-than",
+            "How long ago it must have ended, such as 12h. 0s takes all that has ended.",
             metavar="DURATION",
-            help="How long ago it must have ended, such as 12h. 0s takes all that has ended.",
         ),
     ] = ARCHIVE_AGE,
     archive_to: ArchiveTo = None,

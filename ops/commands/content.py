@@ -8,7 +8,17 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ops.command_line.correcting import DryRun, Ticket, Yes, ask
-from ops.command_line.terminal import DEFAULT_DB, Db, Failure, Json, err, one_line, out, print_json
+from ops.command_line.terminal import (
+    DEFAULT_DB,
+    Db,
+    Failure,
+    Json,
+    err,
+    one_line,
+    out,
+    print_json,
+    setting,
+)
 
 if TYPE_CHECKING:
     from ops.content.publishing import ContentEffect, ContentVersion
@@ -18,7 +28,7 @@ content = typer.Typer(help="Rebalance the game without code.", no_args_is_help=T
 app.add_typer(content, name="content")
 
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="A folder of content files.")]
-Why = Annotated[str | None, typer.Option(envvar="SAGWAN_REASON", help="For the audit log.")]
+Why = Annotated[str | None, setting("--reason", "For the audit log.")]
 
 
 @content.command()
@@ -76,7 +86,7 @@ def check(folder: Folder, as_json: Json = False) -> None:
 @content.command()
 def publish(
     folder: Folder,
-    name: Annotated[str, typer.Option(envvar="SAGWAN_NAME", help="What staff see it as.")],
+    name: Annotated[str, setting("--name", "What staff see it as.")],
     reason: Why = None,
     ticket: Ticket = None,
     dry_run: DryRun = False,
@@ -93,9 +103,7 @@ def publish(
 
 @content.command()
 def rollback(
-    to: Annotated[
-        str | None, typer.Option(envvar="SAGWAN_TO", metavar="NAME", help="Any published name.")
-    ] = None,
+    to: Annotated[str | None, setting("--to", "Any published name.", metavar="NAME")] = None,
     reason: Why = None,
     ticket: Ticket = None,
     dry_run: DryRun = False,

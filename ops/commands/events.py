@@ -6,9 +6,18 @@ from typing import TYPE_CHECKING, Annotated
 
 import msgspec
 import typer
-from typer import Option
 
-from ops.command_line.terminal import DEFAULT_DB, Db, Failure, Json, err, one_line, out, print_json
+from ops.command_line.terminal import (
+    DEFAULT_DB,
+    Db,
+    Failure,
+    Json,
+    err,
+    one_line,
+    out,
+    print_json,
+    setting,
+)
 
 if TYPE_CHECKING:
     from persistence.event_feed.pages import FeedCommit
@@ -18,18 +27,9 @@ app = typer.Typer()
 PAGE = 1000
 POLL_S = 0.2
 
-After = Annotated[
-    str | None,
-    Option(envvar="SAGWAN_AFTER", metavar="CURSOR", help="A cursor, `start` or `now`."),
-]
-Kinds = Annotated[
-    list[str] | None,
-    Option("--kind", envvar="SAGWAN_KIND", help="Only this kind of stream. Repeatable."),
-]
-Types = Annotated[
-    list[str] | None,
-    Option("--type", envvar="SAGWAN_TYPE", help="Only this type of event. Repeatable."),
-]
+After = Annotated[str | None, setting("--after", "A cursor, `start` or `now`.", metavar="CURSOR")]
+Kinds = Annotated[list[str] | None, setting("--kind", "Only this kind of stream. Repeatable.")]
+Types = Annotated[list[str] | None, setting("--type", "Only this type of event. Repeatable.")]
 
 
 @app.command()
@@ -37,9 +37,7 @@ def events(
     after: After = None,
     kinds: Kinds = None,
     types: Types = None,
-    follow: Annotated[
-        bool, Option("--follow", envvar="SAGWAN_FOLLOW", help="Wait for more, until Ctrl+C.")
-    ] = False,
+    follow: Annotated[bool, setting("--follow", "Wait for more, until Ctrl+C.")] = False,
     db: Db = DEFAULT_DB,
     as_json: Json = False,
 ) -> None:

@@ -4,9 +4,19 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from typer import Argument, Option
+from typer import Argument
 
-from ops.command_line.terminal import DEFAULT_DB, Db, Failure, Json, err, one_line, out, print_json
+from ops.command_line.terminal import (
+    DEFAULT_DB,
+    Db,
+    Failure,
+    Json,
+    err,
+    one_line,
+    out,
+    print_json,
+    setting,
+)
 
 app = typer.Typer()
 
@@ -20,9 +30,7 @@ NOT_WHOLE = (
 @app.command()
 def export(
     directory: Annotated[Path, Argument(metavar="DIR", file_okay=False)],
-    no_tables: Annotated[
-        bool, Option("--no-tables", envvar="SAGWAN_NO_TABLES", help="Only the new events.")
-    ] = False,
+    no_tables: Annotated[bool, setting("--no-tables", "Only the new events.")] = False,
     db: Db = DEFAULT_DB,
     as_json: Json = False,
 ) -> None:

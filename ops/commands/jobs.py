@@ -6,7 +6,7 @@ from typing import Annotated
 from urllib.parse import quote
 
 import typer
-from typer import Argument, Option
+from typer import Argument
 
 from ops.command_line.correcting import (
     DryRun,
@@ -20,7 +20,7 @@ from ops.command_line.correcting import (
     ask,
     correction,
 )
-from ops.command_line.terminal import DEFAULT_DB, Db, Json, print_json
+from ops.command_line.terminal import DEFAULT_DB, Db, Json, print_json, setting
 
 app = typer.Typer()
 group = typer.Typer(no_args_is_help=True)
@@ -42,14 +42,10 @@ def correct_many(
     ],
     reason: Reason,
     fields: Fields = None,
-    xp: Annotated[
-        int | None, Option(envvar="SAGWAN_XP", min=1, help="The same as xp:=NUMBER.")
-    ] = None,
+    xp: Annotated[int | None, setting("--xp", "The same as xp:=NUMBER.", min=1)] = None,
     hours: Hours = None,
     to: To = None,
-    query: Annotated[
-        bool, Option("--query", envvar="SAGWAN_QUERY", help="FILE holds SQL that finds the ids.")
-    ] = False,
+    query: Annotated[bool, setting("--query", "FILE holds SQL that finds the ids.")] = False,
     ticket: Ticket = None,
     once: Once = None,
     dry_run: DryRun = False,

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
-from typer import Argument, BadParameter, Option
+from typer import Argument, BadParameter
 
 from ops.command_line.options import require_not_the_store
-from ops.command_line.terminal import DEFAULT_DB, Db, Failure, Json, err
+from ops.command_line.terminal import DEFAULT_DB, Db, Failure, Json, err, setting
 
 if TYPE_CHECKING:
     from persistence.db.database import Database
@@ -31,28 +31,25 @@ def query(
     sql: Annotated[str, Argument(metavar="SQL", help="One SELECT; `-` reads standard input.")],
     format: Annotated[
         Literal["table", "csv", "json", "parquet"] | None,
-        Option(envvar="SAGWAN_FORMAT", help="A table, unless the file's name says otherwise."),
+        setting("--format", "A table, unless the file's name says otherwise."),
     ] = None,
     output: Annotated[
-        Path | None, Option(envvar="SAGWAN_OUTPUT", dir_okay=False, help="Write to this file.")
+        Path | None, setting("--output", "Write to this file.", dir_okay=False)
     ] = None,
     max_rows: Annotated[
-        int, Option(envvar="SAGWAN_MAX_ROWS", min=1, max=10**7, help="More are cut off.")
+        int, setting("--max-rows", "More are cut off.", min=1, max=10**7)
     ] = 100_000,
-    timeout: Annotated[
-        float, Option(envvar="SAGWAN_TIMEOUT", min=0.01, max=3600, help="In seconds.")
-    ] = 10,
+    timeout: Annotated[float, setting("--timeout", "In seconds.", min=0.01, max=3600)] = 10,
     db: Db = DEFAULT_DB,
     as_json: Json = False,
     max_memory: Annotated[
-        int, Option(envvar="SAGWAN_MAX_MEMORY", min=8, max=10**6, help="In MB, on SQLite.")
+        int, setting("--max-memory", "In MB, on SQLite.", min=8, max=10**6)
     ] = 256,
     timestamps: Annotated[
         bool,
-        Option(
+        setting(
             "--timestamps",
-            envvar="SAGWAN_TIMESTAMPS",
-            help="In Parquet, write times and days as timestamps and dates, and not as text.",
+            "In Parquet, write times and days as timestamps and dates, and not as text.",
         ),
     ] = False,
 ) -> None:

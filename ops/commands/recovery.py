@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 from rich.text import Text
-from typer import Argument, Option
+from typer import Argument
 
-from ops.command_line.terminal import DEFAULT_DB, Db, Failure, Json, err, out, print_json
+from ops.command_line.terminal import DEFAULT_DB, Db, Failure, Json, err, out, print_json, setting
 
 if TYPE_CHECKING:
     from ops.staff.repair import Outcome
@@ -53,15 +53,14 @@ def verify(db: Db = DEFAULT_DB, as_json: Json = False) -> None:
 @app.command()
 def repair(
     source: Annotated[
-        Path | None,
-        Option("--from", envvar="SAGWAN_FROM", metavar="FILE", help="A backup of this store."),
+        Path | None, setting("--from", "A backup of this store.", metavar="FILE")
     ] = None,
     accept_loss: Annotated[
         list[str] | None,
-        Option(
-            envvar="SAGWAN_ACCEPT_LOSS",
+        setting(
+            "--accept-loss",
+            "Let this stream, or `all`, go on from its last good state. Repeatable.",
             metavar="STREAM",
-            help="Let this stream, or `all`, go on from its last good state. Repeatable.",
         ),
     ] = None,
     db: Db = DEFAULT_DB,
@@ -98,11 +97,7 @@ def backup(
     as_json: Json = False,
     no_outside_archives: Annotated[
         bool,
-        Option(
-            "--no-outside-archives",
-            envvar="SAGWAN_NO_OUTSIDE_ARCHIVES",
-            help="Only note where the archives in a folder or bucket are.",
-        ),
+        setting("--no-outside-archives", "Only note where the archives in a folder or bucket are."),
     ] = False,
 ) -> None:
     """Copy one moment of the store to a new file, while the game goes on."""

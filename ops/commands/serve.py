@@ -13,11 +13,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import structlog
 import typer
-from typer import Option
 
 from events.streams import MAX_PARTITIONS
 from ops.command_line.options import ARCHIVE_AGE, ArchiveTo, duration_ms
-from ops.command_line.terminal import DEFAULT_DB, Db, Failure, Json, out, print_json
+from ops.command_line.terminal import DEFAULT_DB, Db, Failure, Json, out, print_json, setting
 from ops.serving.logs import Level
 
 if TYPE_CHECKING:
@@ -31,91 +30,77 @@ logger = structlog.get_logger()
 @app.command()
 def serve(
     db: Db = DEFAULT_DB,
-    host: Annotated[str, Option(envvar="SAGWAN_HOST", help="Listen here.")] = "127.0.0.1",
-    port: Annotated[
-        int, Option(envvar="SAGWAN_PORT", min=0, max=65535, help="0 takes any free port.")
-    ] = 8700,
-    content: Annotated[
-        Path | None, Option(envvar="SAGWAN_CONTENT", help="A folder from `content export`.")
-    ] = None,
+    host: Annotated[str, setting("--host", "Listen here.")] = "127.0.0.1",
+    port: Annotated[int, setting("--port", "0 takes any free port.", min=0, max=65535)] = 8700,
+    content: Annotated[Path | None, setting("--content", "A folder from `content export`.")] = None,
     nats: Annotated[
-        str | None,
-        Option(envvar="SAGWAN_NATS", help="Join a cluster through this broker. Needs PostgreSQL."),
+        str | None, setting("--nats", "Join a cluster through this broker. Needs PostgreSQL.")
     ] = None,
     nats_ca: Annotated[
-        Path | None, Option(envvar="SAGWAN_NATS_CA", help="Who signed the broker's certificate.")
+        Path | None, setting("--nats-ca", "Who signed the broker's certificate.")
     ] = None,
     rate_limit: Annotated[
         int,
-        Option(
-            envvar="SAGWAN_RATE_LIMIT",
+        setting(
+            "--rate-limit",
+            "Messages a second for a connection, and logins for an address. 0 lifts both.",
             min=0,
-            help="Messages a second for a connection, and logins for an address. 0 lifts both.",
         ),
     ] = 60,
     token_seconds: Annotated[
-        int, Option(envvar="SAGWAN_TOKEN_SECONDS", min=1, help="How long a player's token lasts.")
+        int, setting("--token-seconds", "How long a player's token lasts.", min=1)
     ] = 86_400,
     allow_origin: Annotated[
-        list[str] | None,
-        Option(envvar="SAGWAN_ALLOW_ORIGIN", help="A site whose pages may log players in."),
+        list[str] | None, setting("--allow-origin", "A site whose pages may log players in.")
     ] = None,
     proxies: Annotated[
-        int, Option(envvar="SAGWAN_PROXIES", min=0, help="How many reverse proxies stand in front.")
+        int, setting("--proxies", "How many reverse proxies stand in front.", min=0)
     ] = 0,
-    log_level: Annotated[Level, Option(envvar="SAGWAN_LOG_LEVEL")] = "info",
+    log_level: Annotated[Level, setting("--log-level")] = "info",
     as_json: Json = False,
     request_seconds: Annotated[
         int,
-        Option(
-            envvar="SAGWAN_REQUEST_SECONDS",
+        setting(
+            "--request-seconds",
+            "How long an HTTP connection may stay idle, or take to send a request.",
             min=1,
-            help="How long an HTTP connection may stay idle, or take to send a request.",
         ),
     ] = 20,
     max_rooms: Annotated[
-        int | None,
-        Option(envvar="SAGWAN_MAX_ROOMS", min=1, help="Refuse new rooms while this many are open."),
+        int | None, setting("--max-rooms", "Refuse new rooms while this many are open.", min=1)
     ] = None,
     no_shed: Annotated[
-        bool,
-        Option("--no-shed", envvar="SAGWAN_NO_SHED", help="Admit new matches even under overload."),
+        bool, setting("--no-shed", "Admit new matches even under overload.")
     ] = False,
     oidc: Annotated[
         list[str] | None,
-        Option(
-            envvar="SAGWAN_OIDC",
+        setting(
+            "--oidc",
+            "An OpenID Connect provider that players may log in with. Repeatable.",
             metavar="ISSUER,AUDIENCE",
-            help="An OpenID Connect provider that players may log in with. Repeatable.",
         ),
     ] = None,
     min_client_version: Annotated[
-        str | None,
-        Option(envvar="SAGWAN_MIN_CLIENT_VERSION", help="Turn older clients away, such as 1.4.2."),
+        str | None, setting("--min-client-version", "Turn older clients away, such as 1.4.2.")
     ] = None,
     no_compression: Annotated[
-        bool,
-        Option(
-            "--no-compression",
-            envvar="SAGWAN_NO_COMPRESSION",
-            help="Save CPU, and send about four times the bytes.",
-        ),
+        bool, setting("--no-compression", "Save CPU, and send about four times the bytes.")
     ] = False,
     partitions: Annotated[
         int | None,
-        Option(
-            envvar="SAGWAN_PARTITIONS",
+        setting(
+            "--partitions",
+            "The most nodes that a new store can ever use. 64 if not given.",
             min=1,
             max=MAX_PARTITIONS,
-            help="The most nodes that a new store can ever use. 64 if not given.",
         ),
     ] = None,
     archive_after: Annotated[
         str,
-        Option(
-            envvar="SAGWAN_ARCHIVE_AFTER",
+        setting(
+            "--archive-after",
+            "Archive what ended this long ago, such as 12h; or `never`.",
             metavar="DURATION",
-            help="Archive what ended this long ago, such as 12h; or `never`.",
         ),
     ] = ARCHIVE_AGE,
     archive_to: ArchiveTo = None,

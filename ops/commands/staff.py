@@ -9,7 +9,7 @@ import typer
 from rich.table import Table
 from typer import Argument, Option
 
-from ops.command_line.terminal import DEFAULT_DB, Db, Json, one_line, out, print_json
+from ops.command_line.terminal import DEFAULT_DB, Db, Json, one_line, out, print_json, setting
 
 app = typer.Typer()
 group = typer.Typer(no_args_is_help=True)
@@ -24,7 +24,7 @@ class Role(StrEnum):
 
 
 Name = Annotated[str, Argument(metavar="NAME")]
-Roles = Annotated[list[Role], Option("--role", envvar="SAGWAN_ROLE", help="Repeatable.")]
+Roles = Annotated[list[Role], setting("--role", "Repeatable.")]
 
 
 @group.command()
@@ -33,10 +33,8 @@ def add(
     roles: Roles,
     password_stdin: Annotated[
         bool,
-        Option(
-            "--password-stdin",
-            envvar="SAGWAN_PASSWORD_STDIN",
-            help="Read the password from standard input, instead of making one.",
+        setting(
+            "--password-stdin", "Read the password from standard input, instead of making one."
         ),
     ] = False,
     db: Db = DEFAULT_DB,
@@ -90,18 +88,14 @@ def list_accounts(db: Db = DEFAULT_DB, as_json: Json = False) -> None:
 
 @group.command()
 def log(
-    staff: Annotated[
-        str | None, Option(envvar="SAGWAN_STAFF", help="Only what this account did.")
-    ] = None,
+    staff: Annotated[str | None, setting("--staff", "Only what this account did.")] = None,
     player: Annotated[
-        str | None, Option(envvar="SAGWAN_PLAYER", help="Only what was done to this player id.")
+        str | None, setting("--player", "Only what was done to this player id.")
     ] = None,
-    limit: Annotated[int, Option(envvar="SAGWAN_LIMIT", min=1, max=10**6)] = 50,
+    limit: Annotated[int, setting("--limit", min=1, max=10**6)] = 50,
     db: Db = DEFAULT_DB,
     as_json: Json = False,
-    hero: Annotated[
-        str | None, Option(envvar="SAGWAN_HERO", help="Only what was done to this id or name.")
-    ] = None,
+    hero: Annotated[str | None, setting("--hero", "Only what was done to this id or name.")] = None,
     # No variable: SAGWAN_TICKET is set for corrections, and would hide entries here.
     ticket: Annotated[str | None, Option(help="Only what was done under this ticket.")] = None,
 ) -> None:

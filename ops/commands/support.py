@@ -24,7 +24,7 @@ from ops.command_line.correcting import (
     correction,
 )
 from ops.command_line.options import Lang, Zone, require_not_the_store
-from ops.command_line.terminal import DEFAULT_DB, Db, Failure, Json, out, print_json
+from ops.command_line.terminal import DEFAULT_DB, Db, Failure, Json, out, print_json, setting
 from persistence.apps import chosen_app
 
 app = typer.Typer()
@@ -45,7 +45,7 @@ Player = Annotated[
 @players.command()
 def history(
     player: Player,
-    limit: Annotated[int, Option(envvar="SAGWAN_LIMIT", min=1, help="How many entries.")] = 100,
+    limit: Annotated[int, setting("--limit", "How many entries.", min=1)] = 100,
     lang: Lang = "en",
     zone: Zone = None,
     db: Db = DEFAULT_DB,
@@ -73,7 +73,7 @@ def history(
 def export(
     player: Player,
     output: Annotated[
-        Path | None, Option(envvar="SAGWAN_OUTPUT", dir_okay=False, help="Instead of printing.")
+        Path | None, setting("--output", "Instead of printing.", dir_okay=False)
     ] = None,
     db: Db = DEFAULT_DB,
     as_json: Json = False,
@@ -159,10 +159,7 @@ def correct_player(
 def relink(
     player: Player,
     reason: Reason,
-    remove_links: Annotated[
-        bool,
-        Option("--remove-links", envvar="SAGWAN_REMOVE_LINKS", help="Shut out their old devices."),
-    ] = False,
+    remove_links: Annotated[bool, setting("--remove-links", "Shut out their old devices.")] = False,
     ticket: Ticket = None,
     once: Once = None,
     db: Db = DEFAULT_DB,

@@ -4,10 +4,10 @@ from typing import Annotated, Any
 from urllib.parse import quote
 
 import typer
-from typer import Argument, Option
+from typer import Argument
 
 from ops.command_line.correcting import Yes, ask
-from ops.command_line.terminal import DEFAULT_DB, Db, Json, one_line, out, print_json
+from ops.command_line.terminal import DEFAULT_DB, Db, Json, one_line, out, print_json, setting
 from ops.commands.events import After, Kinds
 
 app = typer.Typer()
@@ -30,9 +30,7 @@ _WHY_PAUSED = {
 def add(
     name: Name,
     url: Annotated[str, Argument(metavar="URL")],
-    types: Annotated[
-        list[str], Option("--type", envvar="SAGWAN_TYPE", help="A type of event. Repeatable.")
-    ],
+    types: Annotated[list[str], setting("--type", "A type of event. Repeatable.")],
     kinds: Kinds = None,
     after: After = "now",
     db: Db = DEFAULT_DB,

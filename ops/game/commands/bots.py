@@ -4,30 +4,25 @@ import os
 from typing import Annotated
 
 import typer
-from typer import BadParameter, Option
+from typer import BadParameter
 
 from events.combat import Mode
-from ops.command_line.terminal import Json
+from ops.command_line.terminal import Json, setting
 
 app = typer.Typer()
 
 
 @app.command()
 def bots(
-    url: Annotated[
-        str, Option(envvar="SAGWAN_URL", help="A server of yours, or several with commas.")
-    ],
-    players: Annotated[int, Option(envvar="SAGWAN_PLAYERS", min=1, max=100_000)],
-    mode: Annotated[Mode, Option(envvar="SAGWAN_MODE")] = "arena",
-    seconds: Annotated[float, Option(envvar="SAGWAN_SECONDS", min=1)] = 60,
+    url: Annotated[str, setting("--url", "A server of yours, or several with commas.")],
+    players: Annotated[int, setting("--players", min=1, max=100_000)],
+    mode: Annotated[Mode, setting("--mode")] = "arena",
+    seconds: Annotated[float, setting("--seconds", min=1)] = 60,
     level: Annotated[
-        int, Option(envvar="SAGWAN_LEVEL", min=1, max=100, help="Above 1 needs SAGWAN_ADMIN_TOKEN.")
+        int, setting("--level", "Above 1 needs SAGWAN_ADMIN_TOKEN.", min=1, max=100)
     ] = 1,
     as_json: Json = False,
-    no_compression: Annotated[
-        bool,
-        Option("--no-compression", envvar="SAGWAN_NO_COMPRESSION", help="Ask for plain frames."),
-    ] = False,
+    no_compression: Annotated[bool, setting("--no-compression", "Ask for plain frames.")] = False,
 ) -> None:
     """Load a server with parties of bots, and report how fast it answers."""
     from ops.game.bots.load import Load

@@ -5,7 +5,6 @@ from typing import Annotated
 from urllib.parse import quote
 
 import typer
-from typer import Option
 
 from ops.command_line.correcting import (
     DryRun,
@@ -19,7 +18,7 @@ from ops.command_line.correcting import (
     correction,
 )
 from ops.command_line.options import HeroArgument
-from ops.command_line.terminal import DEFAULT_DB, Db, Json
+from ops.command_line.terminal import DEFAULT_DB, Db, Json, setting
 
 app = typer.Typer()
 
@@ -42,9 +41,7 @@ def correct(
     hero: HeroArgument,
     kind: Kind,
     reason: Reason,
-    xp: Annotated[
-        int | None, Option(envvar="SAGWAN_XP", min=1, help="To grant or take back.")
-    ] = None,
+    xp: Annotated[int | None, setting("--xp", "To grant or take back.", min=1)] = None,
     hours: Hours = None,
     ticket: Ticket = None,
     once: Once = None,

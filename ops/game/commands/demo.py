@@ -6,9 +6,8 @@ from contextlib import suppress
 from typing import Annotated
 
 import typer
-from typer import Option
 
-from ops.command_line.terminal import DEFAULT_DB, Db, Json
+from ops.command_line.terminal import DEFAULT_DB, Db, Json, setting
 
 app = typer.Typer()
 
@@ -16,12 +15,8 @@ app = typer.Typer()
 @app.command()
 def demo(
     db: Db = DEFAULT_DB,
-    port: Annotated[
-        int, Option(envvar="SAGWAN_PORT", min=0, max=65535, help="0 takes any free port.")
-    ] = 8700,
-    leave: Annotated[
-        bool, Option("--exit", envvar="SAGWAN_EXIT", help="Stop the server after the show.")
-    ] = False,
+    port: Annotated[int, setting("--port", "0 takes any free port.", min=0, max=65535)] = 8700,
+    leave: Annotated[bool, setting("--exit", "Stop the server after the show.")] = False,
     as_json: Json = False,
 ) -> None:
     """Let bots play on a real server, kill it in mid-fight, and show that nothing is lost."""

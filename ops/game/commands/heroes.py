@@ -6,7 +6,7 @@ import typer
 from typer import Argument, Option
 
 from ops.command_line.options import HeroArgument, Lang, Zone, time_option
-from ops.command_line.terminal import DEFAULT_DB, Db, Failure, Json, err, out, print_json
+from ops.command_line.terminal import DEFAULT_DB, Db, Failure, Json, err, out, print_json, setting
 from persistence.apps import chosen_app
 
 app = typer.Typer()
@@ -87,10 +87,7 @@ def history(
     since: Annotated[int | None, time_option("SINCE", "From this time on.")] = None,
     until: Annotated[int | None, time_option("UNTIL", "Up to and including this time.")] = None,
     types: Annotated[
-        list[str] | None,
-        Option(
-            "--type", envvar="SAGWAN_TYPE", help="Only such events, such as Damaged. Repeatable."
-        ),
+        list[str] | None, setting("--type", "Only such events, such as Damaged. Repeatable.")
     ] = None,
     lang: Lang = "en",
     zone: Zone = None,

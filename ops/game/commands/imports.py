@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 from rich.text import Text
-from typer import Argument, Option
+from typer import Argument
 
-from ops.command_line.terminal import DEFAULT_DB, Db, Failure, Json, err, out, print_json
+from ops.command_line.terminal import DEFAULT_DB, Db, Failure, Json, err, out, print_json, setting
 
 if TYPE_CHECKING:
     from ops.game.imports.entry import Report
@@ -30,17 +30,15 @@ def _known_encoding(name: str | None) -> str | None:
 @app.command("import")
 def import_heroes(
     file: Annotated[Path, Argument(metavar="FILE", help="JSON, JSON lines, CSV or xlsx.")],
-    dry_run: Annotated[
-        bool, Option("--dry-run", envvar="SAGWAN_DRY_RUN", help="Report, and write nothing.")
-    ] = False,
+    dry_run: Annotated[bool, setting("--dry-run", "Report, and write nothing.")] = False,
     db: Db = DEFAULT_DB,
     as_json: Json = False,
     encoding: Annotated[
         str | None,
-        Option(
-            envvar="SAGWAN_ENCODING",
+        setting(
+            "--encoding",
+            "Such as utf-8, cp949, shift_jis, gbk or cp1252. Without it, it is guessed.",
             callback=_known_encoding,
-            help="Such as utf-8, cp949, shift_jis, gbk or cp1252. Without it, it is guessed.",
         ),
     ] = None,
 ) -> None:

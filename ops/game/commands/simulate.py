@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
-from typer import BadParameter, Option
+from typer import BadParameter
 
 from events.combat import Mode
-from ops.command_line.terminal import Json
+from ops.command_line.terminal import Json, setting
 
 if TYPE_CHECKING:
     from rules.content import Content
@@ -18,36 +18,25 @@ app = typer.Typer()
 
 @app.command()
 def simulate(
-    mode: Annotated[Mode, Option(envvar="SAGWAN_MODE")],
+    mode: Annotated[Mode, setting("--mode")],
     classes: Annotated[
         str,
-        Option(
-            "--class",
-            envvar="SAGWAN_CLASS",
-            help="A class; several with commas for a mixed party; or `all` for each in turn.",
+        setting(
+            "--class", "A class; several with commas for a mixed party; or `all` for each in turn."
         ),
     ],
     level: Annotated[
-        int | None,
-        Option(envvar="SAGWAN_LEVEL", min=1, help="1, or 15 if a class is an advanced one."),
+        int | None, setting("--level", "1, or 15 if a class is an advanced one.", min=1)
     ] = None,
-    players: Annotated[
-        int | None, Option(envvar="SAGWAN_PLAYERS", min=1, help="One for each class named.")
-    ] = None,
-    seed: Annotated[
-        int, Option(envvar="SAGWAN_SEED", min=0, max=2**52, help="Each run takes the next.")
-    ] = 1,
-    bot: Annotated[Literal["skilled", "novice", "idle"], Option(envvar="SAGWAN_BOT")] = "skilled",
+    players: Annotated[int | None, setting("--players", "One for each class named.", min=1)] = None,
+    seed: Annotated[int, setting("--seed", "Each run takes the next.", min=0, max=2**52)] = 1,
+    bot: Annotated[Literal["skilled", "novice", "idle"], setting("--bot")] = "skilled",
     max_seconds: Annotated[
-        float, Option(envvar="SAGWAN_MAX_SECONDS", min=0, max=86_400, help="Then the bots leave.")
+        float, setting("--max-seconds", "Then the bots leave.", min=0, max=86_400)
     ] = 1800,
-    runs: Annotated[int, Option(envvar="SAGWAN_RUNS", min=1, max=100_000)] = 1,
-    content: Annotated[
-        Path | None, Option(envvar="SAGWAN_CONTENT", help="A folder from `content export`.")
-    ] = None,
-    db: Annotated[
-        str | None, Option(envvar="SAGWAN_DB", help="Keep the play in this store.")
-    ] = None,
+    runs: Annotated[int, setting("--runs", min=1, max=100_000)] = 1,
+    content: Annotated[Path | None, setting("--content", "A folder from `content export`.")] = None,
+    db: Annotated[str | None, setting("--db", "Keep the play in this store.")] = None,
     as_json: Json = False,
 ) -> None:
     """Let bots play on a virtual clock. The same arguments give the same matches."""
