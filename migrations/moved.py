@@ -219,6 +219,9 @@ NAMES = {
     "ops.analytics.queries": {
         "dashboards": "ops.game.dashboards:dashboards",
     },
+    "ops.command_line.terminal": {
+        name: f"ops.command_line.options:{name}" for name in ("DEFAULT_DB", "Db", "Json")
+    },
     "ops.commands.content": {
         "cards": "ops.game.commands.cards:cards",
     },

@@ -2,6 +2,7 @@
 
 import secrets
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Annotated, Any
 
@@ -10,8 +11,8 @@ import typer
 from typer import Argument, Option
 
 from events.times import to_iso
-from ops.command_line.options import time_option
-from ops.command_line.terminal import Failure, one_line, out, print_json, setting
+from ops.command_line.options import DEFAULT_DB, Db, Json, setting, time_option
+from ops.command_line.terminal import Failure, one_line, out, print_json
 
 Reason = Annotated[str, setting("--reason", "Why, or the text of a note.")]
 Ticket = Annotated[str | None, setting("--ticket", "In your help desk.")]
@@ -47,6 +48,29 @@ def _field(argument: str) -> tuple[str, object]:
             value = msgspec.json.decode(text) if name.endswith(":") else text
             return camel_case(name.removesuffix(":")), value
     raise typer.BadParameter(f"{argument!r} is neither FIELD=TEXT nor FIELD:=JSON")
+
+
+def add_correct(
+    group: typer.Typer, argument: Any, path_of: Callable[[str, str], str], help: str
+) -> None:
+    """Adds `correct`. `path_of` gives the staff API's path for the store and the `argument`."""
+
+    @group.command(help=help)
+    def correct(
+        target: argument,
+        kind: CorrectionKind,
+        reason: Reason,
+        fields: Fields = None,
+        ticket: Ticket = None,
+        once: Once = None,
+        dry_run: DryRun = False,
+        yes: Yes = False,
+        db: Db = DEFAULT_DB,
+        as_json: Json = False,
+        to: To = None,
+    ) -> None:
+        body = correction(kind, fields, to) | {"id": once, "reason": reason, "ticket": ticket}
+        carry_out(db, path_of(db, target), body, dry_run=dry_run, yes=yes, as_json=as_json)
 
 
 def carry_out(

@@ -6,7 +6,7 @@ from datetime import UTC, tzinfo
 from typing import Any
 
 from gateway.http import Refused
-from ops.command_line.terminal import Failure, err
+from ops.command_line.terminal import Failure, warn
 from ops.content import builtin
 from ops.content.live import STARTED_CONTENT, UNREADABLE
 from ops.staff.words import Words
@@ -69,7 +69,7 @@ def served_content(connection: Connection) -> Any:
     try:
         return _stored(connection, live.version)
     except UNREADABLE as error:  # A server goes on too, and this may be the command that mends it.
-        err.print(f"Using the last start's content, since {error}", style="yellow", soft_wrap=True)
+        warn(f"Using the last start's content, since {error}")
         return _stored(connection, settings.get(connection, STARTED_CONTENT))
 
 

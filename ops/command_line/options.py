@@ -1,20 +1,26 @@
-"""The arguments and options that only some commands take."""
+"""The arguments and options that several commands take."""
 
 import re
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import typer
 from typer import Argument, Option
 
 from events.times import from_iso
-from ops.command_line.terminal import setting
 from persistence.apps import chosen_app
 
+DEFAULT_DB = "sagwan.db"
 ARCHIVE_AGE = "7d"
 
 _UNITS_MS = {"s": 1000, "m": 60_000, "h": 3_600_000, "d": 86_400_000}
+
+
+def setting(flag: str, help: str | None = None, **options: Any) -> Any:
+    """An option that can also be given as a variable: `--max-rows` as SAGWAN_MAX_ROWS."""
+    variable = "SAGWAN_" + flag.removeprefix("--").replace("-", "_").upper()
+    return Option(flag, envvar=variable, help=help, **options)
 
 
 def require_not_the_store(output: Path | None, db: str) -> None:
@@ -25,11 +31,8 @@ def require_not_the_store(output: Path | None, db: str) -> None:
         raise typer.BadParameter("that is the store itself", param_hint="--output")
 
 
-def time_option(name: str, help: str) -> typer.models.OptionInfo:
-    option: typer.models.OptionInfo = Option(
-        envvar=f"SAGWAN_{name}", parser=_time, metavar="TIME", help=help
-    )
-    return option
+def time_option(name: str, help: str) -> Any:
+    return setting(f"--{name.lower()}", help, parser=_time, metavar="TIME")
 
 
 def duration_ms(text: str, option: str) -> int:
@@ -68,6 +71,11 @@ def _language(tag: str) -> str:
     return tag
 
 
+Db = Annotated[str, setting("--db", "A SQLite file or a PostgreSQL URL.")]
+Json = Annotated[bool, setting("--json", "Print one JSON object a line.")]
+Port = Annotated[int, setting("--port", "0 takes any free port.", min=0, max=65535)]
+ContentFolder = Annotated[Path | None, setting("--content", "A folder from `content export`.")]
+At = Annotated[int | None, time_option("AT", "ISO 8601; UTC unless it has an offset.")]
 ArchiveTo = Annotated[
     str | None,
     setting(

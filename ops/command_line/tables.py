@@ -7,7 +7,7 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from events.times import from_iso
-from ops.command_line.terminal import err, one_line, out
+from ops.command_line.terminal import one_line, out, warn
 from ops.staff import health
 from ops.staff.streams import Difference, Told
 from ops.staff.words import Words, shown
@@ -28,7 +28,7 @@ def differences_table(differences: Iterable[Difference]) -> Table:
 
 def warn_of_damage(found: Health) -> None:
     for sentence in health.sentences(found, Words(None).say):
-        err.print(f"Warning: {one_line(sentence)}", style="yellow", soft_wrap=True)
+        warn(f"Warning: {one_line(sentence)}")
 
 
 def print_mentions(preview: Mapping[str, Any]) -> None:

@@ -1,24 +1,12 @@
-"""What the commands share: their common options, and how they print."""
+"""How the commands print, and how they fail."""
 
 import re
 import sys
-from typing import Annotated, Any
+from collections.abc import Iterable
 
 import msgspec
-import typer
-from rich.console import Console
-
-DEFAULT_DB = "sagwan.db"
-
-
-def setting(flag: str, help: str | None = None, **options: Any) -> Any:
-    """An option that can also be given as a variable: `--max-rows` as SAGWAN_MAX_ROWS."""
-    variable = "SAGWAN_" + flag.removeprefix("--").replace("-", "_").upper()
-    return typer.Option(flag, envvar=variable, help=help, **options)
-
-
-Db = Annotated[str, setting("--db", "A SQLite file or a PostgreSQL URL.")]
-Json = Annotated[bool, setting("--json", "Print one JSON object a line.")]
+from rich.console import Console, RenderableType
+from rich.text import Text
 
 # Markup is off, so that a player's text stays text. Style with `rich.text.Text`.
 out = Console(markup=False, emoji=False, highlight=False)
@@ -36,6 +24,23 @@ def print_json(line: object) -> None:
     """Always UTF-8, whatever the terminal's code page."""
     text = _UNRULY.sub(lambda found: f"\\u{ord(found[0]):04x}", msgspec.json.encode(line).decode())
     sys.stdout.buffer.write(text.encode() + b"\n")
+
+
+def print_result(as_json: bool, result: object, shown: RenderableType) -> None:
+    """The result for a program, or else what is shown to a person."""
+    print_results(as_json, [result], shown)
+
+
+def print_results(as_json: bool, results: Iterable[object], shown: RenderableType) -> None:
+    if as_json:
+        for result in results:
+            print_json(result)
+    else:  # A terminal can wrap text itself, and a path or an id then stays whole in a copy.
+        out.print(shown, soft_wrap=isinstance(shown, str | Text))
+
+
+def warn(message: str) -> None:
+    err.print(message, style="yellow", soft_wrap=True)
 
 
 def complain(message: str) -> None:

@@ -5,8 +5,16 @@ from typing import Annotated
 
 import typer
 
-from ops.command_line.options import ARCHIVE_AGE, ArchiveTo, duration_ms
-from ops.command_line.terminal import DEFAULT_DB, Db, Failure, Json, out, print_json, setting
+from ops.command_line.options import (
+    ARCHIVE_AGE,
+    DEFAULT_DB,
+    ArchiveTo,
+    Db,
+    Json,
+    duration_ms,
+    setting,
+)
+from ops.command_line.terminal import Failure, out, print_json
 
 app = typer.Typer()
 

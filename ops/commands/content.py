@@ -8,17 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ops.command_line.correcting import DryRun, Ticket, Yes, ask
-from ops.command_line.terminal import (
-    DEFAULT_DB,
-    Db,
-    Failure,
-    Json,
-    err,
-    one_line,
-    out,
-    print_json,
-    setting,
-)
+from ops.command_line.options import DEFAULT_DB, Db, Json, setting
+from ops.command_line.terminal import Failure, one_line, out, print_json, print_result, warn
 
 if TYPE_CHECKING:
     from ops.content.publishing import ContentEffect, ContentVersion
@@ -38,10 +29,7 @@ def export(folder: Folder, as_json: Json = False) -> None:
 
     kept = []
     for file, status in export(folder):
-        if as_json:
-            print_json({"file": file, "status": status})
-        else:
-            out.print(f"{status:<10}{folder / file}", soft_wrap=True)
+        print_result(as_json, {"file": file, "status": status}, f"{status:<10}{folder / file}")
         if status == "kept":
             kept.append(file)
     if kept:
@@ -69,7 +57,7 @@ def check(folder: Folder, as_json: Json = False) -> None:
         raise typer.Exit(1) from error
     for file, encoding in guessed_encodings(folder).items():
         guess = f"Read {file} as {encoding}. If that is wrong, save it as UTF-8 with a BOM."
-        err.print(guess, style="yellow", soft_wrap=True)
+        warn(guess)
     changed = [
         name
         for name in loaded.__struct_fields__
@@ -186,7 +174,7 @@ def _show(effect: "ContentEffect") -> None:
     if others := effect.change_count - len(effect.changes):
         out.print(f"  And {others:,} more.")
     for warning in effect.warnings:
-        err.print(one_line(warning), style="yellow", soft_wrap=True)
+        warn(one_line(warning))
 
 
 def _label(content: "ContentVersion") -> str:

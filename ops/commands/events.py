@@ -7,17 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 import msgspec
 import typer
 
-from ops.command_line.terminal import (
-    DEFAULT_DB,
-    Db,
-    Failure,
-    Json,
-    err,
-    one_line,
-    out,
-    print_json,
-    setting,
-)
+from ops.command_line.options import DEFAULT_DB, Db, Json, setting
+from ops.command_line.terminal import Failure, err, one_line, out, print_json
 
 if TYPE_CHECKING:
     from persistence.event_feed.pages import FeedCommit

@@ -6,17 +6,8 @@ from typing import Annotated
 import typer
 from typer import Argument
 
-from ops.command_line.terminal import (
-    DEFAULT_DB,
-    Db,
-    Failure,
-    Json,
-    err,
-    one_line,
-    out,
-    print_json,
-    setting,
-)
+from ops.command_line.options import DEFAULT_DB, Db, Json, setting
+from ops.command_line.terminal import Failure, err, one_line, print_result
 
 app = typer.Typer()
 
@@ -54,11 +45,8 @@ def export(
             before_tables=say_how_current,
         )
     files, damaged = done.table_files, done.damaged
-    if as_json:
-        print_json(done)
-    else:
-        tables = "" if files is None else f" Files of tables changed: {files:,}."
-        out.print(f"Exported to {directory}. New events: {done.events:,}.{tables}", soft_wrap=True)
+    tables = "" if files is None else f" Files of tables changed: {files:,}."
+    print_result(as_json, done, f"Exported to {directory}. New events: {done.events:,}.{tables}")
     problems = []
     if damaged:
         named = "".join(f"\n  {one_line(each)}" for each in damaged[:MOST_NAMED])

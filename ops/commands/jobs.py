@@ -20,7 +20,8 @@ from ops.command_line.correcting import (
     ask,
     correction,
 )
-from ops.command_line.terminal import DEFAULT_DB, Db, Json, print_json, setting
+from ops.command_line.options import DEFAULT_DB, Db, Json, setting
+from ops.command_line.terminal import print_json
 
 app = typer.Typer()
 group = typer.Typer(no_args_is_help=True)
@@ -67,15 +68,16 @@ def correct_many(
             return
         ask("Do it?", as_json)
         body |= {"ids": preview["ids"], "query": None}
-    terminal.start(db, body, once, as_json, warn=yes)  # Otherwise the preview has warned.
+    terminal.start(db, body, once, as_json, warns=yes)  # Otherwise the preview has warned.
 
 
 @group.command("list")
 def newest(db: Db = DEFAULT_DB, as_json: Json = False) -> None:
     """List the newest 50 jobs."""
     from ops.jobs import terminal
+    from ops.staff.client import get
 
-    for job in terminal.get(db, terminal.JOBS)["jobs"]:
+    for job in get(db, terminal.JOBS)["jobs"]:
         terminal.show_job(job, as_json)
 
 
@@ -83,8 +85,9 @@ def newest(db: Db = DEFAULT_DB, as_json: Json = False) -> None:
 def show(job: JobId, db: Db = DEFAULT_DB, as_json: Json = False) -> None:
     """Show how far a job has come."""
     from ops.jobs import terminal
+    from ops.staff.client import get
 
-    terminal.show_job(terminal.get(db, _path_of(job)), as_json)
+    terminal.show_job(get(db, _path_of(job)), as_json)
 
 
 @group.command()

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 from typer import Argument, BadParameter
 
-from ops.command_line.options import require_not_the_store
-from ops.command_line.terminal import DEFAULT_DB, Db, Failure, Json, err, setting
+from ops.command_line.options import DEFAULT_DB, Db, Json, require_not_the_store, setting
+from ops.command_line.terminal import Failure, err
 
 if TYPE_CHECKING:
     from persistence.db.database import Database

@@ -5,7 +5,8 @@ from typing import Any
 
 import typer
 
-from ops.command_line.terminal import DEFAULT_DB, Db, Failure, Json, out, print_json
+from ops.command_line.options import DEFAULT_DB, Db, Json
+from ops.command_line.terminal import Failure, print_result
 
 app = typer.Typer()
 
@@ -19,10 +20,11 @@ def rebuild(db: Db = DEFAULT_DB, as_json: Json = False) -> None:
     from ops.serving import loops
 
     done = loops.run(_rebuild(db))
-    if as_json:
-        print_json({"commits": done["rebuilt"], "leftOut": done["leftOut"]})
-    else:
-        out.print(f"Rebuilt the projections from {done['rebuilt']:,} commits.")
+    print_result(
+        as_json,
+        {"commits": done["rebuilt"], "leftOut": done["leftOut"]},
+        f"Rebuilt the projections from {done['rebuilt']:,} commits.",
+    )
     if done["leftOut"]:
         raise Failure(
             f"streams left out: {done['leftOut']:,}. To see which and why, run "

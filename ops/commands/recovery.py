@@ -8,7 +8,8 @@ import typer
 from rich.text import Text
 from typer import Argument
 
-from ops.command_line.terminal import DEFAULT_DB, Db, Failure, Json, err, out, print_json, setting
+from ops.command_line.options import DEFAULT_DB, Db, Json, setting
+from ops.command_line.terminal import Failure, err, out, print_result
 
 if TYPE_CHECKING:
     from ops.staff.repair import Outcome
@@ -35,10 +36,7 @@ def verify(db: Db = DEFAULT_DB, as_json: Json = False) -> None:
     with Database(db, Access.READ) as database, progress_bar("Verifying") as progress:
         for finding in checks.verify(database, progress):
             count, is_damaged = count + 1, is_damaged or finding.part != "release"
-            if as_json:
-                print_json(finding)
-            else:
-                out.print(_named(finding), soft_wrap=True)
+            print_result(as_json, finding, _named(finding))
     advice = "Run `sagwan repair`."
     if files.is_backup(database):
         files.require_intact(Path(database.name))
@@ -113,10 +111,9 @@ def backup(
     except Unreachable as error:
         raise Failure(f"{error}; --no-outside-archives backs up all but those") from None
     size = file.stat().st_size
-    if as_json:
-        print_json({"file": str(file), "bytes": size})
-    else:
-        out.print(f"Backed up to {file} ({decimal(size)}).", soft_wrap=True)
+    print_result(
+        as_json, {"file": str(file), "bytes": size}, f"Backed up to {file} ({decimal(size)})."
+    )
     if lacking:
         named = "".join(
             f"\n  {damage.stream}: {damage.problem}" for damage in lacking[:_MOST_NAMED]
@@ -141,10 +138,11 @@ def restore(file: File, db: Db = DEFAULT_DB, as_json: Json = False) -> None:
         loops.run(catch_up(database, rebuild=True))
         with database.reading() as connection:
             paused = ", ".join(webhook.name for webhook in records.listed(connection))
-    if as_json:
-        print_json({"file": str(file), "commits": commits})
-    else:
-        out.print(f"Restored {commits:,} commits into {database.name}.", soft_wrap=True)
+    print_result(
+        as_json,
+        {"file": str(file), "commits": commits},
+        f"Restored {commits:,} commits into {database.name}.",
+    )
     if paused:
         err.print(f"Webhooks wait for `sagwan webhook resume`: {paused}", soft_wrap=True)
 
@@ -166,11 +164,8 @@ async def _mend(
             reply = await client.post("/v1/staff/repairs", order | {"findings": some})
             for outcome in msgspec.convert(reply["outcomes"], list[Outcome]):
                 results["newer" if outcome.detail == NEEDS_NEWER_RELEASE else outcome.result] += 1
-                if as_json:
-                    print_json(outcome)
-                else:
-                    done = Text(f"\n  {outcome.result}: ", _STYLES[outcome.result])
-                    out.print(Text.assemble(_named(outcome), done, outcome.detail), soft_wrap=True)
+                done = Text(f"\n  {outcome.result}: ", _STYLES[outcome.result])
+                print_result(as_json, outcome, Text.assemble(_named(outcome), done, outcome.detail))
     return results
 
 

@@ -15,8 +15,18 @@ import structlog
 import typer
 
 from events.streams import MAX_PARTITIONS
-from ops.command_line.options import ARCHIVE_AGE, ArchiveTo, duration_ms
-from ops.command_line.terminal import DEFAULT_DB, Db, Failure, Json, out, print_json, setting
+from ops.command_line.options import (
+    ARCHIVE_AGE,
+    DEFAULT_DB,
+    ArchiveTo,
+    ContentFolder,
+    Db,
+    Json,
+    Port,
+    duration_ms,
+    setting,
+)
+from ops.command_line.terminal import Failure, out, print_json
 from ops.serving.logs import Level
 
 if TYPE_CHECKING:
@@ -31,8 +41,8 @@ logger = structlog.get_logger()
 def serve(
     db: Db = DEFAULT_DB,
     host: Annotated[str, setting("--host", "Listen here.")] = "127.0.0.1",
-    port: Annotated[int, setting("--port", "0 takes any free port.", min=0, max=65535)] = 8700,
-    content: Annotated[Path | None, setting("--content", "A folder from `content export`.")] = None,
+    port: Port = 8700,
+    content: ContentFolder = None,
     nats: Annotated[
         str | None, setting("--nats", "Join a cluster through this broker. Needs PostgreSQL.")
     ] = None,

@@ -9,7 +9,8 @@ import typer
 from rich.table import Table
 from typer import Argument, Option
 
-from ops.command_line.terminal import DEFAULT_DB, Db, Json, one_line, out, print_json, setting
+from ops.command_line.options import DEFAULT_DB, Db, Json, setting
+from ops.command_line.terminal import one_line, out, print_json, print_result, print_results
 
 app = typer.Typer()
 group = typer.Typer(no_args_is_help=True)
@@ -77,13 +78,11 @@ def list_accounts(db: Db = DEFAULT_DB, as_json: Json = False) -> None:
         accounts = [view_of(account) for account in staff.accounts(connection)]
     table = Table("Name", "Roles", "Made", "Revoked", box=None, pad_edge=False)
     for account in accounts:
-        if as_json:
-            print_json(account)
         table.add_row(
             account.name, ", ".join(account.roles), account.created_at, account.revoked_at
         )
-    if not as_json:
-        out.print(table if accounts else "There are no accounts. `sagwan staff add` makes one.")
+    nobody = "There are no accounts. `sagwan staff add` makes one."
+    print_results(as_json, accounts, table if accounts else nobody)
 
 
 @group.command()
@@ -108,14 +107,11 @@ def log(
     with reading(db) as connection:
         entries = audit.entries(connection, audit.Filter(staff, player, None, hero, ticket), limit)
     for entry in reversed(entries):
-        if as_json:
-            print_json(entry_view(entry))
-            continue
         facts = {"player": entry.player_id, "hero": entry.hero_id} | entry.details
         facts |= {"ticket": entry.ticket, "reason": entry.reason}
         said = " ".join(f"{name}={value}" for name, value in facts.items() if value is not None)
         line = f"{to_iso(entry.at)}  {entry.staff}  {entry.action}  {said}"
-        out.print(one_line(line), soft_wrap=True)
+        print_result(as_json, entry_view(entry), one_line(line))
 
 
 def _change(db: str, name: str, verb: str, **body: object) -> Any:

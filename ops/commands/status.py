@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from ops.command_line.terminal import DEFAULT_DB, Db, Json, out, print_json
+from ops.command_line.options import DEFAULT_DB, Db, Json
+from ops.command_line.terminal import out, print_json
 
 if TYPE_CHECKING:
     from persistence.nodes.status import Status

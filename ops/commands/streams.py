@@ -6,20 +6,9 @@ from urllib.parse import quote
 import typer
 from typer import Argument, Option
 
-from ops.command_line.correcting import (
-    CorrectionKind,
-    DryRun,
-    Fields,
-    Once,
-    Reason,
-    Ticket,
-    To,
-    Yes,
-    carry_out,
-    correction,
-)
-from ops.command_line.options import Lang, Zone, time_option
-from ops.command_line.terminal import DEFAULT_DB, Db, Failure, Json, one_line, out, print_json
+from ops.command_line.correcting import add_correct
+from ops.command_line.options import DEFAULT_DB, At, Db, Json, Lang, Zone
+from ops.command_line.terminal import Failure, one_line, out, print_json
 
 app = typer.Typer()
 group = typer.Typer(no_args_is_help=True)
@@ -31,7 +20,7 @@ Stream = Annotated[str, Argument(metavar="STREAM", help="Its kind and id, such a
 @group.command()
 def show(
     stream: Stream,
-    at: Annotated[int | None, time_option("AT", "ISO 8601; UTC unless it has an offset.")] = None,
+    at: At = None,
     version: Annotated[int | None, Option(min=1, max=2**31 - 1, help="After this commit.")] = None,
     db: Db = DEFAULT_DB,
     as_json: Json = False,
@@ -75,21 +64,8 @@ def history(
             after = page.next
 
 
-@group.command()
-def correct(
-    stream: Stream,
-    kind: CorrectionKind,
-    reason: Reason,
-    fields: Fields = None,
-    ticket: Ticket = None,
-    once: Once = None,
-    dry_run: DryRun = False,
-    yes: Yes = False,
-    db: Db = DEFAULT_DB,
-    as_json: Json = False,
-    to: To = None,
-) -> None:
-    """Put a stream right. Shows a preview, and asks first."""
-    body = correction(kind, fields, to) | {"id": once, "reason": reason, "ticket": ticket}
-    path = f"/v1/staff/streams/{quote(stream, safe='')}"
-    carry_out(db, path, body, dry_run=dry_run, yes=yes, as_json=as_json)
+def _path_of(_db: str, stream: str) -> str:
+    return f"/v1/staff/streams/{quote(stream, safe='')}"
+
+
+add_correct(group, Stream, _path_of, "Put a stream right. Shows a preview, and asks first.")

@@ -10,30 +10,22 @@ from urllib.parse import quote
 import typer
 from typer import Argument, Option
 
-from ops.command_line.correcting import (
-    CorrectionKind,
-    DryRun,
-    Fields,
-    Once,
-    Reason,
-    Ticket,
-    To,
-    Yes,
-    ask,
-    carry_out,
-    correction,
+from ops.command_line.correcting import DryRun, Once, Reason, Ticket, Yes, add_correct, ask
+from ops.command_line.options import (
+    DEFAULT_DB,
+    Db,
+    Json,
+    Lang,
+    Zone,
+    require_not_the_store,
+    setting,
 )
-from ops.command_line.options import Lang, Zone, require_not_the_store
-from ops.command_line.terminal import DEFAULT_DB, Db, Failure, Json, out, print_json, setting
+from ops.command_line.terminal import Failure, print_json, print_result
 from persistence.apps import chosen_app
 
 app = typer.Typer()
 players = typer.Typer(no_args_is_help=True)
-app.add_typer(
-    players,
-    name="player",
-    help="A player's history, bans, logins, export and erasure.",
-)
+app.add_typer(players, name="player", help="A player's history, bans, logins, export and erasure.")
 
 
 Player = Annotated[
@@ -97,10 +89,7 @@ def export(
     finally:
         with suppress(OSError):
             partial.unlink()
-    if as_json:
-        print_json({"file": str(output)})
-    else:
-        out.print(f"Wrote {output}")
+    print_result(as_json, {"file": str(output)}, f"Wrote {output}")
 
 
 @players.command()
@@ -129,30 +118,8 @@ def erase(
     if not yes:
         ask(f"Erase player {path.rpartition('/')[2]}? This cannot be undone.", as_json)
     erased = post(db, f"{path}/erase", body)["player"]
-    if as_json:
-        print_json(erased)
-    else:
-        heroes = f" Heroes: {', '.join(erased['heroIds']) or 'none'}"
-        out.print(f"Erased player {erased['id']}.{heroes if chosen_app().character else ''}")
-
-
-@players.command("correct")
-def correct_player(
-    player: Player,
-    kind: CorrectionKind,
-    reason: Reason,
-    fields: Fields = None,
-    ticket: Ticket = None,
-    once: Once = None,
-    dry_run: DryRun = False,
-    yes: Yes = False,
-    db: Db = DEFAULT_DB,
-    as_json: Json = False,
-    to: To = None,
-) -> None:
-    """Ban or unban a player, or put one of their own streams right. Shows a preview first."""
-    body = correction(kind, fields, to) | {"id": once, "reason": reason, "ticket": ticket}
-    carry_out(db, _path_of(db, player), body, dry_run=dry_run, yes=yes, as_json=as_json)
+    heroes = f" Heroes: {', '.join(erased['heroIds']) or 'none'}" if chosen_app().character else ""
+    print_result(as_json, erased, f"Erased player {erased['id']}.{heroes}")
 
 
 @players.command()
@@ -170,10 +137,9 @@ def relink(
 
     body = {"id": once or secrets.token_hex(8), "reason": reason, "ticket": ticket}
     made = post(db, f"{_path_of(db, player)}/relink", body | {"removeLinks": remove_links})
-    if as_json:
-        print_json(made)
-    else:
-        out.print(f"The recovery code, good for one device and 7 days: {made['code']}")
+    print_result(
+        as_json, made, f"The recovery code, good for one device and 7 days: {made['code']}"
+    )
 
 
 def _path_of(db: str, player: str) -> str:
@@ -181,3 +147,7 @@ def _path_of(db: str, player: str) -> str:
 
     with reading(db) as connection:
         return f"/v1/staff/players/{quote(player_called(connection, player), safe='')}"
+
+
+_CORRECT = "Ban or unban a player, or put one of their own streams right. Shows a preview first."
+add_correct(players, Player, _path_of, _CORRECT)

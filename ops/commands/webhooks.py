@@ -7,7 +7,8 @@ import typer
 from typer import Argument
 
 from ops.command_line.correcting import Yes, ask
-from ops.command_line.terminal import DEFAULT_DB, Db, Json, one_line, out, print_json, setting
+from ops.command_line.options import DEFAULT_DB, Db, Json, setting
+from ops.command_line.terminal import one_line, out, print_json, print_result
 from ops.commands.events import After, Kinds
 
 app = typer.Typer()
@@ -46,14 +47,9 @@ def add(
 @group.command("list")
 def list_webhooks(db: Db = DEFAULT_DB, as_json: Json = False) -> None:
     """List the webhooks, each with its backlog and its last error."""
-    from ops.serving import loops
-    from ops.staff.client import staff_client
+    from ops.staff.client import get
 
-    async def fetch() -> Any:
-        async with staff_client(db) as client:
-            return (await client.get(PATH))["webhooks"]
-
-    webhooks = loops.run(fetch())
+    webhooks = get(db, PATH)["webhooks"]
     for webhook in webhooks:
         _show(webhook, as_json)
     if not (webhooks or as_json):
@@ -89,7 +85,7 @@ def remove(name: Name, yes: Yes = False, db: Db = DEFAULT_DB, as_json: Json = Fa
     if not yes:
         ask(f"Remove the webhook {name}? This cannot be undone.", as_json)
     _change(db, name, "remove")
-    print_json({"removed": name}) if as_json else out.print(f"Removed the webhook {name}.")
+    print_result(as_json, {"removed": name}, f"Removed the webhook {name}.")
 
 
 def _change(db: str, name: str, verb: str, **body: object) -> Any:

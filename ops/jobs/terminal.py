@@ -3,24 +3,22 @@
 import asyncio
 import secrets
 import sys
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import typer
 
 from gateway.http import Refused
 from ops.command_line.correcting import show_effect
 from ops.command_line.progress import progress_bar
-from ops.command_line.terminal import Failure, err, one_line, out, print_json
+from ops.command_line.terminal import Failure, err, one_line, out, print_json, print_result, warn
 from ops.files.text import Unreadable, decode, read_bytes
 from ops.jobs.actions import action_of
 from ops.jobs.lists import ids_in
-from ops.serving import loops
-from ops.staff.client import ApiError, StaffClient, staff_client
+from ops.staff.client import ApiError, StaffClient, with_client
 from persistence.apps import chosen_app
 
-T = TypeVar("T")
 Json = dict[str, Any]
 
 JOBS = "/v1/staff/jobs"
@@ -44,11 +42,7 @@ def proposal(file: Path, correction: Json, *, is_query: bool) -> Json:
     return {"correction": correction, **chosen}
 
 
-def get(db: str, path: str) -> Any:
-    return _with_client(db, lambda client: client.get(path))
-
-
-def start(db: str, body: Json, once: str | None, as_json: bool, *, warn: bool) -> None:
+def start(db: str, body: Json, once: str | None, as_json: bool, *, warns: bool) -> None:
     """The same command again goes on with its job, if that was cut short."""
     id = once or secrets.token_hex(8)
 
@@ -64,22 +58,22 @@ def start(db: str, body: Json, once: str | None, as_json: bool, *, warn: bool) -
             if (job := next((one for one in recent if one["id"] in str(error)), None)) is None:
                 raise
             err.print(f"Job {job['id']} does the same and is not finished, so it goes on.")
-        for warning in job.get("warnings", ()) if warn else ():
-            err.print(f"Warning: {one_line(warning)}", style="yellow", soft_wrap=True)
+        for warning in job.get("warnings", ()) if warns else ():
+            warn(f"Warning: {one_line(warning)}")
         await _see_through(client, f"{JOBS}/{job['id']}", as_json)
 
-    _with_client(db, begin)
+    with_client(db, begin)
 
 
 def resume(db: str, path: str, as_json: bool) -> None:
-    _with_client(db, lambda client: _see_through(client, path, as_json))
+    with_client(db, lambda client: _see_through(client, path, as_json))
 
 
 def stop(db: str, path: str, as_json: bool) -> None:
     async def ask(client: StaffClient) -> Json:
         return await _follow(client, await client.post(f"{path}/stop"))
 
-    show_job(_with_client(db, ask), as_json)
+    show_job(with_client(db, ask), as_json)
 
 
 def print_results(db: str, path: str) -> None:
@@ -87,7 +81,7 @@ def print_results(db: str, path: str) -> None:
         async for result in _results(client, path):
             print_json(result)
 
-    _with_client(db, print_all)
+    with_client(db, print_all)
 
 
 def show_preview(preview: Json) -> None:
@@ -102,12 +96,9 @@ def show_preview(preview: Json) -> None:
 
 
 def show_job(job: Json, as_json: bool) -> None:
-    if as_json:
-        print_json(job)
-        return
     what = f"{job['correction']['kind']} by {job['staff']} at {job['at']}"
     counts = f"{job['listed']:,} listed, {_counted(job['counts'])}"
-    out.print(one_line(f"Job {job['id']} is {job['state']}: {counts} ({what})"), soft_wrap=True)
+    print_result(as_json, job, one_line(f"Job {job['id']} is {job['state']}: {counts} ({what})"))
 
 
 async def _see_through(client: StaffClient, path: str, as_json: bool) -> None:
@@ -168,11 +159,3 @@ def _show_refusals(results: list[Json], total: int, hint: str) -> None:
 def _counted(counts: dict[str, int]) -> str:
     shown = (name for name in counts if counts[name] or name in ("corrected", "refused"))
     return ", ".join(f"{counts[name]:,} {name}" for name in shown)
-
-
-def _with_client(db: str, work: Callable[[StaffClient], Awaitable[T]]) -> T:
-    async def run() -> T:
-        async with staff_client(db) as client:
-            return await work(client)
-
-    return loops.run(run())

@@ -6,9 +6,9 @@ to itself, or finds the server that has it. Either way each power is written onc
 
 import asyncio
 import getpass
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager
-from typing import IO, Any
+from typing import IO, Any, TypeVar
 
 import aiohttp
 import msgspec
@@ -36,6 +36,8 @@ from persistence.db.writer import Writer
 from persistence.errors import StoreBusy, StoreError
 from persistence.nodes import servers
 from persistence.nodes.servers import Listing
+
+T = TypeVar("T")
 
 TOKEN_S = 600
 """It is made for one request, but the server's clock may be ahead of ours."""
@@ -102,14 +104,22 @@ async def staff_client(db: str, *, create: bool = False) -> AsyncIterator[StaffC
             await http.close()
 
 
-def post(db: str, path: str, body: Mapping[str, object], *, create: bool = False) -> Any:
-    """One request, for a command that needs no more."""
+def with_client(db: str, work: Callable[[StaffClient], Awaitable[T]], *, create: bool = False) -> T:
+    """For a command, which has no event loop."""
 
-    async def send() -> Any:
+    async def run() -> T:
         async with staff_client(db, create=create) as client:
-            return await client.post(path, body)
+            return await work(client)
 
-    return loops.run(send())
+    return loops.run(run())
+
+
+def get(db: str, path: str) -> Any:
+    return with_client(db, lambda client: client.get(path))
+
+
+def post(db: str, path: str, body: Mapping[str, object], *, create: bool = False) -> Any:
+    return with_client(db, lambda client: client.post(path, body), create=create)
 
 
 async def download(db: str, path: str, file: IO[bytes]) -> None:

@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from ops.command_line.terminal import DEFAULT_DB, Db, Json
+from ops.command_line.options import DEFAULT_DB, Db, Json
+from ops.command_line.terminal import Failure, out, print_results
 
 app = typer.Typer()
 
@@ -17,16 +18,11 @@ def audit(
 ) -> None:
     """Check a recorded boss fight against the twelve principles. Exits 1 if it was unfair."""
     from ops.command_line.lookup import reading
-    from ops.command_line.terminal import Failure, out, print_json
     from ops.game.audit import audit_match, report
 
     with reading(db) as connection:
         verdicts = audit_match(connection, match.strip().removeprefix("boss-"))
-    if as_json:
-        for verdict in verdicts:
-            print_json(verdict)
-    else:
-        out.print(report(verdicts))
+    print_results(as_json, verdicts, report(verdicts))
     if broken := [str(verdict.principle) for verdict in verdicts if not verdict.fair]:
         which = "principle" if len(broken) == 1 else "principles"
         raise Failure(f"the fight was unfair: it broke {which} {', '.join(broken)}")

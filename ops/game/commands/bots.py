@@ -7,7 +7,7 @@ import typer
 from typer import BadParameter
 
 from events.combat import Mode
-from ops.command_line.terminal import Json, setting
+from ops.command_line.options import Json, setting
 
 app = typer.Typer()
 

@@ -17,8 +17,7 @@ from ops.command_line.correcting import (
     carry_out,
     correction,
 )
-from ops.command_line.options import HeroArgument
-from ops.command_line.terminal import DEFAULT_DB, Db, Json, setting
+from ops.command_line.options import DEFAULT_DB, Db, HeroArgument, Json, setting
 
 app = typer.Typer()
 

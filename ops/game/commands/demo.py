@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from ops.command_line.terminal import DEFAULT_DB, Db, Json, setting
+from ops.command_line.options import DEFAULT_DB, Db, Json, Port, setting
 
 app = typer.Typer()
 
@@ -15,7 +15,7 @@ app = typer.Typer()
 @app.command()
 def demo(
     db: Db = DEFAULT_DB,
-    port: Annotated[int, setting("--port", "0 takes any free port.", min=0, max=65535)] = 8700,
+    port: Port = 8700,
     leave: Annotated[bool, setting("--exit", "Stop the server after the show.")] = False,
     as_json: Json = False,
 ) -> None:

@@ -5,8 +5,18 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from ops.command_line.options import HeroArgument, Lang, Zone, time_option
-from ops.command_line.terminal import DEFAULT_DB, Db, Failure, Json, err, out, print_json, setting
+from ops.command_line.options import (
+    DEFAULT_DB,
+    At,
+    Db,
+    HeroArgument,
+    Json,
+    Lang,
+    Zone,
+    setting,
+    time_option,
+)
+from ops.command_line.terminal import Failure, err, print_json, print_result, print_results
 from persistence.apps import chosen_app
 
 app = typer.Typer()
@@ -33,11 +43,7 @@ def search(
 
     with reading(db) as connection:
         found, more = store.page_of(connection, text, after)
-    if as_json:
-        for each in found:
-            print_json(found_view(each))
-    else:
-        out.print(found_table(found) if found else "Nothing fits.")
+    print_results(as_json, map(found_view, found), found_table(found) if found else "Nothing fits.")
     if more:
         err.print(f"There are more. For the next page, add --after {more}")
 
@@ -45,7 +51,7 @@ def search(
 @app.command()
 def show(
     hero: HeroArgument,
-    at: Annotated[int | None, time_option("AT", "ISO 8601; UTC unless it has an offset.")] = None,
+    at: At = None,
     version: Annotated[int | None, Option(min=1, help="After this commit.")] = None,
     db: Db = DEFAULT_DB,
     as_json: Json = False,
@@ -75,10 +81,7 @@ def show(
         raise Failure(f"version {version} was lost in a repair; `sagwan history` shows the gap")
     if then.state is None or view is None:
         raise Failure("the hero did not exist yet at that time")
-    if as_json:
-        print_json(view)
-    else:
-        out.print(hero_sheet(view, then.head.at, then.state.deleted))
+    print_result(as_json, view, hero_sheet(view, then.head.at, then.state.deleted))
 
 
 @app.command()
@@ -148,11 +151,7 @@ def diff(
     if before is None or after is None:
         raise Failure("the hero did not exist yet at that time")
     found = differences(before.character, after.character, words)
-    if as_json:
-        for each in found:
-            print_json(each)
-    else:
-        out.print(differences_table(found) if found else "Nothing differs.")
+    print_results(as_json, found, differences_table(found) if found else "Nothing differs.")
 
 
 def _event_name(text: str) -> str:

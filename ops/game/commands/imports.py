@@ -8,7 +8,8 @@ import typer
 from rich.text import Text
 from typer import Argument
 
-from ops.command_line.terminal import DEFAULT_DB, Db, Failure, Json, err, out, print_json, setting
+from ops.command_line.options import DEFAULT_DB, Db, Json, setting
+from ops.command_line.terminal import Failure, out, print_json, warn
 
 if TYPE_CHECKING:
     from ops.game.imports.entry import Report
@@ -57,11 +58,11 @@ def import_heroes(
         raise Failure(f"{file}: {error}") from None
     if not encoding and table.encoding and not is_utf(table.encoding):
         guess = f"Read {file} as {table.encoding}. If the names look wrong, give --encoding."
-        err.print(guess, style="yellow", soft_wrap=True)
+        warn(guess)
     lines, ignored = roster_in(table, content)
     if ignored:
         names = ", ".join(map(repr, ignored[:_MAX_IGNORED]))
-        err.print(f"Not read from {file}: {names}", style="yellow", soft_wrap=True)
+        warn(f"Not read from {file}: {names}")
     counts: Counter[str] = Counter()
 
     async def report_all() -> None:

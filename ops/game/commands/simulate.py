@@ -1,14 +1,13 @@
 """`sagwan simulate`."""
 
 from itertools import cycle, islice
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 from typer import BadParameter
 
 from events.combat import Mode
-from ops.command_line.terminal import Json, setting
+from ops.command_line.options import ContentFolder, Json, setting
 
 if TYPE_CHECKING:
     from rules.content import Content
@@ -35,7 +34,7 @@ def simulate(
         float, setting("--max-seconds", "Then the bots leave.", min=0, max=86_400)
     ] = 1800,
     runs: Annotated[int, setting("--runs", min=1, max=100_000)] = 1,
-    content: Annotated[Path | None, setting("--content", "A folder from `content export`.")] = None,
+    content: ContentFolder = None,
     db: Annotated[str | None, setting("--db", "Keep the play in this store.")] = None,
     as_json: Json = False,
 ) -> None:
