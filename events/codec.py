@@ -6,12 +6,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import reduce
 from types import ModuleType
-from typing import Any, get_origin
+from typing import Any, TypeVar, get_origin
 
 import msgspec
 
 from events.base import Event, name_of
 from events.upcasters import Upcaster
+
+T = TypeVar("T")
 
 VERSION_FIELD = "v"
 """Holds an event's schema version in the log. Version 1 leaves it out."""
@@ -103,9 +105,9 @@ def _signs_of_other_forms(revised: Mapping[str, int]) -> list[re.Pattern[bytes]]
 
 def declared_in(*modules: ModuleType) -> list[type[Event]]:
     """Every event that these modules define, so that no list has to be kept by hand."""
-    return [
-        kind
-        for module in modules
-        for kind in vars(module).values()
-        if isinstance(kind, type) and issubclass(kind, Event) and kind.__module__ == module.__name__
-    ]
+    return [kind for module in modules for kind in defined_in(module, Event)]
+
+
+def defined_in(module: ModuleType, base: type[T]) -> list[type[T]]:
+    kinds = (kind for kind in vars(module).values() if isinstance(kind, type))
+    return [kind for kind in kinds if issubclass(kind, base) and kind.__module__ == module.__name__]

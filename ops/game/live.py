@@ -2,11 +2,10 @@
 
 from actors.directory import Directory
 from events.base import Value
-from events.times import to_iso
-from ops.staff.rooms import open_rooms
+from ops.staff.rooms import ListedRoom, open_rooms
 from rules import match as matches
 from rules.match.state import Match
-from rules.room.state import Room, Seat, Status
+from rules.room.state import Room, Seat
 
 
 class LiveHero(Value, frozen=True):
@@ -18,13 +17,7 @@ class LiveHero(Value, frozen=True):
     """None outside a match."""
 
 
-class LiveRoom(Value, frozen=True):
-    id: str
-    code: str
-    mode: str
-    status: Status
-    opened_at: str
-    t: int
+class LiveRoom(ListedRoom, frozen=True):
     heroes: list[LiveHero]
 
 
@@ -41,10 +34,7 @@ async def live_rooms(directory: Directory) -> Live:
 
 
 def view(room: Room) -> LiveRoom:
-    heroes = [hero_in(room, seat) for seat in room.seats if seat.character]
-    return LiveRoom(
-        room.id, room.code, room.mode, room.status, to_iso(room.opened_at), room.t, heroes
-    )
+    return LiveRoom.of(room, [hero_in(room, seat) for seat in room.seats if seat.character])
 
 
 def hero_in(room: Room, seat: Seat) -> LiveHero:

@@ -2,14 +2,21 @@
 
 from collections.abc import Callable
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from gateway.recordings import Damage
 from ops.staff.retelling import Say
 from ops.staff.streams import State
 from persistence.accounts import privacy
 from persistence.db.database import Connection
-from persistence.integrity.health import Health, check
+from persistence.integrity.health import Fault, Health, check
+from rules.text import Phrase
+
+_DAMAGED = Phrase("{stream} is damaged at version {version}: {problem}.")
+_IN_QUARANTINE = Phrase(
+    "{stream} is in quarantine, so entries may be missing. "
+    "It is damaged at version {version}: {problem}."
+)
 
 
 def of_player(connection: Connection, player_id: str) -> Health:
@@ -28,23 +35,8 @@ def with_damage(connection: Connection, state: State) -> State:
 
 
 def sentences(health: Health, say: Say, retell: Callable[[str], str] = str) -> list[str]:
-    told = []
-    for fault in health.damage:
-        facts = {"stream": fault.stream, "version": fault.version}
-        problem = retell(fault.problem)
-        if fault.quarantined:
-            told.append(
-                say(
-                    "{stream} is in quarantine, so entries may be missing. "
-                    "It is damaged at version {version}: {problem}.",
-                    problem=problem,
-                    **facts,
-                )
-            )
-        else:
-            told.append(
-                say(
-                    "{stream} is damaged at version {version}: {problem}.", problem=problem, **facts
-                )
-            )
-    return told
+    def told(fault: Fault) -> str:
+        phrase = _IN_QUARANTINE if fault.quarantined else _DAMAGED
+        return say(phrase, **asdict(fault) | {"problem": retell(fault.problem)})
+
+    return list(map(told, health.damage))

@@ -1,12 +1,31 @@
 """The open rooms, as their actors have them now."""
 
 import asyncio
+from typing import Self
 
 from actors.directory import Directory
+from events.base import Value
+from events.times import to_iso
 from persistence.rooms.live_rooms import Census, census
-from rules.room.state import Room
+from rules.room.state import Room, Status
 
 MOST_ROOMS = 100
+
+
+class ListedRoom(Value, frozen=True):
+    id: str
+    code: str
+    mode: str
+    status: Status
+    opened_at: str
+    t: int
+
+    @classmethod
+    def of(cls, room: Room, *more: object) -> Self:
+        """`more` are a subclass's own fields."""
+        return cls(
+            room.id, room.code, room.mode, room.status, to_iso(room.opened_at), room.t, *more
+        )
 
 
 async def open_rooms(directory: Directory) -> tuple[Census, list[Room]]:

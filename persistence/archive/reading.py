@@ -4,7 +4,7 @@ An archive is opened only if its row cannot tell, so a room goes on while its bu
 """
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from sqlalchemy import Connection
@@ -64,31 +64,15 @@ def backwards(
         last = archive.first_version - 1
 
 
-def first_within(
-    connection: Connection, stream: str, period: Period, after: int, last: int
+def within(
+    connection: Connection, stream: str, period: Period, after: int, last: int, *, newest: bool
 ) -> int | None:
+    """The oldest or the newest version in the range whose time is in the period."""
     archives = index.of_stream(connection, stream, after)
-    return next(
-        (versions[0] for versions in _within(connection, archives, period, after, last)), None
-    )
-
-
-def last_within(
-    connection: Connection, stream: str, period: Period, after: int, last: int
-) -> int | None:
-    archives = reversed(index.of_stream(connection, stream, after))
-    return next(
-        (versions[-1] for versions in _within(connection, archives, period, after, last)), None
-    )
-
-
-def _within(
-    connection: Connection, archives: Iterable[Archive], period: Period, after: int, last: int
-) -> Iterator[list[int]]:
-    """For each archive that has any, its versions in the range whose times are in the period."""
-    for archive in archives:
+    for archive in reversed(archives) if newest else archives:
         if archive.first_version <= last and period.overlaps(archive.period):
             found = opening.unpacked(connection, archive)
             timed = zip(found.versions, found.ats, strict=True)
             if versions := [v for v, at in timed if after < v <= last and period.holds(at)]:
-                yield versions
+                return versions[-1 if newest else 0]
+    return None

@@ -6,12 +6,13 @@ from collections.abc import Iterable
 from functools import cache
 from hashlib import sha256
 from types import ModuleType
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 from sqlalchemy import Connection, Table
 
 from events.base import Event
+from events.codec import defined_in
 from persistence.apps import app_of, chosen_app, modules_in
 from persistence.db.schema import metadata
 from persistence.projector import ledger, rooms, sessions
@@ -19,8 +20,6 @@ from persistence.projector.definition import Handler, Layout, Projection, TableR
 from rules.features.app import ENGINE, App, Claims
 from rules.features.folding import BadApp
 from rules.features.messages import snake_case
-
-T = TypeVar("T")
 
 
 class Entry:
@@ -91,8 +90,8 @@ class Catalog:
                 self._add(f"{feature.name}_{snake_case(kind.__name__)}", kind, rows, feature.name)
 
     def _add_module(self, module: ModuleType, feature: str) -> None:
-        for kind in _declared(module, Projection):
-            self._add(_name_of(module), kind, _declared(module, TableRow), feature)
+        for kind in defined_in(module, Projection):
+            self._add(_name_of(module), kind, defined_in(module, TableRow), feature)
         for view in vars(module).values():
             if isinstance(view, View):
                 self._add_view(view, feature)
@@ -148,11 +147,3 @@ def _name_of(module: ModuleType) -> str:
 def _digest_of_files(kinds: Iterable[type]) -> str:
     source = "".join(inspect.getsource(sys.modules[kind.__module__]) for kind in kinds)
     return sha256(source.encode()).hexdigest()[:8]
-
-
-def _declared(module: ModuleType, base: type[T]) -> list[type[T]]:
-    return [
-        kind
-        for kind in vars(module).values()
-        if isinstance(kind, type) and issubclass(kind, base) and kind.__module__ == module.__name__
-    ]

@@ -203,7 +203,7 @@ def first_within(
     """The first of these versions whose time is in the period. It checks no hash."""
     found = driver.execute(connection, _FIRST_TIMED, (stream, after, last, *period))
     first = found[0][0] if found else None
-    return reading.first_within(connection, stream, period, after, first or last) or first
+    return reading.within(connection, stream, period, after, first or last, newest=False) or first
 
 
 def last_within(
@@ -212,7 +212,7 @@ def last_within(
     """The last of these versions whose time is in the period. It checks no hash."""
     found = driver.execute(connection, _LAST_TIMED, (stream, after, last, *period))
     latest = found[0][0] if found else None
-    return reading.last_within(connection, stream, period, latest or after, last) or latest
+    return reading.within(connection, stream, period, latest or after, last, newest=True) or latest
 
 
 def extreme_times(connection: Connection, stream: str, after: int) -> list[int]:

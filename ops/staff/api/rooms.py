@@ -1,11 +1,10 @@
 """The open rooms. It gives no names: analysts may not see those."""
 
 from events.base import Value
-from events.times import to_iso
 from ops.staff.calls import Call
-from ops.staff.rooms import open_rooms
+from ops.staff.rooms import ListedRoom, open_rooms
 from ops.staff.routing import Routes
-from rules.room.state import Room, Status
+from rules.room.state import Room
 
 routes = Routes()
 
@@ -15,13 +14,7 @@ class LiveSeat(Value, frozen=True):
     connected: bool
 
 
-class OpenRoom(Value, frozen=True):
-    id: str
-    code: str
-    mode: str
-    status: Status
-    opened_at: str
-    t: int
+class OpenRoom(ListedRoom, frozen=True):
     seats: list[LiveSeat]
 
 
@@ -41,5 +34,4 @@ async def show(call: Call) -> OpenRooms:
 
 def _view(room: Room) -> OpenRoom:
     seats = [LiveSeat(seat.player_id, seat.connected) for seat in room.seats]
-    opened_at = to_iso(room.opened_at)
-    return OpenRoom(room.id, room.code, room.mode, room.status, opened_at, room.t, seats)
+    return OpenRoom.of(room, seats)
