@@ -12,7 +12,7 @@ from typing import Any, get_args, get_origin
 import msgspec
 
 from gateway.endpoints import SCHEMAS
-from ops.protocol.schema import Kind, Schema, classes_in
+from ops.protocol.schema import Kind, Schema, classes_in, parts_of, reachable
 from rules.features.personal import marks_text
 
 
@@ -47,12 +47,7 @@ class Components:
         self._named[name] = schema
 
     def used_by(self, part: object) -> dict[str, Schema]:
-        used, waiting = dict[str, Schema](), list(_names_in(part))
-        while waiting:
-            if (name := waiting.pop()) not in used:
-                used[name] = self._named[name]
-                waiting += _names_in(used[name])
-        return dict(sorted(used.items()))
+        return {name: self._named[name] for name in sorted(reachable(part, self._named))}
 
 
 def any_of(schemas: Iterable[Schema]) -> Schema:
@@ -124,19 +119,4 @@ def _strings_after_fields(node: ast.ClassDef) -> Iterator[tuple[str, str]]:
 
 
 def _strings_in(schema: Schema) -> list[Schema]:
-    return [part for part in _parts_of(schema) if part.get("type") == "string"]
-
-
-def _names_in(node: object) -> Iterator[str]:
-    for part in _parts_of(node):
-        if isinstance(ref := part.get("$ref"), str) and ref.startswith(SCHEMAS):
-            yield ref.removeprefix(SCHEMAS)
-
-
-def _parts_of(node: object) -> Iterator[Schema]:
-    if isinstance(node, dict):
-        yield node
-        node = list(node.values())
-    if isinstance(node, list):
-        for item in node:
-            yield from _parts_of(item)
+    return [part for part in parts_of(schema) if part.get("type") == "string"]

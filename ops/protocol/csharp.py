@@ -7,7 +7,7 @@ from textwrap import indent
 from typing import NamedTuple
 from xml.sax.saxutils import escape
 
-from ops.protocol.schema import Schema, protocol_schema
+from ops.protocol.schema import Schema, protocol_schema, reachable, target_of
 from persistence.apps import DEFAULT_APP, load_app
 from rules.features.app import App
 
@@ -74,7 +74,7 @@ class _Writer:
         ]
         self._events = self._members(definitions["GameEvent"])
         self._messages = self._members(definitions["ClientMessage"])
-        self._sent = self._reachable(self._messages)
+        self._sent = reachable(self._choices(definitions["ClientMessage"]), definitions)
 
     def library(self) -> Iterator[str]:
         yield from map(self._class, self._classes)
@@ -166,8 +166,8 @@ class _Writer:
         kinds = {self._single(one, depth) for one in present}
         if len(kinds) == 1:
             kind = kinds.pop()
-        elif kinds and all("$ref" in one and self._tag(_target(one)) for one in present):
-            cases = self._cases([_target(one) for one in present])
+        elif kinds and all("$ref" in one and self._tag(target_of(one)) for one in present):
+            cases = self._cases([target_of(one) for one in present])
             create = f"tag => tag switch {{ {' '.join(cases)} _ => null }}"
             kind = _Type("Tagged", f"Wire.Union<Tagged>($, {create})")
         else:
@@ -179,7 +179,7 @@ class _Writer:
     def _single(self, schema: Schema, depth: int) -> _Type:
         match schema:
             case {"$ref": _}:
-                name = _class_name(_target(schema))
+                name = _class_name(target_of(schema))
                 return _Type(name, f"Wire.Object<{name}>($)")
             case {"enum": [*values]}:
                 kinds = [{"type": _OF_VALUE.get(type(value), "null")} for value in values]
@@ -201,22 +201,14 @@ class _Writer:
 
     def _choices(self, schema: Schema) -> list[Schema]:
         """What a value may be, with unions and enums that have a name spelled out."""
-        if "$ref" in schema and "properties" not in (named := self._definitions[_target(schema)]):
+        if "$ref" in schema and "properties" not in (named := self._definitions[target_of(schema)]):
             return self._choices(named)
         if "anyOf" in schema:
             return [one for choice in schema["anyOf"] for one in self._choices(choice)]
         return [schema]
 
     def _members(self, union: Schema) -> list[str]:
-        return [_target(one) for one in self._choices(union)]
-
-    def _reachable(self, names: list[str]) -> set[str]:
-        found, waiting = set[str](), list(names)
-        while waiting:
-            if (name := waiting.pop()) not in found:
-                found.add(name)
-                waiting += re.findall(r'"#/\$defs/([^"]+)"', json.dumps(self._definitions[name]))
-        return found
+        return [target_of(one) for one in self._choices(union)]
 
     def _tag(self, name: str) -> str | None:
         """As a literal."""
@@ -231,10 +223,6 @@ class _Writer:
     def _factory(self, events: list[str], otherwise: str) -> str:
         head = "public static GameEvent? Create(string tag) => tag switch"
         return _block(head, [*self._cases(events), f"_ => {otherwise},"]) + ";"
-
-
-def _target(reference: Schema) -> str:
-    return str(reference["$ref"]).rpartition("/")[2]
 
 
 def _identifier(name: str) -> str:

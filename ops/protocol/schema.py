@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, get_origin
 
 import msgspec
@@ -87,6 +87,30 @@ def as_text(schema: Schema) -> str:
 def classes_in(types: Iterable[Any]) -> list[Kind]:
     """Each class that the types are or hold, once."""
     return list(dict.fromkeys(_classes_in(inspect.multi_type_info(types), set())))
+
+
+def reachable(start: object, definitions: Mapping[str, Schema]) -> set[str]:
+    """The names of the definitions that `start` refers to, however indirectly."""
+    found, waiting = set[str](), [start]
+    while waiting:
+        refs = (part for part in parts_of(waiting.pop()) if isinstance(part.get("$ref"), str))
+        new = (definitions.keys() & map(target_of, refs)) - found
+        found |= new
+        waiting += (definitions[name] for name in new)
+    return found
+
+
+def target_of(reference: Schema) -> str:
+    return str(reference["$ref"]).rpartition("/")[2]
+
+
+def parts_of(node: object) -> Iterator[Schema]:
+    if isinstance(node, dict):
+        yield node
+        node = list(node.values())
+    if isinstance(node, list):
+        for item in node:
+            yield from parts_of(item)
 
 
 def _classes_in(node: object, seen: set[int]) -> Iterator[Kind]:
