@@ -12,12 +12,10 @@ from events.hero import (
     AdvancementOpened,
     HeroCreated,
     HeroRewound,
-    LeveledUp,
     Rebalanced,
     Seated,
     SpSpent,
     Unseated,
-    XpGained,
 )
 from events.letters import ForgetSeat, GiveXp, NoteSeat, PayXp, RefreshCharacter
 from events.mail import Bounced, Letter
@@ -42,7 +40,7 @@ from rules.hero.commands import (
     TakeBackXp,
     UndoAdvancement,
 )
-from rules.hero.formulas import form_of, level_at, paths_of, with_sp
+from rules.hero.formulas import balanced, form_of, gain_xp, paths_of, with_sp
 from rules.hero.repairs import enhance_if_due, refunded
 from rules.hero.saved import ImportHero, arrive
 from rules.hero.seats import GiveUpSeat
@@ -116,9 +114,9 @@ def _decide(character: Character, command: object, content: Content) -> Decision
         case ResetSp():
             return [refunded(character, "asked")]
         case GrantXp() | GiveXp():
-            return _gain_xp(character, command.amount, command.source, None, content)
+            return gain_xp(character, command.amount, command.source, None, content)
         case PayXp():
-            return _gain_xp(character, command.amount, "match", command.match_id, content)
+            return gain_xp(character, command.amount, "match", command.match_id, content)
         case Advance():
             return _advance(character, command, content)
         case Enhance():
@@ -165,23 +163,6 @@ def _import(command: ImportHero, content: Content) -> Decision:
     return arrival if isinstance(arrival, Refusal) else [*arrival.career, *arrival.repairs]
 
 
-def _gain_xp(
-    character: Character, amount: int, source: str, match_id: str | None, content: Content
-) -> Decision:
-    if amount <= 0:
-        raise ValueError("a gain of XP must be positive")
-    progression = content.progression
-    xp = character.xp + amount
-    events: list[Event] = [XpGained(amount, xp, source, match_id)]
-    sp = character.sp
-    for level in range(character.level + 1, level_at(xp, progression) + 1):
-        sp += progression.sp_per_level
-        events.append(LeveledUp(level, sp))
-        if level == progression.advancement_level and character.advanced_class is None:
-            events.append(AdvancementOpened(paths_of(content, character.base_class)))
-    return events
-
-
 def _spend_sp(character: Character, command: SpendSp, content: Content) -> Decision:
     if command.points <= 0:
         raise ValueError("the points to spend must be positive")
@@ -217,10 +198,6 @@ def _why_not_enhance(character: Character, content: Content) -> Refusal:
 
 
 def rebalance(character: Character, content: Content) -> list[Event]:
-    known = content.advancements if character.advanced_class else content.classes
-    if character.current_class not in known or character.base_class not in content.classes:
-        return []  # A hero whose class was withdrawn stays as it was.
-    form = form_of(content, character.base_class, character.advanced_class, character.tier)
-    stats = with_sp(form.base_stats, character.sp_upgrades, content.progression)
-    current = (character.base_stats, character.skills, character.image)
-    return [] if form == current and stats == character.stats else [Rebalanced(stats, *form)]
+    if (new := balanced(character, content)) == character:
+        return []
+    return [Rebalanced(new.stats, new.base_stats, new.skills, new.image)]

@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from events.base import Event
 from events.character import Character, Skills, SpUpgrades, Stats
+from events.hero import AdvancementOpened, LeveledUp, XpGained
 from rules.content import Content
 from rules.content.heroes import AdvancedClass, BaseClass, Progression
 
@@ -86,6 +88,23 @@ def level_at(xp: int, progression: Progression) -> int:
     """The inverse of `xp_for`, up to the level cap."""
     steps = xp // progression.xp_per_level
     return min(progression.level_cap, (1 + isqrt(1 + 8 * steps)) // 2)
+
+
+def gain_xp(
+    character: Character, amount: int, source: str, match_id: str | None, content: Content
+) -> list[Event]:
+    if amount <= 0:
+        raise ValueError("a gain of XP must be positive")
+    progression = content.progression
+    xp = character.xp + amount
+    events: list[Event] = [XpGained(amount, xp, source, match_id)]
+    sp = character.sp
+    for level in range(character.level + 1, level_at(xp, progression) + 1):
+        sp += progression.sp_per_level
+        events.append(LeveledUp(level, sp))
+        if level == progression.advancement_level and character.advanced_class is None:
+            events.append(AdvancementOpened(paths_of(content, character.base_class)))
+    return events
 
 
 def _half_up(dividend: int, divisor: int) -> int:

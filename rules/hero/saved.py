@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from events.base import Event, Value
 from events.character import Character, SpUpgrades
-from events.hero import Advanced, AdvancementOpened, HeroCreated, LeveledUp, SpSpent, XpGained
+from events.hero import Advanced, HeroCreated, SpSpent
 from rules.content import Content
-from rules.hero.formulas import form_of, paths_of, with_sp, xp_for
+from rules.hero.formulas import form_of, gain_xp, paths_of, with_sp, xp_for
 from rules.hero.repairs import enhance_if_due, repairs
 from rules.hero.state import born, changed
 from rules.refusal import Refusal, refusal
@@ -60,15 +60,9 @@ def arrive(command: ImportHero, content: Content) -> Arrival | Refusal:
     return Arrival(career, mends, replace(reduce(changed, mends, character), version=1))
 
 
-def _levels(saved: SavedHero, _character: Character, content: Content) -> list[Event]:
-    rules = content.progression
-    xp = xp_for(saved.level, rules)
-    events: list[Event] = [XpGained(xp, xp, "import")] if xp else []
-    for level in range(2, saved.level + 1):
-        events.append(LeveledUp(level, (level - 1) * rules.sp_per_level))
-        if level == rules.advancement_level:
-            events.append(AdvancementOpened(paths_of(content, saved.base_class)))
-    return events
+def _levels(saved: SavedHero, character: Character, content: Content) -> list[Event]:
+    xp = xp_for(saved.level, content.progression)
+    return gain_xp(character, xp, "import", None, content) if xp else []
 
 
 def _spending(saved: SavedHero, character: Character, content: Content) -> list[Event]:
