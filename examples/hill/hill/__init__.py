@@ -41,6 +41,7 @@ NOBODY_NEAR = refusal("WRONG_STATE", "Nobody is next to you.", "옆에 아무도
 
 
 class Climber(Value):
+    corner: Cell
     cell: Cell
     heading: Cell = (0, 0)
     points: int = 0
@@ -94,7 +95,9 @@ class Crowned(Event):
 
 @match.event(Placed)
 def placed(state: Hill, event: Placed) -> Hill:
-    return _with(state, event.player_id, cell=event.cell)
+    if event.player_id in state.climbers:
+        return _with(state, event.player_id, cell=event.cell)
+    return Hill(state.climbers | {event.player_id: Climber(event.cell, event.cell)})
 
 
 @match.event(Turned)
@@ -124,7 +127,7 @@ def left(state: Hill, event: PlayerLeft) -> Hill:
 
 
 def _with(state: Hill, player: str, **changes: object) -> Hill:
-    climber = replace(state.climbers.get(player, Climber(HILL)), **changes)
+    climber = replace(state.climbers[player], **changes)
     return replace(state, climbers=state.climbers | {player: climber})
 
 
@@ -161,8 +164,8 @@ def shove(state: Hill, command: Shove, context: MatchContext) -> Decision:
     if context.t < me.can_shove_at:
         return TOO_SOON
     thrown = [
-        Placed(player, corner)
-        for (player, other), corner in zip(state.climbers.items(), CORNERS, strict=False)
+        Placed(player, other.corner)
+        for player, other in state.climbers.items()
         if player != context.player_id and math.dist(other.cell, me.cell) < 2
     ]
     return [Shoved(context.player_id, context.t + SHOVE_MS), *thrown] if thrown else NOBODY_NEAR

@@ -45,6 +45,12 @@ def test_a_shove_needs_a_neighbour_and_a_pause(duel):
     duel.when(Shove(), t=SHOVE_MS - 50).then_refused(TOO_SOON)
 
 
+def test_a_shove_sends_each_to_their_own_corner_also_after_somebody_has_left():
+    trio = given_match(app, match, ["ara", "mina", "joon"]).when_left("ara")
+    trio.given(Placed("mina", HILL), Placed("joon", (1, 1)))
+    trio.when(Shove(), player="mina").then(Shoved("mina", SHOVE_MS), Placed("joon", CORNERS[2]))
+
+
 def test_a_match_without_a_king_ends_in_time(duel):
     duel.when_ticked(t=MATCH_MS).then(MatchEnded("defeat"))
 
