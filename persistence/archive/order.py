@@ -2,7 +2,8 @@
 
 import heapq
 from bisect import bisect_right
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from typing import Any
 
 from sqlalchemy import (
@@ -10,6 +11,7 @@ from sqlalchemy import (
     Column,
     ColumnElement,
     Connection,
+    Select,
     func,
     literal,
     select,
@@ -28,11 +30,17 @@ ARCHIVES_PER_READ = 200
 Key = tuple[int, ...]
 OnDamage = Callable[[Damaged], None]
 
-_LAST = select(archives.c.last_txid, archives.c.last_id).limit(1)
-_NEWEST = {
-    "sqlite": _LAST.order_by(archives.c.last_id.desc()),
-    "postgresql": _LAST.order_by(archives.c.last_txid.desc(), archives.c.last_id.desc()),
-}
+_FIRST, _LAST = archives.c["first_txid", "first_id"], archives.c["last_txid", "last_id"]
+
+
+def ordering(dialect: str, position: Iterable[Any]) -> tuple[Any, ...]:
+    """The part of a position, or of its columns, that orders the log. On SQLite it is the id."""
+    return tuple(position)[0 if dialect == "postgresql" else 1 :]
+
+
+@cache
+def newest_first(dialect: str, *position: Column[int]) -> Select[*tuple[Any, ...]]:
+    return select(*position).order_by(*(one.desc() for one in ordering(dialect, position))).limit(1)
 
 
 def key_of(connection: Connection, txid: int, id: int) -> Key:
@@ -43,7 +51,7 @@ def newest(connection: Connection) -> tuple[int, int] | None:
     """The txid and id of the last archived commit."""
     if not is_present(connection, archives):
         return None
-    found = connection.execute(_NEWEST[connection.dialect.name]).first()
+    found = connection.execute(newest_first(connection.dialect.name, *_LAST)).first()
     return (found[0], found[1]) if found else None
 
 
@@ -95,7 +103,7 @@ def _reaching_past(
     connection: Connection, start: Key, *only: ColumnElement[bool]
 ) -> Iterator[Archive]:
     """By their first commits."""
-    first, last = _columns(connection, "first"), _columns(connection, "last")
+    first, last = (ordering(connection.dialect.name, end) for end in (_FIRST, _LAST))
     query = index.ALL.where(tuple_(*last) > _values(start), *only).order_by(*first)
     page = query = query.limit(ARCHIVES_PER_READ)
     while found := index.found(connection, page):
@@ -119,11 +127,6 @@ def _rows_after(
         if on_damage is None:
             raise
         on_damage(damage)
-
-
-def _columns(connection: Connection, end: str) -> list[Column[int]]:
-    names = ("txid", "id") if connection.dialect.name == "postgresql" else ("id",)
-    return [archives.c[f"{end}_{name}"] for name in names]
 
 
 def _values(key: Key) -> Any:

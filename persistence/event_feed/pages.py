@@ -20,7 +20,7 @@ from persistence.archive import index, order
 from persistence.archive.index import Archive
 from persistence.db import driver
 from persistence.db.database import Database
-from persistence.db.schema import commits, quarantine
+from persistence.db.schema import quarantine
 from persistence.errors import Damaged, TooNew
 from persistence.event_feed import cursors
 from persistence.event_feed.cursors import Cursor
@@ -210,9 +210,7 @@ def cursor_at(connection: Connection, after: str | None) -> Cursor:
 
 def before_last(connection: Connection, count: int) -> Cursor:
     """For a look at the latest commits. It counts only those that are not archived."""
-    key = commits.c["txid", "id"]
-    latest = key if connection.dialect.name == "postgresql" else [commits.c.id]
-    query = select(*key).order_by(*(column.desc() for column in latest)).offset(count).limit(1)
+    query = order.newest_first(connection.dialect.name, *tail.PLACE).offset(count)
     found = connection.execute(query).first()
     return Cursor.start(connection).moved(Position._make(found or tail.START))
 

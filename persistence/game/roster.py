@@ -15,8 +15,6 @@ from persistence.streams import roles
 from persistence.streams.roles import Held
 from rules.features.streams import Role
 
-IS_OF_A_HERO = personal.c.stream.startswith(hero_stream(""))
-
 enrol_hero = inserts(roster, "hero_id", "player_id", "created_at")
 
 _HEROES = "SELECT hero_id FROM roster WHERE player_id = ? ORDER BY created_at, hero_id"

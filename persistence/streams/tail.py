@@ -41,7 +41,8 @@ class Position(NamedTuple):
 
 START, END = Position(0, 0), Position(2**63 - 1, 2**63 - 1)
 PAGE = 1000
-ROWS = select(commits.c.txid, commits.c.id, *COLUMNS)
+PLACE = commits.c.txid, commits.c.id
+ROWS = select(*PLACE, *COLUMNS)
 
 _BEGINS_AFTER = "begins_after"
 _ALIGNMENT_LOCK = 0x5A67_0010
@@ -60,17 +61,12 @@ def through(connection: Connection, position: Position) -> ColumnElement[bool]:
 
 
 def _after(dialect: str, position: Sequence[Any]) -> Select[Any]:
-    if dialect != "postgresql":
-        return ROWS.where(commits.c.id > position[1]).order_by(commits.c.id)
-    key = (commits.c.txid, commits.c.id)
-    return ROWS.where(tuple_(*key) > tuple_(*position)).order_by(*key)
+    key = order.ordering(dialect, PLACE)
+    return ROWS.where(tuple_(*key) > tuple_(*order.ordering(dialect, position))).order_by(*key)
 
 
 def _through(dialect: str, position: Sequence[Any]) -> ColumnElement[bool]:
-    if dialect != "postgresql":
-        last_id: int = position[1]
-        return commits.c.id <= last_id
-    return tuple_(commits.c.txid, commits.c.id) <= tuple_(*position)
+    return tuple_(*order.ordering(dialect, PLACE)) <= tuple_(*order.ordering(dialect, position))
 
 
 def read_unarchived(
@@ -182,18 +178,14 @@ def newest(connection: Connection, *, settled: bool = False) -> Position:
 
 
 @lru_cache
-def _newest(dialect: str, settled: bool) -> Select[Any]:
-    query = select(commits.c.txid, commits.c.id)
-    if dialect == "postgresql":
-        query = (query.where(_SETTLED) if settled else query).order_by(commits.c.txid.desc())
-    return query.order_by(commits.c.id.desc()).limit(1)
+def _newest(dialect: str, settled: bool) -> Select[*tuple[Any, ...]]:
+    query = order.newest_first(dialect, *PLACE)
+    return query.where(_SETTLED) if settled and dialect == "postgresql" else query
 
 
 def ahead(connection: Connection, position: Position, count: int) -> Position | None:
     """The settled place that many unarchived commits further on, if the log reaches that far."""
-    query = _after(connection.dialect.name, position).with_only_columns(
-        commits.c.txid, commits.c.id
-    )
+    query = _after(connection.dialect.name, position).with_only_columns(*PLACE)
     if connection.dialect.name == "postgresql":
         query = query.where(_SETTLED)
     found = connection.execute(query.offset(count - 1).limit(1)).first()
