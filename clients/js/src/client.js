@@ -222,9 +222,10 @@ export class Client {
    * Sends any command, with its fields named as on the wire.
    * @param {string} type
    * @param {Once & Record<string, unknown>} [fields]
+   * @param {Once} [options] Its `id` wins over one among the fields.
    * @returns {Promise<wire.Ack & Record<string, any>>} It has a field for each feature concerned.
    */
-  command(type, { id = newCommandId(), ...fields } = {}) {
+  command(type, fields = {}, { id = fields.id ?? newCommandId() } = {}) {
     return this.#session.command({ ...fields, type, id });
   }
 

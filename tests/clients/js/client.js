@@ -46,3 +46,12 @@ test("where HTTP is barred and only the socket gets through, it still reconnects
   await next(client, "connected");
   assert.equal(network.sockets.length, 3);
 });
+
+test("any command takes its id as the last argument too", async (t) => {
+  const { client } = await player(t);
+  const [fields, id] = [{ name: "Twin", class: "mage" }, newCommandId()];
+  const first = await client.command("create_hero", fields, { id });
+  const again = await client.command("create_hero", fields, { id });
+  const among = await client.command("create_hero", { ...fields, id });
+  assert.deepEqual([again.hero.id, among.hero.id], [first.hero.id, first.hero.id]);
+});
