@@ -190,4 +190,8 @@ def _publish(draft: Path, path: Path) -> None:
         if os.path.lexists(path):
             raise FileExistsError from None
         draft.rename(path)
-    sync_folder(path.parent)
+    try:
+        sync_folder(path.parent)
+    except OSError:  # It is reported as failed, and must not be in the way of another try.
+        path.unlink()
+        raise

@@ -1,4 +1,6 @@
 import asyncio
+import errno
+import os
 import stat
 
 import pytest
@@ -82,6 +84,17 @@ def test_a_backup_that_is_interrupted_leaves_nothing(small_store, tmp_path):
     (folder := tmp_path / "backups").mkdir()
     with pytest.raises(KeyboardInterrupt):
         files.back_up(small_store, folder / "b", interrupt)
+    assert list(folder.iterdir()) == []
+
+
+def test_a_backup_whose_folder_cannot_be_synced_leaves_nothing(small_store, tmp_path, monkeypatch):
+    def fail(_folder):
+        raise OSError(errno.EIO, os.strerror(errno.EIO))
+
+    monkeypatch.setattr(files, "sync_folder", fail)
+    (folder := tmp_path / "backups").mkdir()
+    with pytest.raises(StoreError, match="Input/output error"):
+        files.back_up(small_store, folder / "b")
     assert list(folder.iterdir()) == []
 
 
