@@ -56,7 +56,7 @@ def correct_many(
 ) -> None:
     """Correct many players, as one job. Shows a preview, and asks first."""
     from ops.jobs import terminal
-    from ops.staff.client import post
+    from ops.staff.client import post, with_client
 
     figures = {name: value for name, value in {"xp": xp, "hours": hours}.items() if value}
     body = terminal.proposal(file, correction(action, fields, to) | figures, is_query=query)
@@ -68,7 +68,8 @@ def correct_many(
             return
         ask("Do it?", as_json)
         body |= {"ids": preview["ids"], "query": None}
-    terminal.start(db, body, once, as_json, warns=yes)  # Otherwise the preview has warned.
+    # Without --yes, the preview has warned.
+    with_client(db, lambda api: terminal.start(api, body, once, as_json, warns=yes))
 
 
 @group.command("list")
@@ -95,10 +96,10 @@ def results(job: JobId, db: Db = DEFAULT_DB, as_json: Json = False) -> None:
     """Print a job's result for each id, as CSV."""
     from ops.jobs import terminal
     from ops.serving import loops
-    from ops.staff.client import download
+    from ops.staff.client import download, with_client
 
     if as_json:
-        terminal.print_results(db, _path_of(job))
+        with_client(db, lambda api: terminal.print_outcomes(api, _path_of(job)))
     else:
         loops.run(download(db, f"{_path_of(job)}/results.csv", sys.stdout.buffer))
 
@@ -107,16 +108,18 @@ def results(job: JobId, db: Db = DEFAULT_DB, as_json: Json = False) -> None:
 def stop(job: JobId, db: Db = DEFAULT_DB, as_json: Json = False) -> None:
     """Stop a job. What it has done stays done."""
     from ops.jobs import terminal
+    from ops.staff.client import with_client
 
-    terminal.stop(db, _path_of(job), as_json)
+    terminal.show_job(with_client(db, lambda api: terminal.stop(api, _path_of(job))), as_json)
 
 
 @group.command()
 def resume(job: JobId, db: Db = DEFAULT_DB, as_json: Json = False) -> None:
     """Go on with a job to its end, and try its failed ids again."""
     from ops.jobs import terminal
+    from ops.staff.client import with_client
 
-    terminal.resume(db, _path_of(job), as_json)
+    with_client(db, lambda api: terminal.see_through(api, _path_of(job), as_json))
 
 
 def _path_of(job: str) -> str:

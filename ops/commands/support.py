@@ -122,6 +122,17 @@ def erase(
     print_result(as_json, erased, f"Erased player {erased['id']}.{heroes}")
 
 
+def _path_of(db: str, player: str) -> str:
+    from ops.command_line.lookup import player_called, reading
+
+    with reading(db) as connection:
+        return f"/v1/staff/players/{quote(player_called(connection, player), safe='')}"
+
+
+_CORRECT = "Ban or unban a player, or put one of their own streams right. Shows a preview first."
+add_correct(players, Player, _path_of, _CORRECT)
+
+
 @players.command()
 def relink(
     player: Player,
@@ -140,14 +151,3 @@ def relink(
     print_result(
         as_json, made, f"The recovery code, good for one device and 7 days: {made['code']}"
     )
-
-
-def _path_of(db: str, player: str) -> str:
-    from ops.command_line.lookup import player_called, reading
-
-    with reading(db) as connection:
-        return f"/v1/staff/players/{quote(player_called(connection, player), safe='')}"
-
-
-_CORRECT = "Ban or unban a player, or put one of their own streams right. Shows a preview first."
-add_correct(players, Player, _path_of, _CORRECT)

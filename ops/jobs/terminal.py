@@ -3,7 +3,6 @@
 import asyncio
 import secrets
 import sys
-from collections.abc import AsyncIterator
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +15,7 @@ from ops.command_line.terminal import Failure, err, one_line, out, print_json, p
 from ops.files.text import Unreadable, decode, read_bytes
 from ops.jobs.actions import action_of
 from ops.jobs.lists import ids_in
-from ops.staff.client import ApiError, StaffClient, with_client
+from ops.staff.client import ApiError, StaffClient
 from persistence.apps import chosen_app
 
 Json = dict[str, Any]
@@ -42,46 +41,40 @@ def proposal(file: Path, correction: Json, *, is_query: bool) -> Json:
     return {"correction": correction, **chosen}
 
 
-def start(db: str, body: Json, once: str | None, as_json: bool, *, warns: bool) -> None:
+async def start(
+    client: StaffClient, body: Json, once: str | None, as_json: bool, *, warns: bool
+) -> None:
     """The same command again goes on with its job, if that was cut short."""
     id = once or secrets.token_hex(8)
-
-    async def begin(client: StaffClient) -> None:
-        try:
-            job = await client.post(JOBS, body | {"id": id})
-        except ApiError as error:
-            if error.code == "UNAVAILABLE":
-                raise Failure(f"{error} To try again safely, add --id {id}") from None
-            if error.code != "JOB_UNFINISHED" or once:
-                raise
-            recent = (await client.get(JOBS))["jobs"]
-            if (job := next((one for one in recent if one["id"] in str(error)), None)) is None:
-                raise
-            err.print(f"Job {job['id']} does the same and is not finished, so it goes on.")
-        for warning in job.get("warnings", ()) if warns else ():
-            warn(f"Warning: {one_line(warning)}")
-        await _see_through(client, f"{JOBS}/{job['id']}", as_json)
-
-    with_client(db, begin)
+    try:
+        job = await client.post(JOBS, body | {"id": id})
+    except ApiError as error:
+        if error.code == "UNAVAILABLE":
+            raise Failure(f"{error} To try again safely, add --id {id}") from None
+        if error.code != "JOB_UNFINISHED" or once:
+            raise
+        recent = (await client.get(JOBS))["jobs"]
+        if (job := next((one for one in recent if one["id"] in str(error)), None)) is None:
+            raise
+        err.print(f"Job {job['id']} does the same and is not finished, so it goes on.")
+    for warning in job.get("warnings", ()) if warns else ():
+        warn(f"Warning: {one_line(warning)}")
+    await see_through(client, f"{JOBS}/{job['id']}", as_json)
 
 
-def resume(db: str, path: str, as_json: bool) -> None:
-    with_client(db, lambda client: _see_through(client, path, as_json))
+async def stop(client: StaffClient, path: str) -> Json:
+    """Returns the job once it has stopped."""
+    return await _follow(client, await client.post(f"{path}/stop"))
 
 
-def stop(db: str, path: str, as_json: bool) -> None:
-    async def ask(client: StaffClient) -> Json:
-        return await _follow(client, await client.post(f"{path}/stop"))
-
-    show_job(with_client(db, ask), as_json)
-
-
-def print_results(db: str, path: str) -> None:
-    async def print_all(client: StaffClient) -> None:
-        async for result in _results(client, path):
+async def print_outcomes(client: StaffClient, path: str) -> None:
+    """A line of JSON for each id."""
+    after = 0
+    while after is not None:
+        page = await client.get(f"{path}/results?after={after}")
+        for result in page["results"]:
             print_json(result)
-
-    with_client(db, print_all)
+        after = page["next"]
 
 
 def show_preview(preview: Json) -> None:
@@ -101,21 +94,20 @@ def show_job(job: Json, as_json: bool) -> None:
     print_result(as_json, job, one_line(f"Job {job['id']} is {job['state']}: {counts} ({what})"))
 
 
-async def _see_through(client: StaffClient, path: str, as_json: bool) -> None:
+async def see_through(client: StaffClient, path: str, as_json: bool) -> None:
     """Ends the command with status 1 unless the job is done, and nobody was refused."""
     if (job := await client.get(path))["state"] == "stopping":
-        await _follow(client, await client.post(f"{path}/stop"))
+        await stop(client, path)
     job = await client.post(f"{path}/resume")
     if not as_json:
         err.print(f"Following job {job['id']}. Ctrl-C stops it.")
     try:
         job = await _follow(client, job)
     except asyncio.CancelledError:
-        job = await _follow(client, await client.post(f"{path}/stop"))
+        job = await stop(client, path)
     missed = job["counts"]["refused"] + job["counts"]["failed"]
     if as_json:
-        async for result in _results(client, path):
-            print_json(result)
+        await print_outcomes(client, path)
     elif missed:
         pages = [await client.get(f"{path}/results?outcome={one}") for one in ("failed", "refused")]
         shown = [result for page in pages for result in page["results"]]
@@ -137,15 +129,6 @@ async def _follow(client: StaffClient, job: Json) -> Json:
                 again = f"`sagwan job resume {job['id']}` follows it"
                 raise Failure(f"{error}\nThe job goes on with the server; {again}") from None
     return job
-
-
-async def _results(client: StaffClient, path: str) -> AsyncIterator[Json]:
-    after = 0
-    while after is not None:
-        page = await client.get(f"{path}/results?after={after}")
-        for result in page["results"]:
-            yield result
-        after = page["next"]
 
 
 def _show_refusals(results: list[Json], total: int, hint: str) -> None:

@@ -18,7 +18,7 @@ from ops.jobs.control import JobRequest
 from ops.jobs.lists import ids_in
 from ops.jobs.previews import MAX_BODY_BYTES, JobProposal
 from ops.jobs.views import WhichResults
-from ops.staff.api.jobs import WhichOutcome
+from ops.staff.api.jobs import download
 from ops.staff.api.streams import Older
 from ops.staff.correcting import GoBack, Reason, Ticket
 from ops.staff.credentials import new_token
@@ -111,9 +111,7 @@ async def show(visit: Visit, which: WhichResults) -> web.Response:
     return visit.render("sagwan/job.html", job=job, page=page, outcome=which.outcome)
 
 
-@routes.get(f"{PAGE}/{{id}}/results.csv", role="support", query=WhichOutcome)
-async def download(visit: Visit, which: WhichOutcome) -> web.Response:
-    return await views.results_as_csv(visit, visit.part("id"), which.outcome)
+routes.get(f"{PAGE}/{{id}}/results.csv", role="support")(download)
 
 
 @routes.post(f"{PAGE}/{{id}}/stop", role="support")
