@@ -115,20 +115,10 @@ class Repair:
             found = await self._store.read(self._plan, finding.stream)  # Now nobody writes to it.
         if found.loss is None:
             outcome = _outcome(finding, "repaired", _work_of(found))
-        elif self._may_lose(finding.stream):
-            outcome = _outcome(
-                finding,
-                "recovered",
-                worded("lost {loss!s}", loss=self._loss_of(finding.stream, found.loss)),
-            )
         else:
-            return _outcome(
-                finding,
-                "remains",
-                worded(
-                    "going on would lose {loss!s}", loss=self._loss_of(finding.stream, found.loss)
-                ),
-            )
+            outcome = self._losing(finding, self._loss_of(finding.stream, found.loss))
+        if outcome.result == "remains":
+            return outcome
 
         def work(connection: Connection) -> None:
             carry_out(connection, found, self._world.now_ms(), self._world.content.version)
@@ -150,8 +140,11 @@ class Repair:
     async def _contain(self, finding: Finding) -> None:
         await contain(self._directory, Damaged(finding.stream, finding.version, finding.problem))
 
-    def _may_lose(self, stream: str) -> bool:
-        return stream in self._accept_loss or EVERY_STREAM in self._accept_loss
+    def _losing(self, finding: Finding, loss: str) -> Outcome:
+        """The damage remains unless the admin has accepted the loss."""
+        if finding.stream in self._accept_loss or EVERY_STREAM in self._accept_loss:
+            return _outcome(finding, "recovered", worded("lost {loss!s}", loss=loss))
+        return _outcome(finding, "remains", worded("going on would lose {loss!s}", loss=loss))
 
     async def _mend_content(self, finding: Finding) -> Outcome:
         version, content = id_of(finding.stream), self._world.content
@@ -168,9 +161,8 @@ class Repair:
                     outcome, work=lambda s: contents.keep_text(s, version, text)
                 )
         loss = worded("the balance that it held; its matches still replay, but none can go on")
-        if not self._may_lose(finding.stream):
-            return _outcome(finding, "remains", worded("going on would lose {loss!s}", loss=loss))
-        outcome = _outcome(finding, "recovered", worded("lost {loss!s}", loss=loss))
+        if (outcome := self._losing(finding, loss)).result == "remains":
+            return outcome
         return await self._commit(outcome, work=lambda store: contents.give_up(store, version))
 
     async def _drop_snapshot(self, finding: Finding) -> Outcome:
@@ -227,18 +219,15 @@ class Repair:
 
     async def _refold(self, drifts: list[Finding]) -> list[Outcome]:
         """Also waits until the projections show the other repairs."""
-        for drift in drifts:
-            outcome = _outcome(drift, "repaired", worded("folded it again from the log"))
-            await self._commit(outcome, work=partial(requests.refold, streams=[drift.stream]))
+        outcomes = [_outcome(d, "repaired", worded("folded it again from the log")) for d in drifts]
+        for outcome in outcomes:
+            await self._commit(outcome, work=partial(requests.refold, streams=[outcome.stream]))
         await running.catch_up(self._store)
-        outcomes = []
-        for drift in drifts:
+        for place, drift in enumerate(drifts):
             if await self._store.read(ledger.problems_of, [drift.stream]):
-                outcomes.append(
-                    _outcome(drift, "remains", worded("the projection fails on it again"))
+                outcomes[place] = _outcome(
+                    drift, "remains", worded("the projection fails on it again")
                 )
-            else:
-                outcomes.append(_outcome(drift, "repaired", worded("folded it again from the log")))
         return outcomes
 
     async def _commit(

@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 import msgspec
 from sqlalchemy import Connection, select
 
-from persistence.db.schema import outbox, quarantine, staff_audit
+from persistence.accounts import audit_log
+from persistence.db.schema import outbox, quarantine
 
 AUDIT_ACTION = "repair"
 
@@ -38,11 +39,8 @@ def waiting_letters(connection: Connection, limit: int) -> list[WaitingLetter]:
 
 def past_repairs(connection: Connection, limit: int) -> list[PastRepair]:
     """The newest first."""
-    query = select(staff_audit).filter_by(action=AUDIT_ACTION).order_by(staff_audit.c.id.desc())
-    return [
-        PastRepair(entry.at, entry.staff, msgspec.json.decode(entry.details))
-        for entry in connection.execute(query.limit(limit))
-    ]
+    entries = audit_log.entries(connection, limit, action=AUDIT_ACTION)
+    return [PastRepair(entry.at, entry.staff, entry.details) for entry in entries]
 
 
 def _fields_of(letter: str) -> dict[str, Any]:
