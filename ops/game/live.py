@@ -2,7 +2,7 @@
 
 from actors.directory import Directory
 from events.base import Value
-from ops.staff.rooms import ListedRoom, open_rooms
+from ops.staff.rooms import ListedRoom, listing_of, open_rooms
 from rules import match as matches
 from rules.match.state import Match
 from rules.room.state import Room, Seat
@@ -34,7 +34,8 @@ async def live_rooms(directory: Directory) -> Live:
 
 
 def view(room: Room) -> LiveRoom:
-    return LiveRoom.of(room, [hero_in(room, seat) for seat in room.seats if seat.character])
+    heroes = [hero_in(room, seat) for seat in room.seats if seat.character]
+    return LiveRoom(*listing_of(room), heroes)
 
 
 def hero_in(room: Room, seat: Seat) -> LiveHero:

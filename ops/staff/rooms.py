@@ -1,7 +1,6 @@
 """The open rooms, as their actors have them now."""
 
 import asyncio
-from typing import Self
 
 from actors.directory import Directory
 from events.base import Value
@@ -20,12 +19,10 @@ class ListedRoom(Value, frozen=True):
     opened_at: str
     t: int
 
-    @classmethod
-    def of(cls, room: Room, *more: object) -> Self:
-        """`more` are a subclass's own fields."""
-        return cls(
-            room.id, room.code, room.mode, room.status, to_iso(room.opened_at), room.t, *more
-        )
+
+def listing_of(room: Room) -> tuple[str, str, str, Status, str, int]:
+    """The fields of a `ListedRoom`."""
+    return room.id, room.code, room.mode, room.status, to_iso(room.opened_at), room.t
 
 
 async def open_rooms(directory: Directory) -> tuple[Census, list[Room]]:

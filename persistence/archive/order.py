@@ -35,7 +35,8 @@ _FIRST, _LAST = archives.c["first_txid", "first_id"], archives.c["last_txid", "l
 
 def ordering(dialect: str, position: Iterable[Any]) -> tuple[Any, ...]:
     """The part of a position, or of its columns, that orders the log. On SQLite it is the id."""
-    return tuple(position)[0 if dialect == "postgresql" else 1 :]
+    txid, id = position
+    return (txid, id) if dialect == "postgresql" else (id,)
 
 
 @cache
@@ -44,7 +45,7 @@ def newest_first(dialect: str, *position: Column[int]) -> Select[*tuple[Any, ...
 
 
 def key_of(connection: Connection, txid: int, id: int) -> Key:
-    return (txid, id) if connection.dialect.name == "postgresql" else (id,)
+    return ordering(connection.dialect.name, (txid, id))
 
 
 def newest(connection: Connection) -> tuple[int, int] | None:

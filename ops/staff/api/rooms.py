@@ -2,7 +2,7 @@
 
 from events.base import Value
 from ops.staff.calls import Call
-from ops.staff.rooms import ListedRoom, open_rooms
+from ops.staff.rooms import ListedRoom, listing_of, open_rooms
 from ops.staff.routing import Routes
 from rules.room.state import Room
 
@@ -34,4 +34,4 @@ async def show(call: Call) -> OpenRooms:
 
 def _view(room: Room) -> OpenRoom:
     seats = [LiveSeat(seat.player_id, seat.connected) for seat in room.seats]
-    return OpenRoom.of(room, seats)
+    return OpenRoom(*listing_of(room), seats)
