@@ -7,10 +7,9 @@ from typing import Annotated, TypedDict
 from msgspec import Meta
 
 from actors.hero import read_hero
-from events.base import Commit, Value
+from events.base import Value
 from events.character import Character
-from events.hero import Rebalanced, Seated, XpGained, hero_stream
-from events.streams import room_stream
+from events.hero import Rebalanced, XpGained, hero_stream
 from events.times import to_iso
 from gateway.game.views import HeroView, hero_view
 from gateway.http import Refused, unless_refused
@@ -20,6 +19,7 @@ from ops.game.story.words import Words
 from ops.staff.calls import Call
 from persistence.db.database import Connection
 from persistence.game import roster, timeline
+from persistence.game.hero_storage import rooms_in
 from persistence.game.models import HERO
 from persistence.game.search import By, Found
 from persistence.game.timeline import KINDS, Kind, Moment
@@ -79,17 +79,13 @@ async def character(
 
 def health_of(connection: Connection, hero_id: str) -> Health:
     """Of the hero's own stream, and of the rooms that its timeline draws on."""
-    found = check(connection, [hero_stream(hero_id)], refers_to=_rooms_in)
+    found = check(connection, [hero_stream(hero_id)], refers_to=rooms_in)
     if not (found.is_partial or found.damage):
         return found
     # Not all of its rooms are known then, so take those of its player.
     held = roles.of_player(connection, roster.owner_of(connection, hero_id) or "", "room")
     more = check(connection, [], (one.stream for one in held)).damage
     return Health(list(dict.fromkeys([*found.damage, *more])), found.is_partial)
-
-
-def _rooms_in(commit: Commit) -> list[str]:
-    return [room_stream(event.room_id) for event in commit.events if type(event) is Seated]
 
 
 def names_by_version(connection: Connection, hero_id: str) -> dict[int, str]:

@@ -34,10 +34,7 @@ def among(connection: Connection, ids: Collection[str]) -> set[str]:
 
 def with_login(connection: Connection, kind: LoginKind, login: str) -> str | None:
     """The player who began with this login. `access.holder_of` also knows the later links."""
-    query = select(players.c.player_id).where(
-        players.c.login_kind == kind, players.c.login == login
-    )
-    return connection.execute(query).scalar_one_or_none()
+    return with_logins(connection, kind, [login]).get(login)
 
 
 def with_logins(connection: Connection, kind: LoginKind, logins: Collection[str]) -> dict[str, str]:

@@ -27,6 +27,10 @@ from rules.text import worded
 _enrol = upserts(schema.roster)
 
 
+def rooms_in(commit: Commit) -> Iterator[str]:
+    return (room_stream(event.room_id) for event in commit.events if type(event) is Seated)
+
+
 class HeroStorage(Storage):
     listing = (schema.roster.c.hero_id, hero_stream("") + schema.roster.c.hero_id)
     reindexed = worded("gave the hero back to its owner")
@@ -52,7 +56,7 @@ class HeroStorage(Storage):
             yield {"damage": {"heroId": hero_id, "problem": str(damage)}}
 
     def references(self, commit: Commit, state: Hero) -> Iterator[str]:
-        return (room_stream(event.room_id) for event in commit.events if type(event) is Seated)
+        return rooms_in(commit)
 
     def misfit(self, connection: Connection, stream: str, state: Hero | None) -> str | None:
         if state is not None and self.players_of(connection, stream) != [state.player_id]:
